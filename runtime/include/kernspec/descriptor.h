@@ -1,0 +1,57 @@
+/* What generated launchers call. Programs have no need of it. */
+#ifndef KERNSPEC_DESCRIPTOR_H
+#define KERNSPEC_DESCRIPTOR_H
+
+#include "kernspec.h"
+#include "kernspec/format.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kspec_parameter {
+    const char *name;
+    kspec_role role;
+    kspec_type type;
+    uint64_t may_alias; /* bit k: this output may be the very same view as parameter k */
+} kspec_parameter;
+
+/* A formula's value. A u64 keeps its bits in `integer`. */
+typedef struct kspec_number {
+    int64_t integer;
+    double real;
+} kspec_number;
+
+/* An op in plain C. It gets a dense view of each array and temp, whose `origin` is its address, and
+ * the value of each SIZE and LET among the checks. It returns 0 if it runs out of memory. */
+typedef int kspec_reference(const void *const *arguments, const kspec_array *views,
+                            const kspec_number *numbers);
+
+/* Module x lists its ops, then NULL, in `const kspec_op *const kspec_ops_x[]`. */
+typedef struct kspec_op {
+    int version; /* first in every version */
+    const char *name;
+    const char *const *source; /* pieces of OpenCL C, then NULL */
+    int parameter_count; /* temps come last */
+    const kspec_parameter *parameters;
+    const kspec_step *checks, *plan;
+    unsigned needs;
+    kspec_reference *reference;
+    const char *extern_kernel; /* set for an extern op, which has no plan and no reference */
+} kspec_op;
+
+/* Each argument points to a scalar's lanes, or to a kspec_array. */
+KSPEC_API kspec_status kspec_run(const kspec_op *op, const kspec_launch *launch,
+                                 const void *const *arguments);
+
+/* In these two, an array's argument points to its dense elements in host memory. */
+KSPEC_API kspec_status kspec_run_host(const kspec_op *op, kspec_context *context,
+                                      const void *const *arguments, const size_t *sizes);
+KSPEC_API kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
+                                           const size_t *sizes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

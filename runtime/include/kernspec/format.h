@@ -1,0 +1,70 @@
+/* The descriptor format: all that kspecc and the runtime share. An op is a constant list of steps,
+ * and the numbers in it are formulas that the runtime works out at each launch.
+ *
+ * A formula is a C expression with `?: || && & == != < <= > >= << >> + - * / % !`, in checked
+ * 64-bit integers or in f64. Formulas in one string are separated by commas. They may name:
+ *
+ *   - scalar parameters, and what earlier steps named;
+ *   - of an array: `.offset`, `.address` (which has the alignment of its first element), `.dense`,
+ *     `.shape0` to `.shape3`, and `.pitch0` to `.pitch3` in bytes;
+ *   - of the device: `$cpu` (the kernel family), `$units`, `$group_limit` and `$local_memory`;
+ *   - `min max abs sqrt floor ceil ldexp f32 f64 int`, `cover(a, b)` for a / b rounded up,
+ *     `power(a)` for the largest power of two up to a, and `lowest(a)` for a's lowest set bit;
+ *   - three functions whose values may need all of u64, as scalars may: `before(a)` for a - 1,
+ *     `distance(a, b)` for b - a, and `fraction(a, b)` for the first 64 bits of a / b's fraction.
+ */
+#ifndef KERNSPEC_FORMAT_H
+#define KERNSPEC_FORMAT_H
+
+#define KSPEC_DESCRIPTOR_VERSION 1
+
+typedef enum kspec_action {
+    KSPEC_END,
+    /* An op's checks. */
+    KSPEC_SIZE, /* names a size: the formula, or the next one that a host function was given */
+    KSPEC_LET, /* names a value */
+    KSPEC_SHAPE, /* the extents that the named array has */
+    KSPEC_REQUIRE, /* refuses the launch unless the first formula holds; in the name, which is the
+                      message, each `{}` shows a further formula */
+    KSPEC_EDGES, /* names a buffer of bin edges: sample's kspec_scalar, bins, low, high, closed */
+    /* Its plan, which may use LET too. */
+    KSPEC_SCRATCH, /* names a buffer of so many bytes */
+    KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments */
+    KSPEC_DEFINE, /* a LET that is also a -D option, less its `$` */
+    KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. It replaces
+                       an earlier one of its name */
+    KSPEC_RUN /* the named kernel: groups, then work-items in each; skipped if there are no groups
+               */
+} kspec_action;
+
+typedef struct kspec_step {
+    kspec_action action;
+    const char *name, *formulas;
+} kspec_step;
+
+typedef enum kspec_role {
+    KSPEC_SCALAR,
+    KSPEC_IN,
+    KSPEC_OUT, /* kernels only write it */
+    KSPEC_RESULT, /* an output that kernels also read */
+    KSPEC_INOUT,
+    KSPEC_TEMP,
+    KSPEC_LOCAL
+} kspec_role;
+
+enum { KSPEC_NEEDS_F64 = 1, KSPEC_NEEDS_64_BIT_ATOMICS = 2 };
+
+/* Byte offsets in a KSPEC_EDGES buffer. Keys are the samples themselves if they are floats, and
+ * otherwise i64, with the top bit of a u64 flipped. Reals are f64 for f64 samples, else f32. */
+enum {
+    KSPEC_EDGES_FIRST = 0, /* key: the least sample in range */
+    KSPEC_EDGES_LAST = 8, /* key: the greatest */
+    KSPEC_EDGES_ORIGIN =
+        16, /* real: a guess is (sample - origin) * scale; integers count from FIRST */
+    KSPEC_EDGES_SCALE = 24, /* real */
+    KSPEC_EDGES_MARGIN = 32, /* real: a guess is right unless it is this near a whole number */
+    KSPEC_EDGES_TOP = 40, /* u32: the bin of LAST */
+    KSPEC_EDGES_STARTS = 48 /* keys: the least sample of each bin */
+};
+
+#endif

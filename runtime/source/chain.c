@@ -1,0 +1,61 @@
+#include "chain.h"
+
+static kspec_status inspect_queue(cl_command_queue queue, const kspec_context *context,
+                                  cl_command_queue_properties *properties) {
+    cl_context handle = NULL;
+    cl_device_id device = NULL;
+    TRY(kspec_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &handle, NULL),
+        "query the queue"));
+    TRY(kspec_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL),
+        "query the queue"));
+    if (handle != context->handle || device != context->device.device)
+        return FAIL(KSPEC_BAD_ARGUMENT,
+                    "the queue belongs to another OpenCL context or device than the arrays");
+    return kspec_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof *properties, properties, NULL),
+        "query the queue");
+}
+
+kspec_status kspec_chain_begin(Chain *chain, const kspec_context *context,
+                               const kspec_launch *launch) {
+    cl_command_queue_properties properties = context->queue_properties;
+    *chain = (Chain){.queue = launch && launch->queue ? launch->queue : context->queue};
+    if (launch) {
+        chain->done = launch->done;
+        chain->wait_count = (cl_uint)launch->wait_count;
+        chain->wait = launch->wait_count ? launch->wait : NULL;
+    }
+    if (chain->wait_count && !chain->wait)
+        return FAIL(KSPEC_BAD_ARGUMENT, "wait_count is %u, but the wait list is NULL",
+                    chain->wait_count);
+    if (chain->queue != context->queue) TRY(inspect_queue(chain->queue, context, &properties));
+    chain->in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    chain->can_profile = properties & CL_QUEUE_PROFILING_ENABLE;
+    chain->keeps_events = chain->done || !chain->in_order;
+    return KSPEC_OK;
+}
+
+kspec_status kspec_chain_add(Chain *chain, cl_int code, const char *action) {
+    TRY(kspec_opencl(code, action));
+    if (chain->last != chain->first) clReleaseEvent(chain->last);
+    chain->last = chain->next;
+    if (!chain->started) chain->first = chain->next;
+    chain->started = true;
+    chain->wait_count = !chain->in_order;
+    chain->wait = chain->in_order ? NULL : &chain->last;
+    return KSPEC_OK;
+}
+
+kspec_status kspec_chain_end(Chain *chain, kspec_status status) {
+    /* With no work, a marker still gives an event and holds later commands behind the wait list. */
+    if (!status && !chain->started && (chain->done || chain->wait_count))
+        status = kspec_chain_add(chain, clEnqueueMarkerWithWaitList(chain->queue, CHAINED(chain)),
+                                 "enqueue a marker");
+    if (!status && chain->done) status = kspec_opencl(clFlush(chain->queue), "flush the queue");
+    if (chain->first != chain->last) clReleaseEvent(chain->first);
+    if (chain->last && (status || !chain->done)) clReleaseEvent(chain->last);
+    if (chain->done) *chain->done = status ? NULL : chain->last;
+    return status;
+}

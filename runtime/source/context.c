@@ -1,0 +1,129 @@
+#include "context.h"
+
+#include "edges.h"
+#include "pinned.h"
+#include "profile.h"
+#include "program.h"
+#include "scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
+static kspec_status apply_settings(kspec_context *context) {
+    const char *style = setting("KSPEC_STYLE"), *profile = setting("KSPEC_PROFILE");
+    if (*style && strcmp(style, "gpu") != 0 && strcmp(style, "cpu") != 0)
+        return FAIL(KSPEC_BAD_ARGUMENT, "KSPEC_STYLE is \"%s\"; it must be gpu or cpu", style);
+    context->cpu_family = *style ? *style == 'c' : !context->device.is_gpu;
+    context->prints_profile = *profile && strcmp(profile, "0") != 0;
+    return context->prints_profile ? kspec_profile_start(context) : KSPEC_OK;
+}
+
+static kspec_status open_device(kspec_context *context, const char *device) {
+    TRY(kspec_choose_device(device ? device : setting("KSPEC_DEVICE"), &context->device));
+    cl_int code = CL_SUCCESS;
+    context->handle = clCreateContext(NULL, 1, &context->device.device, NULL, NULL, &code);
+    TRY(kspec_opencl(code, "create an OpenCL context"));
+    context->queue = clCreateCommandQueue(context->handle, context->device.device, 0, &code);
+    return kspec_opencl(code, "create a command queue");
+}
+
+static kspec_status adopt_queue(kspec_context *context, cl_command_queue queue) {
+    if (!queue) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_adopt was given no queue");
+    cl_context handle = NULL;
+    cl_device_id device = NULL;
+    TRY(kspec_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &handle, NULL),
+        "query the queue"));
+    TRY(kspec_opencl(
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL),
+        "query the queue"));
+    TRY(kspec_opencl(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES,
+                                           sizeof context->queue_properties,
+                                           &context->queue_properties, NULL),
+                     "query the queue"));
+    TRY(kspec_opencl(clRetainContext(handle), "retain the context"));
+    context->handle = handle;
+    TRY(kspec_opencl(clRetainCommandQueue(queue), "retain the queue"));
+    context->queue = queue;
+    return kspec_describe_device(device, &context->device);
+}
+
+static kspec_status create(kspec_context **result, bool adopted, const char *device,
+                           cl_command_queue queue) {
+    if (!result)
+        return FAIL(KSPEC_BAD_ARGUMENT, "there is nowhere to put the context: its pointer is NULL");
+    *result = NULL;
+    kspec_context *context = calloc(1, sizeof *context);
+    if (!context) return NO_MEMORY();
+    lock_create(&context->lock);
+    lock_create(&context->staging_lock);
+    context->references = 1;
+    context->adopted = adopted;
+    kspec_status status = adopted ? adopt_queue(context, queue) : open_device(context, device);
+    if (!status) status = apply_settings(context);
+    if (status) kspec_release(context);
+    else *result = context;
+    return status;
+}
+
+kspec_status kspec_open(kspec_context **context, const char *device) {
+    return create(context, false, device, NULL);
+}
+
+kspec_status kspec_adopt(kspec_context **context, cl_command_queue queue) {
+    return create(context, true, NULL, queue);
+}
+
+kspec_status kspec_finish(kspec_context *context) {
+    if (!context) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_finish was given no context");
+    return kspec_opencl(clFinish(context->queue), "finish the queue's work");
+}
+
+void kspec_close(kspec_context *context) {
+    if (!context) return;
+    if (context->prints_profile) kspec_profile_print(context);
+    kspec_release(context);
+}
+
+void kspec_retain(kspec_context *context) {
+    lock_acquire(&context->lock);
+    context->references++;
+    lock_release(&context->lock);
+}
+
+void kspec_release(kspec_context *context) {
+    lock_acquire(&context->lock);
+    bool last = --context->references == 0;
+    lock_release(&context->lock);
+    if (!last) return;
+    kspec_staging_free(context);
+    /* A driver's threads may crash if the process ends under them. An adopted queue is its owner's
+     * to finish. */
+    if (context->queue && !context->adopted) clFinish(context->queue);
+    kspec_profile_free(context);
+    kspec_loaded_free(context);
+    kspec_scratch_free(context);
+    kspec_edges_free(context);
+    if (context->queue) clReleaseCommandQueue(context->queue);
+    if (context->handle) clReleaseContext(context->handle);
+    lock_destroy(&context->lock);
+    lock_destroy(&context->staging_lock);
+    free(context);
+}
+
+const kspec_device_info *kspec_context_device(const kspec_context *context) {
+    return context ? &context->device : NULL;
+}
+
+cl_context kspec_context_handle(const kspec_context *context) {
+    return context ? context->handle : NULL;
+}
+
+cl_command_queue kspec_context_queue(const kspec_context *context) {
+    return context ? context->queue : NULL;
+}

@@ -1,0 +1,34 @@
+/* A context, and what it keeps between launches. `lock` guards the lists and the count. */
+#ifndef KSPEC_RUNTIME_CONTEXT_H
+#define KSPEC_RUNTIME_CONTEXT_H
+
+#include "error.h"
+#include "lock.h"
+
+struct kspec_context {
+    cl_context handle;
+    cl_command_queue queue;
+    cl_command_queue_properties queue_properties;
+    kspec_device_info device;
+    bool cpu_family, adopted, profiling, prints_profile;
+
+    Lock lock;
+    size_t references;
+    struct Loaded *loaded; /* ops that have been launched */
+    struct Block *scratch;
+    struct Edges *edges;
+    struct Pinned *pinned;
+    struct Timed *timed, *latest_timed; /* launches whose times are not yet in */
+
+    Lock staging_lock;
+    struct Pinned *staging;
+};
+
+void kspec_retain(kspec_context *context);
+void kspec_release(kspec_context *context);
+
+/* device.c */
+kspec_status kspec_describe_device(cl_device_id device, kspec_device_info *info);
+kspec_status kspec_choose_device(const char *wish, kspec_device_info *info);
+
+#endif

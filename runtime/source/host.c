@@ -1,0 +1,150 @@
+/* The `_host` and `_ref` functions: an op on dense arrays in host memory. */
+#include "array.h"
+#include "edges.h"
+#include "program.h"
+
+#include <stdlib.h>
+
+typedef struct HostCall {
+    const kspec_op *op;
+    kspec_context *context;
+    const void *const *arguments;
+    kspec_array views[MAX_PARAMETERS], arrays[MAX_PARAMETERS];
+} HostCall;
+
+/* A CPU device can work on the caller's memory itself. Inputs that overlap are copied, since
+ * OpenCL leaves buffers over the same host memory undefined. */
+static bool can_share(const HostCall *call, int index) {
+    const kspec_array *view = &call->views[index];
+    const kspec_device_info *device = &call->context->device;
+    for (int i = 0; i < call->op->parameter_count; i++)
+        if (i != index && is_argument_array(&call->op->parameters[i]) &&
+            kspec_views_overlap(view, &call->views[i]) && !kspec_same_view(view, &call->views[i]))
+            return false;
+    return device->is_cpu && !device->is_gpu && !view->type.is_image && kspec_view_span(view) &&
+           view->origin % kspec_scalar_size(view->type) == 0;
+}
+
+static kspec_status share(HostCall *call, int index) {
+    const kspec_array *view = &call->views[index];
+    cl_mem_flags access = CL_MEM_READ_ONLY;
+    cl_mem buffer = NULL;
+    for (int i = 0; i < call->op->parameter_count; i++) {
+        if (!is_argument_array(&call->op->parameters[i]) ||
+            !kspec_same_view(view, &call->views[i]) || call->views[i].type.is_image)
+            continue;
+        if (is_output(&call->op->parameters[i])) access = CL_MEM_READ_WRITE;
+        if (call->arrays[i].flags & CL_MEM_USE_HOST_PTR) buffer = call->arrays[i].memory;
+    }
+    cl_mem made = NULL;
+    if (!buffer)
+        TRY(kspec_buffer_new(call->context, access | CL_MEM_USE_HOST_PTR, kspec_view_span(view),
+                             (void *)call->arguments[index], &made));
+    kspec_status status = kspec_array_wrap(call->context, &call->arrays[index], view->type,
+                                           buffer ? buffer : made, 0, view->shape, NULL);
+    if (made) clReleaseMemObject(made);
+    return status;
+}
+
+/* Mapping is how OpenCL promises that shared memory is up to date. */
+static kspec_status synchronize(const kspec_array *array) {
+    cl_command_queue queue = array->context->queue;
+    cl_int code = CL_SUCCESS;
+    void *mapped = clEnqueueMapBuffer(queue, array->memory, CL_TRUE, CL_MAP_READ, 0,
+                                      kspec_view_span(array), 0, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clEnqueueUnmapMemObject(queue, array->memory, mapped, 0, NULL, NULL);
+    return kspec_opencl(code, "map a result");
+}
+
+static kspec_status upload_run_download(HostCall *call) {
+    const kspec_op *op = call->op;
+    const void *arguments[MAX_PARAMETERS] = {0};
+    for (int i = 0; i < op->parameter_count && op->parameters[i].role != KSPEC_TEMP; i++) {
+        kspec_role role = op->parameters[i].role;
+        arguments[i] = role == KSPEC_SCALAR ? call->arguments[i] : &call->arrays[i];
+        if (role == KSPEC_SCALAR) continue;
+        const void *content = role == KSPEC_IN || role == KSPEC_INOUT ? call->arguments[i] : NULL;
+        TRY(kspec_blame(can_share(call, i)
+                            ? share(call, i)
+                            : kspec_array_new(call->context, &call->arrays[i], call->views[i].type,
+                                              call->views[i].shape, content),
+                        op->name));
+    }
+    TRY(kspec_order_queue(call->context));
+    TRY(kspec_run(op, NULL, arguments));
+    TRY(kspec_order_queue(call->context));
+    for (int i = 0; i < op->parameter_count; i++) {
+        const kspec_array *array = &call->arrays[i];
+        if (is_output(&op->parameters[i]))
+            TRY(kspec_blame(array->flags & CL_MEM_USE_HOST_PTR
+                                ? synchronize(array)
+                                : kspec_array_read(array, (void *)call->arguments[i]),
+                            op->name));
+    }
+    return KSPEC_OK;
+}
+
+static kspec_status check_on_host(HostCall *call, const size_t *sizes) {
+    if (!call->context) return FAIL(KSPEC_BAD_ARGUMENT, "the context is NULL");
+    Loaded *loaded = NULL;
+    lock_acquire(&call->context->lock);
+    kspec_status status = kspec_load(call->context, call->op, &loaded);
+    if (!status)
+        status = kspec_resolve_checks(&loaded->script,
+                                      &(Call){call->arguments, true, sizes, call->views});
+    lock_release(&call->context->lock);
+    return status;
+}
+
+kspec_status kspec_run_host(const kspec_op *op, kspec_context *context,
+                            const void *const *arguments, const size_t *sizes) {
+    TRY(kspec_check_version(op));
+    HostCall call = {.op = op, .context = context, .arguments = arguments};
+    TRY(kspec_blame(check_on_host(&call, sizes), op->name));
+    kspec_status status = upload_run_download(&call);
+    cl_int code = clFinish(context->queue);
+    for (int i = 0; i < op->parameter_count; i++) kspec_array_free(&call.arrays[i]);
+    return status ? status : kspec_blame(kspec_opencl(code, "finish its work"), op->name);
+}
+
+static kspec_status gather_numbers(const Script *script, kspec_number *numbers) {
+    for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
+        if (step->source->action == KSPEC_EDGES) TRY(kspec_edges_check(script, step));
+        if (step->source->action != KSPEC_LET && step->source->action != KSPEC_SIZE) continue;
+        Number value = step_value(script, step, 0);
+        *numbers++ =
+            (kspec_number){value.kind == NUMBER_REAL ? 0 : value.integer, kspec_number_real(value)};
+    }
+    return KSPEC_OK;
+}
+
+static kspec_status call_reference(const Script *script, const Call *call) {
+    const kspec_op *op = script->op;
+    void *temps[MAX_PARAMETERS] = {0};
+    kspec_number *numbers = calloc((size_t)script->check_count + 1, sizeof *numbers);
+    kspec_status status = numbers ? gather_numbers(script, numbers) : NO_MEMORY();
+    for (int i = 0; !status && i < op->parameter_count; i++) {
+        if (op->parameters[i].role != KSPEC_TEMP) continue;
+        temps[i] = calloc(kspec_view_span(&call->views[i]) + 1, 1);
+        call->views[i].origin = (uintptr_t)temps[i];
+        if (!temps[i]) status = NO_MEMORY();
+    }
+    if (!status && !op->reference(call->arguments, call->views, numbers)) status = NO_MEMORY();
+    for (int i = 0; i < op->parameter_count; i++) free(temps[i]);
+    free(numbers);
+    return status;
+}
+
+kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
+                                 const size_t *sizes) {
+    TRY(kspec_check_version(op));
+    Script script;
+    kspec_array views[MAX_PARAMETERS];
+    const Call call = {arguments, true, sizes, views};
+    kspec_status status = kspec_script_compile(&script, op, false);
+    if (!status) status = kspec_resolve_checks(&script, &call);
+    if (!status) status = call_reference(&script, &call);
+    kspec_script_free(&script);
+    return kspec_blame(status, op->name);
+}

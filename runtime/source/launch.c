@@ -1,0 +1,72 @@
+/* The way in for every typed launcher: finds the context, checks the arguments, and runs the op. */
+#include "launch.h"
+
+#include "array.h"
+#include "edges.h"
+#include "profile.h"
+#include "scratch.h"
+
+static kspec_status check_access(const kspec_parameter *parameter, const kspec_array *array) {
+    if (is_output(parameter) && array->flags & CL_MEM_READ_ONLY)
+        return FAIL(KSPEC_BAD_ARGUMENT, "'%s' is written, but its memory is CL_MEM_READ_ONLY",
+                    parameter->name);
+    if (parameter->role != KSPEC_OUT && array->flags & CL_MEM_WRITE_ONLY)
+        return FAIL(KSPEC_BAD_ARGUMENT, "kernels read '%s', but its memory is CL_MEM_WRITE_ONLY",
+                    parameter->name);
+    return KSPEC_OK;
+}
+
+static kspec_status find_context(const kspec_op *op, const void *const *arguments,
+                                 kspec_context **context) {
+    for (int i = 0; i < op->parameter_count; i++) {
+        const kspec_parameter *parameter = &op->parameters[i];
+        if (!is_argument_array(parameter)) continue;
+        const kspec_array *array = arguments[i];
+        TRY(kspec_blame(kspec_array_check(array), parameter->name));
+        TRY(check_access(parameter, array));
+        if (!*context) *context = array->context;
+        if (array->context->handle != (*context)->handle)
+            return FAIL(KSPEC_BAD_ARGUMENT,
+                        "'%s' belongs to another context than the arrays before it",
+                        parameter->name);
+    }
+    return *context ? KSPEC_OK : FAIL(KSPEC_BAD_ARGUMENT, "it has no array to take a context from");
+}
+
+static kspec_status run_locked(const kspec_op *op, Launch *launch) {
+    kspec_context *context = launch->context;
+    TRY(kspec_load(context, op, &launch->loaded));
+    TRY(kspec_resolve_checks(&launch->loaded->script, &(Call){.arguments = launch->arguments,
+                                                              .views = launch->loaded->views}));
+    bool timed = context->profiling && launch->chain.can_profile;
+    launch->chain.keeps_events = launch->chain.keeps_events || timed;
+    kspec_status status = op->extern_kernel ? kspec_run_extern(launch) : kspec_run_plan(launch);
+    kspec_scratch_return(context, &launch->chain);
+    kspec_edges_trim(context);
+    if (!status && timed && launch->chain.started)
+        kspec_profile_add(context, &launch->loaded->timing, &launch->chain);
+    return status;
+}
+
+static kspec_status run(const kspec_op *op, Launch *launch) {
+    TRY(find_context(op, launch->arguments, &launch->context));
+    kspec_status status = kspec_chain_begin(&launch->chain, launch->context, launch->options);
+    if (!status) {
+        lock_acquire(&launch->context->lock);
+        status = run_locked(op, launch);
+        lock_release(&launch->context->lock);
+    }
+    return kspec_chain_end(&launch->chain, status);
+}
+
+kspec_status kspec_run(const kspec_op *op, const kspec_launch *launch,
+                       const void *const *arguments) {
+    static const kspec_launch defaults = {0};
+    kspec_status status = kspec_check_version(op);
+    if (!status)
+        status = kspec_blame(
+            run(op, &(Launch){.options = launch ? launch : &defaults, .arguments = arguments}),
+            op->name);
+    if (status && launch && launch->done) *launch->done = NULL;
+    return status;
+}

@@ -1,0 +1,120 @@
+/* Runs a generated op's plan. Everything that can be refused happens before the first enqueue. */
+#include "launch.h"
+
+#include "edges.h"
+#include "scratch.h"
+#include "view.h"
+
+#include <string.h>
+
+static bool is_active_run(const Script *script, const Step *step) {
+    return step->source->action == KSPEC_RUN && step_integer(script, step, 0) > 0;
+}
+
+/* A kernel's own limits show only once it is built. If it does not fit, the limits shrink. */
+static kspec_status fit_kernel(const Launch *launch, Step *run, bool *fits) {
+    Limits *limits = &launch->loaded->limits;
+    TRY(kspec_find_kernel(launch->context, launch->loaded, run));
+    uint64_t group = (uint64_t)step_integer(&launch->loaded->script, run, 1),
+             room = launch->context->device.local_memory;
+    bool too_wide = group > run->kernel->group_limit, too_large = run->kernel->local_memory > room;
+    *fits = !too_wide && !too_large;
+    if ((too_wide && limits->group <= run->kernel->group_limit) ||
+        (too_large && limits->local_memory < 256))
+        return FAIL(KSPEC_UNSUPPORTED, "its kernels need more %s than %s has",
+                    too_wide ? "work-items in a group" : "local memory",
+                    launch->context->device.name);
+    if (too_wide) limits->group = run->kernel->group_limit;
+    if (too_large) limits->local_memory /= 2;
+    return KSPEC_OK;
+}
+
+static kspec_status build_kernels(const Launch *launch) {
+    Script *script = &launch->loaded->script;
+    for (bool fits = false; !fits;) {
+        TRY(kspec_resolve_plan(script, launch->loaded->limits));
+        fits = true;
+        for (int i = script->check_count; fits && i < script->step_count; i++)
+            if (is_active_run(script, &script->steps[i]))
+                TRY(fit_kernel(launch, &script->steps[i], &fits));
+    }
+    return KSPEC_OK;
+}
+
+static kspec_status lease_scratch(Launch *launch) {
+    Script *script = &launch->loaded->script;
+    for (int i = 0; i < script->op->parameter_count; i++) {
+        kspec_array *view = &launch->loaded->views[i];
+        if (script->op->parameters[i].role == KSPEC_TEMP)
+            TRY(kspec_scratch_lease(launch->context, &launch->chain, kspec_view_span(view),
+                                    &view->memory));
+    }
+    for (Step *step = script->steps + script->check_count;
+         step < script->steps + script->step_count; step++)
+        if (step->source->action == KSPEC_SCRATCH)
+            TRY(kspec_scratch_lease(launch->context, &launch->chain,
+                                    (size_t)step_integer(script, step, 0), &step->memory));
+    return KSPEC_OK;
+}
+
+/* Numbers are set only when they change. Buffers always are: a freed handle may come back. */
+static cl_int set_argument(const Launch *launch, const Kernel *kernel, const Step *step) {
+    const Script *script = &launch->loaded->script;
+    cl_uint position = (cl_uint)step->position;
+    if (step->buffer)
+        return clSetKernelArg(kernel->handle, position, sizeof(cl_mem), &step->buffer->memory);
+    if (!step->slot_count) {
+        const kspec_parameter *parameter = &script->op->parameters[step->parameter];
+        if (parameter->role == KSPEC_SCALAR)
+            return clSetKernelArg(kernel->handle, position, kspec_element_size(parameter->type),
+                                  launch->arguments[step->parameter]);
+        return clSetKernelArg(kernel->handle, position, sizeof(cl_mem),
+                              &launch->loaded->views[step->parameter].memory);
+    }
+    Setting *setting = &kernel->settings[position];
+    bool same = setting->is_set;
+    for (int i = 0; i < step->slot_count; i++) {
+        same = same && setting->numbers[i] == step_integer(script, step, i);
+        setting->numbers[i] = step_integer(script, step, i);
+    }
+    cl_int code =
+        same ? CL_SUCCESS
+             : clSetKernelArg(kernel->handle, position, (size_t)step->slot_count * sizeof(cl_long),
+                              setting->numbers);
+    setting->is_set = code == CL_SUCCESS;
+    return code;
+}
+
+static kspec_status enqueue(Launch *launch, const Step *run) {
+    const Script *script = &launch->loaded->script;
+    for (const Step *step = run->section; step < run; step++)
+        if (stands_at(step, KSPEC_ARGUMENT, run))
+            TRY(kspec_opencl(set_argument(launch, run->kernel, step), "set a kernel's argument"));
+    size_t local = (size_t)step_integer(script, run, 1),
+           global = (size_t)step_integer(script, run, 0) * local;
+    Chain *chain = &launch->chain;
+    return kspec_chain_add(chain,
+                           clEnqueueNDRangeKernel(chain->queue, run->kernel->handle, 1, NULL,
+                                                  &global, &local, CHAINED(chain)),
+                           "enqueue a kernel");
+}
+
+kspec_status kspec_run_plan(Launch *launch) {
+    static const size_t unset[3] = {0};
+    const kspec_launch *options = launch->options;
+    if (memcmp(options->offset, unset, sizeof unset) != 0 ||
+        memcmp(options->global, unset, sizeof unset) != 0 ||
+        memcmp(options->local, unset, sizeof unset) != 0)
+        return FAIL(KSPEC_BAD_ARGUMENT,
+                    "offset, global and local are for extern ops; this op's layout is in its spec");
+    Script *script = &launch->loaded->script;
+    for (int i = 0; i < script->check_count; i++)
+        if (script->steps[i].source->action == KSPEC_EDGES)
+            TRY(kspec_edges_get(launch->context, script, &script->steps[i]));
+    TRY(build_kernels(launch));
+    if (options->build_only) return KSPEC_OK;
+    TRY(lease_scratch(launch));
+    for (int i = script->check_count; i < script->step_count; i++)
+        if (is_active_run(script, &script->steps[i])) TRY(enqueue(launch, &script->steps[i]));
+    return KSPEC_OK;
+}

@@ -1,0 +1,199 @@
+#include "program.h"
+
+#include "array.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static kspec_status check_needs(const kspec_context *context, const kspec_op *op) {
+    const kspec_device_info *device = &context->device;
+    if (op->needs & KSPEC_NEEDS_F64 && !device->has_f64)
+        return FAIL(KSPEC_UNSUPPORTED, "it needs f64, which %s lacks", device->name);
+    if (op->needs & KSPEC_NEEDS_64_BIT_ATOMICS && !device->has_64_bit_atomics)
+        return FAIL(KSPEC_UNSUPPORTED, "it needs 64-bit atomics, which %s lacks", device->name);
+    for (int i = 0; i < op->parameter_count; i++)
+        if (op->parameters[i].type.is_image)
+            TRY(kspec_image_supported(context, op->parameters[i].type));
+    return KSPEC_OK;
+}
+
+static void free_kernel(Kernel *kernel) {
+    if (kernel->handle) clReleaseKernel(kernel->handle);
+    free(kernel->settings);
+    free(kernel);
+}
+
+static void free_program(Program *program) {
+    for (Kernel *kernel = program->kernels, *next = NULL; kernel; kernel = next) {
+        next = kernel->next;
+        free_kernel(kernel);
+    }
+    if (program->handle) clReleaseProgram(program->handle);
+    free(program);
+}
+
+static void free_loaded(Loaded *loaded) {
+    for (Program *program = loaded->programs, *next = NULL; program; program = next) {
+        next = program->next;
+        free_program(program);
+    }
+    kspec_script_free(&loaded->script);
+    free(loaded->views);
+    free(loaded);
+}
+
+void kspec_loaded_free(kspec_context *context) {
+    for (Loaded *loaded = context->loaded, *next = NULL; loaded; loaded = next) {
+        next = loaded->next;
+        free_loaded(loaded);
+    }
+}
+
+kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loaded) {
+    for (*loaded = context->loaded; *loaded; *loaded = (*loaded)->next)
+        if ((*loaded)->script.op == op) return KSPEC_OK;
+    TRY(check_needs(context, op));
+    Loaded *made = calloc(1, sizeof *made);
+    if (!made) return NO_MEMORY();
+    made->limits = (Limits){context->cpu_family, context->device.compute_units,
+                            context->device.group_limit, context->device.local_memory};
+    made->timing.op = op->name;
+    made->views = calloc((size_t)op->parameter_count + 1, sizeof *made->views);
+    kspec_status status = made->views ? kspec_script_compile(&made->script, op, true) : NO_MEMORY();
+    if (status) free_loaded(made);
+    TRY(status);
+    made->next = context->loaded;
+    *loaded = context->loaded = made;
+    return KSPEC_OK;
+}
+
+static void append_log(const kspec_context *context, cl_program program) {
+    size_t size = 0;
+    clGetProgramBuildInfo(program, context->device.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && clGetProgramBuildInfo(program, context->device.device, CL_PROGRAM_BUILD_LOG, size,
+                                     log, NULL) == CL_SUCCESS)
+        kspec_append_error("\n%s", log);
+    free(log);
+}
+
+/* Takes the program, and frees it on failure. */
+static kspec_status build(const kspec_context *context, Loaded *loaded, Program *program,
+                          const char *options) {
+    const char *const *source = loaded->script.op->source;
+    cl_uint pieces = 0;
+    while (source[pieces]) pieces++;
+    cl_int code = CL_SUCCESS;
+    program->handle =
+        clCreateProgramWithSource(context->handle, pieces, (const char **)source, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clBuildProgram(program->handle, 1, &context->device.device, options, NULL, NULL);
+    kspec_status status = kspec_opencl(code, "build its kernels");
+    if (status == KSPEC_BUILD_FAILED) append_log(context, program->handle);
+    if (status) free_program(program);
+    TRY(status);
+    program->next = loaded->programs;
+    loaded->programs = program;
+    return KSPEC_OK;
+}
+
+/* -w, because some drivers print warnings, and the runtime prints only when asked. */
+static kspec_status build_variant(const kspec_context *context, Loaded *loaded, const Step *run) {
+    size_t room = 128 + strlen(run->section->source->name), count = 0;
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        room += strlen(step->source->name) + 32;
+        count++;
+    }
+    Program *program = calloc(1, sizeof *program + count * sizeof *program->defines);
+    char *options = program ? malloc(room) : NULL;
+    if (!options) {
+        free(program);
+        return NO_MEMORY();
+    }
+    program->section = run->section;
+    program->define_count = (int)count;
+    size_t used = (size_t)snprintf(
+        options, room, "-w -cl-std=CL1.2 %s-D%s",
+        context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
+        run->section->source->name);
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        program->defines[step->position] = step_integer(&loaded->script, step, 0);
+        used += (size_t)snprintf(options + used, room - used, " -D%s=%lld", step->source->name + 1,
+                                 (long long)program->defines[step->position]);
+    }
+    kspec_status status = build(context, loaded, program, options);
+    free(options);
+    return status;
+}
+
+static bool is_variant_for(const Program *program, const Script *script, const Step *run) {
+    if (program->section != run->section) return false;
+    int count = 0;
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        if (step->position >= program->define_count ||
+            program->defines[step->position] != step_integer(script, step, 0))
+            return false;
+        count++;
+    }
+    return count == program->define_count;
+}
+
+static kspec_status describe_kernel(const kspec_context *context, Kernel *kernel) {
+    cl_device_id device = context->device.device;
+    cl_uint arguments = 0;
+    TRY(kspec_opencl(clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_WORK_GROUP_SIZE,
+                                              sizeof kernel->group_limit, &kernel->group_limit,
+                                              NULL),
+                     "query a kernel"));
+    TRY(kspec_opencl(clGetKernelWorkGroupInfo(kernel->handle, device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                              sizeof kernel->local_memory, &kernel->local_memory,
+                                              NULL),
+                     "query a kernel"));
+    TRY(kspec_opencl(
+        clGetKernelInfo(kernel->handle, CL_KERNEL_NUM_ARGS, sizeof arguments, &arguments, NULL),
+        "query a kernel"));
+    kernel->settings = calloc(arguments + 1, sizeof *kernel->settings);
+    return kernel->settings ? KSPEC_OK : NO_MEMORY();
+}
+
+static kspec_status kernel_named(const kspec_context *context, Program *program, const char *name,
+                                 Kernel **result) {
+    for (*result = program->kernels; *result; *result = (*result)->next)
+        if (strcmp((*result)->name, name) == 0) return KSPEC_OK;
+    Kernel *kernel = calloc(1, sizeof *kernel);
+    if (!kernel) return NO_MEMORY();
+    cl_int code = CL_SUCCESS;
+    *kernel = (Kernel){.program = program,
+                       .name = name,
+                       .handle = clCreateKernel(program->handle, name, &code),
+                       .next = program->kernels};
+    kspec_status status =
+        code == CL_INVALID_KERNEL_NAME
+            ? FAIL(KSPEC_BAD_SIGNATURE, "its source has no kernel named '%s'", name)
+            : kspec_opencl(code, "create a kernel");
+    if (!status) status = describe_kernel(context, kernel);
+    if (status) free_kernel(kernel);
+    else *result = program->kernels = kernel;
+    return status;
+}
+
+kspec_status kspec_find_kernel(kspec_context *context, Loaded *loaded, Step *run) {
+    if (run->kernel && is_variant_for(run->kernel->program, &loaded->script, run)) return KSPEC_OK;
+    Program *program = loaded->programs;
+    while (program && !is_variant_for(program, &loaded->script, run)) program = program->next;
+    if (!program) TRY(build_variant(context, loaded, run));
+    return kernel_named(context, program ? program : loaded->programs, run->source->name,
+                        &run->kernel);
+}
+
+kspec_status kspec_find_extern_kernel(kspec_context *context, Loaded *loaded, Kernel **kernel) {
+    if (!loaded->programs) {
+        Program *program = calloc(1, sizeof *program);
+        TRY(program ? build(context, loaded, program, "-w -cl-kernel-arg-info") : NO_MEMORY());
+    }
+    return kernel_named(context, loaded->programs, loaded->script.op->extern_kernel, kernel);
+}

@@ -1,0 +1,56 @@
+/* What a context keeps for each op: its script, and the variants of its kernels built so far.
+ * All of it is under the context's lock. */
+#ifndef KSPEC_RUNTIME_PROGRAM_H
+#define KSPEC_RUNTIME_PROGRAM_H
+
+#include "context.h"
+#include "resolve.h"
+
+/* The last value given to one argument of a kernel. */
+typedef struct Setting {
+    bool is_set;
+    cl_long numbers[4];
+} Setting;
+
+typedef struct Kernel {
+    struct Program *program;
+    const char *name;
+    cl_kernel handle;
+    size_t group_limit;
+    cl_ulong local_memory;
+    Setting *settings;
+    bool signature_agrees; /* of an extern op, once checked */
+    struct Kernel *next;
+} Kernel;
+
+typedef struct Program {
+    const Step *section;
+    cl_program handle;
+    Kernel *kernels;
+    struct Program *next;
+    int define_count;
+    int64_t defines[];
+} Program;
+
+typedef struct Loaded {
+    Script script;
+    Limits limits; /* the device's, less what its kernels turned out to need */
+    Program *programs;
+    kspec_array *views;
+    kspec_timing timing;
+    struct Loaded *next;
+} Loaded;
+
+kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loaded);
+/* Sets `run->kernel` to the variant that the resolved script asks for. */
+kspec_status kspec_find_kernel(kspec_context *context, Loaded *loaded, Step *run);
+/* An extern op's one kernel. */
+kspec_status kspec_find_extern_kernel(kspec_context *context, Loaded *loaded, Kernel **kernel);
+void kspec_loaded_free(kspec_context *context);
+
+/* Whether `step` is a define or an argument, as `action` says, that still stands at `run`. */
+static inline bool stands_at(const Step *step, kspec_action action, const Step *run) {
+    return step->source->action == action && (!step->replacement || step->replacement > run);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* From a descriptor and its arguments to every number of a launch, or to the reason for refusing
+ * it. Nothing here calls OpenCL. */
+#ifndef KSPEC_RUNTIME_RESOLVE_H
+#define KSPEC_RUNTIME_RESOLVE_H
+
+#include "script.h"
+
+typedef struct Limits {
+    bool cpu_family;
+    uint64_t units, group, local_memory;
+} Limits;
+
+typedef struct Call {
+    const void *const *arguments;
+    bool on_host; /* arrays are addresses, and sizes are given */
+    const size_t *sizes;
+    kspec_array *views; /* results, by parameter */
+} Call;
+
+kspec_status kspec_check_version(const kspec_op *op);
+kspec_status kspec_resolve_checks(Script *script, const Call *call);
+/* After the checks. */
+kspec_status kspec_resolve_plan(Script *script, Limits limits);
+
+static inline bool is_argument_array(const kspec_parameter *parameter) {
+    return parameter->role >= KSPEC_IN && parameter->role <= KSPEC_INOUT;
+}
+static inline bool is_output(const kspec_parameter *parameter) {
+    return parameter->role >= KSPEC_OUT && parameter->role <= KSPEC_INOUT;
+}
+
+#endif

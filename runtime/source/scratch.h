@@ -1,0 +1,16 @@
+/* The context's pool of device memory for temps and partial results. A block serves again on the
+ * same in-order queue, or once its last launch is done; so a steady state allocates nothing and
+ * never waits. All but `free` need the context's lock. */
+#ifndef KSPEC_RUNTIME_SCRATCH_H
+#define KSPEC_RUNTIME_SCRATCH_H
+
+#include "chain.h"
+
+/* No bytes give NULL. */
+kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes,
+                                 cl_mem *memory);
+/* Ends all leases, once the chain has its commands. */
+void kspec_scratch_return(kspec_context *context, const Chain *chain);
+void kspec_scratch_free(kspec_context *context);
+
+#endif

@@ -1,0 +1,67 @@
+/* An op's steps, with their formulas compiled to instructions over numbered slots. A script is made
+ * once and holds the values of its latest launch, so launching allocates nothing. */
+#ifndef KSPEC_RUNTIME_SCRIPT_H
+#define KSPEC_RUNTIME_SCRIPT_H
+
+#include "error.h"
+#include "kernspec/descriptor.h"
+#include "number.h"
+
+enum { MAX_FORMULAS = 5, MAX_PARAMETERS = 64 };
+
+/* The first slots describe the device; then each parameter has a row of them. */
+enum { SLOT_CPU, SLOT_UNITS, SLOT_GROUP_LIMIT, SLOT_LOCAL_MEMORY, DEVICE_SLOTS };
+enum {
+    SLOT_VALUE,
+    SLOT_OFFSET,
+    SLOT_ADDRESS,
+    SLOT_DENSE,
+    SLOT_SHAPE,
+    SLOT_PITCH = SLOT_SHAPE + 4,
+    PARAMETER_SLOTS = SLOT_PITCH + 4
+};
+
+typedef struct Instruction {
+    Operator operation;
+    int result, operands[3];
+} Instruction;
+
+typedef struct Step {
+    const kspec_step *source;
+    int end; /* its instructions stop here, and start where the last step's stopped */
+    int slots[MAX_FORMULAS], slot_count;
+    int parameter; /* the one that it names, or -1 */
+    const struct Step *buffer; /* argument: the SCRATCH or EDGES step that it names */
+    const struct Step *section; /* of the plan that it is in */
+    const struct Step *replacement; /* define, argument: a later one of the same name and section */
+    int position; /* define, argument: among those of its section */
+    cl_mem memory; /* scratch, edges: for the current launch */
+    struct Kernel *kernel; /* run: from the latest launch */
+} Step;
+
+typedef struct Script {
+    const kspec_op *op;
+    Step *steps;
+    int check_count, step_count; /* the checks come first */
+    Instruction *instructions;
+    int instruction_count;
+    Number *slots;
+    int slot_count;
+} Script;
+
+/* A script that failed to compile still needs `kspec_script_free`. */
+kspec_status kspec_script_compile(Script *script, const kspec_op *op, bool with_plan);
+void kspec_script_free(Script *script);
+
+/* formula.c: compiles the formulas of the step after the last. */
+bool kspec_compile_formulas(Script *script, Step *step);
+int kspec_find_parameter(const kspec_op *op, const char *name, size_t length);
+
+static inline Number step_value(const Script *script, const Step *step, int index) {
+    return script->slots[step->slots[index]];
+}
+static inline int64_t step_integer(const Script *script, const Step *step, int index) {
+    return step_value(script, step, index).integer;
+}
+
+#endif
