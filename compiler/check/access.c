@@ -1,0 +1,285 @@
+/* Reads and stores of arrays: the rules that keep a pass from racing or reading unset memory. */
+#include "check/checker.h"
+
+Array *array_named(Checker *checker, const Syntax *syntax) {
+    Symbol *symbol = syntax->kind == SYNTAX_NAME ? lookup(checker, syntax->word.text) : NULL;
+    if (symbol) resolve_constant(checker, symbol, syntax->span);
+    return symbol ? symbol->array : NULL;
+}
+
+bool check_indices(Checker *checker, const Array *array, const Syntax *element,
+                   Expressions *indices) {
+    SyntaxList list = element->kind == SYNTAX_INDEX ? part(element, 1)->parts : (SyntaxList){0};
+    bool sound = !is_error(array->element);
+    for (int i = 0; i < list.count; i++) {
+        Expression *index = check_index(checker, list.items[i]);
+        sound = sound && !is_error(index->type);
+        APPEND(checker->arena, *indices, index);
+    }
+    if (list.count == array->rank || is_error(array->element)) return sound;
+    report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d", array->name,
+           array->rank, array->rank == 1 ? "index" : "indices", list.count);
+    if (list.count == 1 && array->rank > 1)
+        hint(checker->diagnostics, "indices share one pair of brackets, as in %s[y, x]",
+             array->name);
+    return false;
+}
+
+bool covers_axis(Checker *checker, const Array *array, const Pattern *pattern, int axis) {
+    Expression *extent = array->extents[axis];
+    if (pattern->grid_axis[axis] != FIXED_AXIS)
+        return same_extent(&checker->prover, extent,
+                           checker->frame->pass->bounds[pattern->grid_axis[axis]]);
+    return is_constant(extent) && pattern->constant[axis] >= 0 &&
+           pattern->constant[axis] < integer_value(extent);
+}
+
+bool is_own_point(Checker *checker, const Array *array, Expressions indices, Pattern *pattern) {
+    if (!pattern_of(indices, pattern)) return false;
+    int next = 0;
+    for (int axis = 0; axis < array->rank; axis++) {
+        if (pattern->grid_axis[axis] != FIXED_AXIS && pattern->grid_axis[axis] != next++)
+            return false;
+        if (!covers_axis(checker, array, pattern, axis)) return false;
+    }
+    return next == checker->frame->pass->rank;
+}
+
+const char *own_point_text(Checker *checker, const Array *array) {
+    const Pass *pass = checker->frame->pass;
+    Strings names = {0};
+    for (int axis = 0; axis < pass->rank; axis++)
+        APPEND(checker->arena, names, pass->grid[axis]->name);
+    return pass->rank
+               ? format(checker->arena, "%s[%s]", array->name, join(checker->arena, names, ", "))
+               : array->name;
+}
+
+static Usage *usage_of(const Checker *checker, const Array *array) {
+    return &checker->frame->usage[array->index];
+}
+
+static void remember(Span *first, Span span) {
+    if (!first->source) *first = span;
+}
+
+static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, Span span) {
+    Pass *pass = checker->frame->pass;
+    Stream *stream = NULL;
+    for (int i = 0; i < pass->streams.count; i++)
+        if (pass->streams.items[i]->array == array &&
+            same_pattern(&pass->streams.items[i]->pattern, &pattern, array->rank))
+            stream = pass->streams.items[i];
+    if (!stream && pass->streams.count == MAX_STREAMS) {
+        report(checker->diagnostics, span,
+               "this pass is past the limit of %d elements at its own point", MAX_STREAMS);
+        return failure(checker, span);
+    }
+    if (!stream) {
+        stream = NEW(checker->arena, Stream);
+        const char *label =
+            array->rank == pass->rank ? array->label : claim_label(checker, array->name, false);
+        *stream = (Stream){
+            .array = array, .pattern = pattern, .label = label, .index = pass->streams.count};
+        APPEND(checker->arena, pass->streams, stream);
+    }
+    Expression *node = new_node(checker->arena, EXPRESSION_STREAM, array->element, span, 0, NULL);
+    node->stream = stream;
+    return finish_node(checker->arena, node);
+}
+
+static bool was_written(const Checker *checker, const Stream *stream) {
+    const Usage *usage = usage_of(checker, stream->array);
+    for (int i = 0; i < usage->written.count; i++)
+        if (same_pattern(&usage->written.items[i], &stream->pattern, stream->array->rank))
+            return true;
+    return usage->complete;
+}
+
+static bool always_stored(const Checker *checker, const Stream *stream) {
+    return checker->frame->flow.stored_lanes[stream->index] ==
+           (1 << stream->array->element.lanes) - 1;
+}
+
+static void report_unset(Checker *checker, const Array *array, Span span) {
+    if (array->reducer) {
+        report(checker->diagnostics, span, "'%s' is read before its result is ready", array->name);
+        hint(checker->diagnostics,
+             "read it in a later pass than the one that feeds it, such as 'each { ... }'");
+    } else {
+        report(checker->diagnostics, span, "'%s' is read before it has been stored on every path",
+               array->name);
+        if (array->role == ROLE_OUT)
+            hint(checker->diagnostics, "declare it 'inout' to start from its content");
+    }
+}
+
+void note_stream_read(Checker *checker, Stream *stream, Span span) {
+    remember(&usage_of(checker, stream->array)->read_at, span);
+    if (always_stored(checker, stream)) return;
+    stream->loaded = true;
+    if (!was_written(checker, stream)) report_unset(checker, stream->array, span);
+}
+
+bool note_whole_read(Checker *checker, Array *array, Span span) {
+    if (is_error(array->element)) return false;
+    if (array->role == ROLE_CONSTANT || array->role == ROLE_PRIVATE) return true;
+    if (!checker->frame->pass || checker->frame->in_formula) {
+        report(checker->diagnostics, span,
+               "'%s' is on the device, so it cannot be read before the launch", array->name);
+        hint(checker->diagnostics, "only the body of a pass can read it");
+        return false;
+    }
+    Usage *usage = usage_of(checker, array);
+    remember(&usage->read_at, span);
+    remember(&usage->read_elsewhere_at, span);
+    if (!usage->complete && !usage->stored_at.source) report_unset(checker, array, span);
+    return true;
+}
+
+Expression *check_read(Checker *checker, Array *array, const Syntax *element) {
+    Expressions indices = {0};
+    Pattern pattern;
+    if (!check_indices(checker, array, element, &indices)) return failure(checker, element->span);
+    if (array->role <= ROLE_TEMP && checker->frame->pass && !checker->frame->in_formula &&
+        is_own_point(checker, array, indices, &pattern)) {
+        Expression *node = stream_node(checker, array, pattern, element->span);
+        if (node->stream) note_stream_read(checker, node->stream, element->span);
+        return node;
+    }
+    if (!note_whole_read(checker, array, element->span)) return failure(checker, element->span);
+    Expression *node = new_node(checker->arena, EXPRESSION_READ, array->element, element->span,
+                                indices.count, indices.items);
+    node->array = array;
+    node->proven = check_bounds(checker, array, indices, !array->border);
+    return finish_node(checker->arena, node);
+}
+
+static void explain_store(Checker *checker, const Array *array, Expressions indices, Span span) {
+    const Pass *pass = checker->frame->pass;
+    Pattern pattern;
+    int next = 0, wrong = -1;
+    bool ordered = pattern_of(indices, &pattern);
+    for (int axis = 0; ordered && axis < array->rank; axis++) {
+        if (pattern.grid_axis[axis] == FIXED_AXIS) continue;
+        ordered = pattern.grid_axis[axis] == next;
+        if (ordered && !same_extent(&checker->prover, array->extents[axis], pass->bounds[next]))
+            wrong = axis;
+        next++;
+    }
+    if (!ordered || next != pass->rank) {
+        report(checker->diagnostics, span,
+               "a store must go to the pass's own point, or two points could write one element");
+        if (array->rank >= pass->rank)
+            hint(checker->diagnostics,
+                 "store to %s, with constants for any further axes, and compute where to read from",
+                 own_point_text(checker, array));
+        hint(checker->diagnostics,
+             "to combine values from many points, declare '%s' as a reducer such as 'sum' and feed "
+             "it with '<-'",
+             array->name);
+    } else if (wrong >= 0) {
+        const Expression *bound = pass->bounds[pattern.grid_axis[wrong]];
+        report(checker->diagnostics, indices.items[wrong]->span,
+               "'%s' runs below %s, but this axis of '%s' has the extent %s",
+               written(checker, indices.items[wrong]->span), written(checker, bound->span),
+               array->name, written(checker, array->extents[wrong]->span));
+        hint(checker->diagnostics,
+             "a pass stores over the whole of an axis; use 'if' to treat a part differently");
+    } else {
+        report(checker->diagnostics, span,
+               "a store's constant indices must lie inside axes of constant extent");
+    }
+}
+
+static bool may_store(Checker *checker, const Array *array, Span span) {
+    if (array->reducer) {
+        report(checker->diagnostics, span, "'%s' is a reducer, so it cannot be stored into",
+               array->name);
+        hint(checker->diagnostics, "feed it with '<-'");
+    } else if (array->role == ROLE_IN || array->role == ROLE_CONSTANT) {
+        report(checker->diagnostics, span, "'%s' is %s, so it cannot be stored into", array->name,
+               array->role == ROLE_IN ? "an input" : "a constant");
+        if (array->role == ROLE_IN) hint(checker->diagnostics, "declare it 'inout'");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+Expression *check_store(Checker *checker, Array *array, const Syntax *element) {
+    Expressions indices = {0};
+    Pattern pattern;
+    if (is_error(array->element) || !may_store(checker, array, element->span) ||
+        !check_indices(checker, array, element, &indices))
+        return failure(checker, element->span);
+    if (array->role == ROLE_PRIVATE) {
+        Expression *node = new_node(checker->arena, EXPRESSION_READ, array->element, element->span,
+                                    indices.count, indices.items);
+        node->array = array;
+        node->proven = check_bounds(checker, array, indices, true);
+        return finish_node(checker->arena, node);
+    }
+    if (!is_own_point(checker, array, indices, &pattern)) {
+        explain_store(checker, array, indices, element->span);
+        return failure(checker, element->span);
+    }
+    Expression *node = stream_node(checker, array, pattern, element->span);
+    if (node->stream) node->stream->stored = true;
+    remember(&usage_of(checker, array)->stored_at, element->span);
+    return node;
+}
+
+static void report_race(Checker *checker, const Array *array, Span read) {
+    report(checker->diagnostics, read,
+           "this pass stores into '%s', so it can use '%s' only at its own point", array->name,
+           array->name);
+    note(checker->diagnostics, usage_of(checker, array)->stored_at,
+         "another point may or may not have stored this yet, which is a race");
+    hint(checker->diagnostics,
+         "store into a second array: an 'out', or a 'temp' that a later pass copies back");
+}
+
+static bool is_covered(const Array *array, const Usage *usage, const Pattern *pattern) {
+    int64_t missing = 1;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (pattern->grid_axis[axis] == FIXED_AXIS && missing < INT16_MAX &&
+            integer_value(array->extents[axis]) > 0)
+            missing *= integer_value(array->extents[axis]);
+    for (int i = 0; i < usage->written.count; i++)
+        missing -= same_axes(&usage->written.items[i], pattern, array->rank);
+    return missing == 0;
+}
+
+static void finish_stream(Checker *checker, Stream *stream) {
+    const Array *array = stream->array;
+    Usage *usage = usage_of(checker, array);
+    const Pass *pass = checker->frame->pass;
+    for (int i = 0; i < pass->streams.count; i++)
+        if (pass->streams.items[i]->array == array &&
+            !same_axes(&pass->streams.items[i]->pattern, &stream->pattern, array->rank))
+            report_race(checker, array, usage->stored_at);
+    if (usage->read_elsewhere_at.source) report_race(checker, array, usage->read_elsewhere_at);
+    stream->loaded = stream->loaded || !always_stored(checker, stream);
+    if (was_written(checker, stream)) {
+        if (stream->loaded && array->is_image)
+            report(checker->diagnostics, usage->stored_at,
+                   "a pass that stores into the image '%s' cannot also keep or read what it held",
+                   array->name);
+        return;
+    }
+    if (!always_stored(checker, stream) && !usage->faulty) {
+        report(checker->diagnostics, usage->stored_at, "'%s' is not stored whole on every path",
+               array->name);
+        hint(checker->diagnostics, "store it in every branch, or first give it a default%s",
+             array->role == ROLE_OUT ? "; or declare it 'inout' to keep the other elements" : "");
+    }
+    APPEND(checker->arena, usage->written, stream->pattern);
+    usage->complete = is_covered(array, usage, &stream->pattern);
+}
+
+void finish_stores(Checker *checker) {
+    const Pass *pass = checker->frame->pass;
+    for (int i = 0; i < pass->streams.count; i++)
+        if (pass->streams.items[i]->stored) finish_stream(checker, pass->streams.items[i]);
+}

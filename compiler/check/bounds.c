@@ -1,0 +1,64 @@
+/* Proves indices in range, and explains the ones that it cannot prove. */
+#include "check/checker.h"
+
+static bool never_negative(Checker *checker, Expression *index) {
+    return prove(&checker->prover, linear_of(&checker->prover, index));
+}
+
+static bool stays_below(Checker *checker, Expression *index, Linear extent) {
+    return prove(&checker->prover,
+                 linear_offset(linear_subtract(extent, linear_of(&checker->prover, index)), -1));
+}
+
+static void find_var(Visitor *visitor, Expression *node) {
+    if (node->variable && node->variable->kind == VARIABLE_VAR)
+        *(const Variable **)visitor->context = node->variable;
+}
+
+static void report_index(Checker *checker, Expression *index, bool negative, const char *subject,
+                         const char *extent) {
+    const char *text = written(checker, index->span);
+    if (negative)
+        report(checker->diagnostics, index->span, "index '%s' of %s %s negative", text, subject,
+               is_constant(index) ? "is" : "may be");
+    else
+        report(checker->diagnostics, index->span, "index '%s' of %s is not known to be below %s",
+               text, subject, extent);
+    const Variable *changing = NULL;
+    visit_expression(&(Visitor){.expression = find_var, .context = (void *)&changing}, index);
+    if (changing)
+        hint(checker->diagnostics,
+             "nothing is known about a 'var' such as '%s'; copy it with 'let' before testing it",
+             changing->name);
+}
+
+bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {
+    for (int axis = 0; axis < array->rank; axis++) {
+        Expression *index = indices.items[axis], *extent = array->extents[axis];
+        bool negative = !never_negative(checker, index);
+        if (!negative && stays_below(checker, index, linear_of_formula(&checker->prover, extent)))
+            continue;
+        if (!required) return false;
+        report_index(checker, index, negative, format(checker->arena, "'%s'", array->name),
+                     is_constant(extent) ? wide_text(checker->arena, extent->values[0].integer)
+                                         : written(checker, extent->span));
+        if (array->role == ROLE_PRIVATE)
+            hint(checker->diagnostics, "test it with 'if', or clamp it");
+        else
+            hint(checker->diagnostics,
+                 "test it with 'if', or give '%s' a border, such as 'border clamp' or 'border "
+                 "constant(0)' after its type",
+                 array->name);
+        return false;
+    }
+    return true;
+}
+
+bool check_lane_bounds(Checker *checker, Expression *index, Type vector) {
+    bool negative = !never_negative(checker, index);
+    if (!negative && stays_below(checker, index, linear_constant(wide(vector.lanes)))) return true;
+    report_index(checker, index, negative,
+                 format(checker->arena, "this %s", describe(checker, vector)),
+                 format(checker->arena, "%d", vector.lanes));
+    return false;
+}

@@ -1,0 +1,234 @@
+/* Checks calls: casts, functions from the table, and those with rules of their own. */
+#include "check/checker.h"
+
+#include <string.h>
+
+#define SPECIAL_FUNCTIONS "clamp dot any all bin search bilinear sample"
+
+bool expect_arguments(Checker *checker, const Syntax *call, int count) {
+    if (call->parts.count != count)
+        report(checker->diagnostics, call->span, "'%s' takes %d argument%s, not %d",
+               call->word.text, count, plural(count), call->parts.count);
+    return call->parts.count == count;
+}
+
+/* False if any of them is faulty. */
+static bool check_arguments(Checker *checker, const Syntax *call, Expressions *arguments) {
+    bool sound = true;
+    for (int i = 0; i < call->parts.count; i++) {
+        Expression *argument = check_expression(checker, part(call, i));
+        sound = sound && !is_error(argument->type);
+        APPEND(checker->arena, *arguments, argument);
+    }
+    return sound;
+}
+
+static Expression *spanning(Checker *checker, Expression *node, Span span) {
+    Expression *copy = NEW(checker->arena, Expression);
+    *copy = *node;
+    copy->span = span;
+    return copy;
+}
+
+static Expression *check_cast(Checker *checker, const Syntax *call, Type type) {
+    Expressions parts = {0};
+    if (!check_arguments(checker, call, &parts)) return failure(checker, call->span);
+    int lanes = 0;
+    for (int i = 0; i < parts.count; i++) {
+        lanes += parts.items[i]->type.lanes;
+        parts.items[i] = cast(checker, parts.items[i], type.scalar);
+        if (is_error(parts.items[i]->type)) return parts.items[i];
+    }
+    if (lanes != type.lanes && lanes != 1) {
+        report(checker->diagnostics, call->span, "%s has %d lane%s, but is given %d",
+               describe(checker, type), type.lanes, plural(type.lanes), lanes);
+        if (type.lanes == 1 && parts.count == 1)
+            hint(checker->diagnostics, "%s(...) casts every lane",
+                 describe(checker, (Type){type.scalar, lanes}));
+        return failure(checker, call->span);
+    }
+    if (parts.count > 1)
+        return finish_node(checker->arena, new_node(checker->arena, EXPRESSION_VECTOR, type,
+                                                    call->span, parts.count, parts.items));
+    Expression *result = splat(checker, parts.items[0], type.lanes);
+    if (checker->frame->in_formula && !is_bool(type))
+        result = retyped_node(checker->arena, EXPRESSION_CONVERT, result,
+                              with_scalar(type, is_float(type)        ? SCALAR_F64
+                                                : is_constant(result) ? SCALAR_UNTYPED_INTEGER
+                                                                      : SCALAR_I64));
+    return spanning(checker, result, call->span);
+}
+
+static Expression *check_reinterpret(Checker *checker, const Syntax *call, Type type) {
+    if (!expect_arguments(checker, call, 1)) return failure(checker, call->span);
+    Expression *value = check_expression(checker, part(call, 0));
+    if (!is_constant(value) || is_float(value->type))
+        value =
+            settle(checker, value,
+                   is_float(value->type) ? (scalar_size(type.scalar) == 8 ? SCALAR_F64 : SCALAR_F32)
+                                         : unsigned_scalar(type.scalar));
+    if (is_error(value->type)) return value;
+    if (is_untyped(value->type))
+        value = retyped_node(checker->arena, EXPRESSION_REINTERPRET, value,
+                             with_scalar(value->type, unsigned_scalar(type.scalar)));
+    bool same_width = scalar_size(value->type.scalar) == scalar_size(type.scalar);
+    if (is_bool(value->type) || (type.lanes > 1 && type.lanes != value->type.lanes) ||
+        (!same_width && (is_float(type) || is_float(value->type)))) {
+        report(checker->diagnostics, call->span, "'%s' cannot take the bits of %s", call->word.text,
+               describe(checker, value->type));
+        hint(checker->diagnostics,
+             "it works lane by lane, and a float's bits need a type of the same width");
+        return failure(checker, call->span);
+    }
+    return spanning(checker,
+                    retyped_node(checker->arena, EXPRESSION_REINTERPRET, value,
+                                 with_scalar(value->type, type.scalar)),
+                    call->span);
+}
+
+static Expression *across(Checker *checker, Opcode code, Expression *vector, Span span) {
+    if (vector->type.lanes == 1) return vector;
+    Expression *node = new_node(checker->arena, EXPRESSION_ACROSS, scalar_type(vector->type.scalar),
+                                span, 1, &vector);
+    node->operation = operation_with(code);
+    return finish_node(checker->arena, node);
+}
+
+/* clamp, dot, any and all are spelled with other operations. */
+static Expression *check_composite(Checker *checker, const Syntax *call) {
+    const char *name = call->word.text;
+    Expressions list = {0};
+    if (!expect_arguments(checker, call,
+                          equal(name, "clamp") ? 3
+                          : equal(name, "dot") ? 2
+                                               : 1) ||
+        !check_arguments(checker, call, &list))
+        return failure(checker, call->span);
+    Expression **arguments = list.items;
+    if (list.count == 3) {
+        arguments[1] = apply_operation(checker, operation_with(OP_MAX), call->span, arguments);
+        return apply_operation(checker, operation_with(OP_MIN), call->span, arguments + 1);
+    }
+    if (list.count == 2)
+        return across(checker, OP_ADD,
+                      apply_operation(checker, operation_with(OP_MULTIPLY), call->span, arguments),
+                      call->span);
+    return across(checker, equal(name, "any") ? OP_OR : OP_AND,
+                  coerce(checker, arguments[0], with_scalar(arguments[0]->type, SCALAR_BOOL)),
+                  call->span);
+}
+
+static Expression *check_bin(Checker *checker, const Syntax *call) {
+    if (!expect_arguments(checker, call, 3)) return failure(checker, call->span);
+    if (!checker->frame->pass) {
+        report(checker->diagnostics, call->span,
+               "'bin' works only inside a pass, because the launcher prepares its edges");
+        return failure(checker, call->span);
+    }
+    Expression *sample = settle(checker, check_expression(checker, part(call, 0)), SCALAR_ERROR);
+    Binning *binning =
+        check_binning(checker, check_extent(checker, part(call, 1)), part(call, 2), call->span);
+    if (is_bool(sample->type))
+        report(checker->diagnostics, sample->span, "'bin' takes a number, not a bool");
+    if (!binning || is_error(sample->type)) return failure(checker, call->span);
+    binning->label = claim_label(checker, "bin", false);
+    complete_binning(checker, binning, scalar_type(sample->type.scalar));
+    Expression *node = new_node(checker->arena, EXPRESSION_BIN,
+                                with_scalar(sample->type, SCALAR_I64), call->span, 1, &sample);
+    node->binning = binning;
+    return finish_node(checker->arena, node);
+}
+
+/* The array that the call's first argument names; NULL after an error. */
+static Array *whole_array(Checker *checker, const Syntax *call, int rank, int arguments) {
+    if (!expect_arguments(checker, call, arguments)) return NULL;
+    const Syntax *name = part(call, 0);
+    Array *array = array_named(checker, name);
+    if (!array && is_error(check_expression(checker, name)->type)) return NULL;
+    if (array && array->rank == rank)
+        return note_whole_read(checker, array, name->span) ? array : NULL;
+    report(checker->diagnostics, name->span, "'%s' needs the name of an array of rank %d here",
+           call->word.text, rank);
+    return NULL;
+}
+
+static Expression *check_search(Checker *checker, const Syntax *call) {
+    Array *array = whole_array(checker, call, 1, 2);
+    if (!array) return failure(checker, call->span);
+    Expression *value = check_expression(checker, part(call, 1));
+    /* The value and the elements are compared as `<=` would compare them. */
+    Expression *pair[2] = {
+        new_node(checker->arena, EXPRESSION_CALL, array->element, part(call, 0)->span, 0, NULL),
+        value};
+    compute_ranges(pair[0]);
+    Expression *comparison = apply_operation(checker, operation_with(OP_AT_MOST), call->span, pair);
+    if (comparison->type.lanes > 1)
+        report(checker->diagnostics, call->span, "'search' takes scalars, not vectors");
+    if (is_error(comparison->type) || comparison->type.lanes > 1)
+        return failure(checker, call->span);
+    Expression *node = new_node(checker->arena, EXPRESSION_SEARCH, scalar_type(SCALAR_I64),
+                                call->span, 1, &pair[1]);
+    node->array = array;
+    return finish_node(checker->arena, node);
+}
+
+static Expression *check_interpolation(Checker *checker, const Syntax *call) {
+    bool filtered = equal(call->word.text, "sample");
+    Array *array = whole_array(checker, call, 2, 3);
+    if (!array) return failure(checker, call->span);
+    if (filtered && (!array->is_image || array->border != BORDER_CLAMP)) {
+        report(checker->diagnostics, part(call, 0)->span,
+               "'sample' needs an image with 'border clamp'");
+        hint(checker->diagnostics, "'bilinear' takes any array with a border");
+    } else if (!array->border) {
+        report(checker->diagnostics, part(call, 0)->span,
+               "'bilinear' reads around a position, so '%s' needs a border", array->name);
+        hint(checker->diagnostics, "write 'border clamp' after its type");
+    }
+    Type real = scalar_type(array->element.scalar == SCALAR_F64 ? SCALAR_F64 : SCALAR_F32);
+    Expression *position[2];
+    for (int i = 0; i < 2; i++)
+        position[i] = coerce(checker, check_expression(checker, part(call, i + 1)), real);
+    Expression *node = new_node(checker->arena, filtered ? EXPRESSION_SAMPLE : EXPRESSION_BILINEAR,
+                                with_scalar(array->element, real.scalar), call->span, 2, position);
+    node->array = array;
+    return finish_node(checker->arena, node);
+}
+
+static Type type_called(const Checker *checker, const char *name) {
+    const Symbol *symbol = lookup(checker, name);
+    return symbol ? symbol->type : type_named(name);
+}
+
+Expression *check_call(Checker *checker, const Syntax *syntax) {
+    const char *name = syntax->word.text;
+    Symbol *global = map_get(&checker->globals, name);
+    Expressions arguments = {0};
+    Type type = type_called(checker, name);
+    if (!is_error(type)) return check_cast(checker, syntax, type);
+    if (global && global->declaration->kind == SYNTAX_FUNCTION)
+        return check_arguments(checker, syntax, &arguments)
+                   ? call_function(checker, global, syntax->span, arguments)
+                   : failure(checker, syntax->span);
+    type = starts_with(name, "as_") ? type_called(checker, name + strlen("as_")) : type;
+    if (!is_error(type) && !is_bool(type)) return check_reinterpret(checker, syntax, type);
+    if (is_one_of(name, "clamp dot any all")) return check_composite(checker, syntax);
+    if (is_one_of(name, "bilinear sample")) return check_interpolation(checker, syntax);
+    if (equal(name, "bin")) return check_bin(checker, syntax);
+    if (equal(name, "search")) return check_search(checker, syntax);
+
+    const Operation *operation = operation_named(name, 0);
+    if (operation && expect_arguments(checker, syntax, operation->arity) &&
+        check_arguments(checker, syntax, &arguments))
+        return apply_operation(checker, operation, syntax->span, arguments.items);
+    if (!operation && lookup(checker, name)) {
+        report(checker->diagnostics, syntax->word.span, "'%s' is not a function", name);
+        if (lookup(checker, name)->array)
+            hint(checker->diagnostics, "index an array with square brackets");
+    } else if (!operation) {
+        report_unknown_name(checker, syntax->word, "function",
+                            format(checker->arena, "%s " SPECIAL_FUNCTIONS " as_u32 as_f32",
+                                   function_names(checker->arena)));
+    }
+    return failure(checker, syntax->span);
+}

@@ -1,0 +1,135 @@
+/* Checks `target <- value`, and how often each reducer is fed. */
+#include "check/checker.h"
+
+static Expression *check_sample(Checker *checker, Array *array, Expression *value) {
+    if (!is_error(array->fed)) return coerce(checker, value, array->fed);
+    value = settle(checker, value, SCALAR_ERROR);
+    int channels = array->channels ? array->channels : 1;
+    const char *type = describe(checker, value->type);
+    if (is_error(value->type)) return value;
+    if (is_bool(value->type)) {
+        report(checker->diagnostics, value->span, "a histogram counts numbers, not bools");
+        hint(checker->diagnostics, "u8(%s) gives 0 or 1", written(checker, value->span));
+    } else if (value->type.lanes != channels) {
+        report(checker->diagnostics, value->span, "'%s' has %d channel%s, but %s has %d lane%s",
+               array->name, channels, plural(channels), type, value->type.lanes,
+               plural(value->type.lanes));
+        hint(checker->diagnostics, "declare it with 'channels = %d', or feed it other lanes",
+             value->type.lanes);
+    } else if (!array->binning->low &&
+               (is_float(value->type) || scalar_size(value->type.scalar) > 2)) {
+        report(checker->diagnostics, value->span, "'%s' needs a range to count %s samples",
+               array->name, type);
+        note(checker->diagnostics, array->binning->span, "add one here, such as 'range = %s'",
+             is_float(value->type) ? "0.0..=1.0" : "0..256");
+    } else {
+        array->fed = value->type;
+        complete_binning(checker, array->binning, scalar_type(value->type.scalar));
+    }
+    return value;
+}
+
+static void check_frequency(Checker *checker, const Array *array, Span span) {
+    Frame *frame = checker->frame;
+    Usage *usage = &frame->usage[array->index];
+    bool ordered = array->reducer == REDUCER_SCAN || array->reducer == REDUCER_LIST;
+    if (usage->feeder && usage->feeder != frame->pass) {
+        report(checker->diagnostics, span, "'%s' is fed in two passes", array->name);
+        note(checker->diagnostics, usage->fed_at, "an earlier pass feeds it here");
+        hint(checker->diagnostics, "feed a 'temp' in each pass, and combine them in a later one");
+    } else if (ordered && (frame->loops || frame->flow.maybe_fed[array->index])) {
+        report(checker->diagnostics, span, "'%s' may be fed more than once at one point",
+               array->name);
+        hint(checker->diagnostics,
+             "work the value out in a 'var', and feed it once, outside any loop");
+    }
+    usage->feeder = frame->pass;
+    usage->fed_at = span;
+    frame->flow.always_fed[array->index] = frame->flow.maybe_fed[array->index] = true;
+}
+
+static bool check_position(Checker *checker, Array *array, const Syntax *target,
+                           Expressions *indices) {
+    if (array->reducer == REDUCER_HISTOGRAM || array->reducer == REDUCER_LIST) {
+        if (target->kind == SYNTAX_NAME) return true;
+        report(checker->diagnostics, target->span, "'%s' is fed without an index: %s <- value",
+               array->name, array->name);
+        hint(checker->diagnostics,
+             "to choose the cell yourself, declare a table such as 'sum u32[256]'");
+        return false;
+    }
+    if (!check_indices(checker, array, target, indices)) return false;
+    Pattern pattern;
+    if (array->reducer != REDUCER_SCAN || (array->rank == checker->frame->pass->rank &&
+                                           is_own_point(checker, array, *indices, &pattern)))
+        return true;
+    report(checker->diagnostics, target->span,
+           "a scan has the grid's extents and is fed at its own point, as %s",
+           own_point_text(checker, array));
+    return false;
+}
+
+static bool spans_axes(Checker *checker, const Array *array, Expressions indices) {
+    Pattern pattern;
+    unsigned used = 0;
+    if (!pattern_of(indices, &pattern)) return false;
+    for (int axis = 0; axis < indices.count; axis++) {
+        int grid_axis = pattern.grid_axis[axis];
+        if (!covers_axis(checker, array, &pattern, axis) ||
+            (grid_axis != FIXED_AXIS && used >> grid_axis & 1))
+            return false;
+        if (grid_axis != FIXED_AXIS) used |= 1U << grid_axis;
+    }
+    return true;
+}
+
+Statement *check_feed(Checker *checker, const Syntax *syntax) {
+    const Syntax *target = part(syntax, 0),
+                 *name = target->kind == SYNTAX_INDEX ? part(target, 0) : target;
+    Array *array = array_named(checker, name);
+    Expression *value = check_expression(checker, part(syntax, 1));
+    if (array && array->role <= ROLE_TEMP)
+        checker->frame->usage[array->index].faulty |= !array->reducer || is_error(array->element);
+    if (array && is_error(array->element)) return NULL;
+    if (!array || !array->reducer) {
+        if (!array && name->kind == SYNTAX_NAME && is_error(check_expression(checker, name)->type))
+            return NULL;
+        report(checker->diagnostics, target->span, "'%s' is not a reducer, so it cannot be fed",
+               written(checker, name->span));
+        hint(checker->diagnostics,
+             "store with '=', or declare how values combine, as in 'sum f32'");
+        return NULL;
+    }
+    check_frequency(checker, array, target->span);
+    Expressions indices = {0};
+    if (!check_position(checker, array, target, &indices)) return NULL;
+    Statement *statement = new_statement(checker, STATEMENT_FEED);
+    statement->array = array;
+    statement->spans_axes = spans_axes(checker, array, indices);
+    statement->target = new_node(checker->arena, EXPRESSION_READ, array->element, target->span,
+                                 indices.count, indices.items);
+    statement->value = array->reducer == REDUCER_HISTOGRAM ? check_sample(checker, array, value)
+                                                           : coerce(checker, value, array->fed);
+    return statement;
+}
+
+void finish_feeds(Checker *checker) {
+    const Frame *frame = checker->frame;
+    for (int i = 0; i < frame->op->arrays.count; i++) {
+        const Array *array = frame->op->arrays.items[i];
+        Usage *usage = &frame->usage[i];
+        if (usage->feeder != frame->pass) continue;
+        if (usage->read_at.source) {
+            report(checker->diagnostics, usage->read_at, "'%s' is read in the pass that feeds it",
+                   array->name);
+            hint(checker->diagnostics, "read it in a later pass, such as 'each { ... }'");
+        }
+        if (array->reducer == REDUCER_SCAN && !frame->flow.always_fed[i]) {
+            report(checker->diagnostics, usage->fed_at, "the scan '%s' is fed on some paths only",
+                   array->name);
+            hint(checker->diagnostics, "feed it everywhere, with a value that changes nothing "
+                                       "where it should not count: condition ? value : 0");
+        }
+        usage->complete = true;
+    }
+}

@@ -1,0 +1,143 @@
+/* Checks the declaration of a reducing output. */
+#include "check/checker.h"
+
+#define COMBINERS "sum min max"
+
+static Opcode combiner(const char *word) {
+    return equal(word, "sum") ? OP_ADD : word[1] == 'i' ? OP_MIN : OP_MAX;
+}
+
+static bool check_histogram(Checker *checker, Array *array, const Syntax *type) {
+    const Syntax *settings[3] = {0};
+    int errors = checker->diagnostics->errors;
+    if (part(type, 2)) check_settings(checker, part(type, 2), "bins channels range", settings);
+    if (!settings[0]) {
+        if (errors == checker->diagnostics->errors) {
+            report(checker->diagnostics, type->span, "a histogram needs its number of bins");
+            hint(checker->diagnostics, "as in 'histogram u32(bins = 256)'");
+        }
+        return false;
+    }
+    if (!same_type(array->element, scalar_type(SCALAR_U32)) &&
+        !same_type(array->element, scalar_type(SCALAR_U64))) {
+        report(checker->diagnostics, type->word.span, "a histogram counts in u32 or u64, not %s",
+               describe(checker, array->element));
+        hint(checker->diagnostics,
+             "this is the type of the counts; the samples keep the type they are fed with");
+    }
+    if (settings[1]) {
+        Expression *channels = check_extent(checker, settings[1]);
+        if (!is_constant(channels) || integer_value(channels) < 1 ||
+            integer_value(channels) > MAX_LANES) {
+            if (!is_error(channels->type))
+                report(checker->diagnostics, channels->span,
+                       "'channels' is a constant from 1 to %d", MAX_LANES);
+            return false;
+        }
+        array->channels = (int)integer_value(channels);
+        array->extents[array->rank++] = channels;
+    }
+    Expression *bins = check_extent(checker, settings[0]);
+    array->extents[array->rank++] = bins;
+    array->binning = check_binning(checker, bins, settings[2], type->span);
+    array->fed = scalar_type(SCALAR_ERROR); /* its first feed decides */
+    array->combine = OP_ADD;
+    if (array->binning) array->binning->label = array->label;
+    return array->binning;
+}
+
+static bool check_custom(Checker *checker, Array *array, const Syntax *call) {
+    if (!expect_arguments(checker, call, 2)) return false;
+    const Syntax *name = part(call, 0);
+    Symbol *symbol = name->kind == SYNTAX_NAME ? map_get(&checker->globals, name->word.text) : NULL;
+    if (!symbol || symbol->declaration->kind != SYNTAX_FUNCTION) {
+        report(checker->diagnostics, name->span,
+               "'reduce' needs the name of one of the spec's functions");
+        return false;
+    }
+    array->identity = coerce(
+        checker, check_constant_expression(checker, part(call, 1), "the identity"), array->element);
+    if (is_error(array->identity->type)) return false;
+    Expression *trial =
+        call_function(checker, symbol, name->span,
+                      (Expressions){(Expression *[]){array->identity, array->identity}, 2});
+    if (is_error(trial->type)) return false;
+    array->function = trial->function;
+    Variable **parameters = array->function->parameters.items;
+    if (same_type(trial->type, array->element) && same_type(parameters[0]->type, array->element) &&
+        same_type(parameters[1]->type, array->element))
+        return true;
+    const char *element = describe(checker, array->element);
+    report(checker->diagnostics, name->span, "'%s' must take two %s and return %s", name->word.text,
+           element, element);
+    return false;
+}
+
+/* The form of a reducer with these words, as the error for a wrong form shows it. */
+static const char *expected_form(Checker *checker, const Array *array, const Syntax *type,
+                                 int words) {
+    const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0);
+    const char *word = first->word.text;
+    bool shaped = part(type, 1), plain = qualifiers->parts.count == words &&
+                                         (first->kind == SYNTAX_CALL) == equal(word, "reduce");
+    if (array->reducer == REDUCER_HISTOGRAM)
+        return plain && !shaped ? NULL : "histogram u32(bins = 256)";
+    plain = plain && !part(type, 2);
+    if (array->reducer == REDUCER_SCAN)
+        return plain && shaped && is_one_of(part(qualifiers, 1)->word.text, COMBINERS)
+                   ? NULL
+                   : format(checker->arena, "%s sum T[n]', or with 'min' or 'max", word);
+    if (array->reducer == REDUCER_LIST) return plain && array->rank == 1 ? NULL : "list T[room]";
+    if (equal(word, "reduce")) return plain && !shaped ? NULL : "reduce(f, identity) T";
+    return plain && (!shaped || array->reducer == REDUCER_FOLD)
+               ? NULL
+               : format(checker->arena, "%s T", word);
+}
+
+static bool check_kind(Checker *checker, Array *array, const Syntax *type) {
+    const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0);
+    const char *word = first->word.text;
+    array->reducer = is_one_of(word, COMBINERS " reduce") ? REDUCER_FOLD
+                     : is_one_of(word, "argmin argmax")   ? REDUCER_POSITION
+                     : is_one_of(word, "scan exscan")     ? REDUCER_SCAN
+                     : equal(word, "list")                ? REDUCER_LIST
+                     : equal(word, "histogram")           ? REDUCER_HISTOGRAM
+                                                          : REDUCER_NONE;
+    if (!array->reducer) {
+        unknown_word(checker->diagnostics, first->word.span, "reducer", word,
+                     COMBINERS " reduce argmin argmax histogram scan exscan list image");
+        return false;
+    }
+    const char *form = expected_form(checker, array, type, array->reducer == REDUCER_SCAN ? 2 : 1);
+    if (form) {
+        report(checker->diagnostics, type->span, "this reducer is written '%s'", form);
+        return false;
+    }
+    if (!is_written(array)) {
+        report(checker->diagnostics, first->span, "only 'out', 'inout' and 'temp' can be reducers");
+        return false;
+    }
+    if (array->role == ROLE_INOUT && array->reducer != REDUCER_FOLD &&
+        array->reducer != REDUCER_HISTOGRAM) {
+        report(checker->diagnostics, first->span,
+               "'%s' cannot start from its content, so it cannot be 'inout'", word);
+        hint(checker->diagnostics, "declare it 'out'");
+    }
+    if (array->reducer == REDUCER_HISTOGRAM) return check_histogram(checker, array, type);
+    if (equal(word, "reduce")) return check_custom(checker, array, first);
+
+    array->exclusive = equal(word, "exscan");
+    if (array->reducer == REDUCER_POSITION) array->element.scalar = SCALAR_I64;
+    array->combine = combiner(array->reducer == REDUCER_LIST ? "sum"
+                              : array->reducer == REDUCER_POSITION
+                                  ? word + 3
+                                  : part(qualifiers, qualifiers->parts.count - 1)->word.text);
+    array->identity = identity_node(checker->arena, array->combine, array->fed, type->span);
+    return true;
+}
+
+void check_reducer(Checker *checker, Array *array, const Syntax *type) {
+    array->fed = array->element;
+    if (!is_error(array->element) && !check_kind(checker, array, type))
+        array->element = scalar_type(SCALAR_ERROR);
+}

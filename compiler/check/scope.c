@@ -1,0 +1,118 @@
+/* Names: what they mean in a spec, and what they become in generated code. */
+#include "check/checker.h"
+
+#include <string.h>
+
+/* Generated names are a label and a suffix. These beginnings could then spell a name that C,
+ * OpenCL C or the skeletons use. */
+#define TAKEN_BEGINNINGS                                                                           \
+    "_ as_ async_ atom_ atomic_ cl_ CL_ CLK_ convert_ fast_ get_ half_ kspec_ KSPEC_ mem_ "        \
+    "native_ read_ SELF_ sub_ work_ write_ load_ store_ visit_ walk_"
+
+Symbol *lookup(const Checker *checker, const char *name) {
+    Symbol *symbol = map_get(&checker->frame->names, name);
+    return symbol ? symbol : map_get(&checker->globals, name);
+}
+
+static bool is_counter(const Variable *variable) {
+    return variable && (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
+}
+
+Symbol *declare(Checker *checker, Word word) {
+    Frame *frame = checker->frame;
+    Symbol *other = map_get(&frame->names, word.text);
+    if (other && (is_counter(other->variable) || other->depth == frame->depth)) {
+        if (is_counter(other->variable))
+            report(checker->diagnostics, word.span, "'%s' would shadow a %s variable", word.text,
+                   other->variable->kind == VARIABLE_GRID ? "grid" : "loop");
+        else report(checker->diagnostics, word.span, "'%s' is already declared", word.text);
+        note(checker->diagnostics, other->word.span, "it is declared here");
+    }
+    Symbol *symbol = NEW(checker->arena, Symbol);
+    *symbol =
+        (Symbol){.word = word, .depth = frame->depth, .shadowed = other, .earlier = frame->latest};
+    map_put(checker->arena, &frame->names, word.text, symbol);
+    frame->latest = symbol;
+    return symbol;
+}
+
+Variable *declare_variable(Checker *checker, VariableKind kind, Word word, Type type) {
+    Variable *variable = NEW(checker->arena, Variable);
+    *variable = (Variable){.kind = kind,
+                           .name = word.text,
+                           .label = claim_label(checker, word.text, false),
+                           .type = type,
+                           .span = word.span};
+    for (int size_class = 0; size_class < SIZE_CLASSES; size_class++)
+        variable->range[size_class] = kind == VARIABLE_SIZE || kind == VARIABLE_GRID
+                                          ? size_range(size_class)
+                                          : scalar_range(type.scalar);
+    declare(checker, word)->variable = variable;
+    return variable;
+}
+
+void enter_scope(Checker *checker) { checker->frame->depth++; }
+
+void leave_scope(Checker *checker) {
+    Frame *frame = checker->frame;
+    for (; frame->latest && frame->latest->depth == frame->depth;
+         frame->latest = frame->latest->earlier)
+        map_put(checker->arena, &frame->names, frame->latest->word.text, frame->latest->shadowed);
+    frame->depth--;
+}
+
+static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
+    const char *counter = format(arena, "#%s", stem);
+    int *uses = map_get(labels, counter);
+    if (!uses) {
+        uses = NEW(arena, int);
+        map_put(arena, labels, counter, uses);
+    }
+    for (;;) {
+        const char *label =
+            ++*uses == 1 ? format(arena, "%s_", stem) : format(arena, "%s_%d_", stem, *uses);
+        if (map_claim(arena, labels, label)) return label;
+    }
+}
+
+/* The first label of each spelling, in the whole module, decides whether it is local or global. */
+const char *claim_label(Checker *checker, const char *name, bool global) {
+    Arena *arena = checker->arena;
+    const char *beginning = format(arena, "%.*s_", (int)strcspn(name, "_"), name);
+    const char *stem = is_one_of(beginning, TAKEN_BEGINNINGS) ? format(arena, "my_%s", name) : name;
+    for (;;) {
+        const char *label =
+            claim_numbered(arena, global ? &checker->global_labels : &checker->frame->labels, stem);
+        if (map_get(global ? &checker->local_labels : &checker->global_labels, label)) continue;
+        if (!global) map_claim(arena, &checker->local_labels, label);
+        return label;
+    }
+}
+
+void report_unknown_name(Checker *checker, Word word, const char *what, const char *other_names) {
+    report(checker->diagnostics, word.span, "unknown %s '%s'", what, word.text);
+    if (checker->diagnostics->hidden) return;
+    Strings names = {0};
+    for (const Symbol *symbol = checker->frame->latest; symbol; symbol = symbol->earlier)
+        APPEND(checker->arena, names, symbol->word.text);
+    for (int i = 0; i < checker->declarations.count; i++) {
+        const Syntax *declaration = checker->declarations.items[i];
+        if (declaration->kind == SYNTAX_CONSTANT || declaration->kind == SYNTAX_FUNCTION)
+            APPEND(checker->arena, names, declaration->word.text);
+    }
+    APPEND(checker->arena, names, other_names);
+    suggest(checker->diagnostics, word.text, join(checker->arena, names, " "));
+}
+
+Expression *failure(Checker *checker, Span span) {
+    return finish_node(checker->arena, new_node(checker->arena, EXPRESSION_CALL,
+                                                scalar_type(SCALAR_ERROR), span, 0, NULL));
+}
+
+const char *describe(const Checker *checker, Type type) {
+    if (is_untyped(type) && type.lanes == 1) return is_float(type) ? "a float" : "an integer";
+    if (is_untyped(type)) type.scalar = is_float(type) ? SCALAR_F32 : SCALAR_I32;
+    return type_name(checker->arena, type);
+}
+
+const char *written(const Checker *checker, Span span) { return span_text(checker->arena, span); }

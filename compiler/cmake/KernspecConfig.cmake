@@ -1,0 +1,20 @@
+include(CMakeFindDependencyMacro)
+# Launchers are C, even in a project that is otherwise all C++.
+enable_language(C)
+find_dependency(OpenCL)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/KernspecTargets.cmake")
+
+set(KERNSPEC_KSPECC "" CACHE FILEPATH "A kspecc to use instead of the installed one, as when cross-compiling")
+if(KERNSPEC_KSPECC AND NOT TARGET Kernspec::kspecc)
+  add_executable(Kernspec::kspecc IMPORTED)
+  set_target_properties(Kernspec::kspecc PROPERTIES IMPORTED_LOCATION "${KERNSPEC_KSPECC}")
+elseif(NOT TARGET Kernspec::kspecc)
+  include("${CMAKE_CURRENT_LIST_DIR}/KernspecTools.cmake" OPTIONAL)
+endif()
+if(NOT TARGET Kernspec::kspecc)
+  set(Kernspec_FOUND FALSE)
+  set(Kernspec_NOT_FOUND_MESSAGE "This package has no kspecc: set KERNSPEC_KSPECC to one built for this machine.")
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/KernspecAddLibrary.cmake")

@@ -1,0 +1,267 @@
+/* Reads and writes of elements, in buffers, images, constant arrays and private ones. */
+#include "emit/printer.h"
+
+static const char *global_word(const Printer *printer) { return printer->opencl ? "global " : ""; }
+
+static bool is_image(const Printer *printer, const Array *array) {
+    return array->is_image && printer->opencl;
+}
+
+/* An array without a label is a helper's own parameter. */
+static const char *view_code(Printer *printer, const Array *array) {
+    return array->label ? format(printer->arena, "&%s", given_name(printer, array->label)) : "view";
+}
+
+static const char *image_code(const Printer *printer, const Array *array) {
+    return format(printer->arena, "%simage", array->label ? array->label : "");
+}
+
+static const char *table_code(Printer *printer, const Array *array) {
+    if (!array->label) return "table";
+    if (array->role != ROLE_CONSTANT || !map_claim(printer->arena, &printer->printed, array->label))
+        return array->label;
+    Strings values = {0};
+    for (int i = 0; i < array->values.count; i++)
+        APPEND(printer->arena, values, print_initializer(printer, array->values.items[i]));
+    add_definition(printer, array->element.scalar == SCALAR_F64,
+                   format(printer->arena, "%s %s %s[%d] = {%s};",
+                          printer->opencl ? "constant" : "static const",
+                          print_type(printer, array->element), array->label, values.count,
+                          join(printer->arena, values, ", ")));
+    return array->label;
+}
+
+const char *extent_code(Printer *printer, const Array *array, int axis) {
+    if (array->role > ROLE_TEMP)
+        return format(printer->arena, "%lld", (long long)integer_value(array->extents[axis]));
+    return format(printer->arena, "(index_t)view->shape[%d]", axis);
+}
+
+Access access_to(Printer *printer, const Array *array) {
+    Arena *arena = printer->arena;
+    const char *element = print_type(printer, array->element);
+    Access access = {format(arena, "%s_%dd", element, array->rank), "const View *view",
+                     view_code(printer, array), *array};
+    if (array->role > ROLE_TEMP) {
+        bool constant = array->role == ROLE_CONSTANT && printer->opencl;
+        access.key = format(arena, "%s_%s", element, constant ? "constant" : "private");
+        for (int axis = 0; axis < array->rank; axis++)
+            access.key = format(arena, "%s_%s", access.key, extent_code(printer, array, axis));
+        access.parameters = format(arena, "%s %s *table", constant ? "constant" : "const", element);
+        access.arguments = table_code(printer, array);
+    } else if (is_image(printer, array)) {
+        access.key = format(arena, "%s_image", element);
+        access.parameters = "read_only image2d_t image, const View *view";
+        access.arguments = format(arena, "%s, %s", image_code(printer, array), access.arguments);
+    }
+    if (array->outside) {
+        access.key = format(arena, "%s_padded", access.key);
+        access.parameters = format(arena, "%s, %s outside", access.parameters, element);
+        access.arguments = format(arena, "%s, %s", access.arguments,
+                                  array->label ? print_text(printer, array->outside) : "outside");
+    }
+    access.inside.label = NULL;
+    return access;
+}
+
+const char *address_code(Printer *printer, const Array *array, Strings indices, bool narrow) {
+    Arena *arena = printer->arena;
+    narrow = narrow && printer->opencl && array->rank;
+    bool is_new = false;
+    const char *name =
+        helper_name(printer, &is_new, "%s_%dd", narrow ? "near_address" : "address", array->rank);
+    if (is_new) {
+        const char *parameters = "const View *view, int size", *sum = "view->data";
+        for (int axis = 0; axis < array->rank; axis++) {
+            parameters = format(arena, "%s, %s i%d", parameters, narrow ? "index_t" : "i64", axis);
+            const char *step = axis + 1 == array->rank ? "size"
+                                                       : format(arena, "%sview->pitch[%d]",
+                                                                narrow ? "(index_t)" : "", axis);
+            sum = format(arena, "%s + %si%d * %s", sum, narrow ? "(i64)" : "", axis, step);
+        }
+        define_helper(printer, false, format(arena, "%su8 *", global_word(printer)), name,
+                      parameters, sum);
+    }
+    return format(arena, "%s(%s, %d%s%s)", name, view_code(printer, array),
+                  type_size(array->element), indices.count ? ", " : "", join(arena, indices, ", "));
+}
+
+static const char *native_vector(const Printer *printer, Type type) {
+    static const char *const names[] = {
+        [SCALAR_U8] = "uchar",  "ushort", "uint", "ulong", "char", "short", "int", "long",
+        [SCALAR_F32] = "float", "double"};
+    return format(printer->arena, "%s%d", names[type.scalar], type.lanes);
+}
+
+static const char *unorm_scale(Type type) {
+    return type.scalar == SCALAR_U8 ? "255.0f" : type.scalar == SCALAR_U16 ? "65535.0f" : NULL;
+}
+
+const char *texel_lanes(Printer *printer, Type element, Type type) {
+    const char *scale = unorm_scale(element);
+    if (!scale) return lanes_literal(printer, type, "texel.s#");
+    return lanes_literal(printer, type,
+                         format(printer->arena,
+                                is_float(type) ? "texel.s# * %s" : "(u32)(texel.s# * %s + 0.5f)",
+                                scale));
+}
+
+/* Lanes are packed, so a whole vector moves in one access only where its address allows. */
+const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow) {
+    Arena *arena = printer->arena;
+    Type element = array->element;
+    const char *type = print_type(printer, element);
+    bool is_new = false;
+    if (is_image(printer, array)) {
+        need_skeleton(printer, "common/samplers");
+        const char *name = helper_name(printer, &is_new, "texel_%s", type);
+        if (is_new)
+            define_helper(
+                printer, false, type, name, "read_only image2d_t image, int y, int x",
+                format(
+                    arena,
+                    "const float4 texel = read_imagef(image, NEAREST, (int2)(x, y));\nreturn %s;",
+                    texel_lanes(printer, element, element)));
+        return format(arena, "%s(%s, %s)", name, image_code(printer, array),
+                      join(arena, indices, ", "));
+    }
+    const char *address = address_code(printer, array, indices, narrow);
+    if (!printer->opencl || element.lanes % 2)
+        return format(arena, "*(%s%s *)%s", global_word(printer), type, address);
+    const char *name = helper_name(printer, &is_new, "fetch_%s", type),
+               *native = native_vector(printer, element);
+    if (is_new)
+        define_helper(printer, element.scalar == SCALAR_F64, type, name, "global const u8 *from",
+                      format(arena,
+                             "#if VECTORS\nconst %s whole = *(global const %s *)from;\nreturn "
+                             "%s;\n#else\nreturn *(global const %s *)from;\n#endif",
+                             native, native, lanes_literal(printer, element, "whole.s#"), type));
+    return format(arena, "%s(%s)", name, address);
+}
+
+const char *put_code(Printer *printer, const Array *array, Strings indices, const char *value) {
+    Arena *arena = printer->arena;
+    Type element = array->element;
+    const char *type = print_type(printer, element), *scale = unorm_scale(element);
+    if (!is_image(printer, array) && (!printer->opencl || element.lanes % 2))
+        return format(arena, "%s = %s", fetch_code(printer, array, indices, false), value);
+    Strings lanes = {0};
+    for (int lane = 0; lane < element.lanes; lane++)
+        APPEND(arena, lanes, element.lanes > 1 ? format(arena, "a.lane[%d]", lane) : "(f32)a");
+    bool is_new = false;
+    if (is_image(printer, array)) {
+        const char *name = helper_name(printer, &is_new, "paint_%s", type);
+        if (is_new)
+            define_helper(printer, false, "void", name,
+                          format(arena, "write_only image2d_t image, int y, int x, %s a", type),
+                          format(arena, "write_imagef(image, (int2)(x, y), (float4)(%s)%s%s);",
+                                 join(arena, lanes, ", "), scale ? " / " : "", scale ? scale : ""));
+        return format(arena, "%s(%s, %s, %s)", name, image_code(printer, array),
+                      join(arena, indices, ", "), value);
+    }
+    const char *name = helper_name(printer, &is_new, "put_%s", type),
+               *native = native_vector(printer, element);
+    if (is_new)
+        define_helper(
+            printer, element.scalar == SCALAR_F64, "void", name,
+            format(arena, "global u8 *to, %s a", type),
+            format(
+                arena,
+                "#if VECTORS\n*(global %s *)to = (%s)(%s);\n#else\n*(global %s *)to = a;\n#endif",
+                native, native, join(arena, lanes, ", "), type));
+    return format(arena, "%s(%s, %s)", name, address_code(printer, array, indices, false), value);
+}
+
+Strings stream_indices(Printer *printer, const Stream *stream, const char *const *coordinates) {
+    Strings indices = {0};
+    for (int axis = 0; axis < stream->array->rank; axis++) {
+        int grid_axis = stream->pattern.grid_axis[axis];
+        APPEND(printer->arena, indices,
+               grid_axis == FIXED_AXIS
+                   ? format(printer->arena, "%lld", (long long)stream->pattern.constant[axis])
+                   : coordinates[grid_axis]);
+    }
+    return indices;
+}
+
+static Code plain_read(Printer *printer, const Array *array, const Code *indices) {
+    Arena *arena = printer->arena;
+    if (array->role > ROLE_TEMP) {
+        const char *position = array->rank > 1
+                                   ? parenthesized(printer, indices[0], PRECEDENCE_UNARY)
+                                   : indices[0].text;
+        for (int axis = 1; axis < array->rank; axis++)
+            position = format(arena, axis > 1 ? "(%s) * %s + %s" : "%s * %s + %s", position,
+                              extent_code(printer, array, axis),
+                              parenthesized(printer, indices[axis], PRECEDENCE_UNARY));
+        return (Code){format(arena, "%s[%s]", table_code(printer, array), position),
+                      PRECEDENCE_PRIMARY, false};
+    }
+    Strings texts = {0};
+    for (int axis = 0; axis < array->rank; axis++) APPEND(arena, texts, indices[axis].text);
+    return (Code){fetch_code(printer, array, texts, true), PRECEDENCE_UNARY, false};
+}
+
+static const char *const border_names[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
+
+/* Maps any index into an axis of `n` elements, n > 0. */
+static const char *border_helper(Printer *printer, Border border, const char *type) {
+    static const char *const bodies[] = {
+        [BORDER_CLAMP] = "i < 0 ? 0 : i < n ? i : n - 1",
+        [BORDER_WRAP] = "if (i >= 0 && i < n) return i;\ni %= n;\nreturn i < 0 ? i + n : i;",
+        [BORDER_MIRROR] = "if (i >= 0 && i < n) return i;\nif (n == 1) return 0;\ni %= 2 * n - "
+                          "2;\nif (i < 0) i = -i;\nreturn i < n ? i : 2 * n - 2 - i;",
+        [BORDER_SYMMETRIC] = "if (i >= 0 && i < n) return i;\ni = (i < 0 ? -1 - i : i) % (2 * "
+                             "n);\nreturn i < n ? i : 2 * n - 1 - i;",
+    };
+    bool is_new = false;
+    const char *name = helper_name(printer, &is_new, "%s_%s", border_names[border], type);
+    if (is_new)
+        define_helper(printer, false, "index_t", name,
+                      format(printer->arena, "%s i, index_t n", type), bodies[border]);
+    return name;
+}
+
+static const char *bordered_body(Printer *printer, const Array *array, const char *type) {
+    Arena *arena = printer->arena;
+    Code indices[MAX_RANK] = {0};
+    Strings misses = {0};
+    for (int axis = 0; axis < array->rank; axis++) {
+        const char *extent = extent_code(printer, array, axis);
+        bool pads = array->border == BORDER_CONSTANT;
+        indices[axis] =
+            (Code){pads ? format(arena, "i%d", axis)
+                        : format(arena, "%s(i%d, %s)", border_helper(printer, array->border, type),
+                                 axis, extent),
+                   PRECEDENCE_PRIMARY, true};
+        if (pads) APPEND(arena, misses, format(arena, "i%d < 0 || i%d >= %s", axis, axis, extent));
+        else if (array->role <= ROLE_TEMP) APPEND(arena, misses, format(arena, "%s == 0", extent));
+    }
+    const char *element = plain_read(printer, array, indices).text;
+    if (!misses.count) return element;
+    return format(arena, "if (%s) return %s;\nreturn %s;", join(arena, misses, " || "),
+                  array->outside ? "outside" : lanes_literal(printer, array->element, "0"),
+                  element);
+}
+
+const char *border_name(Border border) { return border_names[border]; }
+
+Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {
+    if (!bordered) return plain_read(printer, array, indices);
+    bool narrow = true, is_new = false;
+    for (int axis = 0; axis < array->rank; axis++) narrow = narrow && indices[axis].narrow;
+    const char *type = narrow ? "index_t" : "i64";
+    Access access = access_to(printer, array);
+    const char *name =
+        helper_name(printer, &is_new, "%s_%s_%s", access.key, border_names[array->border], type);
+    Code arguments[MAX_RANK + 1] = {{.text = access.arguments}};
+    for (int axis = 0; axis < array->rank; axis++) {
+        arguments[axis + 1] = indices[axis];
+        access.parameters = format(printer->arena, "%s, %s i%d", access.parameters, type, axis);
+    }
+    if (is_new)
+        define_helper(printer, array->element.scalar == SCALAR_F64,
+                      print_type(printer, array->element), name, access.parameters,
+                      bordered_body(printer, &access.inside, type));
+    return call_code(printer, name, arguments, array->rank + 1);
+}

@@ -1,0 +1,232 @@
+/* Prints how a pass's block of points is loaded into words, read from them, and stored. */
+#include "emit/printer.h"
+
+const char *point_axis(const Pass *pass, int grid_axis) {
+    static const char *const names[] = {"volume", "plane", "row", "column"};
+    return names[MAX_RANK - pass->rank + grid_axis];
+}
+
+/* Points that a block spans along a grid axis; NULL for one. */
+static const char *block_length(const Pass *pass, int grid_axis) {
+    return grid_axis == FIXED_AXIS || grid_axis < pass->rank - 2 ? NULL
+           : grid_axis == pass->rank - 1                         ? "RUN"
+                                                                 : "ROWS";
+}
+
+const char *unpack_helper(Printer *printer, Type type) {
+    Arena *arena = printer->arena;
+    need_skeleton(printer, "common/words");
+    bool is_new = false;
+    const char *element = print_type(printer, type),
+               *name = helper_name(printer, &is_new, "unpack_%s", element);
+    const char *field = format(arena, "load_field(words, %s, %d)",
+                               type.lanes > 1 ? "first + #" : "first", scalar_size(type.scalar));
+    const char *pattern = type.scalar == SCALAR_F32   ? "as_float((u32)%s)"
+                          : type.scalar == SCALAR_F64 ? "as_double(%s)"
+                                                      : "%s";
+    if (is_new)
+        define_helper(printer, type.scalar == SCALAR_F64, element, name,
+                      "const u32 *words, int first",
+                      lanes_literal(printer, type, replace(arena, pattern, "%s", field)));
+    return name;
+}
+
+const char *pack_helper(Printer *printer, Type type) {
+    Arena *arena = printer->arena;
+    need_skeleton(printer, "common/words");
+    bool is_new = false;
+    const char *element = print_type(printer, type),
+               *name = helper_name(printer, &is_new, "pack_%s", element);
+    if (!is_new) return name;
+    const char *lane = type.lanes > 1 ? "a.lane[k]" : "a";
+    const char *bits =
+        is_float(type)
+            ? format(arena, "as_%s(%s)", type.scalar == SCALAR_F32 ? "uint" : "ulong", lane)
+            : format(arena, "(%s)%s", scalar_name(unsigned_scalar(type.scalar)), lane);
+    const char *body =
+        type.lanes > 1
+            ? format(
+                  arena,
+                  "UNROLL for (int k = 0; k < %d; k++) store_field(words, %d * index + k, %d, %s);",
+                  type.lanes, type.lanes, scalar_size(type.scalar), bits)
+            : format(arena, "store_field(words, index, %d, %s);", scalar_size(type.scalar), bits);
+    define_helper(printer, type.scalar == SCALAR_F64, "void", name,
+                  format(arena, "u32 *words, int index, %s a", element), body);
+    return name;
+}
+
+static const char *scaled(Arena *arena, int64_t scale, const char *value) {
+    return scale == 1 ? value : format(arena, "%lld * %s", (long long)scale, value);
+}
+
+static const char *shifted(Arena *arena, const char *value, int64_t amount) {
+    return amount ? format(arena, "%s %c %lld", value, amount < 0 ? '-' : '+',
+                           (long long)(amount < 0 ? -amount : amount))
+                  : value;
+}
+
+/* Rows of the window along one of the array's outer axes. */
+static const char *window_length(Arena *arena, const Pass *pass, struct WindowAxis axis) {
+    const char *length = block_length(pass, axis.grid_axis);
+    if (!length) return format(arena, "%lld", (long long)(axis.high - axis.low + 1));
+    return shifted(arena,
+                   scaled(arena, axis.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
+                   axis.high - axis.low + 1 - axis.scale);
+}
+
+static const char *centre_bytes(Arena *arena, const Pass *pass, const Window *window) {
+    struct WindowAxis last = window->axes[window->array->rank - 1];
+    return scaled(arena, last.scale * type_size(window->array->element),
+                  block_length(pass, last.grid_axis));
+}
+
+void print_block_type(Printer *printer, Text *text, const PassPlan *plan) {
+    Arena *arena = printer->arena;
+    const Pass *pass = plan->pass;
+    Strings members = {0};
+    for (int i = 0; i < pass->streams.count; i++) {
+        const Stream *stream = pass->streams.items[i];
+        const char *shape = format(arena, "[ROWS][WORDS(%s)]",
+                                   scaled(arena, type_size(stream->array->element), "RUN"));
+        if (plan->wide[i] && stream->loaded)
+            APPEND(arena, members, format(arena, "u32 %sin%s;", stream->label, shape));
+        if (plan->wide[i] && stream->stored)
+            APPEND(arena, members, format(arena, "u32 %sout%s;", stream->label, shape));
+    }
+    for (int i = 0; i < plan->windows.count; i++) {
+        const Window *window = plan->windows.items[i];
+        if (!window->loaded) continue;
+        const char *shape = "";
+        for (int axis = 0; axis + 1 < window->array->rank; axis++)
+            shape = format(arena, "%s[%s]", shape, window_length(arena, pass, window->axes[axis]));
+        APPEND(arena, members,
+               format(arena, "u32 %s%s[%s];", window->label, shape,
+                      shifted(arena, format(arena, "WORDS(%s)", centre_bytes(arena, pass, window)),
+                              window->before + window->after)));
+    }
+    line(text, "typedef struct {\n%s\n} Block;",
+         members.count ? join(arena, members, "\n") : "u32 unused;");
+}
+
+static void print_stream_move(Printer *printer, Text *text, const Pass *pass, const Stream *stream,
+                              bool stores) {
+    Arena *arena = printer->arena;
+    const char *coordinates[MAX_RANK] = {0};
+    for (int axis = 0; axis < pass->rank; axis++)
+        coordinates[axis] = format(arena, "corner.%s%s", point_axis(pass, axis),
+                                   axis == pass->rank - 2 ? " + row" : "");
+    Type element = stream->array->element;
+    const char *address = address_code(printer, stream->array,
+                                       stream_indices(printer, stream, coordinates), false),
+               *bytes = scaled(arena, type_size(element), "RUN");
+    const char *ends =
+        stores ? format(arena, "store_words(%s, block->%sout[row]", address, stream->label)
+               : format(arena, "load_words(block->%sin[row], %s", stream->label, address);
+    line(text, "%s, WORDS(%s), ALIGNED(%s, %d));", ends, bytes, bytes, scalar_size(element.scalar));
+}
+
+static void print_stream_moves(Printer *printer, Text *text, const PassPlan *plan, bool stores) {
+    bool opened = false;
+    for (int i = 0; i < plan->pass->streams.count; i++) {
+        const Stream *stream = plan->pass->streams.items[i];
+        if (!plan->wide[i] || !(stores ? stream->stored : stream->loaded)) continue;
+        if (!opened)
+            line(text, "UNROLL for (int row = 0; row < ROWS%s; row++) {",
+                 stores && plan->has_extra_sweeps ? " && SWEEP == 0" : "");
+        opened = true;
+        print_stream_move(printer, text, plan->pass, stream, stores);
+    }
+    if (opened) line(text, "}");
+}
+
+static void print_window_load(Printer *printer, Text *text, const Pass *pass,
+                              const Window *window) {
+    Arena *arena = printer->arena;
+    const Array *array = window->array;
+    const char *row = "", *bytes = centre_bytes(arena, pass, window);
+    Strings indices = {0};
+    for (int axis = 0; axis < array->rank; axis++) {
+        struct WindowAxis reach = window->axes[axis];
+        const char *index =
+            reach.scale ? scaled(arena, reach.scale,
+                                 format(arena, "corner.%s", point_axis(pass, reach.grid_axis)))
+                        : "0";
+        if (axis + 1 < array->rank) {
+            line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis,
+                 window_length(arena, pass, reach), axis);
+            index = shifted(arena, format(arena, "%s + k%d", index, axis), reach.low);
+            row = format(arena, "%s[k%d]", row, axis);
+        }
+        APPEND(arena, indices, index);
+    }
+    need_skeleton(printer, "common/words");
+    need_skeleton(printer, "common/window");
+    line(text, "load_window(block->%s%s, %s, %d, WORDS(%s), %d, ALIGNED(%s, %d));", window->label,
+         row, address_code(printer, array, indices, false), window->before, bytes, window->after,
+         bytes, scalar_size(array->element.scalar));
+    for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
+}
+
+static const char *loaded_element(Printer *printer, const Pass *pass, const Window *window) {
+    Arena *arena = printer->arena;
+    Type element = window->array->element;
+    const char *row = "", *place = NULL;
+    for (int axis = 0; axis < window->array->rank; axis++) {
+        struct WindowAxis reach = window->axes[axis];
+        place = format(arena, "d%d", axis);
+        if (block_length(pass, reach.grid_axis))
+            place = format(arena, "%s + %s",
+                           scaled(arena, reach.scale,
+                                  format(arena, "at.%s", point_axis(pass, reach.grid_axis))),
+                           place);
+        if (axis + 1 < window->array->rank)
+            row = format(arena, "%s[%s]", row, shifted(arena, place, -reach.low));
+    }
+    if (element.lanes > 1) place = format(arena, "%d * (%s)", element.lanes, place);
+    return format(arena, "%s(block->%s%s, %s)", unpack_helper(printer, element), window->label, row,
+                  shifted(arena, place, 4 * window->before / scalar_size(element.scalar)));
+}
+
+static void print_window_read(Printer *printer, Text *text, const Pass *pass,
+                              const Window *window) {
+    Arena *arena = printer->arena;
+    const Array *array = window->array;
+    Code indices[MAX_RANK];
+    const char *parameters = "";
+    for (int axis = 0; axis < array->rank; axis++) {
+        struct WindowAxis reach = window->axes[axis];
+        parameters = format(arena, "%s, int d%d", parameters, axis);
+        indices[axis] = (Code){format(arena, "d%d", axis), PRECEDENCE_SELECT, true};
+        if (reach.scale)
+            indices[axis].text =
+                format(arena, "%s + d%d",
+                       scaled(arena, reach.scale,
+                              format(arena, "%s(at)",
+                                     upper_case(arena, format(arena, "at_%s",
+                                                              point_axis(pass, reach.grid_axis))))),
+                       axis);
+    }
+    blank_line(text);
+    line(text, "INLINE %s %s(CONTEXT, const Block *block, Place at%s) {",
+         print_type(printer, array->element), window->label, parameters);
+    if (window->loaded)
+        line(text, "if (at.reach == LOADED) return %s;", loaded_element(printer, pass, window));
+    if (window->needs_border)
+        line(text, "if (at.reach == RIM) return %s;",
+             read_code(printer, array, indices, true).text);
+    line(text, "return %s;\n}", read_code(printer, array, indices, false).text);
+}
+
+void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan) {
+    blank_line(text);
+    line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {");
+    print_stream_moves(printer, text, plan, false);
+    for (int i = 0; i < plan->windows.count; i++)
+        if (plan->windows.items[i]->loaded)
+            print_window_load(printer, text, plan->pass, plan->windows.items[i]);
+    line(text, "}\n\nINLINE void store_all(CONTEXT, const Block *block, Point corner) {");
+    print_stream_moves(printer, text, plan, true);
+    line(text, "}");
+    for (int i = 0; i < plan->windows.count; i++)
+        print_window_read(printer, text, plan->pass, plan->windows.items[i]);
+}

@@ -1,0 +1,202 @@
+/* Prints expressions. An operation on vectors is a helper that does it to each lane. */
+#include "emit/printer.h"
+
+const char *parenthesized(Printer *printer, Code code, int precedence) {
+    return code.precedence < precedence ? format(printer->arena, "(%s)", code.text) : code.text;
+}
+
+Code call_code(Printer *printer, const char *name, const Code *arguments, int count) {
+    Strings texts = {0};
+    for (int i = 0; i < count; i++) APPEND(printer->arena, texts, arguments[i].text);
+    return (Code){format(printer->arena, "%s(%s)", name, join(printer->arena, texts, ", ")),
+                  PRECEDENCE_PRIMARY, false};
+}
+
+Code cast_code(Printer *printer, const char *type, Code code) {
+    return (Code){
+        format(printer->arena, "(%s)%s", type, parenthesized(printer, code, PRECEDENCE_UNARY)),
+        PRECEDENCE_UNARY, false};
+}
+
+/* The reference keeps all 64 bits, so that it checks the narrowing too. */
+bool is_narrow(const Printer *printer, Type type, const Range *range) {
+    return printer->opencl && same_type(type, scalar_type(SCALAR_I64)) &&
+           range_fits(range[SMALL_SIZES], SCALAR_I32);
+}
+
+const char *given_name(const Printer *printer, const char *label) {
+    return printer->opencl ? format(printer->arena, "given->%s", label) : label;
+}
+
+static Code primary(const char *text) { return (Code){text, PRECEDENCE_PRIMARY, false}; }
+
+static Code print_variable(const Printer *printer, const Variable *variable) {
+    bool passed_in = variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_SCALAR ||
+                     is_launch_integer(variable);
+    Code code = primary(passed_in ? given_name(printer, variable->label) : variable->label);
+    code.narrow =
+        is_narrow(printer, variable->type, variable->range) && !is_launch_integer(variable);
+    return code;
+}
+
+/* Defines the node's helper, whose parameters are a, b, c and d, unless that is done already. */
+static Code call_vector_helper(Printer *printer, const Expression *node, const Code *operands,
+                               const char *word,
+                               const char *(*body)(Printer *, const Expression *)) {
+    Arena *arena = printer->arena;
+    Strings parameters = {0};
+    const char *key = word, *previous = "";
+    bool is_new = false, uses_f64 = node->type.scalar == SCALAR_F64;
+    for (int i = 0; i < node->operands.count; i++) {
+        const char *type = print_type(printer, operand(node, i)->type);
+        if (!equal(type, previous) || node->kind == EXPRESSION_VECTOR)
+            key = format(arena, "%s_%s", key, type);
+        previous = type;
+        uses_f64 |= operand(node, i)->type.scalar == SCALAR_F64;
+        APPEND(arena, parameters, format(arena, "%s %c", type, 'a' + i));
+    }
+    const char *name = helper_name(printer, &is_new, "%s", key),
+               *result = print_type(printer, node->type);
+    if (is_new)
+        define_helper(printer, uses_f64, result, name, join(arena, parameters, ", "),
+                      body(printer, node));
+    return call_code(printer, name, operands, node->operands.count);
+}
+
+/* The node on single lanes about which nothing is known, since its helper serves every use. */
+static Code print_one_lane(Printer *printer, const Expression *node, ExpressionKind kind, int count,
+                           Code *lanes) {
+    Expression *unknown[3] = {0};
+    for (int i = 0; i < count; i++) {
+        Type type = scalar_type(operand(node, i % node->operands.count)->type.scalar);
+        unknown[i] = finish_node(
+            printer->arena, new_node(printer->arena, EXPRESSION_CALL, type, node->span, 0, NULL));
+    }
+    Expression *lane =
+        new_node(printer->arena, kind, scalar_type(node->type.scalar), node->span, count, unknown);
+    lane->operation = node->operation;
+    return print_scalar(printer, finish_node(printer->arena, lane), lanes);
+}
+
+static const char *lanewise_body(Printer *printer, const Expression *node) {
+    Code lanes[3] = {primary("a.lane[#]"), primary("b.lane[#]"), primary("c.lane[#]")};
+    return lanes_literal(
+        printer, node->type,
+        print_one_lane(printer, node, node->kind, node->operands.count, lanes).text);
+}
+
+static const char *across_body(Printer *printer, const Expression *node) {
+    Code joined = primary("a.lane[0]");
+    for (int lane = 1; lane < operand(node, 0)->type.lanes; lane++)
+        joined =
+            print_one_lane(printer, node, EXPRESSION_OPERATION, 2,
+                           (Code[]){joined, primary(format(printer->arena, "a.lane[%d]", lane))});
+    return joined.text;
+}
+
+static const char *gathered_body(Printer *printer, const Expression *node) {
+    Strings lanes = {0};
+    for (int lane = 0, part = 0, within = 0; lane < node->type.lanes; lane++) {
+        int width = operand(node, part)->type.lanes,
+            picked = node->kind == EXPRESSION_SWIZZLE ? node->lanes[lane] : within;
+        APPEND(printer->arena, lanes,
+               width == 1 ? format(printer->arena, "%c", 'a' + part)
+                          : format(printer->arena, "%c.lane[%d]", 'a' + part, picked));
+        if (++within < width || part + 1 == node->operands.count) continue;
+        part++;
+        within = 0;
+    }
+    return format(printer->arena, "(%s){{%s}}", print_type(printer, node->type),
+                  join(printer->arena, lanes, ", "));
+}
+
+static Code print_lanewise(Printer *printer, const Expression *node, Code *operands) {
+    if (operand(node, 0)->type.lanes == 1) return print_scalar(printer, node, operands);
+    const char *word = "choose", *type = print_type(printer, node->type);
+    if (node->operation)
+        word = node->operation->word ? node->operation->word : node->operation->name;
+    if (node->kind == EXPRESSION_CONVERT) word = format(printer->arena, "%s_from", type);
+    if (node->kind == EXPRESSION_REINTERPRET) word = format(printer->arena, "%s_bits_of", type);
+    return call_vector_helper(printer, node, operands, word, lanewise_body);
+}
+
+static Code print_swizzle(Printer *printer, const Expression *node, const Code *operands) {
+    if (node->type.lanes == 1)
+        return primary(format(printer->arena, "%s.lane[%d]",
+                              parenthesized(printer, operands[0], PRECEDENCE_PRIMARY),
+                              node->lanes[0]));
+    char letters[MAX_LANES + 1] = {0};
+    for (int lane = 0; lane < node->type.lanes; lane++) letters[lane] = "xyzw"[node->lanes[lane]];
+    return call_vector_helper(printer, node, operands, format(printer->arena, "%s_of", letters),
+                              gathered_body);
+}
+
+static const char *bin_of(Printer *printer, const Binning *binning, const char *sample) {
+    return printer->opencl ? format(printer->arena, "%sbin(&given->%s, %s)", binning->label,
+                                    binning->label, sample)
+                           : reference_bin(printer, binning, sample);
+}
+
+static Code print_bin(Printer *printer, const Expression *node, Code sample) {
+    if (node->type.lanes == 1)
+        return cast_code(printer, "i64", primary(bin_of(printer, node->binning, sample.text)));
+    const char *lane =
+        format(printer->arena, "%s.lane[@]", parenthesized(printer, sample, PRECEDENCE_PRIMARY));
+    return primary(
+        lanes_literal(printer, node->type,
+                      replace(printer->arena, bin_of(printer, node->binning, lane), "@", "#")));
+}
+
+static Code print_read(Printer *printer, const Expression *node, const Code *indices) {
+    if (!node->window || !printer->opencl)
+        return read_code(printer, node->array, indices, !node->proven);
+    Code arguments[MAX_RANK + 1] = {primary("IN_CONTEXT, block, at")};
+    for (int axis = 0; axis < node->offsets.count; axis++)
+        arguments[axis + 1] = print_expression(printer, node->offsets.items[axis]);
+    return call_code(printer, node->window->label, arguments, node->offsets.count + 1);
+}
+
+static Code print_node(Printer *printer, const Expression *node, Code *operands) {
+    switch (node->kind) {
+    case EXPRESSION_CONSTANT: return print_constant(printer, node);
+    case EXPRESSION_VARIABLE: return print_variable(printer, node->variable);
+    case EXPRESSION_STREAM: return primary(format(printer->arena, "%shere", node->stream->label));
+    case EXPRESSION_READ: return print_read(printer, node, operands);
+    case EXPRESSION_VECTOR:
+        return call_vector_helper(printer, node, operands,
+                                  format(printer->arena, "%s_of", print_type(printer, node->type)),
+                                  gathered_body);
+    case EXPRESSION_SWIZZLE: return print_swizzle(printer, node, operands);
+    case EXPRESSION_LANE:
+        return primary(format(printer->arena, "%s.lane[%s]",
+                              parenthesized(printer, operands[0], PRECEDENCE_PRIMARY),
+                              operands[1].text));
+    case EXPRESSION_ACROSS:
+        return call_vector_helper(printer, node, operands,
+                                  format(printer->arena, "%s_across", node->operation->word),
+                                  across_body);
+    case EXPRESSION_CALL:
+        return call_code(printer, print_function(printer, node->function), operands,
+                         node->operands.count);
+    case EXPRESSION_BIN: return print_bin(printer, node, operands[0]);
+    case EXPRESSION_SEARCH:
+    case EXPRESSION_BILINEAR:
+    case EXPRESSION_SAMPLE: return print_lookup(printer, node, operands);
+    default: return print_lanewise(printer, node, operands);
+    }
+}
+
+Code print_expression(Printer *printer, const Expression *node) {
+    Code *operands = NEW_ARRAY(printer->arena, Code, node->operands.count);
+    for (int i = 0; i < node->operands.count && !(node->window && printer->opencl); i++)
+        operands[i] = print_expression(printer, operand(node, i));
+    Code code = print_node(printer, node, operands);
+    if (code.narrow || !is_narrow(printer, node->type, node->range)) return code;
+    code = cast_code(printer, "index_t", code);
+    code.narrow = true;
+    return code;
+}
+
+const char *print_text(Printer *printer, const Expression *node) {
+    return print_expression(printer, node).text;
+}

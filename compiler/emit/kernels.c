@@ -1,0 +1,233 @@
+/* Prints a module's OpenCL C: shared helpers, then a section for each pass, then the traversals,
+ * which call into whichever section the build selects. */
+#include "emit/printer.h"
+
+static void print_instance(Printer *printer, Text *text, const Instance *instance,
+                           const char *definitions) {
+    Arena *arena = printer->arena;
+    Text own = {.arena = arena};
+    for (int i = 0; i < instance->settings.count; i++)
+        line(&own, "%s", instance->settings.items[i]);
+    if (*definitions) line(&own, "%s", definitions);
+    for (int i = 0; i < instance->skeletons.count; i++) {
+        blank_line(&own);
+        append(&own, skeleton_text(instance->skeletons.items[i]));
+    }
+    append(text, replace(arena, own.data, "SELF_", instance->label));
+    blank_line(text);
+}
+
+/* What the skeletons need of the spec: the types, and how values are joined. */
+static const char *sink_definitions(Printer *printer, const Sink *sink) {
+    Arena *arena = printer->arena;
+    Strings lines = {0};
+    const char *name = sink->value_name;
+    APPEND(arena, lines,
+           format(arena, "typedef %s SELF_Fed;", print_type(printer, sink->array->fed)));
+    if (name) {
+        APPEND(arena, lines,
+               format(arena, "typedef %s SELF_%s;", print_type(printer, sink->value), name));
+        APPEND(arena, lines,
+               format(arena, "#define SELF_identity() ((SELF_%s)%s)", name,
+                      print_initializer(printer, sink->identity)));
+        APPEND(arena, lines,
+               format(arena, "#define SELF_join %s",
+                      join_function(printer, sink->array, sink->value)));
+    } else {
+        APPEND(arena, lines,
+               format(arena, "#define SELF_WORST %s",
+                      print_number(arena, sink->value.scalar, sink->identity->values[0], "L")));
+    }
+    if (sink->kind == SINK_SCAN)
+        APPEND(arena, lines,
+               format(arena, "#define SELF_pack %s", pack_helper(printer, sink->value)));
+    return join(arena, lines, "\n");
+}
+
+static const char *when_active(const Printer *printer, const Sink *sink) {
+    return sink->active ? format(printer->arena, "if (%s) ", sink->active) : "";
+}
+
+static void print_feed(Printer *printer, Text *text, const Statement *feed) {
+    Arena *arena = printer->arena;
+    const char *label = feed->sink->instance.label, *index = "";
+    if (feed->sink->kind == SINK_TABLE) {
+        Expressions indices = feed->target->operands;
+        Strings texts = {0};
+        for (int i = indices.count - MAX_RANK; i < indices.count; i++)
+            APPEND(arena, texts, i < 0 ? "0" : print_text(printer, indices.items[i]));
+        index = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
+    }
+    line(text, "%s%sfeed(&given->%s, &state->%s, walk, at, %s%s);",
+         when_active(printer, feed->sink), label, label, label, index,
+         print_text(printer, feed->value));
+}
+
+static void print_struct(Text *text, const char *name, Strings members) {
+    line(text, "typedef struct {\n%s\n} %s;\n",
+         members.count ? join(text->arena, members, "\n") : "u32 unused;", name);
+}
+
+static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
+    Arena *arena = printer->arena;
+    Strings given = {0}, values = {0}, states = {0}, shared = {0};
+    const char *context = "const Given *given, State *state, Walk *walk",
+               *passed = "given, state, walk";
+    for (int i = 0; i < plan->fields.count; i++) {
+        Field field = plan->fields.items[i];
+        if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
+        APPEND(arena, given, format(arena, "%s %s;", field.type, field.name));
+        APPEND(arena, values, field.value);
+    }
+    for (int i = 0; i < plan->sinks.count; i++) {
+        const char *label = plan->sinks.items[i]->instance.label;
+        APPEND(arena, states, format(arena, "%sState %s;", label, label));
+        if (plan->sinks.items[i]->hooks & HOOK_SHARES)
+            APPEND(arena, shared, format(arena, "%sShared %s;", label, label));
+    }
+    for (int i = 0; i < plan->images.count; i++) {
+        context = format(arena, "%s, %s%s", context, plan->images.items[i].type,
+                         plan->images.items[i].name);
+        passed = format(arena, "%s, %s", passed, plan->images.items[i].name);
+    }
+    line(text, "#define PARAMETERS %s%s", plan->parameters.count ? ", " : "",
+         join(arena, plan->parameters, ", "));
+    line(text, "#define GIVEN {%s}", values.count ? join(arena, values, ", ") : "0");
+    line(text, "#define CONTEXT %s\n#define IN_CONTEXT %s\n", context, passed);
+    print_struct(text, "Given", given);
+    print_struct(text, "State", states);
+    print_struct(text, "Shared", shared);
+    print_block_type(printer, text, plan);
+}
+
+static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan) {
+    static const char *const names[] = {"prepare", "start", "step", "turn", "finish", "merge"};
+    blank_line(text);
+    for (int hook = 0; hook < COUNT_OF(names); hook++) {
+        bool in_sweep = 1 << hook != HOOK_PREPARE && 1 << hook != HOOK_MERGE,
+             starts = 1 << hook == HOOK_START;
+        Strings calls = {0};
+        for (int i = 0; i < plan->sinks.count; i++) {
+            const Sink *sink = plan->sinks.items[i];
+            const char *label = sink->instance.label,
+                       *state = in_sweep ? format(printer->arena, "&state->%s, ", label) : "";
+            const char *shared = starts && sink->hooks & HOOK_SHARES
+                                     ? format(printer->arena, ", &shared->%s", label)
+                                     : "";
+            if (sink->hooks >> hook & 1)
+                APPEND(printer->arena, calls,
+                       format(printer->arena, "%s%s%s(&given->%s, %swalk%s);",
+                              in_sweep ? when_active(printer, sink) : "", label, names[hook], label,
+                              state, shared));
+        }
+        line(text,
+             calls.count ? "INLINE void %s_all(CONTEXT%s) {\n%s\n}"
+                         : "INLINE void %s_all(CONTEXT%s) {%s}",
+             names[hook], starts ? ", local Shared *shared" : "",
+             join(printer->arena, calls, "\n"));
+    }
+}
+
+static Strings own_indices(Printer *printer, const Pass *pass, const Stream *stream) {
+    const char *coordinates[MAX_RANK] = {0};
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const char *name = point_axis(pass, axis);
+        coordinates[axis] =
+            format(printer->arena, axis < pass->rank - 2 ? "at.corner.%s" : "at.corner.%s + at.%s",
+                   name, name);
+    }
+    return stream_indices(printer, stream, coordinates);
+}
+
+static void print_stream_load(Printer *printer, Text *text, const PassPlan *plan,
+                              const Stream *stream) {
+    Type element = stream->array->element;
+    const char *value = stream->loaded      ? fetch_code(printer, stream->array,
+                                                         own_indices(printer, plan->pass, stream), false)
+                        : element.lanes > 1 ? "{{0}}"
+                                            : "0";
+    if (stream->loaded && plan->wide[stream->index])
+        value =
+            format(printer->arena, "at.reach == LOADED ? %s(block->%sin[at.row], %sat.column) : %s",
+                   unpack_helper(printer, element), stream->label,
+                   element.lanes > 1 ? format(printer->arena, "%d * ", element.lanes) : "", value);
+    line(text, "%s%s %shere = %s;", stream->stored ? "" : "const ", print_type(printer, element),
+         stream->label, value);
+}
+
+static void print_stream_store(Printer *printer, Text *text, const PassPlan *plan,
+                               const Stream *stream) {
+    const char *value = format(printer->arena, "%shere", stream->label);
+    bool wide = plan->wide[stream->index];
+    if (wide)
+        line(text, "if (at.reach == LOADED) %s(block->%sout[at.row], at.column, %s);",
+             pack_helper(printer, stream->array->element), stream->label, value);
+    line(text, "%s%s%s;", wide ? "else " : "", plan->has_extra_sweeps ? "if (SWEEP == 0) " : "",
+         put_code(printer, stream->array, own_indices(printer, plan->pass, stream), value));
+}
+
+static void print_visit(Printer *printer, Text *text, const PassPlan *plan) {
+    const Pass *pass = plan->pass;
+    blank_line(text);
+    line(text, "/* The pass's body, at one point. */\nINLINE void visit(CONTEXT, Block *block, "
+               "Place at) {");
+    for (int axis = 0; axis < pass->rank && plan->uses_grid; axis++)
+        line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,
+             upper_case(printer->arena, point_axis(pass, axis)));
+    for (int i = 0; i < pass->streams.count; i++)
+        print_stream_load(printer, text, plan, pass->streams.items[i]);
+    printer->unrolls = plan->unrolls;
+    print_block(printer, text, pass->body);
+    for (int i = 0; i < pass->streams.count; i++)
+        if (pass->streams.items[i]->stored)
+            print_stream_store(printer, text, plan, pass->streams.items[i]);
+    line(text, "}");
+}
+
+static void print_pass(Printer *printer, Text *text, const Op *op, const PassPlan *plan,
+                       int index) {
+    blank_line(text);
+    line(text, "/* ---- %s, pass %d of %d */\n#ifdef %s", op->name, index + 1, op->passes.count,
+         plan->section);
+    line(text, "#define RANK %d\n#define WINDOWS %d\n#define INDEPENDENT %d\n#define SLICING %d\n",
+         plan->pass->rank, plan->windows.count, plan->independent, plan->slices);
+    for (int i = 0; i < plan->common.count; i++) need_skeleton(printer, plan->common.items[i]);
+    for (int i = 0; i < plan->binnings.count; i++)
+        print_instance(printer, text, &plan->binnings.items[i], "");
+    for (int i = 0; i < plan->sinks.count; i++) {
+        const Sink *sink = plan->sinks.items[i];
+        line(text, "/* The sink of %s. */", sink->array->name);
+        print_instance(printer, text, &sink->instance, sink_definitions(printer, sink));
+    }
+    print_types(printer, text, plan);
+    print_sink_hooks(printer, text, plan);
+    print_block_hooks(printer, text, plan);
+    print_visit(printer, text, plan);
+    line(text, "#endif");
+}
+
+const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans) {
+    static const char *const traversals[] = {"traversal/runs", "traversal/tiles",
+                                             "traversal/chunks", "traversal/panels",
+                                             "traversal/kernels"};
+    Printer printer = {
+        .arena = arena, .opencl = true, .helpers.arena = arena, .print_feed = print_feed};
+    Text passes = {.arena = arena};
+    bool has_panels = false;
+    for (int i = 0; i < module->ops.count; i++) {
+        for (int j = 0; j < plans[i]->passes.count; j++) {
+            const PassPlan *plan = plans[i]->passes.items[j];
+            print_pass(&printer, &passes, plans[i]->op, plan, j);
+            has_panels |= plan->has_panels;
+        }
+    }
+    if (!passes.length)
+        return format(arena, "%s\n/* It has no generated kernels. */\n", banner(arena, module));
+    for (int i = 0; i < COUNT_OF(traversals); i++) {
+        blank_line(&passes);
+        if (has_panels || !equal(traversals[i], "traversal/panels"))
+            append(&passes, skeleton_text(traversals[i]));
+    }
+    return format(arena, "%s\n\n%s\n%s\n%s", banner(arena, module), skeleton_text("common/prelude"),
+                  text_string(&printer.helpers), passes.data);
+}

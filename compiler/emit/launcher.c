@@ -1,0 +1,156 @@
+/* Prints the C file: the embedded kernels, each op's descriptor and reference, and the thin
+ * functions that hand them to the runtime. */
+#include "emit/printer.h"
+
+#include <string.h>
+
+enum { LONGEST_LITERAL = 1000 }; /* well within what C99 and MSVC promise */
+
+static void print_embedded(Text *text, const char *name, const char *source) {
+    blank_line(text);
+    line(text, "static const char *const %s[] = {", name);
+    while (*source) {
+        size_t length = strcspn(source, "\n");
+        length = length < LONGEST_LITERAL ? length + (source[length] == '\n') : LONGEST_LITERAL;
+        append(text, format(text->arena, "    %s,\n", quote(text->arena, source, length)));
+        source += length;
+    }
+    line(text, "NULL,\n};");
+}
+
+static const char *literal(Arena *arena, const char *string) {
+    return string ? quote(arena, string, strlen(string)) : "NULL";
+}
+
+static void print_steps(Text *text, const char *name, Steps steps) {
+    static const char *const actions[] = {"END",     "SIZE",     "LET",     "SHAPE",
+                                          "REQUIRE", "EDGES",    "SCRATCH", "SECTION",
+                                          "DEFINE",  "ARGUMENT", "RUN"};
+    Arena *arena = text->arena;
+    blank_line(text);
+    line(text, "static const kspec_step %s[] = {", name);
+    for (int i = 0; i < steps.count; i++) {
+        Step step = steps.items[i];
+        line(text, "{KSPEC_%s, %s, %s},", actions[step.action], literal(arena, step.name),
+             literal(arena, step.formulas));
+    }
+    line(text, "{KSPEC_END, NULL, NULL},\n};");
+}
+
+static void print_parameter(Text *text, const char *name, kspec_role role, Type type,
+                            const Array *array, uint64_t may_alias) {
+    static const char *const roles[] = {"SCALAR", "IN", "OUT", "RESULT", "INOUT", "TEMP", "LOCAL"};
+    line(text, "{\"%s\", KSPEC_%s, {KSPEC_%s, %d, %d, %d}, %#llx},", name, roles[role],
+         upper_case(text->arena, scalar_name(type.scalar)), type.lanes, array ? array->rank : 0,
+         array && array->is_image, (unsigned long long)may_alias);
+}
+
+static void print_array(Text *text, const OpPlan *plan, const Array *array) {
+    print_parameter(text, array->name, plan->roles[array->index], array->element, array,
+                    plan->may_alias[array->index]);
+}
+
+static void print_descriptor(Text *text, const Module *module, const OpPlan *plan) {
+    Arena *arena = text->arena;
+    const Op *op = plan->op;
+    const char *name = op->name, *source = op->kernel_source
+                                               ? format(arena, "kspec_source_%s", name)
+                                               : "kspec_source";
+    if (op->kernel_source) print_embedded(text, source, extern_source(arena, module, op));
+    int count = op->parameters.count;
+    blank_line(text);
+    line(text, "static const kspec_parameter kspec_parameters_%s[] = {", name);
+    for (int i = 0; i < op->parameters.count; i++) {
+        Parameter parameter = op->parameters.items[i];
+        if (parameter.array) print_array(text, plan, parameter.array);
+        else
+            print_parameter(text, parameter.scalar->name, KSPEC_SCALAR, parameter.scalar->type,
+                            NULL, 0);
+    }
+    for (int i = 0; i < op->arrays.count; i++) {
+        if (op->arrays.items[i]->role != ROLE_TEMP) continue;
+        print_array(text, plan, op->arrays.items[i]);
+        count++;
+    }
+    line(text, "};");
+    print_steps(text, format(arena, "kspec_checks_%s", name), plan->checks);
+    print_steps(text, format(arena, "kspec_plan_%s", name), plan->steps);
+    const char *reference = op->kernel_source ? "NULL" : format(arena, "kspec_reference_%s", name);
+    blank_line(text);
+    if (!op->kernel_source) line(text, "static kspec_reference %s;", reference);
+    line(text, "static const kspec_op kspec_op_%s = {", name);
+    line(text,
+         "%d, \"%s_%s\", %s, %d, kspec_parameters_%s, kspec_checks_%s, kspec_plan_%s, %u, %s, "
+         "%s,\n};",
+         KSPEC_DESCRIPTOR_VERSION, module->name, name, source, count, name, name, name, plan->needs,
+         reference, literal(arena, op->kernel_source ? name : NULL));
+}
+
+static void print_entry(Text *text, const Module *module, const Op *op, Form form) {
+    Arena *arena = text->arena;
+    Strings arguments = {0}, sizes = {0};
+    for (int i = 0; i < op->parameters.count; i++) {
+        const Variable *scalar = op->parameters.items[i].scalar;
+        const Array *array = op->parameters.items[i].array;
+        if (scalar)
+            APPEND(arena, arguments,
+                   format(arena, "%s%s", scalar->type.lanes > 1 ? "" : "&", scalar->label));
+        else if (array->role == ROLE_LOCAL) APPEND(arena, arguments, "NULL");
+        else
+            APPEND(arena, arguments,
+                   form == FORM_LAUNCHER ? format(arena, "&%s.array", array->label) : array->label);
+    }
+    for (int i = 0; i < op->sizes.count; i++) APPEND(arena, sizes, op->sizes.items[i]->label);
+    blank_line(text);
+    line(text, "%s {\nconst void *const arguments[] = {%s};",
+         print_prototype(arena, module, op, form, true), join(arena, arguments, ", "));
+    if (form != FORM_LAUNCHER && sizes.count)
+        line(text, "const size_t sizes[] = {%s};", join(arena, sizes, ", "));
+    const char *given = sizes.count ? "sizes" : "NULL";
+    if (form == FORM_LAUNCHER)
+        line(text, "return kspec_run(&kspec_op_%s, launch, arguments);\n}", op->name);
+    else if (form == FORM_HOST)
+        line(text, "return kspec_run_host(&kspec_op_%s, context, arguments, %s);\n}", op->name,
+             given);
+    else line(text, "return kspec_run_reference(&kspec_op_%s, arguments, %s);\n}", op->name, given);
+}
+
+static void print_op_list(Text *text, const Module *module) {
+    line(text,
+         "\nextern const kspec_op *const kspec_ops_%s[];\nconst kspec_op *const kspec_ops_%s[] = {",
+         module->name, module->name);
+    for (int i = 0; i < module->ops.count; i++)
+        line(text, "&kspec_op_%s,", module->ops.items[i]->name);
+    line(text, "NULL,\n};");
+}
+
+const char *emit_source(Arena *arena, const Module *module, const Generated *generated) {
+    Text text = {.arena = arena}, references = {.arena = arena};
+    Printer printer = {.arena = arena, .helpers.arena = arena, .print_feed = print_reference_feed};
+    append(&text, format(arena, "%s\n#include \"%s.h\"\n\n", banner(arena, module), module->stem));
+    line(&text, "#include <kernspec/descriptor.h>\n#include <math.h>\n#include "
+                "<stdbool.h>\n#include <stdlib.h>\n");
+    line(&text,
+         "#if KSPEC_DESCRIPTOR_VERSION != %d\n#error \"this file and the Kernspec runtime have "
+         "different descriptor versions; run the runtime's own kspecc again\"\n#endif",
+         KSPEC_DESCRIPTOR_VERSION);
+    bool has_kernels = false;
+    for (int i = 0; i < module->ops.count; i++) has_kernels |= !module->ops.items[i]->kernel_source;
+    if (has_kernels) print_embedded(&text, "kspec_source", generated->kernels);
+    for (int i = 0; i < module->ops.count; i++) {
+        const Op *op = module->ops.items[i];
+        line(&text, "\n/* ---- %s */", op->name);
+        print_descriptor(&text, module, generated->plans[i]);
+        print_entry(&text, module, op, FORM_LAUNCHER);
+        if (op->kernel_source) continue;
+        print_entry(&text, module, op, FORM_HOST);
+        print_entry(&text, module, op, FORM_REFERENCE);
+        blank_line(&references);
+        print_reference(&printer, &references, generated->plans[i]);
+    }
+    if (module->ops.count) print_op_list(&text, module);
+    if (has_kernels)
+        append(&text, format(arena, "\n%s\n%s\n%s", skeleton_text("reference/prelude"),
+                             text_string(&printer.helpers), references.data));
+    return text.data;
+}

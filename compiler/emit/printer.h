@@ -1,0 +1,111 @@
+/* Prints expressions and statements, as OpenCL C or as C. The two read almost alike: both use the
+ * spec's type names, and a vector is a struct of lanes. Whatever the language defines and C does
+ * not, such as wrapping or saturating, becomes a small function, printed once when first needed. */
+#ifndef KSPEC_EMIT_PRINTER_H
+#define KSPEC_EMIT_PRINTER_H
+
+#include "emit/emit.h"
+#include "ir/node.h"
+#include "support/text.h"
+
+typedef struct Printer {
+    Arena *arena;
+    bool opencl;
+    Text helpers; /* types, constants and functions, each before its first use */
+    Map printed;
+    const OpPlan *plan; /* of the op being printed */
+    bool unrolls;
+    void (*print_feed)(struct Printer *printer, Text *text, const Statement *feed);
+} Printer;
+
+typedef struct Code {
+    const char *text;
+    int precedence;
+    bool narrow; /* an i64 whose C type may be index_t or int */
+} Code;
+
+/* helpers.c */
+const char *print_type(Printer *printer, Type type);
+/* A helper's name. If `*is_new`, the caller goes on to `define_helper`. */
+const char *helper_name(Printer *printer, bool *is_new, const char *pattern, ...) PRINTF_LIKE(3);
+/* `body` is an expression, or statements if it holds a semicolon. */
+void define_helper(Printer *printer, bool uses_f64, const char *result, const char *name,
+                   const char *parameters, const char *body);
+void add_definition(Printer *printer, bool uses_f64, const char *definition);
+/* Text that is already laid out, for devices with `feature` or, if that is NULL, for all. */
+void add_text(Printer *printer, const char *feature, const char *text);
+/* Prints a skeleton among the helpers, once. */
+void need_skeleton(Printer *printer, const char *name);
+/* `type` spells `scalar`, or is index_t. Forms are described in ir/operation.h. */
+const char *scalar_helper(Printer *printer, const Operation *operation, Scalar scalar,
+                          const char *type);
+const char *expand_form(Printer *printer, const char *form, Scalar scalar, const char *type);
+/* The function that joins two of a reducer's values. */
+const char *join_function(Printer *printer, const Array *array, Type type);
+const char *lanes_literal(Printer *printer, Type type, const char *pattern);
+
+/* skeleton.c */
+const char *skeleton_text(const char *name);
+
+/* literal.c. `long_suffix` is "L" or "LL". */
+const char *print_number(Arena *arena, Scalar scalar, Value value, const char *long_suffix);
+Code print_constant(Printer *printer, const Expression *node);
+const char *print_initializer(Printer *printer, const Expression *node);
+
+/* expression.c, scalar.c */
+Code print_expression(Printer *printer, const Expression *node);
+const char *print_text(Printer *printer, const Expression *node);
+const char *parenthesized(Printer *printer, Code code, int precedence);
+Code call_code(Printer *printer, const char *name, const Code *arguments, int count);
+Code cast_code(Printer *printer, const char *type, Code code);
+bool is_narrow(const Printer *printer, Type type, const Range *range);
+/* An operation, a conversion or a selection on one lane. */
+Code print_scalar(Printer *printer, const Expression *node, Code *operands);
+/* A size, a scalar parameter or an array of the op. */
+const char *given_name(const Printer *printer, const char *label);
+
+/* access.c, lookup.c */
+const char *address_code(Printer *printer, const Array *array, Strings indices, bool narrow);
+const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow);
+const char *put_code(Printer *printer, const Array *array, Strings indices, const char *value);
+Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered);
+const char *border_name(Border border);
+/* A value of `type` from `texel`, which an image of `element` gave. */
+const char *texel_lanes(Printer *printer, Type element, Type type);
+Code print_lookup(Printer *printer, const Expression *node, const Code *operands);
+Strings stream_indices(Printer *printer, const Stream *stream, const char *const *coordinates);
+
+/* How a helper function reaches an array: by its parameters, whatever the array's storage. */
+typedef struct Access {
+    const char *key, *parameters, *arguments;
+    Array inside; /* the array as the helper sees it */
+} Access;
+Access access_to(Printer *printer, const Array *array);
+const char *extent_code(Printer *printer, const Array *array, int axis);
+
+/* statement.c */
+void print_block(Printer *printer, Text *text, Block block);
+const char *print_function(Printer *printer, const Function *function);
+
+/* kernels.c, blocks.c */
+const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans);
+const char *pack_helper(Printer *printer, Type type);
+const char *unpack_helper(Printer *printer, Type type);
+void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
+void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
+const char *point_axis(const Pass *pass, int grid_axis);
+
+/* reference.c */
+void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
+void print_reference(Printer *printer, Text *text, const OpPlan *plan);
+const char *reference_bin(Printer *printer, const Binning *binning, const char *sample);
+
+/* header.c, launcher.c */
+typedef enum Form { FORM_LAUNCHER, FORM_HOST, FORM_REFERENCE } Form;
+const char *print_prototype(Arena *arena, const Module *module, const Op *op, Form form,
+                            bool with_labels);
+const char *banner(Arena *arena, const Module *module);
+const char *emit_header(Arena *arena, const Module *module);
+const char *emit_source(Arena *arena, const Module *module, const Generated *generated);
+
+#endif

@@ -1,0 +1,263 @@
+/* Prints an op as sequential C: nested loops, with each reducer in its plainest form. It shares the
+ * kernels' expressions, but none of their traversals or sinks. */
+#include "emit/printer.h"
+
+static const char *launch_value(const Printer *printer, const char *name, const char *field) {
+    const int *position = map_get(&printer->plan->numbers, name);
+    return position ? format(printer->arena, "numbers[%d].%s", *position, field) : name;
+}
+
+static const char *binning_value(const Printer *printer, const Binning *binning, const char *word,
+                                 const char *field) {
+    return launch_value(printer, format(printer->arena, "$%s%s", binning->label, word), field);
+}
+
+const char *reference_bin(Printer *printer, const Binning *binning, const char *sample) {
+    Arena *arena = printer->arena;
+    const char *bins = binning_value(printer, binning, "bins", "integer"),
+               *type = scalar_name(binning->sample.scalar);
+    if (binning->by_edges) {
+        need_skeleton(printer, "reference/edge_bins");
+        return format(arena, "kspec_edge_bin((f64)(%s), %s, %s, %s, %s, %s)", sample, bins,
+                      binning_value(printer, binning, "low", "real"),
+                      binning_value(printer, binning, "high", "real"),
+                      binning->closed ? "true" : "false",
+                      binning->sample.scalar == SCALAR_F32 ? "true" : "false");
+    }
+    need_skeleton(printer, "reference/integer_bins");
+    bool is_new = false;
+    const char *name = helper_name(printer, &is_new, "bin_%s", type);
+    if (is_new)
+        define_helper(printer, false, "i64", name,
+                      format(arena, "%s sample, %s first, %s last, u64 low, u64 width, i64 bins",
+                             type, type, type),
+                      "sample < first || sample > last ? -1 : kspec_integer_bin((u64)sample - low, "
+                      "width, bins)");
+    return format(arena, "%s(%s, %s, %s, %s, %s, %s)", name, sample,
+                  binning_value(printer, binning, "first", "integer"),
+                  binning_value(printer, binning, "last", "integer"),
+                  binning_value(printer, binning, "low", "integer"),
+                  binning_value(printer, binning, "width", "integer"), bins);
+}
+
+static bool is_float_sum(const Array *array) {
+    return array->combine == OP_ADD && is_float(array->element) && array->reducer != REDUCER_LIST;
+}
+
+static bool keeps_excess(const Array *array) {
+    return array->reducer == REDUCER_FOLD && is_float_sum(array);
+}
+
+static const char *lane_of(Arena *arena, const char *value, Type type, int lane) {
+    return type.lanes > 1 ? format(arena, "%s.lane[%d]", value, lane) : value;
+}
+
+/* Joins `fed` into `total`. */
+static void print_join(Printer *printer, Text *text, const Array *array, const char *total,
+                       const char *excess) {
+    Arena *arena = printer->arena;
+    Type type = array->element;
+    if (!is_float_sum(array)) {
+        line(text, "%s = %s(%s, fed);", total, join_function(printer, array, type), total);
+        return;
+    }
+    bool is_new = false;
+    const char *real = scalar_name(type.scalar),
+               *name = helper_name(printer, &is_new, "kahan_%s", real);
+    if (is_new)
+        define_helper(printer, false, "void", name,
+                      expand_form(printer, "$T *sum, $T *excess, $T value", type.scalar, real),
+                      expand_form(printer,
+                                  "const $T term = value - *excess, next = *sum + term;\n*excess = "
+                                  "isfinite(next) ? next - *sum - term : 0;\n*sum = next;",
+                                  type.scalar, real));
+    for (int lane = 0; lane < type.lanes; lane++)
+        line(text, "%s(&%s, &%s, %s);", name, lane_of(arena, total, type, lane),
+             lane_of(arena, excess, type, lane), lane_of(arena, "fed", type, lane));
+}
+
+static const char *elements_of(Printer *printer, const Array *array) {
+    return format(printer->arena, "((%s *)%s.data)", print_type(printer, array->element),
+                  array->label);
+}
+
+static void print_fold_feed(Printer *printer, Text *text, const Statement *feed) {
+    Arena *arena = printer->arena;
+    const Array *array = feed->array;
+    const char *label = array->label, *cell = "0";
+    Strings tests = {0};
+    for (int axis = 0; axis < array->rank; axis++) {
+        line(text, "const i64 i%d = %s;", axis, print_text(printer, operand(feed->target, axis)));
+        APPEND(arena, tests,
+               format(arena, "i%d >= 0 && i%d < %s.shape[%d]", axis, axis, label, axis));
+        cell =
+            axis ? format(arena, axis > 1 ? "(%s) * %s.shape[%d] + i%d" : "%s * %s.shape[%d] + i%d",
+                          cell, label, axis, axis)
+                 : "i0";
+    }
+    if (tests.count) line(text, "if (%s) {", join(arena, tests, " && "));
+    print_join(printer, text, array, format(arena, "%s[%s]", elements_of(printer, array), cell),
+               format(arena, "%sexcess[%s]", label, cell));
+    if (tests.count) line(text, "}");
+}
+
+static void print_scan_feed(Printer *printer, Text *text, const Statement *feed) {
+    const Array *array = feed->array;
+    const char *label = array->label, *store = format(printer->arena, "%s[point] = %stotal;",
+                                                      elements_of(printer, array), label);
+    line(text, "if (%s == 0) %stotal = %sexcess = %s;",
+         print_text(printer, operand(feed->target, array->rank - 1)), label, label,
+         print_text(printer, array->identity));
+    if (array->exclusive) line(text, "%s", store);
+    print_join(printer, text, array, format(printer->arena, "%stotal", label),
+               format(printer->arena, "%sexcess", label));
+    if (!array->exclusive) line(text, "%s", store);
+}
+
+static void print_lane_feed(Printer *printer, Text *text, const Array *array, int lane) {
+    Arena *arena = printer->arena;
+    const char *fed = lane_of(arena, "fed", array->fed, lane), *label = array->label;
+    if (array->reducer == REDUCER_HISTOGRAM) {
+        line(text, "%sbin = %s;", lane ? "" : "i64 ", reference_bin(printer, array->binning, fed));
+        line(text, "if (bin >= 0) %s[%sbin]++;", elements_of(printer, array),
+             lane ? format(arena, "%d * %s.shape[1] + ", lane, label) : "");
+        return;
+    }
+    const char *best = lane_of(arena, format(arena, "%stotal", label), array->fed, lane),
+               *place = format(arena, "((i64 *)%s.data)[%d]", label, lane);
+    line(text, "if (%s %c %s || (%s == %s && %s < 0)) {\n%s = %s;\n%s = point;\n}", fed,
+         array->combine == OP_MIN ? '<' : '>', best, fed, best, place, best, fed, place);
+}
+
+void print_reference_feed(Printer *printer, Text *text, const Statement *feed) {
+    const Array *array = feed->array;
+    const char *label = array->label;
+    line(text, "{ /* %s <- ... */", array->name);
+    text->depth++;
+    line(text, "const %s fed = %s;", print_type(printer, array->fed),
+         print_text(printer, feed->value));
+    if (array->reducer == REDUCER_FOLD) print_fold_feed(printer, text, feed);
+    else if (array->reducer == REDUCER_SCAN) print_scan_feed(printer, text, feed);
+    else if (array->reducer == REDUCER_LIST)
+        line(text, "if (%stotal < %s.count) %s[%stotal++] = fed;", label, label,
+             elements_of(printer, array), label);
+    else
+        for (int lane = 0; lane < array->fed.lanes; lane++)
+            print_lane_feed(printer, text, array, lane);
+    line(text, "}");
+}
+
+static void print_reducer_start(Printer *printer, Text *text, const Array *array) {
+    const char *label = array->label, *fed = print_type(printer, array->fed), *start = "0";
+    if (array->reducer == REDUCER_LIST) line(text, "i64 %stotal = 0;", label);
+    if (array->reducer == REDUCER_SCAN)
+        line(text, "%s %stotal = %s, %sexcess = %stotal;", fed, label,
+             print_initializer(printer, array->identity), label, label);
+    if (array->reducer == REDUCER_POSITION)
+        line(text, "%s %stotal = %s;", fed, label, print_initializer(printer, array->identity));
+    if (array->reducer == REDUCER_LIST || array->reducer == REDUCER_SCAN ||
+        array->role == ROLE_INOUT)
+        return;
+    if (array->reducer == REDUCER_POSITION) start = lanes_literal(printer, array->element, "-1");
+    if (array->reducer == REDUCER_FOLD) start = print_text(printer, array->identity);
+    line(text, "for (i64 k = 0; k < %s.count; k++) %s[k] = %s;", label, elements_of(printer, array),
+         start);
+}
+
+static void print_pass(Printer *printer, Text *text, const PassPlan *plan,
+                       const char *const *bounds) {
+    const Pass *pass = plan->pass;
+    const char *coordinates[MAX_RANK] = {0};
+    blank_line(text);
+    for (int i = 0; i < plan->sinks.count; i++)
+        if (!i || plan->sinks.items[i]->array != plan->sinks.items[i - 1]->array)
+            print_reducer_start(printer, text, plan->sinks.items[i]->array);
+    line(text, "point = 0;");
+    /* An empty inner axis must not leave the outer ones to spin. */
+    const char *some = "";
+    for (int axis = 1; axis < pass->rank; axis++)
+        some = format(printer->arena, "%s && %s > 0", some,
+                      launch_value(printer, bounds[axis], "integer"));
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const char *name = coordinates[axis] = pass->grid[axis]->label;
+        line(text, "for (i64 %s = 0; %s < %s%s; %s++%s) {", name, name,
+             launch_value(printer, bounds[axis], "integer"), axis ? "" : some, name,
+             axis + 1 == pass->rank ? ", point++" : "");
+    }
+    if (!pass->rank) line(text, "{");
+    for (int i = 0; i < pass->streams.count; i++) {
+        const Stream *stream = pass->streams.items[i];
+        const char *value = stream->loaded
+                                ? fetch_code(printer, stream->array,
+                                             stream_indices(printer, stream, coordinates), false)
+                            : stream->array->element.lanes > 1 ? "{{0}}"
+                                                               : "0";
+        line(text, "%s %shere = %s;", print_type(printer, stream->array->element), stream->label,
+             value);
+    }
+    print_block(printer, text, pass->body);
+    for (int i = 0; i < pass->streams.count; i++) {
+        const Stream *stream = pass->streams.items[i];
+        if (stream->stored)
+            line(text, "%s;",
+                 put_code(printer, stream->array, stream_indices(printer, stream, coordinates),
+                          format(printer->arena, "%shere", stream->label)));
+    }
+    for (int axis = 0; axis < pass->rank || axis == 0; axis++) line(text, "}");
+}
+
+static void print_names(Printer *printer, Text *text, const Op *op) {
+    for (int i = 0; i < op->sizes.count; i++)
+        line(text, "const i64 %s = %s;", op->sizes.items[i]->label,
+             launch_value(printer, op->sizes.items[i]->name, "integer"));
+    for (int i = 0; i < op->derived.count; i++) {
+        const Variable *variable = op->derived.items[i];
+        if (is_launch_integer(variable))
+            line(text, "const %s %s = %s;", print_type(printer, variable->type), variable->label,
+                 launch_value(printer, variable->name, "integer"));
+    }
+    int position = 0, temps = 0;
+    for (; position < op->parameters.count; position++) {
+        Parameter parameter = op->parameters.items[position];
+        const char *type = parameter.scalar ? print_type(printer, parameter.scalar->type) : NULL;
+        if (type)
+            line(text, "const %s %s = *(const %s *)arguments[%d];", type, parameter.scalar->label,
+                 type, position);
+        else
+            line(text, "const View %s = kspec_dense_view(&views[%d]);", parameter.array->label,
+                 position);
+    }
+    for (int i = 0; i < op->arrays.count; i++)
+        if (op->arrays.items[i]->role == ROLE_TEMP)
+            line(text, "const View %s = kspec_dense_view(&views[%d]);", op->arrays.items[i]->label,
+                 position + temps++);
+}
+
+void print_reference(Printer *printer, Text *text, const OpPlan *plan) {
+    Arena *arena = printer->arena;
+    const Op *op = plan->op;
+    printer->plan = plan;
+    line(text,
+         "static int kspec_reference_%s(const void *const *arguments, const kspec_array *views, "
+         "const kspec_number *numbers) {",
+         op->name);
+    print_names(printer, text, op);
+    line(text, "i64 point; /* in row-major order */");
+    Strings allocated = {0};
+    for (int i = 0; i < op->arrays.count; i++) {
+        const Array *array = op->arrays.items[i];
+        if (!keeps_excess(array)) continue;
+        APPEND(arena, allocated, format(arena, "%sexcess", array->label));
+        line(text, "%s *%sexcess = calloc(%s.count + 1, %d);", print_type(printer, array->element),
+             array->label, array->label, type_size(array->element));
+    }
+    if (allocated.count)
+        line(text, "const int has_memory = %s;\nif (has_memory) {",
+             allocated.count > 1 ? join(arena, allocated, " && ")
+                                 : format(arena, "%s != NULL", allocated.items[0]));
+    for (int i = 0; i < plan->passes.count; i++)
+        print_pass(printer, text, plan->passes.items[i], plan->bounds[i]);
+    if (allocated.count) line(text, "}");
+    for (int i = 0; i < allocated.count; i++) line(text, "free(%s);", allocated.items[i]);
+    line(text, "return %s;\n}", allocated.count ? "has_memory" : "1");
+}

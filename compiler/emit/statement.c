@@ -1,0 +1,125 @@
+/* Prints statements, and the spec's functions. */
+#include "emit/printer.h"
+
+static const char *variable_type(Printer *printer, const Variable *variable) {
+    return is_narrow(printer, variable->type, variable->range)
+               ? "index_t"
+               : print_type(printer, variable->type);
+}
+
+static void print_array(Printer *printer, Text *text, const Array *array) {
+    Strings values = {0};
+    for (int i = 0; i < array->values.count; i++)
+        APPEND(printer->arena, values, print_initializer(printer, array->values.items[i]));
+    const char *zeros = array->element.lanes > 1 ? "{{0}}" : "0";
+    line(text, "%s %s[%lld] = {%s};", print_type(printer, array->element), array->label,
+         (long long)element_count(array),
+         values.count ? join(printer->arena, values, ", ") : zeros);
+}
+
+/* A target is never narrowed, as its value would be. */
+static const char *print_target(Printer *printer, const Expression *target) {
+    Expression place = *target;
+    place.range[SMALL_SIZES] = scalar_range(SCALAR_I64);
+    return print_text(printer, &place);
+}
+
+static void print_assignment(Printer *printer, Text *text, const Statement *statement) {
+    const Expression *target = statement->target;
+    const char *value = print_text(printer, statement->value);
+    if (target->kind != EXPRESSION_SWIZZLE || target->type.lanes == 1) {
+        line(text, "%s = %s;", print_target(printer, target), value);
+        return;
+    }
+    const Expression *vector = operand(target, 0);
+    line(text, "{\nconst %s lanes = %s;", print_type(printer, target->type), value);
+    line(text, "%s *vector = &%s;", print_type(printer, vector->type), print_text(printer, vector));
+    for (int lane = 0; lane < target->type.lanes; lane++)
+        line(text, "vector->lane[%d] = lanes.lane[%d];", target->lanes[lane], lane);
+    line(text, "}");
+}
+
+static void print_if(Printer *printer, Text *text, const Statement *statement) {
+    line(text, "if (%s) {", print_text(printer, statement->value));
+    print_block(printer, text, statement->body);
+    while (statement->otherwise.count == 1 && statement->otherwise.items[0]->kind == STATEMENT_IF) {
+        statement = statement->otherwise.items[0];
+        line(text, "} else if (%s) {", print_text(printer, statement->value));
+        print_block(printer, text, statement->body);
+    }
+    if (statement->otherwise.count) line(text, "} else {");
+    print_block(printer, text, statement->otherwise);
+    line(text, "}");
+}
+
+/* The range is fixed on entry, and the counter never steps past the end of its type. */
+static void print_for(Printer *printer, Text *text, const Statement *loop) {
+    const char *name = loop->variable->label, *first = print_text(printer, loop->value),
+               *limit = print_text(printer, loop->limit);
+    bool narrow = is_narrow(printer, loop->value->type, loop->value->range) &&
+                  is_narrow(printer, loop->limit->type, loop->limit->range);
+    const char *type = narrow ? "index_t" : "i64",
+               *unroll = printer->unrolls && loop->variable->trips ? "UNROLL " : "";
+    Wide largest = loop->limit->range[narrow ? SMALL_SIZES : ANY_SIZES].high;
+    bool reaches_top =
+        loop->inclusive &&
+        wide_compare(largest, scalar_range(narrow ? SCALAR_I32 : SCALAR_I64).high) >= 0;
+    const char *test = loop->inclusive ? "<=" : "<";
+    if (reaches_top)
+        line(text,
+             "for (%s %s = %s, %slast = %s, %sdue = %s <= %slast; %sdue; %sdue = %s < %slast, %s "
+             "+= %sdue) {",
+             type, name, first, name, limit, name, name, name, name, name, name, name, name, name);
+    else if (is_constant(loop->limit))
+        line(text, "%sfor (%s %s = %s; %s %s %s; %s++) {", unroll, type, name, first, name, test,
+             limit, name);
+    else
+        line(text, "for (%s %s = %s, %send = %s; %s %s %send; %s++) {", type, name, first, name,
+             limit, name, test, name, name);
+    print_block(printer, text, loop->body);
+    line(text, "}");
+}
+
+static void print_statement(Printer *printer, Text *text, const Statement *statement) {
+    const Variable *variable = statement->variable;
+    switch (statement->kind) {
+    case STATEMENT_DECLARE:
+        line(text, "%s%s %s = %s;", variable->kind == VARIABLE_VAR ? "" : "const ",
+             variable_type(printer, variable), variable->label,
+             print_initializer(printer, statement->value));
+        break;
+    case STATEMENT_ARRAY: print_array(printer, text, statement->array); break;
+    case STATEMENT_ASSIGN: print_assignment(printer, text, statement); break;
+    case STATEMENT_FEED: printer->print_feed(printer, text, statement); break;
+    case STATEMENT_IF: print_if(printer, text, statement); break;
+    case STATEMENT_FOR: print_for(printer, text, statement); break;
+    case STATEMENT_BREAK: line(text, "break;"); break;
+    case STATEMENT_CONTINUE: line(text, "continue;"); break;
+    case STATEMENT_RETURN: line(text, "return %s;", print_text(printer, statement->value)); break;
+    }
+}
+
+void print_block(Printer *printer, Text *text, Block block) {
+    for (int i = 0; i < block.count; i++) print_statement(printer, text, block.items[i]);
+}
+
+const char *print_function(Printer *printer, const Function *function) {
+    Arena *arena = printer->arena;
+    if (!map_claim(arena, &printer->printed, function->label)) return function->label;
+    Strings parameters = {0};
+    for (int i = 0; i < function->parameters.count; i++)
+        APPEND(arena, parameters,
+               format(arena, "%s %s", print_type(printer, function->parameters.items[i]->type),
+                      function->parameters.items[i]->label));
+    bool caller_unrolls = printer->unrolls;
+    printer->unrolls = printer->opencl && is_unrolled(function->measure);
+    Text definition = {.arena = arena};
+    line(&definition, "%s %s %s(%s) {", printer->opencl ? "INLINE" : "KSPEC_INLINE",
+         print_type(printer, function->result), function->label,
+         parameters.count ? join(arena, parameters, ", ") : "void");
+    print_block(printer, &definition, function->body);
+    line(&definition, "}");
+    printer->unrolls = caller_unrolls;
+    add_text(printer, function->measure.uses_f64 ? "cl_khr_fp64" : NULL, definition.data);
+    return function->label;
+}

@@ -1,0 +1,274 @@
+/* A checked module: a structured, typed tree in which every conversion is a node.
+ *
+ * A *formula* is an expression of sizes, scalars and constants that the launcher works out on the
+ * host, exactly: its integers are typed i64 and its floats f64. A *label* is a name made safe and
+ * unique for generated code; it ends in an underscore. */
+#ifndef KSPEC_IR_IR_H
+#define KSPEC_IR_IR_H
+
+#include "ir/operation.h"
+#include "ir/type.h"
+#include "support/capacity.h"
+#include "support/source.h"
+
+typedef struct Expression Expression;
+typedef struct Statement Statement;
+typedef struct Array Array;
+typedef struct Function Function;
+typedef LIST(Expression *) Expressions;
+typedef LIST(Statement *) Block;
+
+/* Ranges are worked out twice: for any launch, and for launches whose sizes are small. */
+enum { ANY_SIZES, SMALL_SIZES, SIZE_CLASSES };
+
+typedef enum VariableKind {
+    VARIABLE_SIZE,
+    VARIABLE_SCALAR, /* an op's parameter */
+    VARIABLE_DERIVED, /* an op's `let` */
+    VARIABLE_GRID,
+    VARIABLE_LOOP,
+    VARIABLE_ARGUMENT, /* a function's parameter */
+    VARIABLE_LET,
+    VARIABLE_VAR,
+} VariableKind;
+
+typedef struct Variable {
+    VariableKind kind;
+    const char *name, *label;
+    Type type;
+    Span span;
+    Range range[SIZE_CLASSES];
+    Expression *value; /* let, derived */
+    Expression *formula; /* derived, if it can be one */
+    int parameter; /* size: the one that binds it */
+    int axis; /* size: in that parameter; grid: in the grid */
+    int trips; /* loop: how often it runs at most if its range is constant, else 0 */
+    int identity; /* the prover's number for it */
+    bool used;
+} Variable;
+typedef LIST(Variable *) Variables;
+
+/* One lane of a constant. Bools are integers. */
+typedef struct Value {
+    Wide integer;
+    double real;
+} Value;
+
+typedef enum Role {
+    ROLE_IN,
+    ROLE_OUT,
+    ROLE_INOUT,
+    ROLE_TEMP,
+    ROLE_LOCAL,
+    ROLE_CONSTANT,
+    ROLE_PRIVATE
+} Role;
+typedef enum Border {
+    BORDER_NONE,
+    BORDER_CLAMP,
+    BORDER_WRAP,
+    BORDER_MIRROR,
+    BORDER_SYMMETRIC,
+    BORDER_CONSTANT
+} Border;
+typedef enum Reducer {
+    REDUCER_NONE,
+    REDUCER_FOLD,
+    REDUCER_POSITION,
+    REDUCER_HISTOGRAM,
+    REDUCER_SCAN,
+    REDUCER_LIST
+} Reducer;
+
+typedef struct Binning {
+    const char *label;
+    Type sample; /* one lane */
+    Expression *bins, *low, *high; /* formulas */
+    bool closed; /* `high` counts in the last bin */
+    bool by_edges; /* a float is involved */
+    Span span;
+} Binning;
+
+struct Array {
+    const char *name, *label;
+    Role role;
+    Span span;
+    Type element;
+    int rank;
+    Expression *extents[MAX_RANK]; /* formulas */
+    bool is_image;
+    bool fixed; /* private, and declared with `let` */
+    Border border;
+    Expression *outside; /* the value under `border constant` */
+    Range range; /* of an integer element */
+    Expressions values; /* constant, or private with an initializer: in row-major order */
+
+    Reducer reducer;
+    Type fed; /* the type of a fed value */
+    Opcode combine; /* OP_ADD, OP_MIN or OP_MAX; OP_FUNCTION for `reduce` */
+    Function *function;
+    Expression *identity;
+    bool exclusive; /* exscan */
+    int channels; /* histogram: 0 without a channel axis */
+    Binning *binning;
+    int index; /* among its op's arrays */
+};
+typedef LIST(Array *) Arrays;
+
+/* Which element of an array a grid point means: each axis takes a grid variable or a constant. */
+enum { FIXED_AXIS = -1 };
+typedef struct Pattern {
+    int grid_axis[MAX_RANK];
+    int64_t constant[MAX_RANK];
+} Pattern;
+
+/* An element that belongs to one point alone. The body treats it as a variable, which is loaded
+ * before the body and stored after it. */
+typedef struct Stream {
+    Array *array;
+    Pattern pattern;
+    const char *label;
+    int index;
+    bool loaded, stored;
+} Stream;
+
+typedef enum ExpressionKind {
+    EXPRESSION_CONSTANT,
+    EXPRESSION_VARIABLE,
+    EXPRESSION_STREAM,
+    EXPRESSION_READ, /* operands: i64 indices */
+    EXPRESSION_OPERATION, /* operands: all of one type, which has the result's lanes */
+    EXPRESSION_CONVERT, /* saturates */
+    EXPRESSION_REINTERPRET, /* keeps low bits */
+    EXPRESSION_SELECT, /* operands: condition, then, otherwise */
+    EXPRESSION_VECTOR, /* operands: parts, end to end; one scalar fills every lane */
+    EXPRESSION_SWIZZLE,
+    EXPRESSION_LANE, /* operands: vector, i64 index */
+    EXPRESSION_ACROSS, /* the operation joins the lanes of the operand, left to right */
+    EXPRESSION_CALL,
+    EXPRESSION_BIN,
+    EXPRESSION_SEARCH,
+    EXPRESSION_BILINEAR,
+    EXPRESSION_SAMPLE,
+} ExpressionKind;
+
+struct Expression {
+    ExpressionKind kind;
+    Type type;
+    Span span;
+    Expressions operands;
+    const Value *values; /* constant: one for each lane */
+    Variable *variable;
+    Stream *stream;
+    Array *array; /* read, search, bilinear, sample */
+    const Operation *operation;
+    Function *function;
+    Binning *binning;
+    int lanes[MAX_LANES]; /* swizzle */
+    bool proven; /* read: in range, so its border never applies */
+
+    Range range[SIZE_CLASSES]; /* integers: holds for every lane */
+    bool overflows; /* the exact result may not fit the type */
+    int identity; /* the prover's: equal numbers mean equal values */
+    const struct Linear *linear; /* the prover's */
+    const struct Window *window; /* the planner's: a read near the point */
+    Expressions offsets; /* the planner's: its indices, less their multiples of grid variables */
+};
+
+typedef enum StatementKind {
+    STATEMENT_DECLARE, /* variable = value */
+    STATEMENT_ARRAY, /* a private array */
+    STATEMENT_ASSIGN, /* target = value */
+    STATEMENT_FEED, /* target, a read of the array, <- value */
+    STATEMENT_IF, /* value, body, otherwise */
+    STATEMENT_FOR, /* variable from value to limit, body */
+    STATEMENT_BREAK,
+    STATEMENT_CONTINUE,
+    STATEMENT_RETURN,
+} StatementKind;
+
+struct Statement {
+    StatementKind kind;
+    Variable *variable;
+    Array *array;
+    Expression *target, *value, *limit;
+    bool inclusive;
+    bool spans_axes; /* feed: each index is a constant in range, or a grid variable of its own whose
+                        bound is the extent */
+    Block body, otherwise;
+    const struct Sink *sink; /* the planner's: where a feed goes */
+};
+
+/* What a body costs and needs, with every call expanded. */
+typedef struct Measure {
+    int64_t nodes;
+    int64_t cost; /* rough instructions, with constant loops unrolled */
+    int depth; /* of calls below it */
+    bool uses_f64, has_arrays, has_open_loops;
+} Measure;
+
+struct Function {
+    const char *name, *label;
+    Variables parameters;
+    Type result;
+    Block body;
+    Measure measure;
+};
+
+typedef enum Family { FAMILY_GPU, FAMILY_CPU, FAMILY_COUNT } Family;
+typedef enum Merge { MERGE_DEFAULT, MERGE_ATOMIC, MERGE_PARTIALS } Merge;
+
+/* Zero leaves the choice to the planner. Outer axes count as rows. */
+typedef struct Layout {
+    int64_t group, group_columns, item_rows, item_columns, groups;
+    Merge merge;
+} Layout;
+
+typedef struct Pass {
+    Span span;
+    int rank;
+    Variable *grid[MAX_RANK];
+    Expression *bounds[MAX_RANK]; /* formulas */
+    Layout layouts[FAMILY_COUNT];
+    LIST(Stream *) streams;
+    Block body;
+    Measure measure;
+} Pass;
+
+/* One of the two is set. */
+typedef struct Parameter {
+    Variable *scalar;
+    Array *array;
+    const char *documentation;
+    Span span;
+} Parameter;
+
+/* An op, or one instance of a generic op. */
+typedef struct Op {
+    const char *name; /* with the instance's type */
+    const char *generic_name; /* NULL unless it is an instance */
+    const char *documentation;
+    Span span;
+    LIST(Parameter) parameters;
+    Arrays arrays; /* parameters, then temps */
+    Variables sizes, derived;
+    LIST(Binning *) binnings;
+    LIST(Pass *) passes;
+    const Source *kernel_source; /* extern */
+    const char *kernel_path; /* extern: as the spec wrote it */
+} Op;
+
+typedef struct Constant {
+    const char *name, *documentation;
+    Span span;
+    Expression *value;
+} Constant;
+
+typedef struct Module {
+    const char *name, *file_name, *stem;
+    LIST(Constant) constants; /* the scalar ones */
+    LIST(Op *) ops;
+    Strings dependencies; /* every file that was read */
+} Module;
+
+#endif

@@ -1,0 +1,137 @@
+#include "ir/node.h"
+
+#include <math.h>
+
+Expression *new_node(Arena *arena, ExpressionKind kind, Type type, Span span, int count,
+                     Expression *const *operands) {
+    Expression *node = NEW(arena, Expression);
+    *node = (Expression){.kind = kind, .type = type, .span = span};
+    for (int i = 0; i < count; i++) APPEND(arena, node->operands, operands[i]);
+    return node;
+}
+
+static Expression *lanes_node(Arena *arena, Type type, Span span, const Value *lanes) {
+    Expression *node = new_node(arena, EXPRESSION_CONSTANT, type, span, 0, NULL);
+    Value *values = NEW_ARRAY(arena, Value, type.lanes);
+    for (int lane = 0; lane < type.lanes; lane++) values[lane] = lanes[lane];
+    node->values = values;
+    compute_ranges(node);
+    return node;
+}
+
+Expression *finish_node(Arena *arena, Expression *node) {
+    bool constant = true;
+    for (int i = 0; i < node->operands.count; i++)
+        constant = constant && is_constant(operand(node, i));
+    Value lanes[MAX_LANES] = {0};
+    if (constant && fold(node, lanes)) return lanes_node(arena, node->type, node->span, lanes);
+    compute_ranges(node);
+    return node;
+}
+
+Expression *constant_node(Arena *arena, Type type, Span span, Value every_lane) {
+    return lanes_node(arena, type, span, (Value[]){every_lane, every_lane, every_lane, every_lane});
+}
+
+Expression *integer_node(Arena *arena, Scalar scalar, Span span, Wide value) {
+    return constant_node(arena, scalar_type(scalar), span, (Value){.integer = value});
+}
+
+Expression *variable_node(Arena *arena, Variable *variable, Span span) {
+    Expression *node = new_node(arena, EXPRESSION_VARIABLE, variable->type, span, 0, NULL);
+    node->variable = variable;
+    return finish_node(arena, node);
+}
+
+Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type) {
+    if (same_type(operand->type, type)) return operand;
+    return finish_node(arena, new_node(arena, kind, type, operand->span, 1, &operand));
+}
+
+Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span) {
+    Range range = scalar_range(type.scalar);
+    Value value = {0};
+    if (combine == OP_MIN) value = (Value){range.high, INFINITY};
+    if (combine == OP_MAX) value = (Value){range.low, -INFINITY};
+    return constant_node(arena, type, span, value);
+}
+
+int64_t integer_value(const Expression *node) { return wide_to_i64(node->values[0].integer); }
+
+int grid_axis_of(const Expression *node) {
+    bool is_grid = node->kind == EXPRESSION_VARIABLE && node->variable->kind == VARIABLE_GRID;
+    return is_grid ? node->variable->axis : FIXED_AXIS;
+}
+
+bool pattern_of(Expressions indices, Pattern *pattern) {
+    *pattern = (Pattern){0};
+    for (int axis = 0; axis < indices.count; axis++) {
+        const Expression *index = indices.items[axis];
+        pattern->grid_axis[axis] = grid_axis_of(index);
+        if (is_constant(index)) pattern->constant[axis] = integer_value(index);
+        else if (pattern->grid_axis[axis] == FIXED_AXIS) return false;
+    }
+    return true;
+}
+
+bool same_axes(const Pattern *left, const Pattern *right, int rank) {
+    for (int axis = 0; axis < rank; axis++)
+        if (left->grid_axis[axis] != right->grid_axis[axis]) return false;
+    return true;
+}
+
+bool same_pattern(const Pattern *left, const Pattern *right, int rank) {
+    for (int axis = 0; axis < rank; axis++)
+        if (left->constant[axis] != right->constant[axis]) return false;
+    return same_axes(left, right, rank);
+}
+
+int64_t element_count(const Array *array) {
+    Wide count = wide(1);
+    for (int axis = 0; axis < array->rank; axis++)
+        count = wide(wide_to_i64(wide_multiply(count, wide(integer_value(array->extents[axis])))));
+    return wide_to_i64(count);
+}
+
+bool is_written(const Array *array) {
+    return array->role == ROLE_OUT || array->role == ROLE_INOUT || array->role == ROLE_TEMP;
+}
+
+bool is_launch_integer(const Variable *variable) {
+    return variable->kind == VARIABLE_DERIVED && variable->formula && is_integer(variable->type) &&
+           variable->type.scalar != SCALAR_U64;
+}
+
+void visit_expression(Visitor *visitor, Expression *node) {
+    if (!node || !visitor->expression) return;
+    visitor->expression(visitor, node);
+    for (int i = 0; i < node->operands.count; i++) visit_expression(visitor, operand(node, i));
+}
+
+static void visit_statement(Visitor *visitor, Statement *statement) {
+    if (visitor->statement) visitor->statement(visitor, statement);
+    if (statement->kind == STATEMENT_FEED) {
+        Expressions indices = statement->target->operands;
+        for (int i = 0; i < indices.count; i++) visit_expression(visitor, indices.items[i]);
+    } else {
+        visit_expression(visitor, statement->target);
+    }
+    for (int i = 0; statement->kind == STATEMENT_ARRAY && i < statement->array->values.count; i++)
+        visit_expression(visitor, statement->array->values.items[i]);
+    visit_expression(visitor, statement->value);
+    visit_expression(visitor, statement->limit);
+
+    Visitor inner = *visitor;
+    if (statement->kind == STATEMENT_FOR) {
+        inner.in_open_loop |= !statement->variable->trips;
+        if (statement->variable->trips && inner.repeats < INT32_MAX)
+            inner.repeats *= statement->variable->trips;
+    }
+    visit_block(&inner, statement->body);
+    visit_block(visitor, statement->otherwise);
+}
+
+void visit_block(Visitor *visitor, Block block) {
+    if (!visitor->repeats) visitor->repeats = 1;
+    for (int i = 0; i < block.count; i++) visit_statement(visitor, block.items[i]);
+}

@@ -1,0 +1,62 @@
+/* Making expressions, asking about them, and walking the tree. */
+#ifndef KSPEC_IR_NODE_H
+#define KSPEC_IR_NODE_H
+
+#include "ir/ir.h"
+
+/* Set the node's other fields, then pass it to `finish_node`. */
+Expression *new_node(Arena *arena, ExpressionKind kind, Type type, Span span, int count,
+                     Expression *const *operands);
+/* Folds the node if its operands are constant, and works out its ranges. */
+Expression *finish_node(Arena *arena, Expression *node);
+
+Expression *constant_node(Arena *arena, Type type, Span span, Value every_lane);
+Expression *integer_node(Arena *arena, Scalar scalar, Span span, Wide value);
+Expression *variable_node(Arena *arena, Variable *variable, Span span);
+/* A node of one operand; the operand itself if it already has the type. */
+Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type);
+/* What a sum, min or max starts from. */
+Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span);
+
+static inline Expression *operand(const Expression *node, int index) {
+    return node->operands.items[index];
+}
+static inline bool is_constant(const Expression *node) { return node->kind == EXPRESSION_CONSTANT; }
+static inline bool is_operation(const Expression *node, Opcode code) {
+    return node->kind == EXPRESSION_OPERATION && node->operation->code == code;
+}
+/* Of a constant's first lane; saturates. */
+int64_t integer_value(const Expression *node);
+/* The grid axis whose variable this is, else FIXED_AXIS. */
+int grid_axis_of(const Expression *node);
+/* Fails unless every index is a constant or a grid variable. */
+bool pattern_of(Expressions indices, Pattern *pattern);
+bool same_axes(const Pattern *left, const Pattern *right, int rank);
+bool same_pattern(const Pattern *left, const Pattern *right, int rank);
+/* Of an array whose extents are constant. */
+int64_t element_count(const Array *array);
+bool is_written(const Array *array);
+/* A derived integer, which the launcher works out and passes in like a scalar. One of type u64
+ * stays in the kernel, where a hash may wrap. */
+bool is_launch_integer(const Variable *variable);
+
+/* Either function may be NULL. Parents come before their parts; calls are not entered. */
+typedef struct Visitor {
+    void (*statement)(struct Visitor *visitor, Statement *statement);
+    void (*expression)(struct Visitor *visitor, Expression *node);
+    void *context;
+    bool in_open_loop; /* one whose range is not constant */
+    int64_t repeats; /* of the current node in constant loops; saturates */
+} Visitor;
+
+void visit_block(Visitor *visitor, Block block);
+void visit_expression(Visitor *visitor, Expression *node);
+
+Measure measure_block(Block block);
+
+/* In fold.c and range.c, for `finish_node`. */
+bool fold(const Expression *node, Value *lanes);
+void compute_ranges(Expression *node);
+Range size_range(int size_class);
+
+#endif

@@ -1,0 +1,114 @@
+#include "ir/operation.h"
+
+#include "support/text.h"
+
+#include <math.h>
+
+static double mix(double from, double to, double share) { return from + (to - from) * share; }
+static double rsqrt(double value) { return 1 / sqrt(value); }
+static double sign(double value) {
+    return isnan(value) ? 0 : value == 0 ? value : copysign(1, value);
+}
+static double is_nan(double value) { return isnan(value) != 0; }
+static double is_infinite(double value) { return isinf(value) != 0; }
+static double is_finite(double value) { return isfinite(value) != 0; }
+
+#define OPERATOR(symbol, count, rule, opcode, helper, level)                                       \
+    .name = (symbol), .arity = (count), .typing = TYPING_##rule, .code = OP_##opcode,              \
+    .word = (helper), .precedence = (level)
+#define FUNCTION(spelling, count, rule)                                                            \
+    .name = (spelling), .arity = (count), .typing = TYPING_##rule
+#define UNARY(function) FUNCTION(#function, 1, FLOATS), .fold_one = (function)
+#define BINARY(function) FUNCTION(#function, 2, FLOATS), .fold_two = (function)
+
+/* clang-format off */
+static const Operation operations[] = {
+    {OPERATOR("||", 2, LOGIC, OR, "either", 2)},
+    {OPERATOR("&&", 2, LOGIC, AND, "both", 3)},
+    {OPERATOR("|", 2, BITS, BIT_OR, "or", 4)},
+    {OPERATOR("^", 2, BITS, BIT_XOR, "xor", 5)},
+    {OPERATOR("&", 2, BITS, BIT_AND, "and", 6)},
+    {OPERATOR("==", 2, EQUALITY, EQUAL, "equal", 7)},
+    {OPERATOR("!=", 2, EQUALITY, UNEQUAL, "unequal", 7)},
+    {OPERATOR("<", 2, ORDER, LESS, "less", 8)},
+    {OPERATOR("<=", 2, ORDER, AT_MOST, "at_most", 8)},
+    {OPERATOR(">", 2, ORDER, GREATER, "greater", 8)},
+    {OPERATOR(">=", 2, ORDER, AT_LEAST, "at_least", 8)},
+    {OPERATOR("<<", 2, SHIFT, SHIFT_LEFT, "shift_left", 9),
+     .integer_form = "($T)(($U)a << (b & ($B - 1)))"},
+    {OPERATOR(">>", 2, SHIFT, SHIFT_RIGHT, "shift_right", 9),
+     .integer_form = "a >> (b & ($B - 1))"},
+    {OPERATOR("+", 2, NUMBERS, ADD, "add", 10), .integer_form = "($T)(($U)a + ($U)b)"},
+    {OPERATOR("-", 2, NUMBERS, SUBTRACT, "subtract", 10), .integer_form = "($T)(($U)a - ($U)b)"},
+    {OPERATOR("*", 2, NUMBERS, MULTIPLY, "multiply", 11), .integer_form = "($T)(($U)a * ($U)b)"},
+    {OPERATOR("/", 2, NUMBERS, DIVIDE, "divide", 11),
+     .integer_form = "b == 0 ? 0 : b < 0 && b == ($T)-1 ? ($T)(0 - ($U)a) : a / b"},
+    {OPERATOR("%", 2, INTEGERS, REMAINDER, "remainder", 11),
+     .integer_form = "b == 0 || (b < 0 && b == ($T)-1) ? 0 : a % b"},
+    {OPERATOR("-", 1, NUMBERS, NEGATE, "negate", 12), .integer_form = "($T)(0 - ($U)a)"},
+    {OPERATOR("~", 1, INTEGERS, COMPLEMENT, "complement", 12)},
+    {OPERATOR("!", 1, LOGIC, NOT, "not", 12)},
+
+    {FUNCTION("min", 2, SHARED), .code = OP_MIN, .fold_two = fmin,
+     .integer_form = "a < b ? a : b", .float_form = "$N(fmin)(a, b)"},
+    {FUNCTION("max", 2, SHARED), .code = OP_MAX, .fold_two = fmax,
+     .integer_form = "a > b ? a : b", .float_form = "$N(fmax)(a, b)"},
+    {FUNCTION("abs", 1, NUMBERS), .code = OP_ABS, .fold_one = fabs,
+     .integer_form = "a < 0 ? ($T)(0 - ($U)a) : a", .float_form = "$N(fabs)(a)"},
+    {FUNCTION("sign", 1, NUMBERS), .code = OP_SIGN, .fold_one = sign,
+     .integer_form = "($T)((a > 0) - (a < 0))",
+     .float_form = "a > 0 ? 1 : a < 0 ? -1 : a == 0 ? a : 0"},
+    {FUNCTION("popcount", 1, INTEGERS), .code = OP_POPCOUNT, .integer_form = "popcount(a)",
+     .reference_form = "$T count = 0;\n"
+                       "for ($U rest = ($U)a; rest; rest &= rest - 1) count++;\n"
+                       "return count;"},
+    {FUNCTION("clz", 1, INTEGERS), .code = OP_LEADING_ZEROS, .integer_form = "clz(a)",
+     .reference_form = "$T count = $B;\n"
+                       "for ($U rest = ($U)a; rest; rest >>= 1) count--;\n"
+                       "return count;"},
+    {FUNCTION("mul_hi", 2, INTEGERS), .code = OP_MULTIPLY_HIGH, .integer_form = "mul_hi(a, b)",
+     .reference_form = "const $U half = $B / 2, mask = (($U)1 << half) - 1, x = ($U)a, y = ($U)b;\n"
+                       "$U middle = (x >> half) * (y & mask) + ((x & mask) * (y & mask) >> half);\n"
+                       "$U other = (x & mask) * (y >> half) + (middle & mask);\n"
+                       "$U high = (x >> half) * (y >> half) + (middle >> half) + (other >> half);\n"
+                       "return ($T)(high - (a < 0 ? y : 0) - (b < 0 ? x : 0));"},
+    {FUNCTION("mix", 3, FLOATS), .fold_three = mix, .float_form = "a + (b - a) * c"},
+    {FUNCTION("fma", 3, FLOATS), .fold_three = fma},
+    {FUNCTION("isnan", 1, CLASSIFY), .fold_one = is_nan, .float_form = "a != a"},
+    {FUNCTION("isinf", 1, CLASSIFY), .fold_one = is_infinite,
+     .float_form = "$N(fabs)(a) == INFINITY"},
+    {FUNCTION("isfinite", 1, CLASSIFY), .fold_one = is_finite,
+     .float_form = "$N(fabs)(a) < INFINITY"},
+    {UNARY(floor), .float_form = "$N(floor)(a)"},
+    {UNARY(ceil), .float_form = "$N(ceil)(a)"},
+    {UNARY(trunc), .float_form = "$N(trunc)(a)"},
+    {UNARY(rint), .float_form = "$N(rint)(a)"},
+    {UNARY(sqrt), .float_form = "$N(sqrt)(a)"},
+    {UNARY(rsqrt), .reference_form = "1 / sqrt$F(a)"},
+    {UNARY(round)}, {UNARY(exp)}, {UNARY(exp2)}, {UNARY(expm1)},
+    {UNARY(log)}, {UNARY(log2)}, {UNARY(log10)}, {UNARY(log1p)},
+    {UNARY(sin)}, {UNARY(cos)}, {UNARY(tan)}, {UNARY(asin)}, {UNARY(acos)}, {UNARY(atan)},
+    {UNARY(tanh)}, {UNARY(erf)}, {UNARY(erfc)},
+    {BINARY(fmod)}, {BINARY(pow)}, {BINARY(atan2)}, {BINARY(hypot)},
+};
+/* clang-format on */
+
+const Operation *operation_named(const char *name, int arity) {
+    for (int i = 0; i < COUNT_OF(operations); i++)
+        if (equal(operations[i].name, name) && (!arity || operations[i].arity == arity))
+            return &operations[i];
+    return NULL;
+}
+
+const Operation *operation_with(Opcode code) {
+    const Operation *operation = operations;
+    while (operation->code != code) operation++;
+    return operation;
+}
+
+const char *function_names(Arena *arena) {
+    Strings names = {0};
+    for (int i = 0; i < COUNT_OF(operations); i++)
+        if (!operations[i].precedence) APPEND(arena, names, operations[i].name);
+    return join(arena, names, " ");
+}

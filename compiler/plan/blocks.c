@@ -1,0 +1,184 @@
+/* Chooses how many points a work-item handles at a time, and which arrays move a block at a time.
+ * A GPU wants 16-byte accesses and enough of them in flight, within its registers; a CPU wants runs
+ * long enough to vectorize, within its first cache. */
+#include "plan/planner.h"
+
+enum {
+    WIDEST_ACCESS = 16,
+    BLOCK_COST = 6000, /* of the unrolled code of one step */
+    BLOCK_BYTES = 512, /* loaded in one step */
+    MAX_ITEMS = 256,
+    ORDERED_BYTES = 64,
+    CPU_STATE_BYTES = 8192,
+};
+
+static int lowest_bit(int64_t value) { return (int)(value & -value); }
+
+static int at_most(int64_t value, int64_t limit) { return (int)(value < limit ? value : limit); }
+
+/* The largest power of two up to `value`, and at least 1. */
+static int power_up_to(int64_t value) {
+    int power = 1;
+    while (power <= value / 2 && power < 1 << 20) power *= 2;
+    return power;
+}
+
+/* What the arrays that could move in words ask of one axis of the block. */
+typedef struct Demand {
+    int least; /* points that fill whole words in all of them */
+    int best; /* points beyond which an access would split */
+    int loaded, stored; /* bytes for each point */
+} Demand;
+
+static void add_demand(Demand *demand, int bytes) {
+    int unit = at_most(lowest_bit(bytes), WIDEST_ACCESS);
+    if (demand->least < 4 / unit) demand->least = 4 / unit;
+    if (!demand->best || demand->best > WIDEST_ACCESS / unit) demand->best = WIDEST_ACCESS / unit;
+}
+
+static bool runs_along_rows(const Planner *planner, const Stream *stream) {
+    const Array *array = stream->array;
+    return array->rank && !array->is_image && planner->pass->rank &&
+           stream->pattern.grid_axis[array->rank - 1] == planner->pass->rank - 1;
+}
+
+static int bytes_along(const Window *window) {
+    return (int)window->axes[window->array->rank - 1].scale * type_size(window->array->element);
+}
+
+static bool is_transposed(const Planner *planner, const Window *window) {
+    return window->axes[window->array->rank - 1].grid_axis != planner->pass->rank - 1;
+}
+
+static void find_demands(const Planner *planner, Demand *columns, Demand *rows) {
+    for (int i = 0; i < planner->pass->streams.count; i++) {
+        const Stream *stream = planner->pass->streams.items[i];
+        if (!runs_along_rows(planner, stream)) continue;
+        int size = type_size(stream->array->element);
+        add_demand(columns, size);
+        columns->loaded += stream->loaded * size;
+        columns->stored += stream->stored * size;
+    }
+    for (int i = 0; i < planner->plan->windows.count; i++) {
+        const Window *window = planner->plan->windows.items[i];
+        if (!window->loaded) continue;
+        add_demand(is_transposed(planner, window) ? rows : columns, bytes_along(window));
+        columns->loaded += bytes_along(window);
+    }
+    for (int i = 0; i < planner->plan->sinks.count; i++)
+        if (planner->plan->sinks.items[i]->kind == SINK_SCAN)
+            add_demand(columns, type_size(planner->plan->sinks.items[i]->array->element));
+}
+
+/* Rows of a block share the loads of a window that spans rows, and work that depends on the column
+ * alone. */
+static bool rows_share_work(const Planner *planner) {
+    if (planner->pass->rank < 2 || !only_tiles(planner)) return false;
+    for (int i = 0; i < planner->plan->windows.count; i++) {
+        const Window *window = planner->plan->windows.items[i];
+        for (int axis = 0; axis < window->array->rank; axis++)
+            if (window->axes[axis].grid_axis == planner->pass->rank - 2 &&
+                window->axes[axis].high > window->axes[axis].low)
+                return true;
+    }
+    return planner->reads_far && planner->plan->uses_grid;
+}
+
+static int64_t affordable_points(const Planner *planner, const Demand *columns) {
+    Measure measure = planner->pass->measure;
+    int64_t cost = measure.cost + 4 * (int64_t)planner->plan->sinks.count + 1;
+    if (measure.has_open_loops || !planner->plan->unrolls || !planner->pass->rank) return 1;
+    return at_most(BLOCK_COST / cost, BLOCK_BYTES / (columns->loaded + 1) + 1);
+}
+
+static void choose_default_block(Planner *planner, const Demand *columns, const Demand *rows) {
+    int points = power_up_to(affordable_points(planner, columns));
+    int run = columns->best > columns->least ? columns->best : columns->least;
+    planner->rows = 1;
+    if (rows->best) {
+        planner->rows = at_most(rows->best > rows->least ? rows->best : rows->least, 8);
+        run = at_most(run, 8);
+    } else if (rows_share_work(planner)) {
+        planner->rows = 8;
+        if (planner->reads_far) run = columns->least;
+        while (planner->rows > 2 && run * planner->rows > points) planner->rows /= 2;
+    }
+    while (run > 1 && run * planner->rows > points && (run > columns->least || planner->rows == 1))
+        run /= 2;
+    planner->rows = at_most(planner->rows, power_up_to(points / run));
+    planner->run[FAMILY_GPU] = run;
+
+    int in_flight = planner->plan->sinks.count ? 64 : 32,
+        bytes = run * (columns->loaded ? columns->loaded : WIDEST_ACCESS);
+    planner->runs =
+        planner->rows > 1 ? 1 : power_up_to(at_most(at_most(in_flight / bytes, 4), points / run));
+}
+
+static void choose_gpu_block(Planner *planner) {
+    Demand columns = {.least = 1}, rows = {.least = 1};
+    Layout layout = planner->pass->layouts[FAMILY_GPU];
+    find_demands(planner, &columns, &rows);
+    choose_default_block(planner, &columns, &rows);
+    planner->points = power_up_to(affordable_points(planner, &columns));
+    planner->run_bytes = planner->run[FAMILY_GPU] * (columns.loaded + 1);
+    if (!layout.item_columns) return;
+    int most = at_most(MAX_ITEMS, 8 * (int64_t)planner->points),
+        items = at_most(layout.item_columns, most);
+    int widest = columns.best > columns.least ? columns.best : columns.least;
+    planner->run[FAMILY_GPU] = at_most(lowest_bit(items), widest);
+    planner->runs = at_most(items / planner->run[FAMILY_GPU], 16);
+    planner->rows =
+        only_tiles(planner) && layout.item_rows ? at_most(layout.item_rows, most / items) : 1;
+}
+
+int runs_for(const Planner *planner, const Sweep *sweep) {
+    int run = planner->run[FAMILY_GPU], widest = 4;
+    if (sweep->traversal == TRAVERSAL_TILES) return planner->runs;
+    for (int i = 0; i < planner->plan->sinks.count; i++)
+        if (type_size(planner->plan->sinks.items[i]->array->fed) > widest)
+            widest = type_size(planner->plan->sinks.items[i]->array->fed);
+    int most = sweep->traversal == TRAVERSAL_CHUNKS ? ORDERED_BYTES / widest / run
+                                                    : at_most(ORDERED_BYTES / widest, 8);
+    if (planner->pass->layouts[FAMILY_GPU].item_columns)
+        return power_up_to(at_most(planner->runs, most));
+    return power_up_to(
+        at_most(at_most(most, planner->points / run), 3 * ORDERED_BYTES / planner->run_bytes));
+}
+
+/* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
+static int choose_cpu_run(const Planner *planner) {
+    Layout layout = planner->pass->layouts[FAMILY_CPU];
+    int run = planner->pass->measure.has_open_loops || !planner->plan->unrolls ? 16 : 4096;
+    if (layout.group || layout.item_columns)
+        run = at_most((int64_t)at_most(layout.group ? layout.group : 1, 4096) *
+                          (layout.item_columns ? layout.item_columns : 1),
+                      4096);
+    for (int i = 0; i < planner->plan->sinks.count; i++) {
+        const Sink *sink = planner->plan->sinks.items[i];
+        bool by_panels = sink->kind == SINK_ROWS || sink->kind == SINK_COLUMNS;
+        if (!is_table(sink))
+            run = at_most(at_most(run, by_panels ? 1024 : 256),
+                          CPU_STATE_BYTES / type_size(sink->array->fed));
+    }
+    return planner->pass->rank ? power_up_to(run) : 1;
+}
+
+void choose_blocks(Planner *planner) {
+    PassPlan *plan = planner->plan;
+    choose_loaded_windows(planner);
+    choose_gpu_block(planner);
+    planner->run[FAMILY_CPU] = choose_cpu_run(planner);
+    int run = planner->run[FAMILY_GPU];
+    for (int i = 0; i < planner->pass->streams.count; i++) {
+        const Stream *stream = planner->pass->streams.items[i];
+        plan->wide[i] =
+            runs_along_rows(planner, stream) && run * type_size(stream->array->element) % 4 == 0;
+    }
+    for (int i = 0; i < plan->windows.count; i++) {
+        Window *window = plan->windows.items[i];
+        if (!window->loaded) continue;
+        window->loaded =
+            (is_transposed(planner, window) ? planner->rows : run) * bytes_along(window) % 4 == 0;
+        planner->transposes |= is_transposed(planner, window);
+    }
+}

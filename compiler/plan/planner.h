@@ -1,0 +1,118 @@
+/* What the planner's files share. The planner writes formulas, not numbers: the runtime works them
+ * out for its device and arguments. Its own names start with `$`. */
+#ifndef KSPEC_PLAN_PLANNER_H
+#define KSPEC_PLAN_PLANNER_H
+
+#include "ir/node.h"
+#include "plan/plan.h"
+#include "support/text.h"
+
+/* As in the skeletons. */
+typedef enum Traversal { TRAVERSAL_TILES, TRAVERSAL_CHUNKS, TRAVERSAL_PANELS } Traversal;
+
+typedef struct Sweep {
+    Traversal traversal; /* a CPU takes chunks for tiles */
+    const char *suffix; /* of its formulas' names */
+    bool totals;
+    const Sink *sliced;
+    int order[MAX_RANK]; /* panels: the outer axes, slowest first */
+    int stack_axes; /* panels: how many of them tell stacks apart; -1 if any number will do */
+    const char *runs; /* in a step */
+    const char *cut, *steps, *low, *high; /* arguments of the traversal */
+} Sweep;
+
+typedef struct Planner {
+    Arena *arena;
+    OpPlan *op;
+    Steps *steps; /* being written */
+
+    /* The current pass. */
+    PassPlan *plan;
+    const Pass *pass;
+    const char *const *bounds;
+    Strings extents; /* the bounds, or one long row if the arrays are dense */
+    Arrays gathered, viewed; /* read at computed indices; those and the streams' arrays */
+    Variables scalars;
+    LIST(const Binning *) binnings;
+    bool uses_sizes, flattens;
+    bool reads_far, transposes; /* some read is in no window; some window is transposed */
+    LIST(Sweep) sweeps;
+    int run[FAMILY_COUNT], rows, runs; /* the last two are a GPU's, with tiles */
+    int points, run_bytes; /* that a GPU can afford in a step; loaded for a run */
+    Steps arguments;
+} Planner;
+
+/* steps.c. `let` and `define` return the name. */
+void add_step(Planner *planner, kspec_action action, const char *name, const char *pattern, ...)
+    PRINTF_LIKE(4);
+const char *let(Planner *planner, const char *name, const char *pattern, ...) PRINTF_LIKE(3);
+const char *by_family(Planner *planner, const char *gpu, const char *cpu);
+const char *number(Planner *planner, int64_t value);
+const char *product(Planner *planner, Strings factors);
+/* "a, b, c, d", with `filler` before the given ones. */
+const char *four(Planner *planner, Strings last, const char *filler);
+const char *own_name(Planner *planner, const char *label, const char *word);
+/* These add a kernel parameter, and return its name. */
+const char *pass_numbers(Planner *planner, const char *label, const char *word, bool vector,
+                         const char *formulas);
+const char *pass_buffer(Planner *planner, const char *label, const char *word, const char *type,
+                        const char *buffer);
+const char *pass_scratch(Planner *planner, const char *label, const char *word, const char *type,
+                         const char *bytes);
+/* An initializer of a View. */
+const char *pass_view(Planner *planner, const Array *array, bool with_shape);
+void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) PRINTF_LIKE(3);
+void add_skeletons(Planner *planner, Strings *list, const char *names);
+
+/* formula.c */
+const char *formula_text(Planner *planner, const Expression *formula);
+const char *integer_text(Planner *planner, Wide value);
+
+/* binning.c */
+void check_binning_at_launch(Planner *planner, const Binning *binning);
+/* Sets an instance up to bin, and returns an initializer of its SELF_Bins. */
+const char *bind_binning(Planner *planner, const Binning *binning, Instance *instance);
+
+/* survey.c, windows.c */
+void survey_pass(Planner *planner);
+void find_window(Planner *planner, Expression *read);
+void choose_loaded_windows(Planner *planner);
+/* The part of a grid axis where no window leaves its array. */
+void inner_bounds(Planner *planner, int grid_axis, const char **low, const char **high);
+
+/* sweeps.c, blocks.c, geometry.c */
+void assign_sweeps(Planner *planner);
+bool only_tiles(const Planner *planner);
+void choose_blocks(Planner *planner);
+int runs_for(const Planner *planner, const Sweep *sweep);
+void define_variant(Planner *planner);
+void lay_out_sweep(Planner *planner, Sweep *sweep);
+const char *sweep_name(Planner *planner, int sweep, const char *word);
+
+/* Each kind of sink, in folds.c, tables.c and ordered.c. */
+typedef struct SinkPlanner {
+    /* Before the geometry: skeletons, settings, and formulas that the geometry needs. */
+    void (*describe)(Planner *planner, Sink *sink);
+    /* After it: scratch and arguments. Returns the groups that its first and last kernels need. */
+    void (*bind)(Planner *planner, Sink *sink, const char **prepare_groups,
+                 const char **merge_groups);
+} SinkPlanner;
+
+const SinkPlanner *fold_planner(void);
+const SinkPlanner *table_planner(void);
+const SinkPlanner *ordered_planner(void);
+void describe_tally(Planner *planner, Sink *sink, Type value);
+bool may_be_sliced(const Sink *sink);
+/* Bytes of the group's exchange that each work-item needs for this sink. */
+int exchange_bytes(const Sink *sink, int run, int runs);
+
+static inline bool is_table(const Sink *sink) {
+    return sink->kind == SINK_HISTOGRAM || sink->kind == SINK_TABLE;
+}
+static inline bool is_ordered(const Sink *sink) {
+    return sink->kind == SINK_SCAN || sink->kind == SINK_LIST;
+}
+
+void plan_pass(Planner *planner, int index);
+
+#endif

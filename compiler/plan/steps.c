@@ -1,0 +1,127 @@
+/* Small tools for writing a plan: steps, formulas and kernel parameters. */
+#include "plan/planner.h"
+
+#include <string.h>
+
+static void add_step_list(Planner *planner, kspec_action action, const char *name,
+                          const char *pattern, va_list arguments) {
+    const char *formulas = format_list(planner->arena, pattern, arguments);
+    APPEND(planner->arena, *planner->steps, ((Step){action, name, *formulas ? formulas : NULL}));
+    if (planner->steps != &planner->op->checks || (action != KSPEC_LET && action != KSPEC_SIZE))
+        return;
+    int *position = NEW(planner->arena, int);
+    *position = (int)planner->op->numbers.count;
+    map_put(planner->arena, &planner->op->numbers, name, position);
+}
+
+void add_step(Planner *planner, kspec_action action, const char *name, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    add_step_list(planner, action, name, pattern, arguments);
+    va_end(arguments);
+}
+
+const char *let(Planner *planner, const char *name, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    add_step_list(planner, KSPEC_LET, name, pattern, arguments);
+    va_end(arguments);
+    return name;
+}
+
+const char *by_family(Planner *planner, const char *gpu, const char *cpu) {
+    return equal(gpu, cpu) ? gpu : format(planner->arena, "($cpu ? %s : %s)", cpu, gpu);
+}
+
+const char *number(Planner *planner, int64_t value) {
+    return format(planner->arena, "%lld", (long long)value);
+}
+
+const char *product(Planner *planner, Strings factors) {
+    return factors.count ? join(planner->arena, factors, " * ") : "1";
+}
+
+const char *four(Planner *planner, Strings last, const char *filler) {
+    Strings all = {0};
+    for (int i = last.count - 4; i < last.count; i++)
+        APPEND(planner->arena, all, i < 0 ? filler : last.items[i]);
+    return join(planner->arena, all, ", ");
+}
+
+const char *own_name(Planner *planner, const char *label, const char *word) {
+    return format(planner->arena, "$%s%s", label, word);
+}
+
+static const char *add_parameter(Planner *planner, const char *label, const char *word,
+                                 const char *type, Step step) {
+    const char *name = format(planner->arena, "%s%s", label, word);
+    APPEND(planner->arena, planner->plan->parameters, format(planner->arena, "%s%s", type, name));
+    APPEND(planner->arena, planner->arguments, step);
+    return name;
+}
+
+const char *pass_numbers(Planner *planner, const char *label, const char *word, bool vector,
+                         const char *formulas) {
+    return add_parameter(planner, label, word, vector ? "long4 " : "i64 ",
+                         (Step){KSPEC_ARGUMENT, own_name(planner, label, word), formulas});
+}
+
+const char *pass_buffer(Planner *planner, const char *label, const char *word, const char *type,
+                        const char *buffer) {
+    return add_parameter(planner, label, word, replace(planner->arena, type, "SELF_", label),
+                         (Step){KSPEC_ARGUMENT, buffer, NULL});
+}
+
+const char *pass_scratch(Planner *planner, const char *label, const char *word, const char *type,
+                         const char *bytes) {
+    const char *name = own_name(planner, label, word);
+    add_step(planner, KSPEC_SCRATCH, name, "%s", bytes);
+    return pass_buffer(planner, label, word, format(planner->arena, "global %s *", type), name);
+}
+
+const char *pass_view(Planner *planner, const Array *array, bool with_shape) {
+    Arena *arena = planner->arena;
+    const char *name = array->name, *label = array->label;
+    const char *data =
+        array->is_image ? NULL : pass_buffer(planner, label, "data", "global u8 *", name);
+    Strings pitches = {0}, shape = {0}, pitch_lanes = {0}, shape_lanes = {0};
+    for (int axis = 0; axis < MAX_RANK; axis++) {
+        if (axis + 1 < MAX_RANK)
+            APPEND(arena, pitches,
+                   axis + 1 < array->rank ? format(arena, "%s.pitch%d", name, axis) : "0");
+        APPEND(arena, shape, axis < array->rank ? format(arena, "%s.shape%d", name, axis) : "0");
+        if (axis + 1 < array->rank)
+            APPEND(arena, pitch_lanes, format(arena, "%slayout.s%d", label, axis + 1));
+        if (axis < array->rank)
+            APPEND(arena, shape_lanes, format(arena, "%sshape.s%d", label, axis));
+    }
+    const char *start = "0, {0}";
+    if (data && array->rank < 2) {
+        start =
+            format(arena, "%s + %s, {0}", data,
+                   pass_numbers(planner, label, "layout", false, format(arena, "%s.offset", name)));
+    } else if (data) {
+        const char *layout =
+            pass_numbers(planner, label, "layout", true,
+                         format(arena, "%s.offset, %s", name, join(arena, pitches, ", ")));
+        start = format(arena, "%s + %s.s0, {%s}", data, layout, join(arena, pitch_lanes, ", "));
+    }
+    if (!with_shape || !array->rank) return format(arena, "{%s}", start);
+    pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
+    return format(arena, "{%s, {%s}}", start, join(arena, shape_lanes, ", "));
+}
+
+void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    APPEND(planner->arena, instance->settings, format_list(planner->arena, pattern, arguments));
+    va_end(arguments);
+}
+
+void add_skeletons(Planner *planner, Strings *list, const char *names) {
+    while (*names) {
+        size_t length = strcspn(names, " ");
+        APPEND(planner->arena, *list, arena_string(planner->arena, names, length));
+        names += length + (names[length] == ' ');
+    }
+}

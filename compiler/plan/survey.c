@@ -1,0 +1,151 @@
+/* Walks a pass's body to learn what it reads, and sorts its feeds into sinks. */
+#include "plan/planner.h"
+
+enum { UNROLLED_COST = 3000 };
+
+bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
+
+static void add_array(Planner *planner, Arrays *arrays, Array *array) {
+    for (int i = 0; i < arrays->count; i++)
+        if (arrays->items[i] == array) return;
+    APPEND(planner->arena, *arrays, array);
+}
+
+static void note_variable(Planner *planner, Variable *variable) {
+    planner->plan->uses_grid |= variable->kind == VARIABLE_GRID;
+    planner->uses_sizes |= variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_DERIVED;
+    if (variable->kind != VARIABLE_SIZE && variable->kind != VARIABLE_SCALAR &&
+        !is_launch_integer(variable))
+        return;
+    for (int i = 0; i < planner->scalars.count; i++)
+        if (planner->scalars.items[i] == variable) return;
+    APPEND(planner->arena, planner->scalars, variable);
+}
+
+static void note_expression(Visitor *visitor, Expression *node) {
+    Planner *planner = visitor->context;
+    if (node->variable) note_variable(planner, node->variable);
+    if (node->binning) APPEND(planner->arena, planner->binnings, node->binning);
+    if (!node->array) return;
+    visit_expression(visitor, node->array->outside);
+    if (node->array->role > ROLE_TEMP) return;
+    add_array(planner, &planner->viewed, node->array);
+    add_array(planner, &planner->gathered, node->array);
+    if (node->kind == EXPRESSION_READ) find_window(planner, node);
+    planner->reads_far |= !node->window && node->array->rank > 1;
+}
+
+typedef struct Feeds {
+    const Array *array;
+    LIST(Statement *) statements;
+    int64_t count;
+    Arena *arena;
+} Feeds;
+
+static void note_feed(Visitor *visitor, Statement *statement) {
+    Feeds *feeds = visitor->context;
+    if (statement->kind != STATEMENT_FEED || statement->array != feeds->array) return;
+    APPEND(feeds->arena, feeds->statements, statement);
+    feeds->count = visitor->in_open_loop || visitor->repeats >= INT32_MAX - feeds->count
+                       ? INT32_MAX
+                       : feeds->count + visitor->repeats;
+}
+
+static Sink *add_sink(Planner *planner, SinkKind kind, const Feeds *feeds) {
+    Sink *sink = NEW(planner->arena, Sink);
+    *sink = (Sink){.kind = kind,
+                   .array = feeds->array,
+                   .instance.label = feeds->array->label,
+                   .feeds = feeds->count};
+    APPEND(planner->arena, planner->plan->sinks, sink);
+    return sink;
+}
+
+/* Feeds fold axes, with no atomics, if they index by distinct grid variables over whole axes, and
+ * by constants that between them reach every element. */
+static bool folds_axes(const Feeds *feeds, Pattern *patterns, int *count) {
+    enum { MAX_PARTS = 16 };
+    const Array *array = feeds->array;
+    for (int i = 0; i < feeds->statements.count; i++) {
+        Pattern *next = &patterns[*count];
+        if (!feeds->statements.items[i]->spans_axes ||
+            !pattern_of(feeds->statements.items[i]->target->operands, next) ||
+            !same_axes(next, patterns, array->rank))
+            return false;
+        int same = 0;
+        while (!same_pattern(&patterns[same], next, array->rank)) same++;
+        *count += same == *count;
+    }
+    int64_t parts = 1;
+    for (int axis = 0; axis < array->rank && parts <= MAX_PARTS; axis++)
+        if (patterns->grid_axis[axis] == FIXED_AXIS) parts *= integer_value(array->extents[axis]);
+    return parts == *count && parts <= MAX_PARTS;
+}
+
+static SinkKind fold_kind(const Planner *planner, const Array *array, const Pattern *pattern) {
+    SinkKind kind = SINK_WHOLE;
+    for (int axis = 0; axis < array->rank; axis++) {
+        if (pattern->grid_axis[axis] == FIXED_AXIS) continue;
+        if (pattern->grid_axis[axis] == planner->pass->rank - 1) return SINK_COLUMNS;
+        kind = SINK_ROWS;
+    }
+    return kind;
+}
+
+static void add_folds(Planner *planner, const Feeds *feeds, const Pattern *patterns, int count) {
+    const Array *array = feeds->array;
+    for (int part = 0; part < count; part++) {
+        Sink *sink = add_sink(planner, fold_kind(planner, array, patterns), feeds);
+        sink->pattern = patterns[part];
+        if (count > 1) sink->instance.label = format(planner->arena, "%s_%d_", array->label, part);
+        for (int i = 0; i < feeds->statements.count; i++) {
+            Pattern pattern;
+            pattern_of(feeds->statements.items[i]->target->operands, &pattern);
+            if (same_pattern(&pattern, &patterns[part], array->rank))
+                feeds->statements.items[i]->sink = sink;
+        }
+    }
+}
+
+static void add_sinks(Planner *planner, const Array *array) {
+    Feeds feeds = {.array = array, .arena = planner->arena};
+    if (array->reducer)
+        visit_block(&(Visitor){.statement = note_feed, .context = &feeds}, planner->pass->body);
+    if (!feeds.statements.count) return;
+    Pattern *patterns = NEW_ARRAY(planner->arena, Pattern, feeds.statements.count + 1);
+    int count = 0;
+    if (array->reducer <= REDUCER_POSITION && folds_axes(&feeds, patterns, &count)) {
+        add_folds(planner, &feeds, patterns, count);
+        return;
+    }
+    static const SinkKind kinds[] = {[REDUCER_FOLD] = SINK_TABLE,
+                                     [REDUCER_HISTOGRAM] = SINK_HISTOGRAM,
+                                     [REDUCER_SCAN] = SINK_SCAN,
+                                     [REDUCER_LIST] = SINK_LIST};
+    const Sink *sink = add_sink(planner, kinds[array->reducer], &feeds);
+    for (int i = 0; i < feeds.statements.count; i++) feeds.statements.items[i]->sink = sink;
+}
+
+/* Dense arrays can be walked as one long row if fixed axes come only before and after the grid's.
+ */
+static bool is_contiguous(const Stream *stream, int rank) {
+    int first = 0;
+    while (stream->pattern.grid_axis[first] == FIXED_AXIS) first++;
+    return stream->pattern.grid_axis[first + rank - 1] == rank - 1;
+}
+
+void survey_pass(Planner *planner) {
+    const Pass *pass = planner->pass;
+    const Op *op = planner->op->op;
+    planner->plan->unrolls = is_unrolled(pass->measure);
+    for (int i = 0; i < pass->streams.count; i++)
+        add_array(planner, &planner->viewed, pass->streams.items[i]->array);
+    visit_block(&(Visitor){.expression = note_expression, .context = planner}, pass->body);
+    for (int i = 0; i < op->arrays.count; i++) add_sinks(planner, op->arrays.items[i]);
+
+    planner->flattens =
+        pass->rank > 1 && !planner->plan->uses_grid && !planner->plan->windows.count;
+    for (int i = 0; planner->flattens && i < pass->streams.count; i++)
+        planner->flattens = !pass->streams.items[i]->array->is_image &&
+                            is_contiguous(pass->streams.items[i], pass->rank);
+}

@@ -1,0 +1,77 @@
+/* Gives each sink a sweep whose traversal suits it, with as few sweeps as possible. */
+#include "plan/planner.h"
+
+static int add_sweep(Planner *planner, Sweep sweep) {
+    sweep.suffix = planner->sweeps.count ? number(planner, planner->sweeps.count) : "";
+    APPEND(planner->arena, planner->sweeps, sweep);
+    return planner->sweeps.count - 1;
+}
+
+static bool keeps_axis(const Sink *sink, int grid_axis) {
+    for (int axis = 0; axis < sink->array->rank; axis++)
+        if (sink->pattern.grid_axis[axis] == grid_axis) return true;
+    return false;
+}
+
+/* Panels serve an axis fold if the outer axes that it keeps are their slowest. */
+static bool join_panels(const Planner *planner, Sweep *sweep, const Sink *sink) {
+    int kept = 0;
+    if (sweep->traversal != TRAVERSAL_PANELS) return false;
+    for (int i = 0; i < planner->pass->rank - 1; i++)
+        if (keeps_axis(sink, sweep->order[i]) && kept++ != i) return false;
+    if (sink->kind == SINK_ROWS) return true;
+    if (sweep->stack_axes < 0) sweep->stack_axes = kept;
+    return sweep->stack_axes == kept;
+}
+
+static void assign_panels(Planner *planner, Sink *sink) {
+    for (sink->sweep = 0; sink->sweep < planner->sweeps.count; sink->sweep++)
+        if (join_panels(planner, &planner->sweeps.items[sink->sweep], sink)) return;
+    Sweep sweep = {.traversal = TRAVERSAL_PANELS, .suffix = "", .stack_axes = -1};
+    for (int kept = 1, count = 0; kept >= 0; kept--)
+        for (int axis = 0; axis < planner->pass->rank - 1; axis++)
+            if (keeps_axis(sink, axis) == kept) sweep.order[count++] = axis;
+    join_panels(planner, &sweep, sink);
+    bool takes_main = planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
+    planner->plan->has_panels = true;
+    if (takes_main) planner->sweeps.items[0] = sweep;
+    sink->sweep = takes_main ? 0 : add_sweep(planner, sweep);
+}
+
+static const char *activity(Planner *planner, const Sink *sink) {
+    if (planner->sweeps.count == 1) return NULL;
+    if (!sink->other_sweep) return format(planner->arena, "SWEEP == %d", sink->sweep);
+    if (is_ordered(sink)) return "SWEEP == 0 || TOTALS";
+    return format(planner->arena, "SWEEP == (%sform == 1 ? %d : 0)", sink->instance.label,
+                  sink->other_sweep);
+}
+
+void assign_sweeps(Planner *planner) {
+    PassPlan *plan = planner->plan;
+    bool ordered = false;
+    for (int i = 0; i < plan->sinks.count; i++) ordered |= is_ordered(plan->sinks.items[i]);
+    add_sweep(planner, (Sweep){.traversal = ordered ? TRAVERSAL_CHUNKS : TRAVERSAL_TILES});
+    int totals =
+        ordered ? add_sweep(planner, (Sweep){.traversal = TRAVERSAL_CHUNKS, .totals = true}) : 0;
+    for (int i = 0; i < plan->sinks.count; i++) {
+        Sink *sink = plan->sinks.items[i];
+        if (is_ordered(sink)) sink->other_sweep = totals;
+        if (sink->kind == SINK_ROWS || sink->kind == SINK_COLUMNS) assign_panels(planner, sink);
+        if (is_table(sink) && may_be_sliced(sink)) {
+            sink->other_sweep =
+                add_sweep(planner, (Sweep){.traversal = TRAVERSAL_TILES, .sliced = sink});
+            plan->slices = true;
+        }
+    }
+    plan->has_extra_sweeps = planner->sweeps.count > 1;
+    for (int i = 0; i < plan->sinks.count; i++)
+        plan->sinks.items[i]->active = activity(planner, plan->sinks.items[i]);
+}
+
+bool only_tiles(const Planner *planner) {
+    return planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
+}
+
+const char *sweep_name(Planner *planner, int sweep, const char *word) {
+    return own_name(planner, word, planner->sweeps.items[sweep].suffix);
+}

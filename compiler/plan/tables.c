@@ -1,0 +1,220 @@
+/* Plans histograms and tables: the sinks whose cell is known only when a value is fed. */
+#include "plan/planner.h"
+
+enum {
+    SURELY_LOCAL_BYTES = 8192,
+    MAX_SLICES = 16, /* beyond this, reading again for each slice costs more than global atomics */
+    GPU_TABLE_BYTES = 48 << 10,
+    CPU_TABLE_BYTES = 1 << 20,
+    GPU_COPIED_BYTES = 32 << 10,
+    CPU_COPIED_BYTES = 20 << 10, /* copies should not cost occupancy, or leave the first cache */
+    PARTIALS_BYTES = 8 << 20,
+};
+
+/* Bytes are counted by value, and binned once for each group. */
+static bool counts_bytes(const Sink *sink) {
+    return sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) == 1;
+}
+
+static Scalar amount_scalar(const Sink *sink) {
+    Scalar scalar = sink->array->element.scalar;
+    if (sink->kind == SINK_HISTOGRAM) return sink->feeds > 1 << 10 ? scalar : SCALAR_U32;
+    return promoted_scalar(scalar);
+}
+
+static bool is_compensated(const Sink *sink) {
+    return is_float(sink->array->element) && sink->array->combine == OP_ADD;
+}
+
+static int cell_bytes(const Sink *sink) {
+    return scalar_size(amount_scalar(sink)) * (is_compensated(sink) ? 2 : 1);
+}
+
+bool may_be_sliced(const Sink *sink) {
+    const Array *array = sink->array;
+    if (counts_bytes(sink)) return false;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (!is_constant(array->extents[axis])) return true;
+    return element_count(array) > SURELY_LOCAL_BYTES / cell_bytes(sink) / array->element.lanes;
+}
+
+static void describe_cell(Planner *planner, Sink *sink) {
+    Instance *instance = &sink->instance;
+    Opcode combine = sink->array->combine;
+    Scalar amount = sink->value.scalar;
+    bool is_wide = scalar_size(amount) == 8;
+    if (!is_compensated(sink)) add_skeletons(planner, &instance->skeletons, "table/plain_cell");
+    if (is_integer(sink->value) && !is_wide) {
+        add_setting(planner, instance,
+                    "#define SELF_UPDATE(space, cell, amount) atomic_%s(cell, amount)",
+                    combine == OP_ADD ? "add" : operation_with(combine)->name);
+    } else if (is_integer(sink->value) && combine == OP_ADD) {
+        add_setting(planner, instance, "#define SELF_UPDATE ADD_WITH_CARRY");
+        add_skeletons(planner, &planner->plan->common, "table/carry");
+    } else {
+        add_setting(planner, instance, "typedef %s SELF_Bits;", is_wide ? "u64" : "u32");
+        add_setting(planner, instance, "#define SELF_EXCHANGE %s",
+                    is_wide ? "atom_cmpxchg" : "atomic_cmpxchg");
+        add_setting(planner, instance, "#define SELF_AS_BITS %s", is_wide ? "as_ulong" : "as_uint");
+        add_setting(planner, instance, "#define SELF_AS_AMOUNT as_%s",
+                    amount == SCALAR_F32   ? "float"
+                    : amount == SCALAR_F64 ? "double"
+                    : amount == SCALAR_I64 ? "long"
+                                           : "ulong");
+        add_skeletons(planner, &planner->plan->common, "table/swap");
+        add_skeletons(planner, &instance->skeletons,
+                      is_compensated(sink) ? "table/compensated_cell" : "table/swapped_update");
+        if (is_wide) planner->op->needs |= KSPEC_NEEDS_64_BIT_ATOMICS;
+    }
+}
+
+static const char *count_cells(Planner *planner, const Sink *sink) {
+    const Array *array = sink->array;
+    const char *name = own_name(planner, array->label, "cells");
+    int lanes = array->fed.lanes;
+    if (counts_bytes(sink))
+        return let(planner, name, "%s",
+                   by_family(planner, number(planner, lanes == 3 ? 1024 : 256 * lanes),
+                             number(planner, 256 * (int64_t)lanes)));
+    Strings factors = {0};
+    for (int axis = 0; axis < array->rank; axis++)
+        APPEND(planner->arena, factors, format(planner->arena, "%s.shape%d", array->name, axis));
+    let(planner, name, "%s * %d", product(planner, factors), array->element.lanes);
+    if (sink->kind == SINK_TABLE)
+        add_step(planner, KSPEC_REQUIRE,
+                 format(planner->arena, "the table '%s' has {} cells, past the limit of 2^31",
+                        array->name),
+                 "%s <= 1 << 31, %s", name, name);
+    return name;
+}
+
+/* Chooses among the forms in table/cells.cl. Tables share what the exchange leaves of local memory.
+ */
+static void define_form(Planner *planner, const Sink *sink) {
+    const char *label = sink->instance.label, *cells = count_cells(planner, sink);
+    int tables = 0, size = cell_bytes(sink);
+    for (int i = 0; i < planner->plan->sinks.count; i++)
+        tables += is_table(planner->plan->sinks.items[i]);
+    const char *bytes = let(planner, own_name(planner, label, "bytes"),
+                            "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16",
+                            CPU_TABLE_BYTES, GPU_TABLE_BYTES, tables);
+    const char *fit =
+        let(planner, own_name(planner, label, "fit"), "max(%s / %d - $cpu * 16, 2)", bytes, size);
+    const char *form = own_name(planner, label, "form"), *room = own_name(planner, label, "room");
+    add_step(planner, KSPEC_DEFINE, form, "%s <= %s ? 0 : %s", cells, fit,
+             sink->other_sweep
+                 ? format(planner->arena, "%s <= %s * %d ? 1 : 2", cells, fit, MAX_SLICES)
+                 : "2");
+    add_step(planner, KSPEC_DEFINE, room, "%s == 2 ? %s / 2 : min(%s, power(2 * max(%s, 16) - 1))",
+             form, fit, fit, cells);
+    add_step(planner, KSPEC_DEFINE, own_name(planner, label, "copies"),
+             "%s ? 1 : max(min($cpu ? 8 : 32, power(min(%s, $cpu ? %d : %d) / (%d * (%s + $cpu * "
+             "16)))), 1)",
+             form, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, room);
+    if (sink->other_sweep)
+        let(planner, own_name(planner, label, "slices"), "%s == 1 ? cover(%s, %s) : 0", form, cells,
+            room);
+}
+
+static void describe_table(Planner *planner, Sink *sink) {
+    const Array *array = sink->array;
+    Instance *instance = &sink->instance;
+    sink->value = scalar_type(amount_scalar(sink));
+    sink->value_name = "Amount";
+    sink->identity = retyped_node(planner->arena, EXPRESSION_CONVERT,
+                                  identity_node(planner->arena, array->combine,
+                                                scalar_type(array->element.scalar), array->span),
+                                  sink->value);
+    sink->serial = true;
+    sink->hooks = HOOK_START | HOOK_SHARES | HOOK_FINISH | HOOK_MERGE |
+                  (sink->kind == SINK_TABLE || array->role != ROLE_INOUT ? HOOK_PREPARE : 0);
+    describe_cell(planner, sink);
+    define_form(planner, sink);
+    if (sink->kind == SINK_TABLE) {
+        add_setting(planner, instance, "typedef %s SELF_Lane;", scalar_name(array->element.scalar));
+        add_setting(planner, instance,
+                    "enum { SELF_LANES = %d, SELF_RANK = %d, SELF_ACCUMULATES = %d };",
+                    array->element.lanes, array->rank, array->role == ROLE_INOUT);
+        add_skeletons(planner, &instance->skeletons, "table/table_result table/cells table/table");
+        return;
+    }
+    bool is_long = array->element.scalar == SCALAR_U64;
+    add_setting(planner, instance, "typedef %s SELF_Count;", scalar_name(array->element.scalar));
+    add_setting(planner, instance, "#define SELF_LANES %d\n#define SELF_BYTES %d", array->fed.lanes,
+                counts_bytes(sink));
+    add_setting(planner, instance, "#define SELF_ADD(count, amount) %scount, amount)",
+                is_long ? "ADD_WITH_CARRY(global, " : "atomic_add(");
+    if (is_long) add_skeletons(planner, &planner->plan->common, "table/carry");
+    sink->given = bind_binning(planner, array->binning, instance);
+    add_skeletons(planner, &instance->skeletons,
+                  "table/histogram_result table/cells table/histogram");
+}
+
+/* How many groups leave partial tables; 0 if they add into the result. */
+static const char *partial_depth(Planner *planner, const Sink *sink) {
+    const char *label = sink->instance.label, *wanted[FAMILY_COUNT];
+    for (int family = 0; family < FAMILY_COUNT; family++)
+        wanted[family] = planner->pass->layouts[family].merge == MERGE_PARTIALS ? "1" : "0";
+    const char *asked = by_family(planner, wanted[FAMILY_GPU], wanted[FAMILY_CPU]);
+    if (equal(asked, "0")) return NULL;
+    bool may_wrap = scalar_size(sink->value.scalar) < scalar_size(sink->array->element.scalar);
+    return let(
+        planner, own_name(planner, label, "depth"),
+        "%s && !$%sform && $groups * $%scells <= %d%s ? $groups : 0", asked, label, label,
+        PARTIALS_BYTES / type_size(sink->value),
+        may_wrap ? format(planner->arena, " && $points < (1 << 32) / %lld", (long long)sink->feeds)
+                 : "");
+}
+
+static const char *bind_table_result(Planner *planner, const Sink *sink) {
+    Arena *arena = planner->arena;
+    const Array *array = sink->array;
+    const char *label = array->label;
+    Strings shape = {0}, strides = {0};
+    for (int axis = 0; axis < array->rank; axis++) {
+        APPEND(arena, shape, format(arena, "%s.shape%d", array->name, axis));
+        APPEND(arena, strides, format(arena, "%s.pitch%d", array->name, axis));
+    }
+    const char *data = pass_buffer(planner, label, "data", "global u8 *", array->name);
+    const char *offset =
+        pass_numbers(planner, label, "layout", false, format(arena, "%s.offset", array->name));
+    const char *extents = pass_numbers(planner, label, "shape", true, four(planner, shape, "1"));
+    const char *pitches =
+        pass_numbers(planner, label, "strides", true, four(planner, strides, "0"));
+    return format(arena, "%s + %s, %s, %s, %s", data, offset, extents, pitches,
+                  pass_scratch(planner, label, "dense", "SELF_Cell",
+                               format(arena, "$%scells * %d", label, cell_bytes(sink))));
+}
+
+static void bind_table(Planner *planner, Sink *sink, const char **prepare_groups,
+                       const char **merge_groups) {
+    Arena *arena = planner->arena;
+    const char *label = sink->instance.label, *cells = own_name(planner, label, "cells"),
+               *depth = partial_depth(planner, sink);
+    bool histogram = sink->kind == SINK_HISTOGRAM;
+    const char *result = histogram
+                             ? format(arena, "%s, %s, %ssizes.z",
+                                      pass_view(planner, sink->array, false), sink->given, label)
+                             : bind_table_result(planner, sink);
+    const char *sizes = pass_numbers(planner, label, "sizes", true,
+                                     format(arena, "%s, %s, %s, 0", cells, depth ? depth : "0",
+                                            histogram ? own_name(planner, label, "bins") : "0"));
+    const char *partials = depth ? format(arena, "%s.y, %s", sizes,
+                                          pass_scratch(planner, label, "partials", "SELF_Amount",
+                                                       format(arena, "%s * %s * %d", depth, cells,
+                                                              type_size(sink->value))))
+                                 : "0";
+    sink->given = format(arena, "{%s, %s.x, %s}", result, sizes, partials);
+    const char *groups = format(arena, "cover(%s, $cpu ? 65536 : $GROUP)", cells);
+    *prepare_groups = !(sink->hooks & HOOK_PREPARE) ? NULL
+                      : histogram ? format(arena, "cover($%sbins, $cpu ? 65536 : $GROUP)", label)
+                                  : groups;
+    *merge_groups = !histogram ? groups
+                    : depth    ? format(arena, "%s ? %s : 0", depth, groups)
+                               : NULL;
+}
+
+const SinkPlanner *table_planner(void) {
+    static const SinkPlanner planner = {describe_table, bind_table};
+    return &planner;
+}

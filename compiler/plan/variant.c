@@ -1,0 +1,184 @@
+/* The -D values of a pass that do not depend on the sweep: group size, index width, alignment. */
+#include "plan/planner.h"
+
+enum { DEFAULT_GROUP = 256, LARGEST_GROUP = 1024 };
+
+static void define_group(Planner *planner) {
+    int exchange[FAMILY_COUNT] = {0};
+    for (int i = 0; i < planner->plan->sinks.count; i++) {
+        const Sink *sink = planner->plan->sinks.items[i];
+        for (int family = 0; family < FAMILY_COUNT; family++) {
+            int bytes = exchange_bytes(
+                sink, planner->run[family],
+                family == FAMILY_CPU ? 1 : runs_for(planner, &planner->sweeps.items[sink->sweep]));
+            if (bytes > exchange[family]) exchange[family] = bytes;
+        }
+    }
+    int64_t wish = planner->pass->layouts[FAMILY_GPU].group;
+    const char *group = format(planner->arena, "min(%d, $group_limit)",
+                               !planner->pass->rank   ? 1
+                               : !wish                ? DEFAULT_GROUP
+                               : wish < LARGEST_GROUP ? (int)wish
+                                                      : LARGEST_GROUP);
+    /* The exchange takes at most half of local memory, and leaves the rest to tables. */
+    if (exchange[FAMILY_GPU])
+        group = format(planner->arena, "min(%s, power(max($local_memory / %d, 1)))", group,
+                       2 * exchange[FAMILY_GPU]);
+    add_step(planner, KSPEC_DEFINE, "$GROUP",
+             planner->plan->has_panels ? "$cpu ? 1 : power(%s)" : "$cpu ? 1 : %s", group);
+    add_step(planner, KSPEC_DEFINE, "$EXCHANGE", "%s",
+             exchange[FAMILY_GPU] ? format(planner->arena, "$cpu ? %d : $GROUP * %d",
+                                           exchange[FAMILY_CPU], exchange[FAMILY_GPU])
+                                  : "0");
+}
+
+static const char *all_of(Planner *planner, Strings conditions) {
+    return conditions.count ? join(planner->arena, conditions, " && ") : "1";
+}
+
+static void add_once(Planner *planner, Strings *list, const char *item) {
+    for (int i = 0; i < list->count; i++)
+        if (equal(list->items[i], item)) return;
+    APPEND(planner->arena, *list, item);
+}
+
+static void define_narrow(Planner *planner) {
+    Arena *arena = planner->arena;
+    Variables sizes = planner->op->op->sizes;
+    Strings lengths = {0}, conditions = {0};
+    for (int i = 0; planner->uses_sizes && i < sizes.count; i++)
+        add_once(planner, &lengths, sizes.items[i]->name);
+    for (int axis = 0; planner->plan->uses_grid && axis < planner->pass->rank; axis++)
+        add_once(planner, &lengths, planner->bounds[axis]);
+    for (int i = 0; i < planner->gathered.count; i++) {
+        const Array *array = planner->gathered.items[i];
+        for (int axis = 0; axis < array->rank; axis++) {
+            add_once(planner, &lengths, format(arena, "%s.shape%d", array->name, axis));
+            if (axis + 1 < array->rank)
+                APPEND(arena, conditions, format(arena, "%s.pitch%d < 1 << 31", array->name, axis));
+        }
+    }
+    for (int i = 0; i < lengths.count; i++)
+        APPEND(arena, conditions,
+               format(arena, "%s <= 1 << %d", lengths.items[i], SMALL_SIZE_BITS));
+    add_step(planner, KSPEC_DEFINE, "$NARROW", "%s", all_of(planner, conditions));
+}
+
+/* An array whose blocks move in words. */
+typedef struct Mover {
+    const Array *array;
+    int bytes; /* for each point along its last axis */
+    int points;
+    bool shifts; /* with the first column of the blocks */
+    const Stream *stream;
+} Mover;
+typedef LIST(Mover) Movers;
+
+static Movers find_movers(Planner *planner) {
+    const PassPlan *plan = planner->plan;
+    int run = planner->run[FAMILY_GPU];
+    Movers movers = {0};
+    for (int stored = 1; stored >= 0; stored--) {
+        for (int i = 0; i < planner->pass->streams.count; i++) {
+            const Stream *stream = planner->pass->streams.items[i];
+            if (plan->wide[i] && stream->stored == stored)
+                APPEND(
+                    planner->arena, movers,
+                    ((Mover){stream->array, type_size(stream->array->element), run, true, stream}));
+        }
+    }
+    for (int i = 0; i < plan->windows.count; i++) {
+        const Window *window = plan->windows.items[i];
+        struct WindowAxis last = window->axes[window->array->rank - 1];
+        bool along = last.grid_axis == planner->pass->rank - 1;
+        if (window->loaded)
+            APPEND(planner->arena, movers,
+                   ((Mover){window->array, (int)last.scale * type_size(window->array->element),
+                            along ? run : planner->rows, along, NULL}));
+    }
+    for (int i = 0; i < plan->sinks.count; i++) {
+        const Array *array = plan->sinks.items[i]->array;
+        if (array->reducer == REDUCER_SCAN)
+            APPEND(planner->arena, movers,
+                   ((Mover){array, type_size(array->element), run, true, NULL}));
+    }
+    return movers;
+}
+
+static int widest_access(int bytes) { return (bytes & -bytes) < 16 ? bytes & -bytes : 16; }
+
+static void add_pitches(Planner *planner, Strings *terms, const Array *array,
+                        const Stream *stream) {
+    for (int axis = 0; axis + 1 < array->rank; axis++) {
+        bool unused_if_flat =
+            planner->flattens && stream && stream->pattern.grid_axis[axis] != FIXED_AXIS;
+        APPEND(planner->arena, *terms,
+               format(planner->arena, unused_if_flat ? "!$flat * %s.pitch%d" : "%s.pitch%d",
+                      array->name, axis));
+    }
+}
+
+static void require_multiples(Planner *planner, Strings *conditions, Strings terms, int multiple) {
+    for (int i = 0; i < terms.count; i++)
+        add_once(planner, conditions,
+                 format(planner->arena, "!(%s & %d)", terms.items[i], multiple - 1));
+}
+
+/* Blocks start `$head` points into a row, which aligns the leading array if its start allows. */
+static void define_alignment(Planner *planner) {
+    Arena *arena = planner->arena;
+    Movers movers = find_movers(planner);
+    const Mover *lead = movers.items;
+    bool shifts = movers.count && only_tiles(planner) && lead->shifts && lead->points > 1 &&
+                  lead->bytes == widest_access(lead->bytes);
+    if (shifts)
+        let(planner, "$head", "(-%s.address & %d) / %d", lead->array->name,
+            widest_access(lead->bytes * lead->points) - 1, lead->bytes);
+    else let(planner, "$head", "0");
+    Strings whole = {0}, words = {0};
+    for (int i = 0; i < movers.count; i++) {
+        Mover mover = movers.items[i];
+        Strings terms = {0};
+        APPEND(arena, terms,
+               shifts && mover.shifts
+                   ? format(arena, "%s.address + $head * %d", mover.array->name, mover.bytes)
+                   : format(arena, "%s.address", mover.array->name));
+        add_pitches(planner, &terms, mover.array, mover.stream);
+        require_multiples(planner, &whole, terms, widest_access(mover.bytes * mover.points));
+        if (scalar_size(mover.array->element.scalar) < 4)
+            require_multiples(planner, &words, terms, 4);
+    }
+    add_step(planner, KSPEC_DEFINE, "$ALIGNMENT", "%s",
+             whole.count
+                 ? format(arena, "$cpu || %s ? 16 : %s", all_of(planner, whole),
+                          words.count ? format(arena, "%s ? 4 : 1", all_of(planner, words)) : "4")
+                 : "16");
+}
+
+static void define_vectors(Planner *planner) {
+    Strings conditions = {0};
+    APPEND(planner->arena, conditions, "!$cpu");
+    for (int i = 0; i < planner->viewed.count; i++) {
+        const Array *array = planner->viewed.items[i];
+        if (array->is_image || array->element.lanes % 2) continue;
+        Strings terms = {0};
+        APPEND(planner->arena, terms, format(planner->arena, "%s.address", array->name));
+        add_pitches(planner, &terms, array, NULL);
+        require_multiples(planner, &conditions, terms, type_size(array->element));
+    }
+    if (conditions.count > 1)
+        add_step(planner, KSPEC_DEFINE, "$VECTORS", "%s", all_of(planner, conditions));
+}
+
+void define_variant(Planner *planner) {
+    add_step(planner, KSPEC_DEFINE, "$CPU", "$cpu");
+    add_step(planner, KSPEC_DEFINE, "$RUN", "%s",
+             by_family(planner, number(planner, planner->run[FAMILY_GPU]),
+                       number(planner, planner->run[FAMILY_CPU])));
+    add_step(planner, KSPEC_DEFINE, "$ROWS", "%s",
+             by_family(planner, number(planner, planner->rows), "1"));
+    define_group(planner);
+    define_narrow(planner);
+    define_alignment(planner);
+    define_vectors(planner);
+}

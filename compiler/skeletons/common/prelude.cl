@@ -1,0 +1,96 @@
+/* The runtime builds this file once for each pass and variant, choosing them with -D:
+ *   CPU        the kernel family
+ *   GROUP      work-items in a work-group
+ *   RUN, ROWS  a block of points, side by side and one above another
+ *   RUNS       blocks that a work-item handles in one step
+ *   NARROW     sizes are small enough to index in 32 bits
+ *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
+#endif
+
+typedef uchar u8;
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+typedef char i8;
+typedef short i16;
+typedef int i32;
+typedef long i64;
+typedef float f32;
+#if NARROW
+typedef int index_t;
+#else
+typedef long index_t;
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#if GROUP > 1
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC()
+#endif
+
+/* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
+ * functions. */
+#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define NATIVE(function, suffix) __builtin_##function##suffix
+#define USUALLY(condition) __builtin_expect(condition, 1)
+#else
+#define VECTORIZE
+#define NATIVE(function, suffix) function
+#define USUALLY(condition) (condition)
+#endif
+
+/* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
+#if CPU
+#define EACH_COLUMN(k, count) for (int k = 0; k < (count); k++)
+#else
+#define EACH_COLUMN(k, count) UNROLL for (int k = 0; k < RUN; k++) if (k < (count))
+#endif
+
+typedef struct {
+    global u8 *data;
+    i64 pitch[3], shape[4];
+} View;
+
+/* A grid of lower rank uses the last of these axes. */
+typedef struct {
+    i64 volume, plane, row, column;
+} Point;
+
+/* How a point's reads are served: with borders, without, or from its loaded block. */
+enum { RIM, INSIDE, LOADED };
+
+typedef struct {
+    Point corner; /* of the block */
+    int row, column, slot; /* in the block, and the block among RUNS */
+    int reach;
+    int copy; /* on a CPU, a constant that differs between neighbouring points */
+} Place;
+
+#define AT_VOLUME(at) ((index_t)(at).corner.volume)
+#define AT_PLANE(at) ((index_t)(at).corner.plane)
+#define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
+#define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+/* Where a work-item is in its traversal. */
+typedef struct {
+    Point extent, low, high; /* of the grid, and of the part where no read needs a border */
+    i64 group, groups;
+    int item, side; /* `side` work-items of a group sit next to each other in a row */
+    int slice; /* of a table that is too large for one group */
+    local u64 *exchange;
+    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    int counts[RUNS];
+    i64 first, end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
+    i64 tail; /* chunks: the first run of the last row */
+    i64 panel;
+} Walk;
+
+INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }

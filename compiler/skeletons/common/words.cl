@@ -1,0 +1,72 @@
+/* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
+ * and alignment is a constant by the time these functions are inlined. */
+#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
+#ifdef __ENDIAN_LITTLE__
+#define BYTE_SHIFT(offset, size) (8 * (offset))
+#define FUNNEL(first, second, skipped) (u32)(upsample(second, first) >> 8 * (skipped))
+#else
+#define BYTE_SHIFT(offset, size) (8 * (4 - (size) - (offset)))
+#define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
+#endif
+
+INLINE u64 load_field(const u32 *words, int index, int size) {
+    if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+    return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) & 0xffffffffu >> (32 - 8 * size);
+}
+
+/* Fields are stored in order. */
+INLINE void store_field(u32 *words, int index, int size, u64 bits) {
+    int word = index * size / 4, offset = index * size % 4;
+    if (size == 8) words[word + 1] = as_uint2(bits).y;
+    u32 field = size == 8 ? as_uint2(bits).x : (u32)bits << BYTE_SHIFT(offset, size);
+    words[word] = offset ? words[word] | field : field;
+}
+
+/* At an odd address, the bytes before the first whole word and after the last make one word
+ * between them, so no byte outside the block is touched. */
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+    if (alignment >= 16) {
+        UNROLL for (int i = 0; i < count; i += 4) {
+            uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z, words[i + 3] = piece.w;
+        }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+        }
+    } else if (alignment == 4) {
+        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
+    } else if (count) {
+        const int skipped = (size_t)from & 3;
+        u32 ends = 0;
+        UNROLL for (int i = 0; i < 4; i++)
+            ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+        u32 word = ends;
+        UNROLL for (int i = 1; i <= count; i++) {
+            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+            words[i - 1] = FUNNEL(word, next, skipped);
+            word = next;
+        }
+    }
+}
+
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+    if (alignment >= 16) {
+        UNROLL for (int i = 0; i < count; i += 4)
+            *(global uint4 *)(to + 4 * i) = (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2)
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+    } else if (alignment == 4) {
+        UNROLL for (int i = 0; i < count; i++) *(global u32 *)(to + 4 * i) = words[i];
+    } else {
+        const int skipped = (size_t)to & 3;
+        UNROLL for (int i = 1; i < count; i++)
+            *(global u32 *)(to - skipped + 4 * i) = FUNNEL(words[i - 1], words[i], 4 - skipped);
+        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+        UNROLL for (int i = 0; i < 4; i++)
+            to[i - skipped + (i < skipped ? 4 * count : 0)] = ends >> BYTE_SHIFT(i, 1);
+    }
+}

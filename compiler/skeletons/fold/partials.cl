@@ -1,0 +1,31 @@
+/* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.
+ * With a depth of 1 they go straight to the result. */
+typedef struct {
+    global u8 *result;
+    long4 shape, strides;
+    global SELF_Value *partials;
+    long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
+} SELF_Given;
+
+INLINE void SELF_deliver(const SELF_Given *given, i64 cell, SELF_Value value) {
+    SELF_write((global SELF_Result *)(given->result + cell_offset(given->shape, given->strides, cell)), value);
+}
+
+INLINE void SELF_offer(const SELF_Given *given, i64 cell, i64 partial, SELF_Value value) {
+    if (given->merging.y == 1) SELF_deliver(given, cell, value);
+    else given->partials[partial] = value;
+}
+
+INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x, distance = given->merging.z;
+    const int together = given->merging.w, sharers = GROUP / together, share = walk->item / together;
+    for (i64 first = walk->group * together; first < cells; first += walk->groups * together) {
+        const i64 cell = first + walk->item % together;
+        const i64 base = cell / distance * depth * distance + cell % distance;
+        SELF_Total total = SELF_nothing();
+        for (i64 k = share; k < depth && cell < cells && share < sharers; k += sharers)
+            SELF_absorb(&total, given->partials[base + k * distance]);
+        const SELF_Value value = SELF_across(walk, total.value, together);
+        if (share == 0 && cell < cells) SELF_deliver(given, cell, value);
+    }
+}

@@ -1,0 +1,68 @@
+/* Each group keeps cells in local memory, and spills them at the end. SELF_form says which:
+ *   0  all of them, in SELF_copies copies, so that work-items seldom meet at one address;
+ *   1  one slice of them, while neighbouring groups read the same points for the other slices;
+ *   2  the first to claim each place; the others are spilled at once. */
+#if CPU
+#define SELF_PLACE(cell, copy) ((copy) * (SELF_room + 16) + (cell))
+#else
+#define SELF_PLACE(cell, copy) ((cell) * SELF_copies + (copy))
+#endif
+
+typedef struct {
+    SELF_Cell cells[(SELF_room + (CPU ? 16 : 0)) * SELF_copies];
+    u32 owners[SELF_form == 2 ? SELF_room : 1];
+} SELF_Shared;
+
+typedef struct {
+    local SELF_Shared *shared;
+    u32 first, count; /* the cells that are kept */
+} SELF_State;
+
+INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk, local SELF_Shared *shared) {
+    state->shared = shared;
+    state->first = SELF_form == 1 ? walk->slice * SELF_room : 0;
+    state->count = min((u32)given->cells - state->first, (u32)SELF_room);
+    for (u32 k = walk->item; k < state->count * SELF_copies; k += GROUP) {
+        shared->cells[SELF_PLACE(k / SELF_copies, k % SELF_copies)] = SELF_cell(SELF_identity());
+        if (SELF_form == 2) shared->owners[k] = UINT_MAX;
+    }
+    SYNC();
+}
+
+INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 cell, u32 copy, SELF_Amount amount) {
+    u32 place = cell - state->first;
+    if (SELF_form == 1 && place >= SELF_room) return;
+    if (SELF_form == 2) {
+        place = mul_hi(cell * 2654435761u, state->count);
+        const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
+        if (owner != UINT_MAX && owner != cell) {
+            SELF_spill(given, cell, amount);
+            return;
+        }
+    }
+    local SELF_Cell *kept = &state->shared->cells[SELF_PLACE(place, copy % SELF_copies)];
+#if GROUP > 1
+    SELF_UPDATE(local, kept, amount);
+#else
+    *kept = SELF_plus(*kept, amount);
+#endif
+}
+
+INLINE void SELF_finish(const SELF_Given *given, SELF_State *state, const Walk *walk) {
+    SYNC();
+    for (u32 place = walk->item; place < state->count; place += GROUP) {
+        SELF_Cell all = SELF_cell(SELF_identity());
+        for (u32 k = 0; k < SELF_copies; k++)
+            all = SELF_plus(all, SELF_amount(state->shared->cells[SELF_PLACE(place, (k + place) % SELF_copies)]));
+        const u32 cell = SELF_form == 2 ? state->shared->owners[place] : state->first + place;
+        if (given->depth) given->partials[walk->group * given->cells + cell] = SELF_amount(all);
+        else if (SELF_amount(all) != SELF_identity()) SELF_spill(given, cell, SELF_amount(all));
+    }
+}
+
+/* With `merge = partials`, one work-item joins what all groups had for a cell. */
+INLINE void SELF_collect(const SELF_Given *given, u32 cell) {
+    SELF_Cell all = SELF_cell(SELF_identity());
+    for (i64 group = 0; group < given->depth; group++) all = SELF_plus(all, given->partials[group * given->cells + cell]);
+    if (SELF_amount(all) != SELF_identity()) SELF_spill(given, cell, SELF_amount(all));
+}

@@ -1,0 +1,24 @@
+#if TRAVERSAL == CHUNKS
+/* Each group takes one stretch of runs, in row-major order. `cut` is runs in a chunk, runs in all,
+ * and whether only a chunk's last row is wanted. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    walk->across = cover(walk->extent.column, RUN);
+    walk->share = cut.x;
+    walk->first = walk->group * walk->share;
+    walk->end = min(walk->first + walk->share, cut.y);
+    walk->tail = (walk->end - 1) / walk->across * walk->across;
+    start_all(IN_CONTEXT, shared);
+    if (cut.z) walk->first = max(walk->first, walk->tail);
+    for (; walk->first < walk->end; walk->first += GROUP * RUNS) {
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            const i64 run = walk->first + slot * GROUP + walk->item;
+            const i64 row = RANK < 2 || run < walk->across ? 0 : run / walk->across;
+            const i64 column = (run - row * walk->across) * RUN, left = walk->extent.column - column;
+            walk->corners[slot] = locate(walk->extent, row, column);
+            walk->counts[slot] = run >= walk->end ? 0 : left < RUN ? left : RUN;
+        }
+        visit_runs(IN_CONTEXT);
+    }
+    finish_all(IN_CONTEXT);
+}
+#endif

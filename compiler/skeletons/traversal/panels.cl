@@ -1,0 +1,32 @@
+#if TRAVERSAL == PANELS
+/* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
+ * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
+ * in a stack, rows in a panel, and panels in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    const Point extent = walk->extent;
+    walk->side = cut.x;
+    walk->across = cover(extent.column, walk->side * RUN);
+    walk->share = cover(cut.y, cut.z);
+    const int down = GROUP / walk->side, right = walk->item % walk->side, below = walk->item / walk->side;
+    start_all(IN_CONTEXT, shared);
+    for (walk->panel = walk->group; walk->panel < cut.w; walk->panel += walk->groups) {
+        const i64 level = walk->panel / walk->across, stack = level / walk->share;
+        const i64 column = (walk->panel % walk->across * walk->side + right) * RUN;
+        const int count = clamp(extent.column - column, 0L, (i64)RUN);
+        walk->first = stack * cut.y + level % walk->share * cut.z;
+        walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        for (; walk->first < walk->end; walk->first += down * RUNS) {
+            UNROLL for (int slot = 0; slot < RUNS; slot++) {
+                const i64 row = walk->first + slot * down + below;
+                walk->counts[slot] = row < walk->end ? count : 0;
+                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
+                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+            }
+            visit_runs(IN_CONTEXT);
+        }
+        turn_all(IN_CONTEXT);
+    }
+    finish_all(IN_CONTEXT);
+}
+#endif

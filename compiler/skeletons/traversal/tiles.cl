@@ -1,0 +1,66 @@
+#if TRAVERSAL == TILES
+/* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
+ * those before it. */
+INLINE Point rim_point(const Walk *walk, i64 index) {
+    const i64 *extent = &walk->extent.volume, *low = &walk->low.volume, *high = &walk->high.volume;
+    i64 at[4] = {0};
+    UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
+        i64 rest = index, points = 1;
+        UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
+            const i64 inner = high[axis] - low[axis];
+            const i64 length = axis < outside ? inner : axis == outside ? extent[axis] - inner : extent[axis];
+            const i64 k = rest % max(length, 1L);
+            if (index >= 0) at[axis] = axis < outside ? low[axis] + k : axis == outside && k >= low[axis] ? k + inner : k;
+            rest /= max(length, 1L);
+            points *= length;
+        }
+        index -= points;
+    }
+    return (Point){at[0], at[1], at[2], at[3]};
+}
+
+INLINE void visit_tile(CONTEXT, Point corner) {
+    const int spacing = walk->side * RUN;
+    Block blocks[RUNS];
+    if (corner.column >= walk->low.column && corner.column + (RUNS - 1) * spacing < walk->high.column) {
+        Point corners[RUNS];
+        UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+        UNROLL for (int slot = 0; slot < RUNS; slot++) visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
+    } else if (RUNS > 1) {
+        _Pragma("unroll 1") for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
+            if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
+            load_all(IN_CONTEXT, &blocks[0], corner);
+            visit_block(IN_CONTEXT, &blocks[0], corner, 0);
+        }
+    }
+    step_all(IN_CONTEXT);
+}
+
+/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    walk->side = cut.x;
+    start_all(IN_CONTEXT, shared);
+    for (i64 index = walk->group * GROUP + walk->item; index < cut.z; index += walk->groups * GROUP) {
+        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        step_all(IN_CONTEXT);
+    }
+
+    const Point low = walk->low, high = walk->high;
+    const Point bands = {high.volume - low.volume, high.plane - low.plane, (high.row - low.row) / ROWS};
+    const int down = GROUP / walk->side, right = walk->item % walk->side, below = walk->item / walk->side;
+    i64 column = walk->group, band = below < down ? below : steps.x;
+    while (cut.w) {
+        if (column >= cut.w) {
+            band += column / cut.w * down;
+            column %= cut.w;
+        }
+        if (band >= steps.x) break;
+        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane, low.row + at.row * ROWS, at.column});
+        column += walk->groups;
+    }
+    finish_all(IN_CONTEXT);
+}
+#endif

@@ -1,0 +1,44 @@
+/* All memory of one compilation, freed at once; and the growable lists that live in it. */
+#ifndef KSPEC_SUPPORT_ARENA_H
+#define KSPEC_SUPPORT_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#else
+#define PRINTF_LIKE(position)
+#endif
+
+typedef struct Arena {
+    struct ArenaBlock *blocks;
+    char *next;
+    size_t room;
+} Arena;
+
+/* Zeroed memory. Never NULL: a compiler without memory says so and exits. */
+void *arena_allocate(Arena *arena, size_t size);
+void arena_free(Arena *arena);
+char *arena_string(Arena *arena, const char *start, size_t length);
+void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
+
+#define NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count)                                                              \
+    ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+#define LIST(Type)                                                                                 \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        int count;                                                                                 \
+    }
+
+/* `value` must not append to the same list. */
+#define APPEND(arena, list, value)                                                                 \
+    ((list).items = arena_grow(arena, (void *)(list).items, (list).count, sizeof *(list).items),   \
+     (list).items[(list).count] = (value), (void)(list).count++)
+
+typedef LIST(const char *) Strings;
+
+#endif

@@ -1,0 +1,26 @@
+/* Every limit on what a spec may hold. docs/language.md lists them for users. */
+#ifndef KSPEC_SUPPORT_CAPACITY_H
+#define KSPEC_SUPPORT_CAPACITY_H
+
+enum {
+    MAX_RANK = 4,
+    MAX_LANES = 4,
+    MAX_SOURCE_BYTES = 1 << 20, /* a spec and its imports together */
+    MAX_IMPORTS = 100,
+    MAX_NAME_LENGTH = 200,
+    MAX_EXPRESSION_DEPTH = 200, /* C and OpenCL compilers stop at 256 nested brackets */
+    MAX_BLOCK_DEPTH = 100,
+    MAX_REFERENCE_DEPTH = 64, /* calls within calls, and constants defined by constants */
+    MAX_EXPANDED_NODES = 1 << 18, /* drivers inline every call */
+    MAX_PRIVATE_BYTES = 4096,
+    MAX_CONSTANT_BYTES = 1 << 16, /* the least constant memory that OpenCL promises */
+    MAX_PARAMETERS = 64, /* with temps */
+    MAX_STREAMS = 128, /* distinct own-point elements in one pass */
+    MAX_INSTANCES = 64,
+    MAX_ERRORS = 20,
+    SIZE_BITS = 48, /* launchers refuse larger sizes, so index arithmetic cannot wrap */
+    SMALL_SIZE_BITS = 28, /* up to here, kernels index in 32 bits */
+    MAX_BINS = 1 << 28,
+};
+
+#endif

@@ -1,0 +1,138 @@
+/* Builds the tree for the grammar's actions, and words its errors. */
+#include "syntax/parse.h"
+
+#include "parser.h"
+#include "support/capacity.h"
+
+void syntax_error(Parser *parser, Span span, const char *message) {
+    report(parser->diagnostics, span, "%s", message);
+    parser->failed = true;
+}
+
+/* Later stages recurse over the tree, so its depth is bounded here. */
+static void add_part(Parser *parser, Syntax *parent, Syntax *child) {
+    APPEND(parser->arena, parent->parts, child);
+    if (!child || child->depth < parent->depth) return;
+    bool is_expression = parent->kind < SYNTAX_LIST;
+    parent->depth = child->depth + 1;
+    int limit = is_expression ? MAX_EXPRESSION_DEPTH : MAX_EXPRESSION_DEPTH + 3 * MAX_BLOCK_DEPTH;
+    if (parent->depth <= limit || parser->failed) return;
+    if (is_expression) {
+        syntax_error(parser, parent->span,
+                     format(parser->arena,
+                            "this expression is deeper than the limit of %d operations",
+                            MAX_EXPRESSION_DEPTH));
+        hint(parser->diagnostics, "name its parts with 'let'");
+    } else {
+        syntax_error(parser, child->span,
+                     format(parser->arena, "this nests deeper than the limit of %d blocks",
+                            MAX_BLOCK_DEPTH));
+    }
+}
+
+Syntax *build(Parser *parser, SyntaxKind kind, Span span, Word word, int count,
+              Syntax *const *parts) {
+    Syntax *syntax = NEW(parser->arena, Syntax);
+    *syntax = (Syntax){.kind = kind, .span = span, .word = word};
+    for (int i = 0; i < count; i++) add_part(parser, syntax, parts[i]);
+    return syntax;
+}
+
+Syntax *extend(Parser *parser, Syntax *list, Syntax *item) {
+    if (item) {
+        add_part(parser, list, item);
+        list->span.end = item->span.end;
+    }
+    return list;
+}
+
+Syntax *relabel(Syntax *list, SyntaxKind kind, Span span, Word word) {
+    list->kind = kind;
+    list->span = span;
+    list->word = word;
+    return list;
+}
+
+/* `<-` is two tokens, so that `a<-1` can compare. */
+Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus,
+                   Syntax *value) {
+    if (less.end != minus.start)
+        syntax_error(parser, span_between(less, minus), "write '<-' with no space in it");
+    return build(parser, SYNTAX_FEED, span, (Word){0}, 2, (Syntax *[]){target, value});
+}
+
+Word documented(Word name, Word first) {
+    name.documentation = first.documentation;
+    return name;
+}
+
+static bool expects(Strings expected, const char *token) {
+    for (int i = 0; i < expected.count; i++)
+        if (equal(expected.items[i], token)) return true;
+    return false;
+}
+
+/* The grammar's own list names every operator and every unreserved word: this keeps what a
+ * reader would look for. */
+static Strings summarize(Arena *arena, Strings expected) {
+    bool value = expects(expected, "an integer"), name = expects(expected, "a name");
+    bool operators = expects(expected, "'*'"), statement = expects(expected, "'if'") && name;
+    Strings kept = {0};
+    if (value || statement) APPEND(arena, kept, value ? "an expression" : "a statement");
+    for (int i = 0; i < expected.count; i++) {
+        const char *token = expected.items[i];
+        bool closes = is_one_of(token, "';' ',' ')' ']' '{' '}' ':' '..'");
+        if ((value || statement || operators) && !closes) continue;
+        if (name && token[0] == '\'' && token[1] >= 'a' && token[1] <= 'z') continue;
+        if (equal(token, "a name") && expects(expected, "a type")) continue;
+        if (!equal(token, "the end of the file")) APPEND(arena, kept, token);
+    }
+    return kept;
+}
+
+static void hint_at_habits(Parser *parser, Strings expected, const char *found) {
+    Diagnostics *diagnostics = parser->diagnostics;
+    const char *before = span_text(parser->arena, parser->previous);
+    if (expects(expected, "'op'") && !expects(expected, "a name"))
+        suggest(diagnostics, found, "op fn const extern import module");
+    else if (expects(expected, "'each'") && !expects(expected, "a name"))
+        hint(diagnostics, "statements go inside a pass: each i < n { ... }");
+    else if (is_one_of(found, "if else for break continue return let var true false") &&
+             expects(expected, "a name"))
+        hint(diagnostics, "'%s' is a reserved word", found);
+    else if (equal(before, "while"))
+        hint(diagnostics, "every loop has a fixed range: use 'for k in 0..limit' with 'break'");
+    else if (equal(before, "each") || equal(before, "temp"))
+        hint(diagnostics, "passes and temps go directly in an op's body");
+    else if (equal(found, "=") && expects(expected, "'=='"))
+        hint(diagnostics, "'==' compares; an assignment is not a value");
+    else if (equal(found, "+") || equal(found, "-"))
+        hint(diagnostics, "there is no '++' or '--': use '+= 1' or '-= 1'");
+}
+
+void report_unexpected(Parser *parser, Strings expected) {
+    Arena *arena = parser->arena;
+    Span span = parser->current;
+    const char *found = span_text(arena, span);
+    Strings kept = summarize(arena, expected);
+    const char *after_target[] = {"'='", "'<-'"};
+    if (expects(expected, "'+='")) kept = (Strings){after_target, 2};
+    const char *last = kept.count ? kept.items[--kept.count] : "something else";
+    const char *wanted =
+        kept.count ? format(arena, "%s or %s", join(arena, kept, ", "), last) : last;
+    /* What is missing at the end of a line is shown there, not at whatever comes next. */
+    bool ends_line = parser->previous.source && span_line(parser->previous) != span_line(span);
+    if (ends_line && (expects(expected, "';'") || !*found))
+        span.start = span.end = parser->previous.end;
+    syntax_error(parser, span,
+                 *found ? format(arena, "expected %s before '%s'", wanted, found)
+                        : format(arena, "expected %s at the end of the file", wanted));
+    if (parser->previous.source) hint_at_habits(parser, expected, found);
+    else suggest(parser->diagnostics, found, "op fn const extern import module");
+}
+
+Syntax *parse_source(const Source *source, Diagnostics *diagnostics) {
+    Parser parser = {
+        .arena = diagnostics->text.arena, .diagnostics = diagnostics, .source = source};
+    return kspec_yyparse(&parser) || parser.failed ? NULL : parser.file;
+}
