@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(testing STATIC support/testing.c)
+target_include_directories(testing PUBLIC support)
+target_link_libraries(testing PUBLIC PkgConfig::cmocka Kernspec::runtime)
+
+add_subdirectory(ops)
+add_subdirectory(bench)
+add_subdirectory(unit)
+add_subdirectory(errors)
+add_subdirectory(known)
+add_subdirectory(runtime)
+add_subdirectory(consumer)

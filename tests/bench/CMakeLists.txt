@@ -1,0 +1,37 @@
+# Not built by default: `./run bench` asks for it. Each peer is built only where it is found.
+kernspec_add_library(baselines SPECS baselines.kspec)
+add_executable(bench EXCLUDE_FROM_ALL main.c data.c jobs.c measure.c overheads.c suites.c)
+target_link_libraries(bench PRIVATE stock baselines picture)
+
+include(CheckLanguage)
+check_language(CXX)
+find_path(OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_library(OPENCV_CORE opencv_core)
+find_library(OPENCV_IMGPROC opencv_imgproc)
+if(CMAKE_CXX_COMPILER AND OPENCV_HEADERS AND OPENCV_CORE AND OPENCV_IMGPROC)
+  enable_language(CXX)
+  target_sources(bench PRIVATE peer_opencv.cpp)
+  target_compile_features(bench PRIVATE cxx_std_17)
+  target_compile_definitions(bench PRIVATE HAVE_OPENCV)
+  target_include_directories(bench SYSTEM PRIVATE "${OPENCV_HEADERS}")
+  target_link_libraries(bench PRIVATE "${OPENCV_CORE}" "${OPENCV_IMGPROC}")
+endif()
+
+find_program(NVIDIA_SMI nvidia-smi)
+if(NVIDIA_SMI)
+  find_package(CUDAToolkit 12.8)
+endif()
+if(CUDAToolkit_FOUND)
+  set(npp_option "")
+  if(TARGET CUDA::nppif)
+    set(npp_option -DHAVE_NPP)
+    target_link_libraries(bench PRIVATE CUDA::nppc CUDA::nppif CUDA::nppig CUDA::nppidei)
+  endif()
+  add_custom_command(OUTPUT peer_nvidia.o
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -O3 -std=c++17 -arch=native ${npp_option}
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/peer_nvidia.cu" -o peer_nvidia.o
+    DEPENDS peer_nvidia.cu peer.h VERBATIM)
+  target_sources(bench PRIVATE peer_nvidia.o)
+  target_compile_definitions(bench PRIVATE HAVE_CUB)
+  target_link_libraries(bench PRIVATE CUDA::cudart stdc++)
+endif()

@@ -1,0 +1,15 @@
+file(GLOB test_specs CONFIGURE_DEPENDS specs/*.kspec)
+kernspec_add_library(test_ops SPECS ${test_specs})
+
+set(modules vector histogram statistics scan life filter resize maps sinks windows)
+set(declarations "")
+set(names "")
+foreach(module IN LISTS modules)
+  string(APPEND declarations "extern const kspec_op *const kspec_ops_${module}[];\n")
+  string(APPEND names "kspec_ops_${module}, ")
+endforeach()
+file(CONFIGURE OUTPUT modules.h CONTENT "${declarations}static const kspec_op *const *const modules[] = {${names}};\n")
+
+add_executable(test_compare compare.c trial.c)
+target_include_directories(test_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(test_compare PRIVATE testing stock test_ops)

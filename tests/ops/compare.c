@@ -1,0 +1,98 @@
+/* Every op of the named modules against its C reference, at sizes around each tile edge.
+ *
+ *     test_compare [--brief] PREFIX...      runs the ops whose names start with a prefix
+ *
+ * --brief keeps to a few small sizes, for simulators. */
+#include "trial.h"
+
+#include "modules.h"
+
+typedef struct Case {
+    const kspec_op *op;
+    kspec_context *context;
+    bool brief;
+} Case;
+
+/* Blocks, tiles and chunks all end at powers of two. */
+static size_t edge_size(uint64_t *random, int largest_power) {
+    return ((size_t)1 << next_random(random) % (uint64_t)(largest_power + 1)) +
+           next_random(random) % 3 - 1;
+}
+
+static int size_names(const kspec_op *op, const char **names) {
+    int count = 0;
+    for (const kspec_step *step = op->checks; step->action == KSPEC_SIZE; step++)
+        names[count++] = step->name;
+    return count;
+}
+
+/* The first rounds make each size 0, then all sizes 1; with one size, the rest go through every
+ * edge. */
+static void choose_sizes(const Case *test, Trial *trial, int round, uint64_t *random) {
+    static const size_t bin_counts[] = {64, 64, 61, 64, 61, 40000};
+    const char *names[MOST_PARAMETERS];
+    int count = size_names(test->op, names), later = round - count - 1;
+    for (int i = 0; i < count; i++) {
+        size_t size = later < 0 ? (size_t)(round == count ? 1
+                                           : round == i   ? 0
+                                                          : 5)
+                                : edge_size(random, count > 2   ? 7
+                                                    : count > 1 ? 13
+                                                                : 11);
+        if (later >= 0 && i == 0 && !test->brief && (count == 1 || strcmp(names[0], "n") == 0))
+            size = ((size_t)2 << later / 3 % 17) + (size_t)(later % 3) - 1;
+        if (later >= 0 && later < 3 && test->brief)
+            size = count > 2 ? 9 + 4 * (size_t)i : i == 1 ? 70 : count == 1 ? 1100 : 21;
+        trial->sizes[i] = strcmp(names[i], "bins") == 0
+                              ? bin_counts[(size_t)round % (test->brief ? 1 : LENGTH(bin_counts))]
+                              : size;
+    }
+}
+
+static void agrees_with_reference(void **state) {
+    const Case *test = *state;
+    const char *names[MOST_PARAMETERS];
+    int count = size_names(test->op, names),
+        rounds = !count ? 4 : count + 1 + (test->brief ? 5 : 51);
+    uint64_t random = 1;
+    for (int round = 0, skipped = 0; round < rounds;) {
+        Trial trial = {.op = test->op,
+                       .placement = (Placement)(next_random(&random) % 4),
+                       .seed = next_random(&random)};
+        if (test->brief) trial.placement = round % 2 ? IN_PLACE : DENSE;
+        choose_sizes(test, &trial, skipped > 50 ? count : round, &random);
+        bool ran = run_trial(test->context, &trial, test->brief && skipped < 50 ? 3000 : 400000);
+        round += ran;
+        skipped = ran ? 0 : skipped + 1;
+        assert_true(skipped < 100);
+    }
+}
+
+static bool is_chosen(const kspec_op *op, char **prefixes) {
+    for (; *prefixes; prefixes++)
+        if (strncmp(op->name, *prefixes, strlen(*prefixes)) == 0) return !op->extern_kernel;
+    return false;
+}
+
+int main(int count, char **words) {
+    enum { MOST_OPS = 512 };
+    struct CMUnitTest tests[MOST_OPS];
+    Case cases[MOST_OPS];
+    void *context = NULL;
+    size_t chosen = 0;
+    bool brief = count > 1 && strcmp(words[1], "--brief") == 0;
+    if (open_context(&context)) return 1;
+    for (size_t module = 0; module < LENGTH(modules); module++) {
+        for (const kspec_op *const *op = modules[module]; *op && chosen < MOST_OPS; op++) {
+            if (!is_chosen(*op, words + 1)) continue;
+            cases[chosen] = (Case){*op, context, brief};
+            tests[chosen] = (struct CMUnitTest){.name = (*op)->name,
+                                                .test_func = agrees_with_reference,
+                                                .initial_state = &cases[chosen]};
+            chosen++;
+        }
+    }
+    int failures = chosen ? _cmocka_run_group_tests("compare", tests, chosen, NULL, NULL) : 1;
+    close_context(&context);
+    return failures;
+}
