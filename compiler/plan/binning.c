@@ -54,7 +54,9 @@ static const char *bind_edges(Planner *planner, const Binning *binning, Instance
                 real                       ? "(key)"
                 : scalar_size(scalar) == 8 ? "(f32)((u64)(key) - (first))"
                                            : "(f32)(u32)((key) - (first))");
-    add_skeletons(planner, &instance->skeletons, "table/edge_bins");
+    add_step(planner, KSPEC_DEFINE, own_name(planner, binning->label, "exact"), "$%sedges",
+             binning->label);
+    add_skeletons(planner, &instance->skeletons, "table/edge_bins table/bin");
     return pass_buffer(planner, binning->label, "edges", "global const u64 *",
                        own_name(planner, binning->label, "edges"));
 }
@@ -69,7 +71,13 @@ static const char *bind_integers(Planner *planner, const Binning *binning, Insta
     const char *method = own_name(planner, label, "method");
     add_step(planner, KSPEC_DEFINE, method, "%s >= 1 << 32 ? 2 : !%s || %s != power(%s)", width,
              step, step, step);
-    add_skeletons(planner, &instance->skeletons, "table/integer_bins");
+    Range room = scalar_range(binning->sample.scalar);
+    add_step(planner, KSPEC_DEFINE, own_name(planner, label, "complete"),
+             "$%sfirst == %s && $%slast == %s", label, integer_text(planner, room.low), label,
+             integer_text(planner, room.high));
+    add_step(planner, KSPEC_DEFINE, own_name(planner, label, "displaced"), "$%slow != 0", label);
+    add_setting(planner, instance, "#define SELF_CLOSED %d", binning->closed);
+    add_skeletons(planner, &instance->skeletons, "table/integer_bins table/bin");
     const char *range =
         pass_numbers(planner, label, "range", true,
                      format(arena, "$%sfirst, $%slast, $%slow, %s", label, label, label, width));

@@ -148,7 +148,10 @@ int runs_for(const Planner *planner, const Sweep *sweep) {
 /* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
 static int choose_cpu_run(const Planner *planner) {
     Layout layout = planner->pass->layouts[FAMILY_CPU];
-    int run = planner->pass->measure.has_open_loops || !planner->plan->unrolls ? 16 : 4096;
+    int run =
+        planner->pass->measure.has_open_loops || !planner->plan->unrolls || planner->transposes
+            ? 16
+            : 4096;
     if (layout.group || layout.item_columns)
         run = at_most((int64_t)at_most(layout.group ? layout.group : 1, 4096) *
                           (layout.item_columns ? layout.item_columns : 1),
@@ -167,7 +170,7 @@ void choose_blocks(Planner *planner) {
     PassPlan *plan = planner->plan;
     choose_loaded_windows(planner);
     choose_gpu_block(planner);
-    planner->run[FAMILY_CPU] = choose_cpu_run(planner);
+
     int run = planner->run[FAMILY_GPU];
     for (int i = 0; i < planner->pass->streams.count; i++) {
         const Stream *stream = planner->pass->streams.items[i];
@@ -181,4 +184,6 @@ void choose_blocks(Planner *planner) {
             (is_transposed(planner, window) ? planner->rows : run) * bytes_along(window) % 4 == 0;
         planner->transposes |= is_transposed(planner, window);
     }
+    plan->has_panels |= cpu_traversal(planner, planner->sweeps.items) == TRAVERSAL_PANELS;
+    planner->run[FAMILY_CPU] = choose_cpu_run(planner);
 }

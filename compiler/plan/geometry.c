@@ -3,6 +3,7 @@
 
 enum {
     GPU_ITEMS_PER_UNIT = 2048,
+    TABLE_GRAIN = 1 << 14, /* points: fewer do not pay for clearing and spilling another table */
     MOST_GROUPS = 1 << 22,
     CPU_GRAIN = 1 << 17, /* of cost: less is not worth another thread */
 };
@@ -32,11 +33,15 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
                       holds_table(planner) ? 2 : 4,
                       (long long)(CPU_GRAIN / (measure.cost + 1) + 1));
     if (!planner->plan->sinks.count) return number(planner, MOST_GROUPS);
-    int items = sweep->traversal == TRAVERSAL_PANELS ? 2 * GPU_ITEMS_PER_UNIT
-                : sweep->traversal == TRAVERSAL_CHUNKS || holds_table(planner)
-                    ? GPU_ITEMS_PER_UNIT / 2
-                    : GPU_ITEMS_PER_UNIT;
-    return format(planner->arena, "$units * min(%d / $GROUP, 16)", items);
+    /* Groups that take their work in one piece need to outnumber the places, so that the device
+     * evens them out. */
+    if (!holds_table(planner))
+        return format(planner->arena, "$units * min(%d / $GROUP, 32)",
+                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_TILES    ? 1
+                                            : sweep->traversal == TRAVERSAL_PANELS ? 2
+                                                                                   : 4));
+    return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %d))",
+                  GPU_ITEMS_PER_UNIT / 2, measure.has_open_loops ? 1 : TABLE_GRAIN);
 }
 
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */
@@ -221,8 +226,9 @@ void lay_out_sweep(Planner *planner, Sweep *sweep) {
     sweep->steps = "0, 0, 0";
     const char *limit =
         let(planner, name_in(planner, sweep, "limit"), "%s", group_limit(planner, sweep));
-    Cut cpu = sweep->traversal == TRAVERSAL_PANELS ? cut_panels(planner, sweep, limit, sweep->runs)
-                                                   : cut_chunks(planner, sweep, limit, sweep->runs);
+    Cut cpu = cpu_traversal(planner, sweep) == TRAVERSAL_PANELS
+                  ? cut_panels(planner, sweep, limit, sweep->runs)
+                  : cut_chunks(planner, sweep, limit, sweep->runs);
     Cut gpu = sweep->traversal == TRAVERSAL_TILES ? cut_tiles(planner, sweep, box, limit) : cpu;
     Strings values = {0};
     for (int i = 0; i < 4; i++)

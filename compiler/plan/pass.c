@@ -73,8 +73,7 @@ static void select_sweep(Planner *planner, int index) {
     const Sweep *sweep = &planner->sweeps.items[index];
     add_step(planner, KSPEC_DEFINE, "$TRAVERSAL", "%s",
              by_family(planner, number(planner, sweep->traversal),
-                       number(planner, sweep->traversal == TRAVERSAL_TILES ? TRAVERSAL_CHUNKS
-                                                                           : sweep->traversal)));
+                       number(planner, cpu_traversal(planner, sweep))));
     add_step(planner, KSPEC_DEFINE, "$RUNS", "%s", sweep->runs);
     if (planner->plan->has_extra_sweeps) add_step(planner, KSPEC_DEFINE, "$SWEEP", "%d", index);
     if (planner->sweeps.items[0].traversal == TRAVERSAL_CHUNKS)

@@ -11,7 +11,7 @@
 typedef enum Traversal { TRAVERSAL_TILES, TRAVERSAL_CHUNKS, TRAVERSAL_PANELS } Traversal;
 
 typedef struct Sweep {
-    Traversal traversal; /* a CPU takes chunks for tiles */
+    Traversal traversal; /* a GPU's */
     const char *suffix; /* of its formulas' names */
     bool totals;
     const Sink *sliced;
@@ -82,6 +82,7 @@ void inner_bounds(Planner *planner, int grid_axis, const char **low, const char 
 
 /* sweeps.c, blocks.c, geometry.c */
 void assign_sweeps(Planner *planner);
+Traversal cpu_traversal(const Planner *planner, const Sweep *sweep);
 bool only_tiles(const Planner *planner);
 void choose_blocks(Planner *planner);
 int runs_for(const Planner *planner, const Sweep *sweep);

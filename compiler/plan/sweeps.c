@@ -68,6 +68,12 @@ void assign_sweeps(Planner *planner) {
         plan->sinks.items[i]->active = activity(planner, plan->sinks.items[i]);
 }
 
+/* A CPU has no tiles. Narrow panels keep the rows that a transposed read crosses in its cache. */
+Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
+    if (sweep->traversal != TRAVERSAL_TILES) return sweep->traversal;
+    return planner->transposes && planner->pass->rank == 2 ? TRAVERSAL_PANELS : TRAVERSAL_CHUNKS;
+}
+
 bool only_tiles(const Planner *planner) {
     return planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
 }

@@ -7,7 +7,7 @@ enum {
     GPU_TABLE_BYTES = 48 << 10,
     CPU_TABLE_BYTES = 1 << 20,
     GPU_COPIED_BYTES = 32 << 10,
-    CPU_COPIED_BYTES = 20 << 10, /* copies should not cost occupancy, or leave the first cache */
+    CPU_COPIED_BYTES = 34 << 10, /* copies should not cost occupancy, or leave the first cache */
     PARTIALS_BYTES = 8 << 20,
 };
 
@@ -45,9 +45,11 @@ static void describe_cell(Planner *planner, Sink *sink) {
     bool is_wide = scalar_size(amount) == 8;
     if (!is_compensated(sink)) add_skeletons(planner, &instance->skeletons, "table/plain_cell");
     if (is_integer(sink->value) && !is_wide) {
-        add_setting(planner, instance,
-                    "#define SELF_UPDATE(space, cell, amount) atomic_%s(cell, amount)",
-                    combine == OP_ADD ? "add" : operation_with(combine)->name);
+        add_setting(planner, instance, "#define SELF_UPDATE(space, cell, amount) atomic_%s",
+                    sink->kind == SINK_HISTOGRAM
+                        ? "inc(cell)"
+                        : format(planner->arena, "%s(cell, amount)",
+                                 combine == OP_ADD ? "add" : operation_with(combine)->name));
     } else if (is_integer(sink->value) && combine == OP_ADD) {
         add_setting(planner, instance, "#define SELF_UPDATE ADD_WITH_CARRY");
         add_skeletons(planner, &planner->plan->common, "table/carry");

@@ -17,6 +17,7 @@ typedef struct Edges {
     Request request;
     cl_mem memory;
     size_t bytes;
+    bool exact;
     struct Edges *next;
 } Edges;
 
@@ -150,6 +151,7 @@ static kspec_status upload_table(kspec_context *context, Edges *edges) {
                                                            : fill_integers(&table, request));
     /* With very many bins f32 has no fraction left, and with tiny numbers a device may flush. */
     bool fragile = request->bins > 1 << 22 || !(table.scale > 0x1p-100 && table.scale < 0x1p100);
+    edges->exact = !fragile && table.doubt < 0;
     put_real(&table, KSPEC_EDGES_ORIGIN, table.origin);
     put_real(&table, KSPEC_EDGES_SCALE, table.scale);
     put_real(&table, KSPEC_EDGES_MARGIN, fragile ? 1 : table.doubt < 0 ? 0 : table.doubt + 0x1p-20);
@@ -184,6 +186,7 @@ kspec_status kspec_edges_get(kspec_context *context, const Script *script, Step 
     edges->next = context->edges;
     context->edges = edges;
     step->memory = edges->memory;
+    script->slots[step->result] = kspec_integer(edges->exact);
     return KSPEC_OK;
 }
 

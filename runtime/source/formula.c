@@ -87,6 +87,8 @@ static int find_slot(const Script *script, const char *name, size_t length) {
         bool names_value = source->action == KSPEC_SIZE || source->action == KSPEC_LET ||
                            source->action == KSPEC_DEFINE;
         if (names_value && spells(source->name, name, length)) return script->steps[i].slots[0];
+        if (source->action == KSPEC_EDGES && spells(source->name, name, length))
+            return script->steps[i].result;
     }
     for (int slot = 0; slot < DEVICE_SLOTS; slot++)
         if (spells(device[slot], name, length)) return slot;

@@ -29,8 +29,21 @@ static kspec_status fit_kernel(const Launch *launch, Step *run, bool *fits) {
     return KSPEC_OK;
 }
 
+/* Most launches repeat the shapes of the one before, and so its plan. */
+static bool repeats_last_plan(Loaded *loaded) {
+    const Number *inputs = loaded->script.slots + DEVICE_SLOTS;
+    bool same = loaded->is_planned;
+    for (int i = 0; i < loaded->script.op->parameter_count * PARAMETER_SLOTS; i++) {
+        same = same && loaded->planned[i].integer == inputs[i].integer;
+        loaded->planned[i] = inputs[i];
+    }
+    return same;
+}
+
 static kspec_status build_kernels(const Launch *launch) {
     Script *script = &launch->loaded->script;
+    if (repeats_last_plan(launch->loaded)) return KSPEC_OK;
+    launch->loaded->is_planned = false;
     for (bool fits = false; !fits;) {
         TRY(kspec_resolve_plan(script, launch->loaded->limits));
         fits = true;
@@ -38,6 +51,7 @@ static kspec_status build_kernels(const Launch *launch) {
             if (is_active_run(script, &script->steps[i]))
                 TRY(fit_kernel(launch, &script->steps[i], &fits));
     }
+    launch->loaded->is_planned = true;
     return KSPEC_OK;
 }
 

@@ -40,6 +40,7 @@ static void free_loaded(Loaded *loaded) {
     }
     kspec_script_free(&loaded->script);
     free(loaded->views);
+    free(loaded->planned);
     free(loaded);
 }
 
@@ -60,7 +61,10 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
                             context->device.group_limit, context->device.local_memory};
     made->timing.op = op->name;
     made->views = calloc((size_t)op->parameter_count + 1, sizeof *made->views);
-    kspec_status status = made->views ? kspec_script_compile(&made->script, op, true) : NO_MEMORY();
+    made->planned =
+        calloc((size_t)op->parameter_count * PARAMETER_SLOTS + 1, sizeof *made->planned);
+    kspec_status status =
+        made->views && made->planned ? kspec_script_compile(&made->script, op, true) : NO_MEMORY();
     if (status) free_loaded(made);
     TRY(status);
     made->next = context->loaded;

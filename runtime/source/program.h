@@ -37,6 +37,8 @@ typedef struct Loaded {
     Limits limits; /* the device's, less what its kernels turned out to need */
     Program *programs;
     kspec_array *views;
+    Number *planned; /* the inputs for which the plan stands resolved and built, if `is_planned` */
+    bool is_planned;
     kspec_timing timing;
     struct Loaded *next;
 } Loaded;

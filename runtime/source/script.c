@@ -42,6 +42,7 @@ static bool add_step(Script *script, const kspec_step *source) {
                     : script->step_count            ? step[-1].section
                                                     : NULL;
     if (!kspec_compile_formulas(script, step)) return false;
+    if (source->action == KSPEC_EDGES) step->result = script->slot_count++;
     step->end = script->instruction_count;
     script->step_count++;
     if (source->action == KSPEC_SHAPE) return step->parameter >= 0;

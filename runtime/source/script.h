@@ -30,6 +30,7 @@ typedef struct Step {
     const kspec_step *source;
     int end; /* its instructions stop here, and start where the last step's stopped */
     int slots[MAX_FORMULAS], slot_count;
+    int result; /* edges: the slot that says whether every guess is right */
     int parameter; /* the one that it names, or -1 */
     const struct Step *buffer; /* argument: the SCRATCH or EDGES step that it names */
     const struct Step *section; /* of the plan that it is in */

@@ -218,7 +218,7 @@ static void compare_results(const Run *run, char *remark, size_t room) {
 }
 
 static int batch_for(const Bench *bench, double bytes) {
-    return bytes < 3e7 ? 200 : bench->on_gpu ? 10 : 1;
+    return bytes < 3e7 ? 200 : bench->on_gpu ? 20 : 1;
 }
 
 void run_job(Bench *bench, const char *name, Job job) {

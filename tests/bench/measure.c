@@ -30,14 +30,21 @@ static double median(double *values, size_t count) {
     return values[count / 2];
 }
 
+static double time_batch(const Timed *timed, int batch) {
+    double start = now();
+    for (int i = 0; i < batch; i++) timed->call(timed->state);
+    timed->finish(timed->state);
+    return (now() - start) / batch;
+}
+
 void time_calls(Timed *timed, int count, int batch) {
     double seconds[2][BATCHES];
-    for (int round = -1; round < BATCHES; round++) {
+    for (int round = 0; round < BATCHES; round++) {
         for (int side = 0; side < count; side++) {
-            double start = now();
-            for (int i = 0; i < (round < 0 ? 1 : batch); i++) timed[side].call(timed[side].state);
-            timed[side].finish(timed[side].state);
-            if (round >= 0) seconds[side][round] = (now() - start) / batch;
+            /* An untimed call pays for building kernels, and for a GPU's switch between the sides.
+             */
+            if (round == 0 || batch > 1) time_batch(&timed[side], 1);
+            seconds[side][round] = time_batch(&timed[side], batch);
         }
     }
     for (int side = 0; side < count; side++) timed[side].seconds = median(seconds[side], BATCHES);

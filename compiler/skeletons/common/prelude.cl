@@ -39,10 +39,13 @@ typedef long index_t;
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define NATIVE(function, suffix) __builtin_##function##suffix
-#define USUALLY(condition) __builtin_expect(condition, 1)
 #else
 #define VECTORIZE
 #define NATIVE(function, suffix) function
+#endif
+#if defined(__clang__) || defined(__NV_CL_C_VERSION)
+#define USUALLY(condition) __builtin_expect(condition, 1)
+#else
 #define USUALLY(condition) (condition)
 #endif
 

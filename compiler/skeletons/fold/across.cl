@@ -1,16 +1,19 @@
 /* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
- * work-item calls it, and gets the result for its own set. */
+ * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
+ * CPU drivers would take minutes to compile. */
 INLINE SELF_Value SELF_across(const Walk *walk, SELF_Value value, int spacing) {
 #if GROUP > 1
     local SELF_Value *values = (local SELF_Value *)walk->exchange;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
     values[walk->item] = value;
     SYNC();
-    for (int middle = 1 << (31 - clz(GROUP - 1)); middle >= spacing; middle /= 2) {
-        if (walk->item < middle && walk->item + middle < GROUP)
-            values[walk->item] = SELF_join(values[walk->item], values[walk->item + middle]);
-        SYNC();
+    if (walk->item < leaders) {
+        for (int k = walk->item + leaders; k < GROUP; k += leaders) value = SELF_join(value, values[k]);
+        values[walk->item] = value;
     }
-    value = values[walk->item & (spacing - 1)];
+    SYNC();
+    value = values[first];
+    for (int k = first + spacing; k < leaders; k += spacing) value = SELF_join(value, values[k]);
     SYNC();
 #endif
     return value;

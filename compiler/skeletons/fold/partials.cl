@@ -17,9 +17,10 @@ INLINE void SELF_offer(const SELF_Given *given, i64 cell, i64 partial, SELF_Valu
 }
 
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
-    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x, distance = given->merging.z;
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x, distance = max(given->merging.z, 1L);
     const int together = given->merging.w, sharers = GROUP / together, share = walk->item / together;
-    for (i64 first = walk->group * together; first < cells; first += walk->groups * together) {
+    i64 first = walk->group * together;
+    do {
         const i64 cell = first + walk->item % together;
         const i64 base = cell / distance * depth * distance + cell % distance;
         SELF_Total total = SELF_nothing();
@@ -27,5 +28,6 @@ INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
             SELF_absorb(&total, given->partials[base + k * distance]);
         const SELF_Value value = SELF_across(walk, total.value, together);
         if (share == 0 && cell < cells) SELF_deliver(given, cell, value);
-    }
+        first += walk->groups * together;
+    } while (first < cells);
 }

@@ -17,24 +17,41 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
     else state->values[at.slot][at.column] = value;
 }
 
-INLINE void SELF_put(const SELF_Given *given, Point at, const SELF_Value *values, int count, SELF_Value offset) {
+INLINE global u8 *SELF_address(const SELF_Given *given, Point at) {
     const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
     global u8 *to = given->result.data + at.column * sizeof(SELF_Value);
     UNROLL for (int axis = 0; axis < RANK - 1; axis++) to += outer[4 - RANK + axis] * pitch[axis];
+    return to;
+}
+
 #if !CPU
+INLINE void SELF_put(global u8 *to, const SELF_Value *values, int count, SELF_Value offset) {
     if (count == RUN && RUN * sizeof(SELF_Value) % 4 == 0) {
         u32 words[RUN * sizeof(SELF_Value) / 4 + 1];
         EACH_COLUMN(k, RUN) SELF_pack(words, k, SELF_join(offset, values[k]));
         store_words(to, words, RUN * sizeof(SELF_Value) / 4, ALIGNED(RUN * sizeof(SELF_Value), sizeof(SELF_Lane)));
-        return;
+    } else {
+        EACH_COLUMN(k, count) ((global SELF_Value *)to)[k] = SELF_join(offset, values[k]);
     }
-#endif
-    VECTORIZE EACH_COLUMN(k, count) ((global SELF_Value *)to)[k] = SELF_join(offset, values[k]);
 }
+#endif
 
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
 #if TOTALS
     SELF_tick(&state->prefix.tally, walk);
+#elif CPU
+    /* One work-item has the whole chunk, so the carry is known before its run. */
+    global SELF_Value *to = (global SELF_Value *)SELF_address(given, walk->corners[0]);
+    if (SELF_BY_ROWS && walk->corners[0].column == 0) state->prefix.carry = SELF_nothing();
+    const SELF_Value carry = state->prefix.carry.value;
+    const int count = walk->counts[0];
+    SELF_Value running = SELF_identity();
+    _Pragma("unroll 8") for (int k = 0; k < count; k++) {
+        const SELF_Value next = SELF_join(running, state->values[0][k]);
+        to[k] = SELF_join(carry, SELF_EXCLUSIVE ? running : next);
+        running = next;
+    }
+    SELF_absorb(&state->prefix.carry, running);
 #else
     SELF_Value runs[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
@@ -48,7 +65,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     }
     SELF_spread(&state->prefix, walk, runs);
     UNROLL for (int slot = 0; slot < RUNS; slot++)
-        SELF_put(given, walk->corners[slot], state->values[slot], walk->counts[slot], runs[slot]);
+        SELF_put(SELF_address(given, walk->corners[slot]), state->values[slot], walk->counts[slot], runs[slot]);
     SYNC();
 #endif
 }

@@ -29,8 +29,10 @@ INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *w
     SYNC();
 }
 
-INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 cell, u32 copy, SELF_Amount amount) {
-    u32 place = cell - state->first;
+/* The cell is `varying + steady`: given apart, the steady part of its address is worked out once. */
+INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u32 steady, u32 copy, SELF_Amount amount) {
+    const u32 cell = varying + steady;
+    u32 place = SELF_form == 0 ? varying : cell - state->first;
     if (SELF_form == 1 && place >= SELF_room) return;
     if (SELF_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
@@ -40,7 +42,8 @@ INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 cell, u32 c
             return;
         }
     }
-    local SELF_Cell *kept = &state->shared->cells[SELF_PLACE(place, copy % SELF_copies)];
+    local SELF_Cell *kept = state->shared->cells + SELF_PLACE(SELF_form == 0 ? steady : 0, copy % SELF_copies);
+    kept += SELF_PLACE(place, 0);
 #if GROUP > 1
     SELF_UPDATE(local, kept, amount);
 #else

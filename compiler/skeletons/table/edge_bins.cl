@@ -1,5 +1,5 @@
 /* The host works out where each bin starts, and how far a guess by multiplication can be trusted.
- * Only a sample whose guess falls near an edge looks at the starts. */
+ * Only a sample whose guess falls near an edge looks at the starts; with SELF_exact, none has to. */
 typedef struct {
     SELF_Key first, last; /* in range */
     SELF_Real origin, scale, margin;
@@ -28,10 +28,14 @@ INLINE u32 SELF_search(const SELF_Bins *bins, SELF_Key key, u32 guess) {
     return low;
 }
 
-INLINE int SELF_bin(const SELF_Bins *bins, SELF_Sample sample) {
+INLINE bool SELF_holds(const SELF_Bins *bins, SELF_Sample sample) {
+    return (SELF_KEY(sample) >= bins->first) & (SELF_KEY(sample) <= bins->last);
+}
+
+INLINE u32 SELF_index(const SELF_Bins *bins, SELF_Sample sample) {
     const SELF_Key key = SELF_KEY(sample);
-    if (!(key >= bins->first && key <= bins->last)) return -1;
     const SELF_Real guess = (SELF_REAL(key, bins->first) - bins->origin) * bins->scale;
+    if (SELF_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
     const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const SELF_Real fraction = guess - (int)bin;

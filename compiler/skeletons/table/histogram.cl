@@ -8,11 +8,12 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
         if (k % SELF_STRIDE < SELF_LANES) bytes |= (u32)(u8)samples[k % SELF_STRIDE] << 8 * k;
     bytes = SELF_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
     UNROLL for (u32 k = 0; k < SELF_STRIDE; k++)
-        SELF_put(given, state, (bytes >> 8 * k & 255) * SELF_STRIDE + (turn + k) % SELF_STRIDE, walk->item / SELF_STRIDE, 1);
+        SELF_put(given, state, (bytes >> 8 * k & 255) * SELF_STRIDE, (turn + k) % SELF_STRIDE, walk->item / SELF_STRIDE, 1);
 #else
     UNROLL for (int channel = 0; channel < SELF_LANES; channel++) {
-        const int key = SELF_BYTES ? (u8)samples[channel] : SELF_bin(&given->bins, samples[channel]);
-        if (key >= 0) SELF_put(given, state, key * SELF_STRIDE + channel, CPU ? at.copy : walk->item, 1);
+        if (!SELF_BYTES && !SELF_holds(&given->bins, samples[channel])) continue;
+        const u32 key = SELF_BYTES ? (u8)samples[channel] : SELF_index(&given->bins, samples[channel]);
+        SELF_put(given, state, key * SELF_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }

@@ -7,7 +7,7 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
         element = element * shape[axis] + (u32)indices[axis];
     }
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++)
-        SELF_put(given, state, element * SELF_LANES + lane, CPU ? at.copy : walk->item, ((const SELF_Lane *)&fed)[lane]);
+        SELF_put(given, state, element * SELF_LANES, lane, CPU ? at.copy : walk->item, ((const SELF_Lane *)&fed)[lane]);
 }
 
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {

@@ -9,7 +9,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->tail = (walk->end - 1) / walk->across * walk->across;
     start_all(IN_CONTEXT, shared);
     if (cut.z) walk->first = max(walk->first, walk->tail);
-    for (; walk->first < walk->end; walk->first += GROUP * RUNS) {
+    do { /* no chunk is empty */
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
             const i64 run = walk->first + slot * GROUP + walk->item;
             const i64 row = RANK < 2 || run < walk->across ? 0 : run / walk->across;
@@ -18,7 +18,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             walk->counts[slot] = run >= walk->end ? 0 : left < RUN ? left : RUN;
         }
         visit_runs(IN_CONTEXT);
-    }
+        walk->first += GROUP * RUNS;
+    } while (walk->first < walk->end);
     finish_all(IN_CONTEXT);
 }
 #endif

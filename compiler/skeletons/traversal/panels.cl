@@ -9,13 +9,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->share = cover(cut.y, cut.z);
     const int down = GROUP / walk->side, right = walk->item % walk->side, below = walk->item / walk->side;
     start_all(IN_CONTEXT, shared);
-    for (walk->panel = walk->group; walk->panel < cut.w; walk->panel += walk->groups) {
+    walk->panel = walk->group;
+    do { /* every group has a panel, and no panel is empty */
         const i64 level = walk->panel / walk->across, stack = level / walk->share;
         const i64 column = (walk->panel % walk->across * walk->side + right) * RUN;
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-        for (; walk->first < walk->end; walk->first += down * RUNS) {
+        do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
@@ -24,9 +25,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                                               RANK < 3 ? row : row / steps.z % extent.row, column};
             }
             visit_runs(IN_CONTEXT);
-        }
+            walk->first += down * RUNS;
+        } while (walk->first < walk->end);
         turn_all(IN_CONTEXT);
-    }
+        walk->panel += walk->groups;
+    } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
 #endif

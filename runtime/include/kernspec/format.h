@@ -26,7 +26,8 @@ typedef enum kspec_action {
     KSPEC_SHAPE, /* the extents that the named array has */
     KSPEC_REQUIRE, /* refuses the launch unless the first formula holds; in the name, which is the
                       message, each `{}` shows a further formula */
-    KSPEC_EDGES, /* names a buffer of bin edges: sample's kspec_scalar, bins, low, high, closed */
+    KSPEC_EDGES, /* names a buffer of bin edges, and a value that is 1 if every guess is right:
+                    sample's kspec_scalar, bins, low, high, closed */
     /* Its plan, which may use LET too. */
     KSPEC_SCRATCH, /* names a buffer of so many bytes */
     KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments */
