@@ -19,7 +19,7 @@ bool check_indices(Checker *checker, const Array *array, const Syntax *element,
     if (list.count == array->rank || is_error(array->element)) return sound;
     report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d", array->name,
            array->rank, array->rank == 1 ? "index" : "indices", list.count);
-    if (list.count == 1 && array->rank > 1)
+    if (list.count == 1 && element->span.source->text[element->span.end] == '[')
         hint(checker->diagnostics, "indices share one pair of brackets, as in %s[y, x]",
              array->name);
     return false;

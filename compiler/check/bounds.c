@@ -16,14 +16,14 @@ static void find_var(Visitor *visitor, Expression *node) {
 }
 
 static void report_index(Checker *checker, Expression *index, bool negative, const char *subject,
-                         const char *extent) {
+                         const char *extent, bool constant_extent) {
     const char *text = written(checker, index->span);
     if (negative)
         report(checker->diagnostics, index->span, "index '%s' of %s %s negative", text, subject,
                is_constant(index) ? "is" : "may be");
     else
-        report(checker->diagnostics, index->span, "index '%s' of %s is not known to be below %s",
-               text, subject, extent);
+        report(checker->diagnostics, index->span, "index '%s' of %s is not %sbelow %s", text,
+               subject, is_constant(index) && constant_extent ? "" : "known to be ", extent);
     const Variable *changing = NULL;
     visit_expression(&(Visitor){.expression = find_var, .context = (void *)&changing}, index);
     if (changing)
@@ -41,7 +41,12 @@ bool check_bounds(Checker *checker, const Array *array, Expressions indices, boo
         if (!required) return false;
         report_index(checker, index, negative, format(checker->arena, "'%s'", array->name),
                      is_constant(extent) ? wide_text(checker->arena, extent->values[0].integer)
-                                         : written(checker, extent->span));
+                                         : written(checker, extent->span),
+                     is_constant(extent));
+        if (is_constant(index) && is_constant(extent)) return false;
+        if (grid_axis_of(index) != FIXED_AXIS)
+            hint(checker->diagnostics, "if the two extents are always equal, spell them the same; "
+                                       "the launcher then checks it");
         if (array->role == ROLE_PRIVATE)
             hint(checker->diagnostics, "test it with 'if', or clamp it");
         else
@@ -59,6 +64,6 @@ bool check_lane_bounds(Checker *checker, Expression *index, Type vector) {
     if (!negative && stays_below(checker, index, linear_constant(wide(vector.lanes)))) return true;
     report_index(checker, index, negative,
                  format(checker->arena, "this %s", describe(checker, vector)),
-                 format(checker->arena, "%d", vector.lanes));
+                 format(checker->arena, "%d", vector.lanes), true);
     return false;
 }

@@ -41,7 +41,7 @@ typedef struct Usage {
 
 /* The function, op or constant being checked. */
 typedef struct Frame {
-    Map names, labels;
+    Map names, labels, unknown_names;
     Symbol *latest;
     int depth, loops, blocks;
     bool jumps; /* the innermost loop has a break or a continue */

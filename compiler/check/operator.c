@@ -46,7 +46,11 @@ static bool check_kinds(const Application *application, Typing typing) {
         const char *text = written(checker, node->span);
         report(checker->diagnostics, node->span, "'%s' cannot take %s here", application->name,
                describe(checker, node->type));
-        if (is_bool(node->type)) hint(checker->diagnostics, "i32(%s) gives 0 or 1", text);
+        if (is_bool(node->type) && typing == TYPING_BITS)
+            hint(checker->diagnostics,
+                 "as in C, comparisons bind tighter than '%s': write (a %s b) == c",
+                 application->name, application->name);
+        else if (is_bool(node->type)) hint(checker->diagnostics, "i32(%s) gives 0 or 1", text);
         else if (typing == TYPING_LOGIC) hint(checker->diagnostics, "compare it: %s != 0", text);
         else if (is_bool(application->operands[0]->type))
             hint(checker->diagnostics, "the operand before it is a bool; check the parentheses");

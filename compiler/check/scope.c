@@ -90,6 +90,10 @@ const char *claim_label(Checker *checker, const char *name, bool global) {
 }
 
 void report_unknown_name(Checker *checker, Word word, const char *what, const char *other_names) {
+    /* One mention of a name is enough for each op or function. */
+    if (!too_many_errors(checker->diagnostics) &&
+        !map_claim(checker->arena, &checker->frame->unknown_names, word.text))
+        return;
     report(checker->diagnostics, word.span, "unknown %s '%s'", what, word.text);
     if (checker->diagnostics->hidden) return;
     Strings names = {0};
@@ -101,7 +105,10 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
             APPEND(checker->arena, names, declaration->word.text);
     }
     APPEND(checker->arena, names, other_names);
-    suggest(checker->diagnostics, word.text, join(checker->arena, names, " "));
+    if (!suggest(checker->diagnostics, word.text, join(checker->arena, names, " ")) &&
+        checker->frame->in_formula && equal(what, "name"))
+        hint(checker->diagnostics, "a size must stand alone in some parameter's shape, as in [%s]",
+             word.text);
 }
 
 Expression *failure(Checker *checker, Span span) {

@@ -90,33 +90,47 @@ static Strings summarize(Arena *arena, Strings expected) {
     return kept;
 }
 
-static void hint_at_habits(Parser *parser, Strings expected, const char *found) {
+static void hint_at_habits(Parser *parser, Strings expected, const char *found, bool found_type) {
     Diagnostics *diagnostics = parser->diagnostics;
     const char *before = span_text(parser->arena, parser->previous);
-    if (expects(expected, "'op'") && !expects(expected, "a name"))
+    if (!*found && expects(expected, "'}'")) hint(diagnostics, "a '{' above is never closed");
+    else if (parser->c_loop_line == span_line(parser->current))
+        hint(diagnostics, "a loop is written 'for k in 0..limit { ... }'");
+    else if (expects(expected, "'op'") && !expects(expected, "a name"))
         suggest(diagnostics, found, "op fn const extern import module");
     else if (expects(expected, "'each'") && !expects(expected, "a name"))
         hint(diagnostics, "statements go inside a pass: each i < n { ... }");
     else if (is_one_of(found, "if else for break continue return let var true false") &&
              expects(expected, "a name"))
         hint(diagnostics, "'%s' is a reserved word", found);
+    else if (found_type && expects(expected, "a name"))
+        hint(diagnostics,
+             "'%s' is a type, so it cannot be a name; a type follows its name, as in 'a: %s'",
+             found, found);
     else if (equal(before, "while"))
         hint(diagnostics, "every loop has a fixed range: use 'for k in 0..limit' with 'break'");
     else if (equal(before, "each") || equal(before, "temp"))
         hint(diagnostics, "passes and temps go directly in an op's body");
     else if (equal(found, "=") && expects(expected, "'=='"))
         hint(diagnostics, "'==' compares; an assignment is not a value");
-    else if (equal(found, "+") || equal(found, "-"))
+    else if (is_one_of(found, "+ -") &&
+             (equal(found, before) || parser->source->text[parser->current.end] == *found))
         hint(diagnostics, "there is no '++' or '--': use '+= 1' or '-= 1'");
 }
 
-void report_unexpected(Parser *parser, Strings expected) {
+void report_unexpected(Parser *parser, Strings expected, bool found_type) {
     Arena *arena = parser->arena;
     Span span = parser->current;
     const char *found = span_text(arena, span);
+    if (parser->c_loop_line == span_line(span)) return;
+    if (parser->previous.source && equal(span_text(arena, parser->previous), "for") &&
+        equal(found, "("))
+        parser->c_loop_line = span_line(span);
     Strings kept = summarize(arena, expected);
     const char *after_target[] = {"'='", "'<-'"};
     if (expects(expected, "'+='")) kept = (Strings){after_target, 2};
+    const char *closing[] = {"'}'"};
+    if (!*found && expects(expected, "'}'")) kept = (Strings){closing, 1};
     const char *last = kept.count ? kept.items[--kept.count] : "something else";
     const char *wanted =
         kept.count ? format(arena, "%s or %s", join(arena, kept, ", "), last) : last;
@@ -127,7 +141,7 @@ void report_unexpected(Parser *parser, Strings expected) {
     syntax_error(parser, span,
                  *found ? format(arena, "expected %s before '%s'", wanted, found)
                         : format(arena, "expected %s at the end of the file", wanted));
-    if (parser->previous.source) hint_at_habits(parser, expected, found);
+    if (parser->previous.source) hint_at_habits(parser, expected, found, found_type);
     else suggest(parser->diagnostics, found, "op fn const extern import module");
 }
 

@@ -11,6 +11,7 @@ typedef struct Parser {
     int position;
     Span previous, current; /* the last two tokens */
     bool failed;
+    int c_loop_line; /* of the last `for (`, whose semicolons derail recovery; else 0 */
     Syntax *file;
 } Parser;
 
@@ -26,6 +27,6 @@ Syntax *relabel(Syntax *list, SyntaxKind kind, Span span, Word word);
 Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus, Syntax *value);
 Word documented(Word name, Word first);
 void syntax_error(Parser *parser, Span span, const char *message);
-void report_unexpected(Parser *parser, Strings expected);
+void report_unexpected(Parser *parser, Strings expected, bool found_type);
 
 #endif

@@ -307,6 +307,6 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
     int count = yypcontext_expected_tokens(context, kinds, YYNTOKENS);
     Strings expected = {0};
     for (int i = 0; i < count; i++) APPEND(parser->arena, expected, yysymbol_name(kinds[i]));
-    report_unexpected(parser, expected);
+    report_unexpected(parser, expected, yypcontext_token(context) == YYSYMBOL_TYPE);
     return 0;
 }
