@@ -1,0 +1,112 @@
+# cmake -DKSPECC=<program> -DFOLDER=<scratch> -P command_line.cmake
+#
+# What a build system relies on: exit statuses, and which files are written with what bytes.
+cmake_minimum_required(VERSION 3.21)
+
+file(REMOVE_RECURSE "${FOLDER}")
+file(MAKE_DIRECTORY "${FOLDER}")
+
+# Runs kspecc with the remaining arguments; `pattern` must match what it prints.
+function(expect status pattern)
+  execute_process(COMMAND "${KSPECC}" ${ARGN} WORKING_DIRECTORY "${FOLDER}"
+                  RESULT_VARIABLE got OUTPUT_VARIABLE said ERROR_VARIABLE said)
+  if(NOT got STREQUAL status OR NOT said MATCHES "${pattern}")
+    message(SEND_ERROR "kspecc ${ARGN}: expected ${status} and '${pattern}', got ${got}:\n${said}")
+  endif()
+endfunction()
+
+function(expect_files folder)
+  file(GLOB found RELATIVE "${FOLDER}/${folder}" "${FOLDER}/${folder}/*")
+  if(NOT found STREQUAL ARGN)
+    message(SEND_ERROR "${folder} holds '${found}', not '${ARGN}'")
+  endif()
+endfunction()
+
+function(expect_text path pattern)
+  file(READ "${FOLDER}/${path}" text)
+  if(NOT text MATCHES "${pattern}")
+    message(SEND_ERROR "expected '${pattern}' in ${path}:\n${text}")
+  endif()
+endfunction()
+
+function(expect_first_outputs folder)
+  expect_files(${folder} x.c x.cl x.h)
+  foreach(name x.c x.cl x.h)
+    file(SHA256 "${FOLDER}/first/${name}" first)
+    file(SHA256 "${FOLDER}/${folder}/${name}" other)
+    if(NOT first STREQUAL other)
+      message(SEND_ERROR "${folder}/${name} differs from first/${name}")
+    endif()
+  endforeach()
+endfunction()
+
+set(spec [[
+/// Bins, and
+/// a second line.
+const BINS = 4;
+op count(in v: u8[n], out r: histogram u32(bins = BINS)) {
+    each i < n {
+        r <- v[i] /
+            2 > 3 ? v[i] : 0;
+    }
+}
+]])
+file(WRITE "${FOLDER}/x.kspec" "${spec}")
+
+# Faulty calls.
+expect(2 "no spec was given.*usage:")
+expect(2 "-o DIR, or use --check" x.kspec)
+expect(2 "-o needs a value" x.kspec -o)
+expect(2 "unknown option '--chekc'" --chekc x.kspec)
+expect(2 "one spec at a time" --check x.kspec x.kspec)
+expect(2 "-D needs NAME=VALUE" --check -D BINS x.kspec)
+expect(2 "cannot read 'absent.kspec'" --check absent.kspec)
+expect(2 "cannot write 'x.kspec/x.c'" -o x.kspec x.kspec)
+
+# Calls that write nothing.
+expect(0 "^usage:" --help)
+expect(0 "^kspecc [0-9]+\\.[0-9]+" --version)
+expect(0 "^$" --check x.kspec)
+expect(0 "^$" --check -o unwanted --depfile unwanted.d x.kspec)
+expect(0 "^$" --check --shared-defines -D OTHER=1 x.kspec)
+expect_files(. x.kspec)
+
+expect(0 "^$" -o first x.kspec)
+expect_text(first/x.h "#define X_BINS [(]?4")
+expect_text(first/x.h "a second line")
+expect(0 "^$" -o defined/deeper -D BINS=8 -DBINS=64 x.kspec)
+expect_text(defined/deeper/x.h "#define X_BINS [(]?64")
+
+# Neither an editor's habits nor the spec's folder reach the output.
+string(ASCII 239 187 191 byte_order_mark)
+set(marked "${byte_order_mark}${spec}")
+string(REPLACE "\n" "\r\n" returns "${spec}")
+string(REPLACE "    " "\t" tabs "${spec}")
+foreach(habit marked returns tabs)
+  file(WRITE "${FOLDER}/specs/${habit}/x.kspec" "${${habit}}")
+  expect(0 "^$" -o ${habit} "${FOLDER}/specs/${habit}/x.kspec")
+  expect_first_outputs(${habit})
+endforeach()
+
+string(ASCII 255 254 utf16_mark)
+file(WRITE "${FOLDER}/wide.kspec" "${utf16_mark}op")
+expect(1 "^wide.kspec:1:1: error: .*UTF-16.*UTF-8" --check wide.kspec)
+
+# A failed run leaves earlier outputs whole, whether the spec or the last write is at fault.
+expect(0 "^$" -o kept x.kspec)
+expect(1 "error: the number of bins" -o kept -D BINS=0 x.kspec)
+expect(2 "cannot write 'first'" -o kept -D BINS=8 --depfile first x.kspec)
+expect_first_outputs(kept)
+
+# The depfile names every file that was read, and none of them is ever written over.
+file(WRITE "${FOLDER}/y.kspec"
+     "import \"two words/outer.kspec\";\nextern op y(out r: u32[n]) from \"y.cl\";\n")
+file(WRITE "${FOLDER}/two words/outer.kspec" "import \"inner.kspec\";\n")
+file(WRITE "${FOLDER}/two words/inner.kspec" "const INNER = 1;\n")
+file(WRITE "${FOLDER}/y.cl" "kernel void y(global uint *r) {}\n")
+expect(0 "^$" -o made --depfile made/y.d y.kspec)
+foreach(pattern "^made/y.c:" " y.kspec" "two. words/outer.kspec" "two. words/inner.kspec" " y.cl")
+  expect_text(made/y.d "${pattern}")
+endforeach()
+expect(2 "one of the spec's own files" -o . y.kspec)
+expect_text(y.cl "^kernel void y")
