@@ -34,6 +34,21 @@ static kspec_status find_geometry(const kspec_launch *options, const Kernel *ker
     return KSPEC_OK;
 }
 
+/* A global size of {w, 0} reads like {w}. It is the empty one if an array is empty on an axis that
+ * the global size leaves out; {w, 1} runs regardless. */
+static bool is_empty(const Launch *launch, const Geometry *geometry) {
+    for (cl_uint axis = 0; axis < geometry->dimensions; axis++)
+        if (!geometry->global[axis]) return true;
+    const kspec_op *op = launch->loaded->script.op;
+    for (int i = 0; i < op->parameter_count; i++) {
+        const kspec_array *view = &launch->loaded->views[i];
+        if (!is_argument_array(&op->parameters[i])) continue;
+        for (cl_uint axis = geometry->dimensions; axis < view->type.rank; axis++)
+            if (!view->shape[view->type.rank - 1 - axis]) return true;
+    }
+    return false;
+}
+
 /* A kernel's pointer cannot carry an offset, so a slice becomes a sub-buffer. */
 static kspec_status cut_buffer(const Launch *launch, const kspec_array *view, cl_mem *part) {
     cl_uint bits = 0;
@@ -96,9 +111,7 @@ static kspec_status enqueue(Launch *launch, const Kernel *kernel, const Geometry
     for (int i = 0; i < op->parameter_count; i++)
         TRY(kspec_blame(set_parameter(launch, kernel->handle, i, &parts[i]),
                         op->parameters[i].name));
-    for (cl_uint axis = 0; axis < geometry->dimensions; axis++)
-        if (!geometry->global[axis]) return KSPEC_OK;
-    if (!geometry->dimensions) return KSPEC_OK;
+    if (is_empty(launch, geometry)) return KSPEC_OK;
     Chain *chain = &launch->chain;
     return kspec_chain_add(
         chain,
@@ -106,14 +119,6 @@ static kspec_status enqueue(Launch *launch, const Kernel *kernel, const Geometry
                                launch->options->offset, geometry->global,
                                geometry->has_local ? geometry->local : NULL, CHAINED(chain)),
         "enqueue its kernel");
-}
-
-static bool has_empty_array(const Launch *launch) {
-    const kspec_op *op = launch->loaded->script.op;
-    for (int i = 0; i < op->parameter_count; i++)
-        if (is_argument_array(&op->parameters[i]) && !kspec_view_span(&launch->loaded->views[i]))
-            return true;
-    return false;
 }
 
 kspec_status kspec_run_extern(Launch *launch) {
@@ -126,7 +131,7 @@ kspec_status kspec_run_extern(Launch *launch) {
     if (launch->options->build_only) return KSPEC_OK;
     TRY(find_geometry(launch->options, kernel, &geometry));
     /* A global size of 0 is an empty launch where it can come from an empty array, else a slip. */
-    if (!geometry.dimensions && !has_empty_array(launch))
+    if (!geometry.dimensions && !is_empty(launch, &geometry))
         return FAIL(KSPEC_BAD_ARGUMENT,
                     "an extern op needs a global size, as in KSPEC_LAUNCH(.global = {n})");
     cl_mem parts[MAX_PARAMETERS] = {0};

@@ -121,8 +121,11 @@ static kspec_status host_view(const kspec_array *array, const void *host, size_t
     if (row_pitch < view->strides[type.rank - 2])
         return FAIL(KSPEC_BAD_SHAPE, "the row pitch %zu is less than a row's %zu bytes", row_pitch,
                     view->strides[type.rank - 2]);
-    for (int axis = type.rank - 2; axis >= 0; row_pitch *= view->shape[axis--])
+    for (int axis = type.rank - 2; axis >= 0; row_pitch *= view->shape[axis--]) {
+        if (view->shape[axis] && row_pitch > PTRDIFF_MAX / view->shape[axis])
+            return FAIL(KSPEC_BAD_SHAPE, "the row pitch is too large for any memory");
         view->strides[axis] = row_pitch;
+    }
     return KSPEC_OK;
 }
 

@@ -57,7 +57,7 @@ static kspec_status check_strides(const kspec_array *view) {
 kspec_status kspec_view_set(kspec_array *view, kspec_type type, const size_t *shape,
                             const size_t *strides) {
     if (type.scalar < KSPEC_U8 || type.scalar > KSPEC_F64 || type.lanes < 1 || type.lanes > 4 ||
-        type.rank > 4)
+        type.rank > 4 || (type.is_image && type.rank != 2))
         return FAIL(KSPEC_BAD_ARGUMENT, "this is not a type that arrays can have");
     if (type.rank && !shape) return FAIL(KSPEC_BAD_ARGUMENT, "the shape is NULL");
     view->type = type;
