@@ -1,0 +1,27 @@
+kernspec_add_library(runtime_ops SPECS specs/sample.kspec specs/foreign.kspec)
+
+find_package(Threads REQUIRED)
+foreach(subject arrays devices externs formulas images no_driver overlap profile queues refusals
+                resolver threads transfers)
+  add_executable(test_runtime_${subject} ${subject}.c)
+  target_link_libraries(test_runtime_${subject} PRIVATE testing)
+  if(subject MATCHES "^(formulas|overlap|resolver)$")
+    # A shared runtime hides these parts, so they are compiled in.
+    target_link_libraries(test_runtime_${subject} PRIVATE runtime_internals)
+  else()
+    target_link_libraries(test_runtime_${subject} PRIVATE runtime_ops stock Threads::Threads)
+  endif()
+  set(name runtime_${subject})
+  if(subject STREQUAL threads)
+    set(name threads)
+  endif()
+  add_test(NAME ${name} COMMAND test_runtime_${subject})
+  set_tests_properties(${name} PROPERTIES LABELS runtime TIMEOUT 300)
+endforeach()
+
+set(internals error.c formula.c number.c overlap.c resolve.c script.c view.c)
+list(TRANSFORM internals PREPEND "${PROJECT_SOURCE_DIR}/runtime/source/")
+add_library(runtime_internals OBJECT ${internals})
+set_target_properties(runtime_internals PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(runtime_internals PUBLIC "${PROJECT_SOURCE_DIR}/runtime/source")
+target_link_libraries(runtime_internals PUBLIC Kernspec::runtime)
