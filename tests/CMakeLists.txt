@@ -12,3 +12,8 @@ add_subdirectory(errors)
 add_subdirectory(known)
 add_subdirectory(runtime)
 add_subdirectory(consumer)
+
+get_target_property(folder stock KERNSPEC_FOLDER)
+add_test(NAME generated
+  COMMAND "${CMAKE_COMMAND}" "-DFRESH=${folder}" "-DKEPT=${PROJECT_SOURCE_DIR}/generated"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/generated.cmake")

@@ -5,7 +5,7 @@
 
 enum {
     WIDEST_ACCESS = 16,
-    BLOCK_COST = 6000, /* of the unrolled code of one step */
+    BLOCK_COST = 8000, /* of the unrolled code of one step */
     BLOCK_BYTES = 512, /* loaded in one step */
     MAX_ITEMS = 256,
     ORDERED_BYTES = 64,
@@ -100,7 +100,11 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         run = at_most(run, 8);
     } else if (rows_share_work(planner)) {
         planner->rows = 8;
-        if (planner->reads_far) run = columns->least;
+        points *= planner->reads_far || points == 1
+                      ? 1
+                      : 4; /* neighbours share most of a stencil's work */
+        run = at_most(run, 8);
+        if (planner->reads_far) planner->rows = 4;
         while (planner->rows > 2 && run * planner->rows > points) planner->rows /= 2;
     }
     while (run > 1 && run * planner->rows > points && (run > columns->least || planner->rows == 1))
@@ -108,10 +112,10 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
     planner->rows = at_most(planner->rows, power_up_to(points / run));
     planner->run[FAMILY_GPU] = run;
 
-    int in_flight = planner->plan->sinks.count ? 64 : 32,
+    int in_flight = planner->plan->sinks.count ? 128 : 32,
         bytes = run * (columns->loaded ? columns->loaded : WIDEST_ACCESS);
     planner->runs =
-        planner->rows > 1 ? 1 : power_up_to(at_most(at_most(in_flight / bytes, 4), points / run));
+        planner->rows > 1 ? 1 : power_up_to(at_most(at_most(in_flight / bytes, 8), points / run));
 }
 
 static void choose_gpu_block(Planner *planner) {

@@ -2,8 +2,8 @@
 #include "plan/planner.h"
 
 enum {
-    GPU_ITEMS_PER_UNIT = 2048,
-    TABLE_GRAIN = 1 << 14, /* points: fewer do not pay for clearing and spilling another table */
+    GPU_ITEMS_PER_UNIT = 1024, /* that fit at once, with up to 64 registers each */
+    GPU_GRAIN = 1 << 14, /* points: fewer do not pay for another group's start and finish */
     MOST_GROUPS = 1 << 22,
     CPU_GRAIN = 1 << 17, /* of cost: less is not worth another thread */
 };
@@ -30,18 +30,14 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
     if (family == FAMILY_CPU && measure.has_open_loops) return "$units * 16";
     if (family == FAMILY_CPU)
         return format(planner->arena, "min($units * %d, cover($points, %lld))",
-                      holds_table(planner) ? 2 : 4,
-                      (long long)(CPU_GRAIN / (measure.cost + 1) + 1));
+                      holds_table(planner) ? 2 : 4, (long long)CPU_GRAIN / (measure.cost + 1) + 1);
     if (!planner->plan->sinks.count) return number(planner, MOST_GROUPS);
-    /* Groups that take their work in one piece need to outnumber the places, so that the device
-     * evens them out. */
-    if (!holds_table(planner))
+    /* Chunks and panels outnumber the places, so that the device evens them out. */
+    if (!holds_table(planner) && sweep->traversal != TRAVERSAL_TILES)
         return format(planner->arena, "$units * min(%d / $GROUP, 32)",
-                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_TILES    ? 1
-                                            : sweep->traversal == TRAVERSAL_PANELS ? 2
-                                                                                   : 4));
+                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_PANELS ? 4 : 8));
     return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %d))",
-                  GPU_ITEMS_PER_UNIT / 2, measure.has_open_loops ? 1 : TABLE_GRAIN);
+                  GPU_ITEMS_PER_UNIT, measure.has_open_loops ? 1 : GPU_GRAIN);
 }
 
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */

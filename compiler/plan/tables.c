@@ -168,6 +168,24 @@ static const char *partial_depth(Planner *planner, const Sink *sink) {
                  : "");
 }
 
+/* Whether one kernel can do without clearing the result first; see table/histogram_result.cl. It
+ * needs one cell for each bin, at most 255 groups, and counts below 2^24. */
+static const char *counts_arrivals(Planner *planner, const Sink *sink, const char *depth) {
+    const char *label = sink->instance.label;
+    const Binning *binning = sink->array->binning;
+    if (sink->kind != SINK_HISTOGRAM || sink->array->role == ROLE_INOUT ||
+        (counts_bytes(sink) && binning->by_edges))
+        return NULL;
+    const char *one_to_one =
+        counts_bytes(sink)
+            ? format(planner->arena, " && $%scomplete && $%sbins == 256 && $%swidth == 256", label,
+                     label, label)
+            : "";
+    return let(planner, own_name(planner, label, "once"),
+               "!$%sform && !%s && $groups && $groups < 256 && $points < (1 << 24) / %lld%s", label,
+               depth ? depth : "0", (long long)sink->feeds, one_to_one);
+}
+
 static const char *bind_table_result(Planner *planner, const Sink *sink) {
     Arena *arena = planner->arena;
     const Array *array = sink->array;
@@ -205,11 +223,17 @@ static void bind_table(Planner *planner, Sink *sink, const char **prepare_groups
                                           pass_scratch(planner, label, "partials", "SELF_Amount",
                                                        format(arena, "%s * %s * %d", depth, cells,
                                                               type_size(sink->value))))
-                                 : "0";
+                                 : "0, 0";
+    const char *once = counts_arrivals(planner, sink, depth);
+    if (once)
+        partials = format(arena, "%s, %s", partials,
+                          pass_scratch(planner, label, "arrivals", "u32",
+                                       format(arena, "%s * %s * 4, 1", once, cells)));
     sink->given = format(arena, "{%s, %s.x, %s}", result, sizes, partials);
     const char *groups = format(arena, "cover(%s, $cpu ? 65536 : $GROUP)", cells);
     *prepare_groups = !(sink->hooks & HOOK_PREPARE) ? NULL
-                      : histogram ? format(arena, "cover($%sbins, $cpu ? 65536 : $GROUP)", label)
+                      : histogram ? format(arena, "!%s * cover($%sbins, $cpu ? 65536 : $GROUP)",
+                                           once ? once : "0", label)
                                   : groups;
     *merge_groups = !histogram ? groups
                     : depth    ? format(arena, "%s ? %s : 0", depth, groups)

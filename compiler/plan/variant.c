@@ -3,6 +3,16 @@
 
 enum { DEFAULT_GROUP = 256, LARGEST_GROUP = 1024 };
 
+/* Smaller groups come and go faster, and hold up fewer work-items at a barrier. Larger ones share
+ * a table or a neighbourhood more widely. */
+static int default_group(const Planner *planner) {
+    bool lists = false;
+    for (int i = 0; i < planner->plan->sinks.count; i++)
+        lists |= planner->plan->sinks.items[i]->kind == SINK_LIST;
+    return lists || (!planner->plan->sinks.count && !planner->gathered.count) ? DEFAULT_GROUP / 2
+                                                                              : DEFAULT_GROUP;
+}
+
 static void define_group(Planner *planner) {
     int exchange[FAMILY_COUNT] = {0};
     for (int i = 0; i < planner->plan->sinks.count; i++) {
@@ -17,7 +27,7 @@ static void define_group(Planner *planner) {
     int64_t wish = planner->pass->layouts[FAMILY_GPU].group;
     const char *group = format(planner->arena, "min(%d, $group_limit)",
                                !planner->pass->rank   ? 1
-                               : !wish                ? DEFAULT_GROUP
+                               : !wish                ? default_group(planner)
                                : wish < LARGEST_GROUP ? (int)wish
                                                       : LARGEST_GROUP);
     /* The exchange takes at most half of local memory, and leaves the rest to tables. */

@@ -158,8 +158,10 @@ void inner_bounds(Planner *planner, int grid_axis, const char **low, const char 
                                (long long)reach.high, *high);
             if (reach.grid_axis != grid_axis) continue;
             if (window->loaded && axis == array->rank - 1) {
-                reach.low = -((4 * window->before + size - 1) / size);
-                reach.high = reach.scale - 1 + (4 * window->after + size - 1) / size;
+                int slack =
+                    scalar_size(array->element.scalar) < 4; /* a word, for rows at odd addresses */
+                reach.low = -((4 * (window->before + slack) + size - 1) / size);
+                reach.high = reach.scale - 1 + (4 * (window->after + slack) + size - 1) / size;
             }
             if (first < (reach.scale - 1 - reach.low) / reach.scale)
                 first = (reach.scale - 1 - reach.low) / reach.scale;

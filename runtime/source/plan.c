@@ -60,14 +60,15 @@ static kspec_status lease_scratch(Launch *launch) {
     for (int i = 0; i < script->op->parameter_count; i++) {
         kspec_array *view = &launch->loaded->views[i];
         if (script->op->parameters[i].role == KSPEC_TEMP)
-            TRY(kspec_scratch_lease(launch->context, &launch->chain, kspec_view_span(view),
+            TRY(kspec_scratch_lease(launch->context, &launch->chain, kspec_view_span(view), false,
                                     &view->memory));
     }
     for (Step *step = script->steps + script->check_count;
          step < script->steps + script->step_count; step++)
         if (step->source->action == KSPEC_SCRATCH)
             TRY(kspec_scratch_lease(launch->context, &launch->chain,
-                                    (size_t)step_integer(script, step, 0), &step->memory));
+                                    (size_t)step_integer(script, step, 0), step->slot_count > 1,
+                                    &step->memory));
     return KSPEC_OK;
 }
 

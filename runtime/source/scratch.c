@@ -7,7 +7,7 @@
 typedef struct Block {
     cl_mem memory;
     size_t bytes;
-    bool leased;
+    bool leased, zeroed;
     cl_command_queue queue; /* retained: the in-order queue that used it last, if any */
     cl_event event; /* of its last launch; none is made on the context's own in-order queue */
     struct Block *next;
@@ -46,14 +46,21 @@ static size_t with_headroom(size_t bytes) {
 
 /* The new block replaces the largest one that was too small, so the pool holds no more blocks than
  * were ever in use at once. */
-static kspec_status grow(kspec_context *context, Block **outgrown, size_t bytes, Block **result) {
+static kspec_status grow(kspec_context *context, Block **outgrown, size_t bytes, bool zeroed,
+                         Block **result) {
     if (outgrown) drop(outgrown);
     Block *block = calloc(1, sizeof *block);
     if (!block) return NO_MEMORY();
     block->bytes =
         with_headroom(bytes) <= context->device.largest_buffer ? with_headroom(bytes) : bytes;
+    block->zeroed = zeroed;
+    void *zeros = zeroed ? calloc(block->bytes, 1) : NULL;
     kspec_status status =
-        kspec_buffer_new(context, CL_MEM_READ_WRITE, block->bytes, NULL, &block->memory);
+        zeroed && !zeros
+            ? NO_MEMORY()
+            : kspec_buffer_new(context, CL_MEM_READ_WRITE | (zeroed ? CL_MEM_COPY_HOST_PTR : 0),
+                               block->bytes, zeros, &block->memory);
+    free(zeros);
     if (status) free(block);
     TRY(status);
     block->next = context->scratch;
@@ -61,7 +68,7 @@ static kspec_status grow(kspec_context *context, Block **outgrown, size_t bytes,
     return KSPEC_OK;
 }
 
-kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes,
+kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes, bool zeroed,
                                  cl_mem *memory) {
     *memory = NULL;
     if (!bytes) return KSPEC_OK;
@@ -71,11 +78,11 @@ kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t by
         bool fits = block->bytes >= bytes;
         bool better = fits ? !best || block->bytes < best->bytes
                            : !outgrown || block->bytes > (*outgrown)->bytes;
-        if (!better || !is_available(block, chain)) continue;
+        if (!better || block->zeroed != zeroed || !is_available(block, chain)) continue;
         if (fits) best = block;
         else outgrown = link;
     }
-    if (!best) TRY(grow(context, outgrown, bytes, &best));
+    if (!best) TRY(grow(context, outgrown, bytes, zeroed, &best));
     best->leased = true;
     *memory = best->memory;
     chain->keeps_events = chain->keeps_events || chain->queue != context->queue;

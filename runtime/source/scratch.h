@@ -6,8 +6,8 @@
 
 #include "chain.h"
 
-/* No bytes give NULL. */
-kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes,
+/* No bytes give NULL. A `zeroed` block holds zeros, and its user must leave it so. */
+kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes, bool zeroed,
                                  cl_mem *memory);
 /* Ends all leases, once the chain has its commands. */
 void kspec_scratch_return(kspec_context *context, const Chain *chain);

@@ -18,7 +18,8 @@ static inline void thread_join(Thread thread) {
 }
 #else
 #include <pthread.h>
-#define THREAD_FUNCTION(name, state) void *name(void *(state))
+#define THREAD_FUNCTION(name, state)                                                               \
+    void *name(void *(state)) /* NOLINT(bugprone-macro-parentheses) */
 typedef pthread_t Thread;
 static inline bool thread_start(Thread *thread, void *(*function)(void *), void *state) {
     return pthread_create(thread, NULL, function, state) == 0;

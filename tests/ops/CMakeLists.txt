@@ -13,3 +13,29 @@ file(CONFIGURE OUTPUT modules.h CONTENT "${declarations}static const kspec_op *c
 add_executable(test_compare compare.c trial.c)
 target_include_directories(test_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(test_compare PRIVATE testing stock test_ops)
+
+find_program(OCLGRIND oclgrind)
+set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
+foreach(module IN LISTS modules)
+  foreach(style cpu gpu)
+    # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
+    set(effort "")
+    if(style STREQUAL gpu AND module MATCHES "^(maps|sinks|windows)$")
+      set(effort --brief)
+    endif()
+    add_test(NAME compare.${module}.${style} COMMAND test_compare ${effort} ${module}_)
+    set_tests_properties(compare.${module}.${style} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style})
+    if(style STREQUAL gpu)
+      set_tests_properties(compare.${module}.${style} PROPERTIES LABELS slow COST 50)
+    endif()
+    if(OCLGRIND)
+      # Small groups and little local memory, as on the least of devices.
+      add_test(NAME oclgrind.${module}.${style}
+               COMMAND ${simulator} --max-wgsize 12 --local-mem-size 16384 --compute-units 2
+                       $<TARGET_FILE:test_compare> --brief ${module}_)
+      set_tests_properties(oclgrind.${module}.${style} PROPERTIES
+        ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind
+        FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL|divergence")
+    endif()
+  endforeach()
+endforeach()

@@ -28,6 +28,8 @@ typedef long index_t;
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
+#define ROLLED _Pragma("unroll 1")
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -90,7 +92,8 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first,
+        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;

@@ -12,7 +12,8 @@
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-    return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) & 0xffffffffu >> (32 - 8 * size);
+    return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
+           0xffffffffu >> (32 - 8 * size);
 }
 
 /* Fields are stored in order. */
@@ -29,7 +30,8 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z, words[i + 3] = piece.w;
+            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
+            words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
@@ -41,8 +43,8 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     } else if (count) {
         const int skipped = (size_t)from & 3;
         u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++)
-            ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+        UNROLL for (int i = 0; i < 4; i++) ends |=
+            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
         u32 word = ends;
         UNROLL for (int i = 1; i <= count; i++) {
             u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
@@ -54,19 +56,28 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4)
-            *(global uint4 *)(to + 4 * i) = (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
+        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
+            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2)
-            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
+            (uint2)(words[i], words[i + 1]);
     } else if (alignment == 4) {
-        UNROLL for (int i = 0; i < count; i++) *(global u32 *)(to + 4 * i) = words[i];
+        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
         const int skipped = (size_t)to & 3;
-        UNROLL for (int i = 1; i < count; i++)
-            *(global u32 *)(to - skipped + 4 * i) = FUNNEL(words[i - 1], words[i], 4 - skipped);
+        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
+            FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        UNROLL for (int i = 0; i < 4; i++)
-            to[i - skipped + (i < skipped ? 4 * count : 0)] = ends >> BYTE_SHIFT(i, 1);
+        global u8 *first = to - skipped, *last = first + 4 * count;
+        if (skipped == 0) {
+            *(global u32 *)first = ends;
+        } else {
+            const ushort2 halves = as_ushort2(ends);
+            const uchar4 bytes = as_uchar4(ends);
+            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+            else *(global u16 *)last = halves.x;
+            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+            else *(global u16 *)(first + 2) = halves.y;
+        }
     }
 }

@@ -8,7 +8,8 @@ INLINE SELF_Value SELF_across(const Walk *walk, SELF_Value value, int spacing) {
     values[walk->item] = value;
     SYNC();
     if (walk->item < leaders) {
-        for (int k = walk->item + leaders; k < GROUP; k += leaders) value = SELF_join(value, values[k]);
+        for (int k = walk->item + leaders; k < GROUP; k += leaders)
+            value = SELF_join(value, values[k]);
         values[walk->item] = value;
     }
     SYNC();

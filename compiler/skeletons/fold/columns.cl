@@ -6,24 +6,26 @@ typedef struct {
 } SELF_State;
 
 INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk) {
-    EACH_COLUMN(k, RUN) state->recent[k] = SELF_identity(), state->totals[k] = SELF_nothing();
+    EACH_COLUMN (k, RUN) state->recent[k] = SELF_identity(), state->totals[k] = SELF_nothing();
     state->steps = 0;
 }
 
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at, SELF_Fed fed) {
+INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
+                      SELF_Fed fed) {
     if (SELF_SERIAL) SELF_absorb(&state->totals[at.column], fed);
     else state->recent[at.column] = SELF_join(state->recent[at.column], fed);
 }
 
 INLINE void SELF_settle(SELF_State *state, int count) {
-    VECTORIZE EACH_COLUMN(k, count) {
+    VECTORIZE EACH_COLUMN (k, count) {
         SELF_absorb(&state->totals[k], state->recent[k]);
         state->recent[k] = SELF_identity();
     }
 }
 
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
-    if (SELF_ROUNDS && ++state->steps % SETTLING == 0) SELF_settle(state, CPU ? walk->counts[0] : RUN);
+    if (SELF_ROUNDS && ++state->steps % SETTLING == 0)
+        SELF_settle(state, CPU ? walk->counts[0] : RUN);
 }
 
 INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *walk) {
@@ -31,7 +33,7 @@ INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *wa
     const i64 level = walk->panel / walk->across, stack = level / walk->share;
     const int count = CPU ? walk->counts[0] : RUN;
     SELF_settle(state, count);
-    EACH_COLUMN(k, count) {
+    EACH_COLUMN (k, count) {
         const SELF_Value value = SELF_across(walk, state->totals[k].value, walk->side);
         if (walk->item < walk->side && first + k < columns)
             SELF_offer(given, stack * columns + first + k, level * columns + first + k, value);

@@ -8,7 +8,9 @@ typedef struct {
 } SELF_Given;
 
 INLINE void SELF_deliver(const SELF_Given *given, i64 cell, SELF_Value value) {
-    SELF_write((global SELF_Result *)(given->result + cell_offset(given->shape, given->strides, cell)), value);
+    SELF_write(
+        (global SELF_Result *)(given->result + cell_offset(given->shape, given->strides, cell)),
+        value);
 }
 
 INLINE void SELF_offer(const SELF_Given *given, i64 cell, i64 partial, SELF_Value value) {
@@ -17,8 +19,10 @@ INLINE void SELF_offer(const SELF_Given *given, i64 cell, i64 partial, SELF_Valu
 }
 
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
-    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x, distance = max(given->merging.z, 1L);
-    const int together = given->merging.w, sharers = GROUP / together, share = walk->item / together;
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
+              distance = max(given->merging.z, 1L);
+    const int together = given->merging.w, sharers = GROUP / together,
+              share = walk->item / together;
     i64 first = walk->group * together;
     do {
         const i64 cell = first + walk->item % together;

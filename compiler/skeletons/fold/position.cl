@@ -8,7 +8,8 @@ typedef i64 SELF_Result;
 
 INLINE SELF_Value SELF_identity(void) {
     SELF_Value none;
-    UNROLL for (int lane = 0; lane < SELF_LANES; lane++) none.best[lane] = SELF_WORST, none.place[lane] = -1;
+    UNROLL for (int lane = 0; lane < SELF_LANES; lane++) none.best[lane] = SELF_WORST,
+                                                         none.place[lane] = -1;
     return none;
 }
 
@@ -23,7 +24,8 @@ INLINE SELF_Value SELF_join(SELF_Value a, SELF_Value b) {
 
 INLINE SELF_Value SELF_lift(const Walk *walk, Place at, SELF_Fed fed) {
     const Point extent = walk->extent, corner = at.corner;
-    const i64 row = (corner.volume * extent.plane + corner.plane) * extent.row + corner.row + at.row;
+    const i64 row =
+        (corner.volume * extent.plane + corner.plane) * extent.row + corner.row + at.row;
     SELF_Value value;
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++) {
         value.best[lane] = ((SELF_Lane *)&fed)[lane];

@@ -7,7 +7,8 @@ INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *w
     UNROLL for (int slot = 0; slot < RUNS; slot++) SELF_clear(&state->slots[slot]);
 }
 
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at, SELF_Fed fed) {
+INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
+                      SELF_Fed fed) {
     SELF_add(&state->slots[at.slot], at, fed);
 }
 
@@ -19,12 +20,14 @@ INLINE SELF_Value SELF_gather(const Walk *walk, int first, int count, int spacin
     return value;
 }
 
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each. */
+/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
+ */
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
     local SELF_Value *values = (local SELF_Value *)walk->exchange;
     const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] = SELF_settle(&state->slots[slot], walk->counts[slot]);
+        values[SPREAD(slot * GROUP + walk->item)] =
+            SELF_settle(&state->slots[slot], walk->counts[slot]);
         state->slots[slot].total = SELF_nothing();
     }
     SYNC();

@@ -37,7 +37,8 @@ INLINE i64 SELF_lead(const Walk *walk, int run) {
 
 /* Replaces each run's total by the value that runs into it. */
 INLINE void SELF_spread(SELF_Prefix *prefix, const Walk *walk, SELF_Value runs[RUNS]) {
-    local SELF_Value *values = (local SELF_Value *)walk->exchange, *ends = values + SPREAD(GROUP * RUNS);
+    local SELF_Value *values = (local SELF_Value *)walk->exchange,
+                     *ends = values + SPREAD(GROUP * RUNS);
     const int item = walk->item, first = item * RUNS;
     UNROLL for (int slot = 0; slot < RUNS; slot++) values[SPREAD(slot * GROUP + item)] = runs[slot];
     SYNC();
@@ -46,7 +47,9 @@ INLINE void SELF_spread(SELF_Prefix *prefix, const Walk *walk, SELF_Value runs[R
     SELF_Value before[RUNS], end = SELF_identity();
     i64 leads[RUNS];
     UNROLL for (int k = 0; k < RUNS; k++) {
-        leads[k] = k == 0 ? SELF_lead(walk, first) : SELF_BY_ROWS && leads[k - 1] + 1 == walk->across ? 0 : leads[k - 1] + 1;
+        leads[k] = k == 0                                             ? SELF_lead(walk, first)
+                   : SELF_BY_ROWS && leads[k - 1] + 1 == walk->across ? 0
+                                                                      : leads[k - 1] + 1;
         before[k] = leads[k] ? end : SELF_identity();
         end = SELF_join(before[k], values[SPREAD(first + k)]);
     }
@@ -54,8 +57,9 @@ INLINE void SELF_spread(SELF_Prefix *prefix, const Walk *walk, SELF_Value runs[R
     ends[item] = end;
     SYNC();
     UNROLL for (int distance = 1; distance < GROUP; distance *= 4) {
-        UNROLL for (int back = distance; back < 4 * distance; back += distance)
-            if (back <= item && back * RUNS <= leads[RUNS - 1]) end = SELF_join(ends[bank + item - back], end);
+        UNROLL for (int back = distance; back < 4 * distance;
+                    back += distance) if (back <= item && back * RUNS <= leads[RUNS - 1]) end =
+            SELF_join(ends[bank + item - back], end);
         bank = GROUP - bank;
         ends[bank + item] = end;
         SYNC();

@@ -12,7 +12,8 @@ INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *w
     SELF_open(&state->prefix, walk, given->totals);
 }
 
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at, SELF_Value value) {
+INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
+                      SELF_Value value) {
     if (TOTALS) SELF_count(&state->prefix, walk, at, value);
     else state->values[at.slot][at.column] = value;
 }
@@ -28,10 +29,11 @@ INLINE global u8 *SELF_address(const SELF_Given *given, Point at) {
 INLINE void SELF_put(global u8 *to, const SELF_Value *values, int count, SELF_Value offset) {
     if (count == RUN && RUN * sizeof(SELF_Value) % 4 == 0) {
         u32 words[RUN * sizeof(SELF_Value) / 4 + 1];
-        EACH_COLUMN(k, RUN) SELF_pack(words, k, SELF_join(offset, values[k]));
-        store_words(to, words, RUN * sizeof(SELF_Value) / 4, ALIGNED(RUN * sizeof(SELF_Value), sizeof(SELF_Lane)));
+        EACH_COLUMN (k, RUN) SELF_pack(words, k, SELF_join(offset, values[k]));
+        store_words(to, words, RUN * sizeof(SELF_Value) / 4,
+                    ALIGNED(RUN * sizeof(SELF_Value), sizeof(SELF_Lane)));
     } else {
-        EACH_COLUMN(k, count) ((global SELF_Value *)to)[k] = SELF_join(offset, values[k]);
+        EACH_COLUMN (k, count) ((global SELF_Value *)to)[k] = SELF_join(offset, values[k]);
     }
 }
 #endif
@@ -46,7 +48,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     const SELF_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     SELF_Value running = SELF_identity();
-    _Pragma("unroll 8") for (int k = 0; k < count; k++) {
+    UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const SELF_Value next = SELF_join(running, state->values[0][k]);
         to[k] = SELF_join(carry, SELF_EXCLUSIVE ? running : next);
         running = next;
@@ -56,7 +58,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     SELF_Value runs[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         SELF_Value running = SELF_identity();
-        EACH_COLUMN(k, walk->counts[slot]) {
+        EACH_COLUMN (k, walk->counts[slot]) {
             const SELF_Value next = SELF_join(running, state->values[slot][k]);
             state->values[slot][k] = SELF_EXCLUSIVE ? running : next;
             running = next;
@@ -65,7 +67,8 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     }
     SELF_spread(&state->prefix, walk, runs);
     UNROLL for (int slot = 0; slot < RUNS; slot++)
-        SELF_put(SELF_address(given, walk->corners[slot]), state->values[slot], walk->counts[slot], runs[slot]);
+        SELF_put(SELF_address(given, walk->corners[slot]), state->values[slot], walk->counts[slot],
+                 runs[slot]);
     SYNC();
 #endif
 }

@@ -5,7 +5,7 @@
 #if CPU
 #define SELF_PLACE(cell, copy) ((copy) * (SELF_room + 16) + (cell))
 #else
-#define SELF_PLACE(cell, copy) ((cell) * SELF_copies + (copy))
+#define SELF_PLACE(cell, copy) ((cell)*SELF_copies | (copy))
 #endif
 
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     u32 first, count; /* the cells that are kept */
 } SELF_State;
 
-INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk, local SELF_Shared *shared) {
+INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk,
+                       local SELF_Shared *shared) {
     state->shared = shared;
     state->first = SELF_form == 1 ? walk->slice * SELF_room : 0;
     state->count = min((u32)given->cells - state->first, (u32)SELF_room);
@@ -29,8 +30,10 @@ INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *w
     SYNC();
 }
 
-/* The cell is `varying + steady`: given apart, the steady part of its address is worked out once. */
-INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u32 steady, u32 copy, SELF_Amount amount) {
+/* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
+ */
+INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u32 steady, u32 copy,
+                     SELF_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = SELF_form == 0 ? varying : cell - state->first;
     if (SELF_form == 1 && place >= SELF_room) return;
@@ -42,8 +45,14 @@ INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u3
             return;
         }
     }
-    local SELF_Cell *kept = state->shared->cells + SELF_PLACE(SELF_form == 0 ? steady : 0, copy % SELF_copies);
-    kept += SELF_PLACE(place, 0);
+    /* Where the two offsets share no bit, a GPU masks the first and joins them in one instruction.
+     */
+    const u32 moving = SELF_PLACE(place, 0) * sizeof(SELF_Cell);
+    const u32 fixed =
+        SELF_PLACE(SELF_form == 0 ? steady : 0, copy % SELF_copies) * sizeof(SELF_Cell);
+    const bool apart = !CPU && SELF_STRIDE != 3;
+    local SELF_Cell *kept = (local SELF_Cell *)((local u8 *)state->shared->cells +
+                                                (apart ? moving | fixed : (size_t)moving + fixed));
 #if GROUP > 1
     SELF_UPDATE(local, kept, amount);
 #else
@@ -56,16 +65,19 @@ INLINE void SELF_finish(const SELF_Given *given, SELF_State *state, const Walk *
     for (u32 place = walk->item; place < state->count; place += GROUP) {
         SELF_Cell all = SELF_cell(SELF_identity());
         for (u32 k = 0; k < SELF_copies; k++)
-            all = SELF_plus(all, SELF_amount(state->shared->cells[SELF_PLACE(place, (k + place) % SELF_copies)]));
+            all = SELF_plus(
+                all,
+                SELF_amount(state->shared->cells[SELF_PLACE(place, (k + place) % SELF_copies)]));
         const u32 cell = SELF_form == 2 ? state->shared->owners[place] : state->first + place;
         if (given->depth) given->partials[walk->group * given->cells + cell] = SELF_amount(all);
-        else if (SELF_amount(all) != SELF_identity()) SELF_spill(given, cell, SELF_amount(all));
+        else SELF_submit(given, walk, cell, SELF_amount(all));
     }
 }
 
 /* With `merge = partials`, one work-item joins what all groups had for a cell. */
 INLINE void SELF_collect(const SELF_Given *given, u32 cell) {
     SELF_Cell all = SELF_cell(SELF_identity());
-    for (i64 group = 0; group < given->depth; group++) all = SELF_plus(all, given->partials[group * given->cells + cell]);
+    for (i64 group = 0; group < given->depth; group++)
+        all = SELF_plus(all, given->partials[group * given->cells + cell]);
     if (SELF_amount(all) != SELF_identity()) SELF_spill(given, cell, SELF_amount(all));
 }

@@ -23,6 +23,7 @@ INLINE SELF_Cell SELF_plus(SELF_Cell cell, SELF_Amount amount) {
         SWAP(SELF_, space, &(cell)->sum, sum, sum + term, true)                                    \
         const SELF_Amount error = SELF_error(sum, term), limit = fabs(sum + term) / 4096;          \
         term = 0;                                                                                  \
-        SWAP(SELF_, space, &(cell)->loss, loss, fabs(loss + error) > limit ? 0 : loss + error, error != 0) \
+        SWAP(SELF_, space, &(cell)->loss, loss, fabs(loss + error) > limit ? 0 : loss + error,     \
+             error != 0)                                                                           \
         if (error != 0 && fabs(loss + error) > limit) term = loss + error;                         \
     }

@@ -1,5 +1,6 @@
 /* The host works out where each bin starts, and how far a guess by multiplication can be trusted.
- * Only a sample whose guess falls near an edge looks at the starts; with SELF_exact, none has to. */
+ * Only a sample whose guess falls near an edge looks at the starts; with SELF_exact, none has to.
+ */
 typedef struct {
     SELF_Key first, last; /* in range */
     SELF_Real origin, scale, margin;

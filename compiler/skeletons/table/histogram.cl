@@ -1,23 +1,28 @@
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at, SELF_Fed fed) {
+INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
+                      SELF_Fed fed) {
     const SELF_Sample *samples = (const SELF_Sample *)&fed;
 #if SELF_BYTES && !CPU
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
-    const u32 turn = walk->item % SELF_STRIDE;
+    const u32 item = walk->item, turn = item % SELF_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++)
-        if (k % SELF_STRIDE < SELF_LANES) bytes |= (u32)(u8)samples[k % SELF_STRIDE] << 8 * k;
+    UNROLL for (int k = 0; k < 4; k++) if (k % SELF_STRIDE < SELF_LANES) bytes |=
+        (u32)(u8)samples[k % SELF_STRIDE] << 8 * k;
     bytes = SELF_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
     UNROLL for (u32 k = 0; k < SELF_STRIDE; k++)
-        SELF_put(given, state, (bytes >> 8 * k & 255) * SELF_STRIDE, (turn + k) % SELF_STRIDE, walk->item / SELF_STRIDE, 1);
+        SELF_put(given, state, (bytes >> 8 * k & 255) * SELF_STRIDE, (turn + k) % SELF_STRIDE,
+                 item / SELF_STRIDE, 1);
 #else
     UNROLL for (int channel = 0; channel < SELF_LANES; channel++) {
         if (!SELF_BYTES && !SELF_holds(&given->bins, samples[channel])) continue;
-        const u32 key = SELF_BYTES ? (u8)samples[channel] : SELF_index(&given->bins, samples[channel]);
+        const u32 key =
+            SELF_BYTES ? (u8)samples[channel] : SELF_index(&given->bins, samples[channel]);
         SELF_put(given, state, key * SELF_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
 
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
-    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells; cell += walk->groups * GROUP) SELF_collect(given, cell);
+    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
+         cell += walk->groups * GROUP)
+        SELF_collect(given, cell);
 }

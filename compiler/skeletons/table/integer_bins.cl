@@ -2,7 +2,8 @@
  *   0  the width is the bins times a power of two: a shift;
  *   1  the width is below 2^32: a product with bins / width, rounded up in its 64th bit;
  *   2  that product may be one too high, which a comparison in 128 bits finds.
- * With SELF_complete, the range holds every value of the type; without SELF_displaced, it starts at 0. */
+ * With SELF_complete, the range holds every value of the type; without SELF_displaced, it starts at
+ * 0. */
 typedef struct {
     SELF_Sample first, last; /* in range */
     u64 low, width, fraction;
@@ -10,7 +11,8 @@ typedef struct {
 } SELF_Bins;
 
 INLINE SELF_Bins SELF_bins(long4 range, long4 ratio) {
-    return (SELF_Bins){range.x, range.y, range.z, range.w, (u64)ratio.z + 1, ratio.x, ratio.y, 63 - clz(ratio.w)};
+    return (SELF_Bins){range.x,          range.y, range.z, range.w,
+                       (u64)ratio.z + 1, ratio.x, ratio.y, 63 - clz(ratio.w)};
 }
 
 INLINE bool SELF_holds(const SELF_Bins *bins, SELF_Sample sample) {
@@ -22,7 +24,8 @@ INLINE u32 SELF_index(const SELF_Bins *bins, SELF_Sample sample) {
 #if SELF_method == 0
     const u32 bin = (u32)offset >> bins->shift;
 #elif SELF_method == 1
-    const u64 low = (u32)offset * (u64)(u32)bins->fraction, high = (u32)offset * (bins->fraction >> 32);
+    const u64 low = (u32)offset * (u64)(u32)bins->fraction,
+              high = (u32)offset * (bins->fraction >> 32);
     const u32 bin = (u32)offset * bins->whole + (u32)((high + (low >> 32)) >> 32);
 #else
     u64 bin = mul_hi(offset, bins->fraction);

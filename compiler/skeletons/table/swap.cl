@@ -7,7 +7,8 @@
 #define SWAP(sink, space, address, old, wanted, needed)                                            \
     while (needed) {                                                                               \
         const sink##Bits guess = sink##AS_BITS(old);                                               \
-        const sink##Bits seen = sink##EXCHANGE((volatile space sink##Bits *)(address), guess, sink##AS_BITS(wanted)); \
+        const sink##Bits seen =                                                                    \
+            sink##EXCHANGE((volatile space sink##Bits *)(address), guess, sink##AS_BITS(wanted));  \
         if (seen == guess) break;                                                                  \
         old = sink##AS_AMOUNT(seen);                                                               \
     }

@@ -1,4 +1,5 @@
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at, Point index, SELF_Fed fed) {
+INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
+                      Point index, SELF_Fed fed) {
     const i64 indices[4] = {index.volume, index.plane, index.row, index.column};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
     u32 element = 0;
@@ -7,13 +8,18 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
         element = element * shape[axis] + (u32)indices[axis];
     }
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++)
-        SELF_put(given, state, element * SELF_LANES, lane, CPU ? at.copy : walk->item, ((const SELF_Lane *)&fed)[lane]);
+        SELF_put(given, state, element * SELF_LANES, lane, CPU ? at.copy : walk->item,
+                 ((const SELF_Lane *)&fed)[lane]);
 }
 
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
-    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells; cell += walk->groups * GROUP) {
+    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
+         cell += walk->groups * GROUP) {
         SELF_collect(given, cell);
-        global SELF_Lane *result = (global SELF_Lane *)(given->result + cell_offset(given->shape, given->strides, cell / SELF_LANES)) + cell % SELF_LANES;
+        global SELF_Lane *result =
+            (global SELF_Lane *)(given->result +
+                                 cell_offset(given->shape, given->strides, cell / SELF_LANES)) +
+            cell % SELF_LANES;
         const SELF_Amount amount = SELF_amount(given->dense[cell]);
         *result = SELF_ACCUMULATES ? SELF_join(*result, amount) : amount;
     }

@@ -8,7 +8,8 @@
     State state[1];                                                                                \
     Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
                      (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices), exchange}}
+                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
+                     exchange}}
 
 KERNEL(prepare_results) {
     ENTER(1);

@@ -7,7 +7,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     walk->across = cover(extent.column, walk->side * RUN);
     walk->share = cover(cut.y, cut.z);
-    const int down = GROUP / walk->side, right = walk->item % walk->side, below = walk->item / walk->side;
+    const int down = GROUP / walk->side, right = walk->item % walk->side,
+              below = walk->item / walk->side;
     start_all(IN_CONTEXT, shared);
     walk->panel = walk->group;
     do { /* every group has a panel, and no panel is empty */

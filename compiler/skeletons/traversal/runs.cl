@@ -62,14 +62,15 @@ INLINE void visit_runs(CONTEXT) {
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         const Point corner = walk->corners[slot];
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column && corner.column + RUN <= walk->high.column));
+                      (!WINDOWS || (corner.column >= walk->low.column &&
+                                    corner.column + RUN <= walk->high.column));
         if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN(k, walk->counts[slot])
+            EACH_COLUMN (k, walk->counts[slot])
                 visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
         }
     }

@@ -8,9 +8,14 @@ INLINE Point rim_point(const Walk *walk, i64 index) {
         i64 rest = index, points = 1;
         UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
             const i64 inner = high[axis] - low[axis];
-            const i64 length = axis < outside ? inner : axis == outside ? extent[axis] - inner : extent[axis];
+            const i64 length = axis < outside    ? inner
+                               : axis == outside ? extent[axis] - inner
+                                                 : extent[axis];
             const i64 k = rest % max(length, 1L);
-            if (index >= 0) at[axis] = axis < outside ? low[axis] + k : axis == outside && k >= low[axis] ? k + inner : k;
+            if (index >= 0)
+                at[axis] = axis < outside                      ? low[axis] + k
+                           : axis == outside && k >= low[axis] ? k + inner
+                                                               : k;
             rest /= max(length, 1L);
             points *= length;
         }
@@ -22,13 +27,15 @@ INLINE Point rim_point(const Walk *walk, i64 index) {
 INLINE void visit_tile(CONTEXT, Point corner) {
     const int spacing = walk->side * RUN;
     Block blocks[RUNS];
-    if (corner.column >= walk->low.column && corner.column + (RUNS - 1) * spacing < walk->high.column) {
+    if (corner.column >= walk->low.column &&
+        corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
             load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
-        UNROLL for (int slot = 0; slot < RUNS; slot++) visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
+        UNROLL for (int slot = 0; slot < RUNS; slot++)
+            visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
-        _Pragma("unroll 1") for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
+        ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
             load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
@@ -42,14 +49,17 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
-    for (i64 index = walk->group * GROUP + walk->item; index < cut.z; index += walk->groups * GROUP) {
+    for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
+         index += walk->groups * GROUP) {
         visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
-    const Point bands = {high.volume - low.volume, high.plane - low.plane, (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side, below = walk->item / walk->side;
+    const Point bands = {high.volume - low.volume, high.plane - low.plane,
+                         (high.row - low.row) / ROWS};
+    const int down = GROUP / walk->side, right = walk->item % walk->side,
+              below = walk->item / walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -58,7 +68,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane, low.row + at.row * ROWS, at.column});
+        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
+                                       low.row + at.row * ROWS, at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);

@@ -29,7 +29,8 @@ typedef enum kspec_action {
     KSPEC_EDGES, /* names a buffer of bin edges, and a value that is 1 if every guess is right:
                     sample's kspec_scalar, bins, low, high, closed */
     /* Its plan, which may use LET too. */
-    KSPEC_SCRATCH, /* names a buffer of so many bytes */
+    KSPEC_SCRATCH, /* names a buffer of so many bytes; with a second formula, one that kernels find
+                      and leave all zero */
     KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments */
     KSPEC_DEFINE, /* a LET that is also a -D option, less its `$` */
     KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. It replaces
