@@ -20,8 +20,12 @@ install(FILES "${CMAKE_CURRENT_LIST_DIR}/KernspecConfig.cmake"
               "${PROJECT_BINARY_DIR}/KernspecConfigVersion.cmake"
         DESTINATION "${package}")
 
-file(RELATIVE_PATH prefix_from_pkgconfig "/prefix/${CMAKE_INSTALL_LIBDIR}/pkgconfig" "/prefix")
+file(RELATIVE_PATH prefix_from_pkgconfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 string(REGEX REPLACE "/$" "" prefix_from_pkgconfig "${prefix_from_pkgconfig}")
+foreach(folder BINDIR INCLUDEDIR LIBDIR)
+  set(pkgconfig_${folder} "\${prefix}")
+  cmake_path(APPEND pkgconfig_${folder} "${CMAKE_INSTALL_${folder}}") # an absolute one stands alone
+endforeach()
 if(APPLE)
   set(opencl_flags "-framework OpenCL")
 else()

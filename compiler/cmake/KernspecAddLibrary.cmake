@@ -5,7 +5,16 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 
-function(kernspec_add_library name)
+# Launchers are C, even in a project that is otherwise all C++. A function could not enable a
+# language for its caller.
+macro(kernspec_add_library)
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    enable_language(C)
+  endif()
+  _kernspec_add_library(${ARGV})
+endmacro()
+
+function(_kernspec_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 given "STATIC;SHARED;OBJECT" "" "SPECS;DEFINES")
   if(given_UNPARSED_ARGUMENTS OR NOT given_SPECS)
     message(FATAL_ERROR "usage: kernspec_add_library(<name> SPECS <file>... [DEFINES <NAME=VALUE>...])")
