@@ -1,7 +1,7 @@
 /* Choosing a device, and the life of a context. */
 #include "grids.h"
 
-#include "../../runtime/source/context.h"
+#include "context.h"
 
 #include <ctype.h>
 

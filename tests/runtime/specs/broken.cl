@@ -1,4 +1,4 @@
-// The test expects the error on line 3.
+// A kernel that does not compile.
 kernel void broken(global uint *values) {
-    values[0] = undeclared_name;
+    values[0] = undeclared_name; // the test expects the error on line 3
 }
