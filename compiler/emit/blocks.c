@@ -68,7 +68,7 @@ static const char *shifted(Arena *arena, const char *value, int64_t amount) {
 /* Rows of the window along one of the array's outer axes. */
 static const char *window_length(Arena *arena, const Pass *pass, struct WindowAxis axis) {
     const char *length = block_length(pass, axis.grid_axis);
-    if (!length) return format(arena, "%lld", (long long)(axis.high - axis.low + 1));
+    if (!length) return format(arena, "%lld", (long long)axis.high - axis.low + 1);
     return shifted(arena,
                    scaled(arena, axis.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
                    axis.high - axis.low + 1 - axis.scale);

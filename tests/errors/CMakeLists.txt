@@ -14,6 +14,9 @@ add_custom_target(refresh-messages ${refresh}
 add_test(NAME errors.command_line
   COMMAND ${run} "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/command_line"
           -P "${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake")
+add_test(NAME errors.documents
+  COMMAND ${run} "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/documents" "-DROOT=${PROJECT_SOURCE_DIR}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/documents.cmake")
 
 kernspec_add_library(accepted_ops SPECS accepted/examples.kspec accepted/forms.kspec)
 add_executable(test_accepted test_accepted.c)
