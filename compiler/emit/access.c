@@ -106,6 +106,9 @@ const char *texel_lanes(Printer *printer, Type element, Type type) {
                                 scale));
 }
 
+/* A CPU can vectorize a loop over words, but not one over OpenCL's vectors. */
+static bool is_word(Type element) { return type_size(element) == 4; }
+
 /* Lanes are packed, so a whole vector moves in one access only where its address allows. */
 const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow) {
     Arena *arena = printer->arena;
@@ -130,12 +133,19 @@ const char *fetch_code(Printer *printer, const Array *array, Strings indices, bo
         return format(arena, "*(%s%s *)%s", global_word(printer), type, address);
     const char *name = helper_name(printer, &is_new, "fetch_%s", type),
                *native = native_vector(printer, element);
+    const char *whole =
+        is_word(element)
+            ? format(
+                  arena,
+                  "#if VECTORS\nconst u32 word = *(global const u32 *)from;\nreturn %s(&word, 0);",
+                  unpack_helper(printer, element))
+            : format(arena,
+                     "#if VECTORS && !CPU\nconst %s whole = *(global const %s *)from;\nreturn %s;",
+                     native, native, lanes_literal(printer, element, "whole.s#"));
     if (is_new)
-        define_helper(printer, element.scalar == SCALAR_F64, type, name, "global const u8 *from",
-                      format(arena,
-                             "#if VECTORS\nconst %s whole = *(global const %s *)from;\nreturn "
-                             "%s;\n#else\nreturn *(global const %s *)from;\n#endif",
-                             native, native, lanes_literal(printer, element, "whole.s#"), type));
+        define_helper(
+            printer, element.scalar == SCALAR_F64, type, name, "global const u8 *from",
+            format(arena, "%s\n#else\nreturn *(global const %s *)from;\n#endif", whole, type));
     return format(arena, "%s(%s)", name, address);
 }
 
@@ -161,14 +171,16 @@ const char *put_code(Printer *printer, const Array *array, Strings indices, cons
     }
     const char *name = helper_name(printer, &is_new, "put_%s", type),
                *native = native_vector(printer, element);
+    const char *whole =
+        is_word(element)
+            ? format(arena, "#if VECTORS\nu32 word;\n%s(&word, 0, a);\n*(global u32 *)to = word;",
+                     pack_helper(printer, element))
+            : format(arena, "#if VECTORS && !CPU\n*(global %s *)to = (%s)(%s);", native, native,
+                     join(arena, lanes, ", "));
     if (is_new)
-        define_helper(
-            printer, element.scalar == SCALAR_F64, "void", name,
-            format(arena, "global u8 *to, %s a", type),
-            format(
-                arena,
-                "#if VECTORS\n*(global %s *)to = (%s)(%s);\n#else\n*(global %s *)to = a;\n#endif",
-                native, native, join(arena, lanes, ", "), type));
+        define_helper(printer, element.scalar == SCALAR_F64, "void", name,
+                      format(arena, "global u8 *to, %s a", type),
+                      format(arena, "%s\n#else\n*(global %s *)to = a;\n#endif", whole, type));
     return format(arena, "%s(%s, %s)", name, address_code(printer, array, indices, false), value);
 }
 
@@ -205,12 +217,12 @@ static Code plain_read(Printer *printer, const Array *array, const Code *indices
 static const char *const border_names[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
 
 /* Maps any index into an axis of `n` elements, n > 0. */
-static const char *border_helper(Printer *printer, Border border, const char *type) {
+const char *border_helper(Printer *printer, Border border, const char *type) {
     static const char *const bodies[] = {
         [BORDER_CLAMP] = "i < 0 ? 0 : i < n ? i : n - 1",
         [BORDER_WRAP] = "if (i >= 0 && i < n) return i;\ni %= n;\nreturn i < 0 ? i + n : i;",
         [BORDER_MIRROR] = "if (i >= 0 && i < n) return i;\nif (n == 1) return 0;\ni %= 2 * n - "
-                          "2;\nif (i < 0) i = -i;\nreturn i < n ? i : 2 * n - 2 - i;",
+                          "2;\nif (i < 0) i += 2 * n - 2;\nreturn i < n ? i : 2 * n - 2 - i;",
         [BORDER_SYMMETRIC] = "if (i >= 0 && i < n) return i;\ni = (i < 0 ? -1 - i : i) % (2 * "
                              "n);\nreturn i < n ? i : 2 * n - 1 - i;",
     };

@@ -115,7 +115,8 @@ static Code print_lanewise(Printer *printer, const Expression *node, Code *opera
     const char *word = "choose", *type = print_type(printer, node->type);
     if (node->operation)
         word = node->operation->word ? node->operation->word : node->operation->name;
-    if (node->kind == EXPRESSION_CONVERT) word = format(printer->arena, "%s_from", type);
+    if (node->kind == EXPRESSION_CONVERT)
+        word = format(printer->arena, "%s_%s", type, node->operation ? "nearest" : "from");
     if (node->kind == EXPRESSION_REINTERPRET) word = format(printer->arena, "%s_bits_of", type);
     return call_vector_helper(printer, node, operands, word, lanewise_body);
 }
@@ -186,7 +187,23 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
     }
 }
 
+/* `u8(rint(v))` is one cheap step in a kernel: a conversion of `v` that carries the rounding. */
+static const Expression *fuse_rounding(const Printer *printer, const Expression *node) {
+    if (!printer->opencl || node->kind != EXPRESSION_CONVERT || !is_unsigned(node->type) ||
+        scalar_size(node->type.scalar) > 2)
+        return node;
+    const Expression *rounded = operand(node, 0);
+    if (rounded->type.scalar != SCALAR_F32 || rounded->operation != operation_named("rint", 1))
+        return node;
+    Expression *fused = NEW(printer->arena, Expression);
+    *fused = *node;
+    fused->operation = rounded->operation;
+    fused->operands = rounded->operands;
+    return fused;
+}
+
 Code print_expression(Printer *printer, const Expression *node) {
+    node = fuse_rounding(printer, node);
     Code *operands = NEW_ARRAY(printer->arena, Code, node->operands.count);
     for (int i = 0; i < node->operands.count && !(node->window && printer->opencl); i++)
         operands[i] = print_expression(printer, operand(node, i));

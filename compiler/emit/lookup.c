@@ -43,33 +43,57 @@ static const char *cell_code(Printer *printer, const Array *array, int axis, Sca
                    : format(arena, "%s(%s)", name, whole);
 }
 
-static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
-    static const char *const corners[] = {"a", "b", "c", "d"};
+/* Each axis is worked out apart and before any branch, so that the points of a row, or of a column,
+ * share that work. */
+static void append_axis(Printer *printer, Text *body, const Array *array, int axis, Scalar real) {
     Arena *arena = printer->arena;
-    const char *real = scalar_name(result.scalar),
-               *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar, real);
-    Text body = {.arena = arena};
-    append(
-        &body,
-        expand_form(
-            printer,
-            "const $T top = $N(floor)(y), left = $N(floor)(x), down = y - top, right = x - left;\n",
-            result.scalar, real));
-    append(&body, format(arena, "const index_t i = %s, ",
-                         cell_code(printer, array, 0, result.scalar, "top")));
-    append(&body, format(arena, "j = %s;\n", cell_code(printer, array, 1, result.scalar, "left")));
-    for (int corner = 0; corner < 4; corner++) {
-        Code indices[2] = {{corner / 2 ? "i + 1" : "i", PRECEDENCE_SELECT, true},
-                           {corner % 2 ? "j + 1" : "j", PRECEDENCE_SELECT, true}};
-        append(&body, format(arena, "const %s %s = %s;\n", print_type(printer, array->element),
-                             corners[corner], read_code(printer, array, indices, true).text));
+    const char *cell = axis ? "j" : "i", *whole = axis ? "left" : "top",
+               *position = axis ? "x" : "y";
+    append(body, expand_form(printer,
+                             format(arena, "const $T %s = $N(floor)(%s), %s = %s - %s;\n", whole,
+                                    position, axis ? "right" : "down", position, whole),
+                             real, scalar_name(real)));
+    append(body, format(arena, "const index_t %s = %s", cell,
+                        cell_code(printer, array, axis, real, whole)));
+    const char *extent = extent_code(printer, array, axis);
+    for (int next = 0; next < 2; next++) {
+        const char *index = format(arena, "%s%s", cell, next ? " + 1" : "");
+        if (array->border != BORDER_CONSTANT)
+            index = format(arena, "%s(%s, %s + !%s)",
+                           border_helper(printer, array->border, "index_t"), index, extent, extent);
+        append(body, format(arena, ", %s%d = %s", cell, next, index));
     }
-    const char *blend =
-        format(arena, "%s(%s(a@, b@, right), %s(c@, d@, right), down)", mix, mix, mix);
+    append(body, ";\n");
+}
+
+static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
+    Arena *arena = printer->arena;
+    const char *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar,
+                                    scalar_name(result.scalar)),
+               *lanes[4];
+    Text body = {.arena = arena};
+    for (int axis = 0; axis < 2; axis++) append_axis(printer, &body, array, axis, result.scalar);
     append(&body,
-           format(arena, "return %s;",
-                  lanes_literal(printer, result,
-                                replace(arena, blend, "@", result.lanes > 1 ? ".lane[#]" : ""))));
+           format(arena, "%s a = %s, b = a, c = a, d = a;\n", print_type(printer, array->element),
+                  lanes_literal(printer, array->element, "0")));
+    bool pads = array->border == BORDER_CONSTANT;
+    if (!pads)
+        append(&body, format(arena, "if (%s > 0 && %s > 0) {\n", extent_code(printer, array, 0),
+                             extent_code(printer, array, 1)));
+    for (int corner = 0; corner < 4; corner++) {
+        Code indices[2] = {name_code(corner / 2 ? "i1" : "i0"),
+                           name_code(corner % 2 ? "j1" : "j0")};
+        append(&body, format(arena, "%c = %s;\n", 'a' + corner,
+                             read_code(printer, array, indices, pads).text));
+        lanes[corner] = float_code(printer, array->element.scalar, result.scalar,
+                                   name_code(format(arena, "%c%s", 'a' + corner,
+                                                    result.lanes > 1 ? ".lane[#]" : "")))
+                            .text;
+    }
+    const char *blend = format(arena, "%s(%s(%s, %s, right), %s(%s, %s, right), down)", mix, mix,
+                               lanes[0], lanes[1], mix, lanes[2], lanes[3]);
+    append(&body,
+           format(arena, "%sreturn %s;", pads ? "" : "}\n", lanes_literal(printer, result, blend)));
     return body.data;
 }
 

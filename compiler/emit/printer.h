@@ -61,6 +61,8 @@ Code cast_code(Printer *printer, const char *type, Code code);
 bool is_narrow(const Printer *printer, Type type, const Range *range);
 /* An operation, a conversion or a selection on one lane. */
 Code print_scalar(Printer *printer, const Expression *node, Code *operands);
+/* A conversion to a float that loses nothing, or else rounds as C does. */
+Code float_code(Printer *printer, Scalar from, Scalar to, Code value);
 /* A size, a scalar parameter or an array of the op. */
 const char *given_name(const Printer *printer, const char *label);
 
@@ -70,6 +72,7 @@ const char *fetch_code(Printer *printer, const Array *array, Strings indices, bo
 const char *put_code(Printer *printer, const Array *array, Strings indices, const char *value);
 Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered);
 const char *border_name(Border border);
+const char *border_helper(Printer *printer, Border border, const char *type);
 /* A value of `type` from `texel`, which an image of `element` gave. */
 const char *texel_lanes(Printer *printer, Type element, Type type);
 Code print_lookup(Printer *printer, const Expression *node, const Code *operands);

@@ -96,8 +96,30 @@ static const char *saturating_form(Printer *printer, Scalar from, Scalar to) {
                   number_in(printer, from, room.low), cut, below);
 }
 
+Code float_code(Printer *printer, Scalar from, Scalar to, Code value) {
+    if (from == to) return value;
+    bool small = printer->opencl && to == SCALAR_F32 && (from == SCALAR_U8 || from == SCALAR_U16);
+    return small ? call_code(printer, "SMALL_TO_F32", &value, 1)
+                 : cast_code(printer, scalar_name(to), value);
+}
+
+/* Adding 2^23 rounds to the nearest even whole number, and leaves that in the low bits. */
+static Code print_rounding(Printer *printer, Scalar to, Code value) {
+    bool is_new = false;
+    const char *type = scalar_name(to), *name = helper_name(printer, &is_new, "nearest_%s", type);
+    const char *form =
+        format(printer->arena, "(%s)as_uint($N(fmin)($N(fmax)(a, 0.0f), %s) + 0x1p23f)", type,
+               number_in(printer, SCALAR_F32, scalar_range(to).high));
+    if (is_new)
+        define_helper(printer, false, type, name, "f32 a",
+                      expand_form(printer, form, SCALAR_F32, "f32"));
+    return call_code(printer, name, &value, 1);
+}
+
 static Code print_conversion(Printer *printer, const Expression *node, Code value) {
     Type from = operand(node, 0)->type, to = node->type;
+    if (node->operation) return print_rounding(printer, to.scalar, value);
+    if (is_float(to)) return float_code(printer, from.scalar, to.scalar, value);
     if (is_bool(to))
         return (Code){
             format(printer->arena, "%s != 0", parenthesized(printer, value, PRECEDENCE_UNARY)),

@@ -54,7 +54,7 @@ static const Operation operations[] = {
     {FUNCTION("max", 2, SHARED), .code = OP_MAX, .fold_two = fmax,
      .integer_form = "a > b ? a : b", .float_form = "$N(fmax)(a, b)"},
     {FUNCTION("abs", 1, NUMBERS), .code = OP_ABS, .fold_one = fabs,
-     .integer_form = "a < 0 ? ($T)(0 - ($U)a) : a", .float_form = "$N(fabs)(a)"},
+     .integer_form = "($T)MAGNITUDE($U, a)", .float_form = "$N(fabs)(a)"},
     {FUNCTION("sign", 1, NUMBERS), .code = OP_SIGN, .fold_one = sign,
      .integer_form = "($T)((a > 0) - (a < 0))",
      .float_form = "a > 0 ? 1 : a < 0 ? -1 : a == 0 ? a : 0"},

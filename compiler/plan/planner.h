@@ -60,7 +60,7 @@ const char *pass_buffer(Planner *planner, const char *label, const char *word, c
 const char *pass_scratch(Planner *planner, const char *label, const char *word, const char *type,
                          const char *bytes);
 /* An initializer of a View. */
-const char *pass_view(Planner *planner, const Array *array, bool with_shape);
+const char *pass_view(Planner *planner, const Array *array, bool gathered);
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) PRINTF_LIKE(3);
 void add_skeletons(Planner *planner, Strings *list, const char *names);
 

@@ -79,11 +79,14 @@ const char *pass_scratch(Planner *planner, const char *label, const char *word, 
     return pass_buffer(planner, label, word, format(planner->arena, "global %s *", type), name);
 }
 
-const char *pass_view(Planner *planner, const Array *array, bool with_shape) {
+const char *pass_view(Planner *planner, const Array *array, bool gathered) {
     Arena *arena = planner->arena;
     const char *name = array->name, *label = array->label;
-    const char *data =
-        array->is_image ? NULL : pass_buffer(planner, label, "data", "global u8 *", name);
+    /* An array that is read anywhere shares no byte with an output. */
+    const char *data = array->is_image
+                           ? NULL
+                           : pass_buffer(planner, label, "data",
+                                         gathered ? "global u8 *restrict " : "global u8 *", name);
     Strings pitches = {0}, shape = {0}, pitch_lanes = {0}, shape_lanes = {0};
     for (int axis = 0; axis < MAX_RANK; axis++) {
         if (axis + 1 < MAX_RANK)
@@ -106,7 +109,7 @@ const char *pass_view(Planner *planner, const Array *array, bool with_shape) {
                          format(arena, "%s.offset, %s", name, join(arena, pitches, ", ")));
         start = format(arena, "%s + %s.s0, {%s}", data, layout, join(arena, pitch_lanes, ", "));
     }
-    if (!with_shape || !array->rank) return format(arena, "{%s}", start);
+    if (!gathered || !array->rank) return format(arena, "{%s}", start);
     pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
     return format(arena, "{%s, {%s}}", start, join(arena, shape_lanes, ", "));
 }

@@ -167,7 +167,7 @@ static void define_alignment(Planner *planner) {
 
 static void define_vectors(Planner *planner) {
     Strings conditions = {0};
-    APPEND(planner->arena, conditions, "!$cpu");
+
     for (int i = 0; i < planner->viewed.count; i++) {
         const Array *array = planner->viewed.items[i];
         if (array->is_image || array->element.lanes % 2) continue;
@@ -176,7 +176,7 @@ static void define_vectors(Planner *planner) {
         add_pitches(planner, &terms, array, NULL);
         require_multiples(planner, &conditions, terms, type_size(array->element));
     }
-    if (conditions.count > 1)
+    if (conditions.count)
         add_step(planner, KSPEC_DEFINE, "$VECTORS", "%s", all_of(planner, conditions));
 }
 

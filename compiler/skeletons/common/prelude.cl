@@ -41,15 +41,20 @@ typedef long index_t;
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define NATIVE(function, suffix) __builtin_##function##suffix
+#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
 #define NATIVE(function, suffix) function
+#define MAGNITUDE(Unsigned, a) abs(a)
 #endif
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
 #define USUALLY(condition) __builtin_expect(condition, 1)
 #else
 #define USUALLY(condition) (condition)
 #endif
+
+/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
+#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU

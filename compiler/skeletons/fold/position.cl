@@ -1,13 +1,14 @@
 /* An extreme and its place in the grid, lane by lane. Ties go to the lower place, and -1, as an
  * unsigned number, is above all. A NaN never wins. */
 typedef struct {
-    SELF_Lane best[SELF_LANES];
+    SELF_Lane
+        best[(SELF_LANES * sizeof(SELF_Lane) + 7) / 8 * 8 / sizeof(SELF_Lane)]; /* no gap follows */
     i64 place[SELF_LANES];
 } SELF_Value;
 typedef i64 SELF_Result;
 
 INLINE SELF_Value SELF_identity(void) {
-    SELF_Value none;
+    SELF_Value none = {{0}};
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++) none.best[lane] = SELF_WORST,
                                                          none.place[lane] = -1;
     return none;
@@ -26,7 +27,7 @@ INLINE SELF_Value SELF_lift(const Walk *walk, Place at, SELF_Fed fed) {
     const Point extent = walk->extent, corner = at.corner;
     const i64 row =
         (corner.volume * extent.plane + corner.plane) * extent.row + corner.row + at.row;
-    SELF_Value value;
+    SELF_Value value = {{0}};
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++) {
         value.best[lane] = ((SELF_Lane *)&fed)[lane];
         value.place[lane] = (RANK < 2 ? 0 : row * extent.column) + corner.column + at.column;

@@ -20,16 +20,24 @@ INLINE void SELF_add(SELF_Tally *tally, Place at, SELF_Value value) {
     else *recent = SELF_join(*recent, value);
 }
 
+/* Joins the first `from` recent values into the first `to`. */
+INLINE void SELF_shrink(SELF_Value *recent, int from, int to) {
+    VECTORIZE for (int k = 0; k < to; k++) {
+        SELF_Value value = recent[k];
+        UNROLL for (int other = to; other < from; other += to) {
+            value = SELF_join(value, recent[k + other]);
+            recent[k + other] = SELF_identity();
+        }
+        recent[k] = value;
+    }
+}
+
 /* Moves the recent values, of which at most `used` were fed, into the total. */
 INLINE SELF_Value SELF_settle(SELF_Tally *tally, i64 used) {
     SELF_Value *recent = tally->recent;
-    UNROLL for (int middle = SELF_WIDTH / 2; middle > 0; middle /= 2) {
-        if (middle >= used) continue;
-        VECTORIZE for (int k = 0; k < middle; k++) {
-            recent[k] = SELF_join(recent[k], recent[k + middle]);
-            recent[k + middle] = SELF_identity();
-        }
-    }
+    if (SELF_WIDTH > 64 && used > 64) SELF_shrink(recent, SELF_WIDTH, 64);
+    if (SELF_WIDTH > 8 && used > 8) SELF_shrink(recent, SELF_WIDTH < 64 ? SELF_WIDTH : 64, 8);
+    if (SELF_WIDTH > 1) SELF_shrink(recent, SELF_WIDTH < 8 ? SELF_WIDTH : 8, 1);
     if (!SELF_SERIAL) SELF_absorb(&tally->total, recent[0]);
     recent[0] = SELF_identity();
     return tally->total.value;

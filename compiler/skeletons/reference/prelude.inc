@@ -29,6 +29,8 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
+
 typedef struct {
     u8 *data;
     i64 pitch[3], shape[4], count;
