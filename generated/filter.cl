@@ -42,10 +42,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif
@@ -280,7 +282,7 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
@@ -359,7 +361,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
@@ -440,7 +442,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
@@ -523,7 +525,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
@@ -606,7 +608,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
@@ -676,7 +678,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}}

@@ -42,10 +42,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif
@@ -5372,7 +5374,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SLICING 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
-    global u8 *restrict levels_data, i64 levels_layout, long4 levels_shape
+    global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}}, {levels_data + levels_layout, {0}, {levels_shape.s0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk

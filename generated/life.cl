@@ -42,10 +42,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif
@@ -254,7 +256,7 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *restrict cells_data, \
+#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
 #define GIVEN {{next_data + next_layout.s0, {next_layout.s1}}, {cells_data + cells_layout.s0, \
     {cells_layout.s1}, {cells_shape.s0, cells_shape.s1}}}
@@ -341,7 +343,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *restrict cells_data, \
+#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
 #define GIVEN {{next_data + next_layout.s0, {next_layout.s1}}, {cells_data + cells_layout.s0, \
     {cells_layout.s1}, {cells_shape.s0, cells_shape.s1}}}

@@ -42,10 +42,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif
@@ -347,7 +349,7 @@ INLINE void paint_u8x4(write_only image2d_t image, int y, int x, u8x4 a) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}
@@ -412,7 +414,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *restrict src_data, \
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
 #define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
     {src_layout.s1}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}

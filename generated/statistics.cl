@@ -42,10 +42,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif
@@ -701,14 +703,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 typedef f32 place_Lane;
 enum { place_LANES = 1, place_ROUNDS = 0, place_SERIAL = 1 };
 #define place_RIVALS >=
+typedef f32 place_Best;
 typedef f32 place_Fed;
 #define place_WORST -INFINITY
 
 /* An extreme and its place in the grid, lane by lane. Ties go to the lower place, and -1, as an
  * unsigned number, is above all. A NaN never wins. */
 typedef struct {
-    place_Lane
-        best[(place_LANES * sizeof(place_Lane) + 7) / 8 * 8 / sizeof(place_Lane)]; /* no gap follows */
+    place_Best best[(place_LANES + 1) / 2 * 2]; /* an even number, so that no gap follows */
     i64 place[place_LANES];
 } place_Value;
 typedef i64 place_Result;
@@ -1753,14 +1755,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 typedef f32 peak_Lane;
 enum { peak_LANES = 1, peak_ROUNDS = 0, peak_SERIAL = 1 };
 #define peak_RIVALS >=
+typedef f32 peak_Best;
 typedef f32 peak_Fed;
 #define peak_WORST -INFINITY
 
 /* An extreme and its place in the grid, lane by lane. Ties go to the lower place, and -1, as an
  * unsigned number, is above all. A NaN never wins. */
 typedef struct {
-    peak_Lane
-        best[(peak_LANES * sizeof(peak_Lane) + 7) / 8 * 8 / sizeof(peak_Lane)]; /* no gap follows */
+    peak_Best best[(peak_LANES + 1) / 2 * 2]; /* an even number, so that no gap follows */
     i64 place[peak_LANES];
 } peak_Value;
 typedef i64 peak_Result;
@@ -3788,7 +3790,7 @@ INLINE void squares_finish(const squares_Given *given, squares_State *state, con
     if (walk->item == 0) squares_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *restrict mean_data, \
+#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *UNALIASED mean_data, \
     i64 mean_layout, global u8 *squares_data, i64 squares_layout, \
     global squares_Value *squares_partials, long4 squares_merging
 #define GIVEN {{v_data + v_layout, {0}}, {mean_data + mean_layout, {0}}, \

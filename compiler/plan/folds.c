@@ -8,7 +8,7 @@ enum {
 static int value_bytes(const Sink *sink) {
     Type fed = sink->array->fed;
     if (sink->array->reducer == REDUCER_POSITION)
-        return (type_size(fed) + 7) / 8 * 8 + 8 * fed.lanes;
+        return (fed.lanes + 1) / 2 * 2 * scalar_size(promoted_scalar(fed.scalar)) + 8 * fed.lanes;
     return sink->kind == SINK_LIST ? 8 : type_size(fed);
 }
 
@@ -37,6 +37,8 @@ void describe_tally(Planner *planner, Sink *sink, Type value) {
     if (position) {
         add_setting(planner, instance, "#define SELF_RIVALS %s",
                     array->combine == OP_MIN ? "<=" : ">=");
+        add_setting(planner, instance, "typedef %s SELF_Best;",
+                    scalar_name(promoted_scalar(value.scalar)));
         add_skeletons(planner, &instance->skeletons, "fold/position");
     }
     add_skeletons(planner, &instance->skeletons,

@@ -133,7 +133,9 @@ static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit)
             rank ? box.high.items[rank - 1] : "1", planner->runs);
     /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
     int64_t fixed = planner->pass->layouts[FAMILY_GPU].group_columns;
-    const char *widest = planner->transposes ? "8" : planner->reads_far ? "32" : "$GROUP";
+    const char *widest = planner->transposes  ? "32 / min($RUN, 4)"
+                         : planner->reads_far ? "32"
+                                              : "$GROUP";
     const char *side = name_in(planner, sweep, "side");
     if (fixed) let(planner, side, "%s > 1 ? min(%lld, $GROUP) : $GROUP", bands, (long long)fixed);
     else

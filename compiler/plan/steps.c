@@ -86,7 +86,7 @@ const char *pass_view(Planner *planner, const Array *array, bool gathered) {
     const char *data = array->is_image
                            ? NULL
                            : pass_buffer(planner, label, "data",
-                                         gathered ? "global u8 *restrict " : "global u8 *", name);
+                                         gathered ? "global u8 *UNALIASED " : "global u8 *", name);
     Strings pitches = {0}, shape = {0}, pitch_lanes = {0}, shape_lanes = {0};
     for (int axis = 0; axis < MAX_RANK; axis++) {
         if (axis + 1 < MAX_RANK)

@@ -165,6 +165,18 @@ static void define_alignment(Planner *planner) {
                  : "16");
 }
 
+/* Blocks that cannot move 16 bytes at a time move a word at a time. Where a word is one element,
+ * shorter runs keep the words of neighbouring work-items next to each other. */
+static void shorten_unaligned_runs(Planner *planner) {
+    Movers movers = find_movers(planner);
+    bool words = planner->rows > 1 && planner->run[FAMILY_GPU] == 4 && movers.count &&
+                 !planner->pass->layouts[FAMILY_GPU].item_columns;
+    for (int i = 0; i < movers.count; i++) words = words && movers.items[i].bytes == 4;
+    if (words)
+        add_step(planner, KSPEC_DEFINE, "$RUN", "$ALIGNMENT == 4 ? %d : $RUN",
+                 planner->transposes ? 1 : 2);
+}
+
 static void define_vectors(Planner *planner) {
     Strings conditions = {0};
 
@@ -190,5 +202,6 @@ void define_variant(Planner *planner) {
     define_group(planner);
     define_narrow(planner);
     define_alignment(planner);
+    shorten_unaligned_runs(planner);
     define_vectors(planner);
 }

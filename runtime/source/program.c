@@ -72,13 +72,32 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
     return KSPEC_OK;
 }
 
-static void append_log(const kspec_context *context, cl_program program) {
+/* NVIDIA's log ignores #line and calls every source <kernel>. This gives an extern op's lines back
+ * their own file and numbers. Each piece of source up to the #line is one line. */
+static void append_with_places(const kspec_op *op, const char *log) {
+    static const char directive[] = "#line 1 \"", marker[] = "<kernel>:";
+    long skipped = 0;
+    while (op->source[skipped] && strncmp(op->source[skipped], directive, strlen(directive)) != 0)
+        skipped++;
+    const char *file = op->source[skipped] ? op->source[skipped] + strlen(directive) : NULL;
+    kspec_append_error("\n");
+    for (const char *found = strstr(log, marker); file && found; found = strstr(log, marker)) {
+        char *rest = NULL;
+        long line = strtol(found + strlen(marker), &rest, 10) - skipped - 1;
+        kspec_append_error("%.*s%.*s:%ld", (int)(found - log), log, (int)strcspn(file, "\""), file,
+                           line);
+        log = rest;
+    }
+    kspec_append_error("%s", log);
+}
+
+static void append_log(const kspec_context *context, const kspec_op *op, cl_program program) {
     size_t size = 0;
     clGetProgramBuildInfo(program, context->device.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
     if (log && clGetProgramBuildInfo(program, context->device.device, CL_PROGRAM_BUILD_LOG, size,
                                      log, NULL) == CL_SUCCESS)
-        kspec_append_error("\n%s", log);
+        append_with_places(op, log);
     free(log);
 }
 
@@ -94,7 +113,7 @@ static kspec_status build(const kspec_context *context, Loaded *loaded, Program 
     if (code == CL_SUCCESS)
         code = clBuildProgram(program->handle, 1, &context->device.device, options, NULL, NULL);
     kspec_status status = kspec_opencl(code, "build its kernels");
-    if (status == KSPEC_BUILD_FAILED) append_log(context, program->handle);
+    if (status == KSPEC_BUILD_FAILED) append_log(context, loaded->script.op, program->handle);
     if (status) free_program(program);
     TRY(status);
     program->next = loaded->programs;

@@ -40,10 +40,12 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZE
+#define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
 #endif

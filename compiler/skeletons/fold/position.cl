@@ -1,8 +1,7 @@
 /* An extreme and its place in the grid, lane by lane. Ties go to the lower place, and -1, as an
  * unsigned number, is above all. A NaN never wins. */
 typedef struct {
-    SELF_Lane
-        best[(SELF_LANES * sizeof(SELF_Lane) + 7) / 8 * 8 / sizeof(SELF_Lane)]; /* no gap follows */
+    SELF_Best best[(SELF_LANES + 1) / 2 * 2]; /* an even number, so that no gap follows */
     i64 place[SELF_LANES];
 } SELF_Value;
 typedef i64 SELF_Result;
