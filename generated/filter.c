@@ -19,6 +19,7 @@ static const char *const kspec_source[] = {
     " *   RUN, ROWS  a block of points, side by side and one above another\n",
     " *   RUNS       blocks that a work-item handles in one step\n",
     " *   NARROW     sizes are small enough to index in 32 bits\n",
+    " *   FILLED     no array with a border is empty\n",
     " *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */\n",
     "#pragma OPENCL FP_CONTRACT OFF\n",
     "#ifdef cl_khr_fp64\n",
@@ -39,6 +40,10 @@ static const char *const kspec_source[] = {
     "typedef int index_t;\n",
     "#else\n",
     "typedef long index_t;\n",
+    "#endif\n",
+    "\n",
+    "#ifndef FILLED\n",
+    "#define FILLED 0\n",
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
@@ -239,7 +244,8 @@ static const char *const kspec_source[] = {
     "}\n",
     "\n",
     "INLINE u8 u8_2d_clamp_index_t(const View *view, index_t i0, index_t i1) {\n",
-    "    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;\n",
+    "    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==\n",
+    "        0)) return 0;\n",
     "    return *(global u8 *)near_address_2d(view, 1, clamp_index_t(i0, (index_t)view->shape[0]),\n",
     "        clamp_index_t(i1, (index_t)view->shape[1]));\n",
     "}\n",
@@ -263,7 +269,8 @@ static const char *const kspec_source[] = {
     "}\n",
     "\n",
     "INLINE u8 u8_2d_mirror_index_t(const View *view, index_t i0, index_t i1) {\n",
-    "    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;\n",
+    "    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==\n",
+    "        0)) return 0;\n",
     "    return *(global u8 *)near_address_2d(view, 1, mirror_index_t(i0, (index_t)view->shape[0]),\n",
     "        mirror_index_t(i1, (index_t)view->shape[1]));\n",
     "}\n",
@@ -281,7 +288,8 @@ static const char *const kspec_source[] = {
     "}\n",
     "\n",
     "INLINE f32 f32_2d_clamp_index_t(const View *view, index_t i0, index_t i1) {\n",
-    "    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;\n",
+    "    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==\n",
+    "        0)) return 0;\n",
     "    return *(global f32 *)near_address_2d(view, 4, clamp_index_t(i0, (index_t)view->shape[0]),\n",
     "        clamp_index_t(i1, (index_t)view->shape[1]));\n",
     "}\n",
@@ -1028,11 +1036,12 @@ static const kspec_step kspec_plan_mean[] = {
     {KSPEC_LET, "$points", "h * w"},
     {KSPEC_DEFINE, "$CPU", "$cpu"},
     {KSPEC_DEFINE, "$RUN", "($cpu ? 4096 : 8)"},
-    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 8)"},
+    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 12)"},
     {KSPEC_DEFINE, "$GROUP", "$cpu ? 1 : min(256, $group_limit)"},
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 1 & 7) && !(dst.pitch0 & 7) && !(src.address + $head * 1 & 7) && !(src.pitch0 & 7) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) && !(src.address + $head * 1 & 3) && !(src.pitch0 & 3) ? 4 : 1"},
@@ -1114,11 +1123,12 @@ static const kspec_step kspec_plan_gaussian[] = {
     {KSPEC_LET, "$points", "h * w"},
     {KSPEC_DEFINE, "$CPU", "$cpu"},
     {KSPEC_DEFINE, "$RUN", "($cpu ? 4096 : 8)"},
-    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 8)"},
+    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 6)"},
     {KSPEC_DEFINE, "$GROUP", "$cpu ? 1 : min(256, $group_limit)"},
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 1 & 7) && !(dst.pitch0 & 7) && !(src.address + $head * 1 & 7) && !(src.pitch0 & 7) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) && !(src.address + $head * 1 & 3) && !(src.pitch0 & 3) ? 4 : 1"},
@@ -1200,11 +1210,12 @@ static const kspec_step kspec_plan_sobel[] = {
     {KSPEC_LET, "$points", "h * w"},
     {KSPEC_DEFINE, "$CPU", "$cpu"},
     {KSPEC_DEFINE, "$RUN", "($cpu ? 4096 : 8)"},
-    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 8)"},
+    {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : 12)"},
     {KSPEC_DEFINE, "$GROUP", "$cpu ? 1 : min(256, $group_limit)"},
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 1 & 7) && !(dst.pitch0 & 7) && !(src.address + $head * 1 & 7) && !(src.pitch0 & 7) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) && !(src.address + $head * 1 & 3) && !(src.pitch0 & 3) ? 4 : 1"},
@@ -1291,6 +1302,7 @@ static const kspec_step kspec_plan_laplacian[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 15) / 4"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 4 & 15) && !(dst.pitch0 & 15) && !(src.address + $head * 4 & 15) && !(src.pitch0 & 15) ? 16 : 4"},
@@ -1473,6 +1485,7 @@ static const kspec_step kspec_plan_transpose_f32[] = {
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 4 & 15) && !(dst.pitch0 & 15) && !(src.address & 15) && !(src.pitch0 & 15) ? 16 : 4"},
     {KSPEC_DEFINE, "$RUN", "$ALIGNMENT == 4 ? 1 : $RUN"},
+    {KSPEC_DEFINE, "$ROWS", "$ALIGNMENT == 4 ? 2 * $ROWS : $ROWS"},
     {KSPEC_LET, "$low0_", "min(cover(0, $ROWS) * $ROWS, w)"},
     {KSPEC_LET, "$high0_",
         "max(min(w, cover(src.shape1 - 0, 1)), $low0_) - !$cpu * ((max(min(w, cover(src.shape1 - 0, 1)), $low0_) - $low0_) % $ROWS)"},
@@ -1580,6 +1593,7 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define FILLED 0 /* any array may be empty */
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -1604,7 +1618,8 @@ KSPEC_INLINE u8 *kspec_address_2d(const View *view, int size, i64 i0, i64 i1) {
 }
 
 KSPEC_INLINE u8 kspec_u8_2d_clamp_i64(const View *view, i64 i0, i64 i1) {
-    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;
+    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
+        0)) return 0;
     return *(u8 *)kspec_address_2d(view, 1, kspec_clamp_i64(i0, (index_t)view->shape[0]),
         kspec_clamp_i64(i1, (index_t)view->shape[1]));
 }
@@ -1628,7 +1643,8 @@ KSPEC_INLINE index_t kspec_mirror_i64(i64 i, index_t n) {
 }
 
 KSPEC_INLINE u8 kspec_u8_2d_mirror_i64(const View *view, i64 i0, i64 i1) {
-    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;
+    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
+        0)) return 0;
     return *(u8 *)kspec_address_2d(view, 1, kspec_mirror_i64(i0, (index_t)view->shape[0]),
         kspec_mirror_i64(i1, (index_t)view->shape[1]));
 }
@@ -1640,7 +1656,8 @@ KSPEC_INLINE f32 kspec_rint_f32(f32 a) { return rintf(a); }
 KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)fminf(fmaxf(a, (f32)0), (f32)255); }
 
 KSPEC_INLINE f32 kspec_f32_2d_clamp_i64(const View *view, i64 i0, i64 i1) {
-    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;
+    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
+        0)) return 0;
     return *(f32 *)kspec_address_2d(view, 4, kspec_clamp_i64(i0, (index_t)view->shape[0]),
         kspec_clamp_i64(i1, (index_t)view->shape[1]));
 }

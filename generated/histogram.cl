@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -26,6 +27,10 @@ typedef float f32;
 typedef int index_t;
 #else
 typedef long index_t;
+#endif
+
+#ifndef FILLED
+#define FILLED 0
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -1813,12 +1818,13 @@ typedef struct {
     global const counts_Key *starts;
 } counts_Bins;
 
-INLINE counts_Bins counts_bins(global const u64 *table) {
-    return (counts_Bins){*(global const counts_Key *)&table[0],  *(global const counts_Key *)&table[1],
-                       *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],
-                       *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const counts_Key *)&table[6]};
-}
+#define counts_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const counts_Key *)&table[0], *(global const counts_Key *)&table[1],                  \
+            *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],            \
+            *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const counts_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 counts_search(const counts_Bins *bins, counts_Key key, u32 guess) {
     u32 low = 0, high = bins->top;
@@ -2388,12 +2394,13 @@ typedef struct {
     global const counts_Key *starts;
 } counts_Bins;
 
-INLINE counts_Bins counts_bins(global const u64 *table) {
-    return (counts_Bins){*(global const counts_Key *)&table[0],  *(global const counts_Key *)&table[1],
-                       *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],
-                       *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const counts_Key *)&table[6]};
-}
+#define counts_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const counts_Key *)&table[0], *(global const counts_Key *)&table[1],                  \
+            *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],            \
+            *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const counts_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 counts_search(const counts_Bins *bins, counts_Key key, u32 guess) {
     u32 low = 0, high = bins->top;
@@ -2678,12 +2685,13 @@ typedef struct {
     global const counts_Key *starts;
 } counts_Bins;
 
-INLINE counts_Bins counts_bins(global const u64 *table) {
-    return (counts_Bins){*(global const counts_Key *)&table[0],  *(global const counts_Key *)&table[1],
-                       *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],
-                       *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const counts_Key *)&table[6]};
-}
+#define counts_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const counts_Key *)&table[0], *(global const counts_Key *)&table[1],                  \
+            *(global const counts_Real *)&table[2], *(global const counts_Real *)&table[3],            \
+            *(global const counts_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const counts_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 counts_search(const counts_Bins *bins, counts_Key key, u32 guess) {
     u32 low = 0, high = bins->top;
@@ -4097,12 +4105,13 @@ typedef struct {
     global const bin_Key *starts;
 } bin_Bins;
 
-INLINE bin_Bins bin_bins(global const u64 *table) {
-    return (bin_Bins){*(global const bin_Key *)&table[0],  *(global const bin_Key *)&table[1],
-                       *(global const bin_Real *)&table[2], *(global const bin_Real *)&table[3],
-                       *(global const bin_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const bin_Key *)&table[6]};
-}
+#define bin_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const bin_Key *)&table[0], *(global const bin_Key *)&table[1],                  \
+            *(global const bin_Real *)&table[2], *(global const bin_Real *)&table[3],            \
+            *(global const bin_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const bin_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 bin_search(const bin_Bins *bins, bin_Key key, u32 guess) {
     u32 low = 0, high = bins->top;

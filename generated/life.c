@@ -19,6 +19,7 @@ static const char *const kspec_source[] = {
     " *   RUN, ROWS  a block of points, side by side and one above another\n",
     " *   RUNS       blocks that a work-item handles in one step\n",
     " *   NARROW     sizes are small enough to index in 32 bits\n",
+    " *   FILLED     no array with a border is empty\n",
     " *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */\n",
     "#pragma OPENCL FP_CONTRACT OFF\n",
     "#ifdef cl_khr_fp64\n",
@@ -39,6 +40,10 @@ static const char *const kspec_source[] = {
     "typedef int index_t;\n",
     "#else\n",
     "typedef long index_t;\n",
+    "#endif\n",
+    "\n",
+    "#ifndef FILLED\n",
+    "#define FILLED 0\n",
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
@@ -257,7 +262,8 @@ static const char *const kspec_source[] = {
     "}\n",
     "\n",
     "INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {\n",
-    "    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;\n",
+    "    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==\n",
+    "        0)) return 0;\n",
     "    return *(global u8 *)near_address_2d(view, 1, wrap_index_t(i0, (index_t)view->shape[0]),\n",
     "        wrap_index_t(i1, (index_t)view->shape[1]));\n",
     "}\n",
@@ -678,6 +684,7 @@ static const kspec_step kspec_plan_step[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "cells.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && cells.shape0 <= 1 << 28 && cells.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "cells.shape0 > 0 && cells.shape1 > 0"},
     {KSPEC_LET, "$head", "(-next.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(next.address + $head * 1 & 7) && !(next.pitch0 & 7) && !(cells.address + $head * 1 & 7) && !(cells.pitch0 & 7) ? 16 : !(next.address + $head * 1 & 3) && !(next.pitch0 & 3) && !(cells.address + $head * 1 & 3) && !(cells.pitch0 & 3) ? 4 : 1"},
@@ -764,6 +771,7 @@ static const kspec_step kspec_plan_step_wrapping[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "cells.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && cells.shape0 <= 1 << 28 && cells.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "cells.shape0 > 0 && cells.shape1 > 0"},
     {KSPEC_LET, "$head", "(-next.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(next.address + $head * 1 & 7) && !(next.pitch0 & 7) && !(cells.address + $head * 1 & 7) && !(cells.pitch0 & 7) ? 16 : !(next.address + $head * 1 & 3) && !(next.pitch0 & 3) && !(cells.address + $head * 1 & 3) && !(cells.pitch0 & 3) ? 4 : 1"},
@@ -865,6 +873,7 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define FILLED 0 /* any array may be empty */
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -905,7 +914,8 @@ KSPEC_INLINE index_t kspec_wrap_i64(i64 i, index_t n) {
 }
 
 KSPEC_INLINE u8 kspec_u8_2d_wrap_i64(const View *view, i64 i0, i64 i1) {
-    if ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0) return 0;
+    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
+        0)) return 0;
     return *(u8 *)kspec_address_2d(view, 1, kspec_wrap_i64(i0, (index_t)view->shape[0]),
         kspec_wrap_i64(i1, (index_t)view->shape[1]));
 }

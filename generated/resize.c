@@ -19,6 +19,7 @@ static const char *const kspec_source[] = {
     " *   RUN, ROWS  a block of points, side by side and one above another\n",
     " *   RUNS       blocks that a work-item handles in one step\n",
     " *   NARROW     sizes are small enough to index in 32 bits\n",
+    " *   FILLED     no array with a border is empty\n",
     " *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */\n",
     "#pragma OPENCL FP_CONTRACT OFF\n",
     "#ifdef cl_khr_fp64\n",
@@ -39,6 +40,10 @@ static const char *const kspec_source[] = {
     "typedef int index_t;\n",
     "#else\n",
     "typedef long index_t;\n",
+    "#endif\n",
+    "\n",
+    "#ifndef FILLED\n",
+    "#define FILLED 0\n",
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
@@ -154,7 +159,7 @@ static const char *const kspec_source[] = {
     "        !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +\n",
     "        !(index_t)view->shape[1]);\n",
     "    u8 a = 0, b = a, c = a, d = a;\n",
-    "    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {\n",
+    "    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {\n",
     "        a = *(global u8 *)near_address_2d(view, 1, i0, j0);\n",
     "        b = *(global u8 *)near_address_2d(view, 1, i0, j1);\n",
     "        c = *(global u8 *)near_address_2d(view, 1, i1, j0);\n",
@@ -282,7 +287,7 @@ static const char *const kspec_source[] = {
     "        !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +\n",
     "        !(index_t)view->shape[1]);\n",
     "    u8x4 a = (u8x4){{0, 0, 0, 0}}, b = a, c = a, d = a;\n",
-    "    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {\n",
+    "    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {\n",
     "        a = fetch_u8x4(near_address_2d(view, 4, i0, j0));\n",
     "        b = fetch_u8x4(near_address_2d(view, 4, i0, j1));\n",
     "        c = fetch_u8x4(near_address_2d(view, 4, i1, j0));\n",
@@ -847,6 +852,7 @@ static const kspec_step kspec_plan_zoom_u8[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && sh <= 1 << 28 && sw <= 1 << 28 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 7) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 1 & 7) && !(dst.pitch0 & 7) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) ? 4 : 1"},
@@ -937,6 +943,7 @@ static const kspec_step kspec_plan_zoom_u8x4[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && sh <= 1 << 28 && sw <= 1 << 28 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "(-dst.address & 15) / 4"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(dst.address + $head * 4 & 15) && !(dst.pitch0 & 15) ? 16 : !(dst.address + $head * 4 & 3) && !(dst.pitch0 & 3) ? 4 : 1"},
@@ -1031,6 +1038,7 @@ static const kspec_step kspec_plan_zoom_image_u8[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && sh <= 1 << 28 && sw <= 1 << 28 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "0"},
     {KSPEC_DEFINE, "$ALIGNMENT", "16"},
     {KSPEC_LET, "$high0_", "h - !$cpu * ((h - 0) % $ROWS)"},
@@ -1120,6 +1128,7 @@ static const kspec_step kspec_plan_zoom_image_u8x4[] = {
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && sh <= 1 << 28 && sw <= 1 << 28 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
+    {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
     {KSPEC_LET, "$head", "0"},
     {KSPEC_DEFINE, "$ALIGNMENT", "16"},
     {KSPEC_LET, "$high0_", "h - !$cpu * ((h - 0) % $ROWS)"},
@@ -1222,6 +1231,7 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define FILLED 0 /* any array may be empty */
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -1267,7 +1277,7 @@ KSPEC_INLINE f32 kspec_bilinear_u8_2d_clamp(const View *view, f32 y, f32 x) {
         (index_t)view->shape[1] + !(index_t)view->shape[1]), j1 = kspec_clamp_index_t(j + 1,
         (index_t)view->shape[1] + !(index_t)view->shape[1]);
     u8 a = 0, b = a, c = a, d = a;
-    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {
+    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
         a = *(u8 *)kspec_address_2d(view, 1, i0, j0);
         b = *(u8 *)kspec_address_2d(view, 1, i0, j1);
         c = *(u8 *)kspec_address_2d(view, 1, i1, j0);
@@ -1295,7 +1305,7 @@ KSPEC_INLINE f32x4 kspec_bilinear_u8x4_2d_clamp(const View *view, f32 y, f32 x) 
         (index_t)view->shape[1] + !(index_t)view->shape[1]), j1 = kspec_clamp_index_t(j + 1,
         (index_t)view->shape[1] + !(index_t)view->shape[1]);
     u8x4 a = (u8x4){{0, 0, 0, 0}}, b = a, c = a, d = a;
-    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {
+    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
         a = *(u8x4 *)kspec_address_2d(view, 4, i0, j0);
         b = *(u8x4 *)kspec_address_2d(view, 4, i0, j1);
         c = *(u8x4 *)kspec_address_2d(view, 4, i1, j0);

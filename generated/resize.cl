@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -26,6 +27,10 @@ typedef float f32;
 typedef int index_t;
 #else
 typedef long index_t;
+#endif
+
+#ifndef FILLED
+#define FILLED 0
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -141,7 +146,7 @@ INLINE f32 bilinear_u8_2d_clamp(const View *view, f32 y, f32 x) {
         !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +
         !(index_t)view->shape[1]);
     u8 a = 0, b = a, c = a, d = a;
-    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {
+    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
         a = *(global u8 *)near_address_2d(view, 1, i0, j0);
         b = *(global u8 *)near_address_2d(view, 1, i0, j1);
         c = *(global u8 *)near_address_2d(view, 1, i1, j0);
@@ -269,7 +274,7 @@ INLINE f32x4 bilinear_u8x4_2d_clamp(const View *view, f32 y, f32 x) {
         !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +
         !(index_t)view->shape[1]);
     u8x4 a = (u8x4){{0, 0, 0, 0}}, b = a, c = a, d = a;
-    if ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0) {
+    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
         a = fetch_u8x4(near_address_2d(view, 4, i0, j0));
         b = fetch_u8x4(near_address_2d(view, 4, i0, j1));
         c = fetch_u8x4(near_address_2d(view, 4, i1, j0));

@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -26,6 +27,10 @@ typedef float f32;
 typedef int index_t;
 #else
 typedef long index_t;
+#endif
+
+#ifndef FILLED
+#define FILLED 0
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -1460,12 +1465,13 @@ typedef struct {
     global const spread_Key *starts;
 } spread_Bins;
 
-INLINE spread_Bins spread_bins(global const u64 *table) {
-    return (spread_Bins){*(global const spread_Key *)&table[0],  *(global const spread_Key *)&table[1],
-                       *(global const spread_Real *)&table[2], *(global const spread_Real *)&table[3],
-                       *(global const spread_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const spread_Key *)&table[6]};
-}
+#define spread_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const spread_Key *)&table[0], *(global const spread_Key *)&table[1],                  \
+            *(global const spread_Real *)&table[2], *(global const spread_Real *)&table[3],            \
+            *(global const spread_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const spread_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 spread_search(const spread_Bins *bins, spread_Key key, u32 guess) {
     u32 low = 0, high = bins->top;
@@ -1971,12 +1977,13 @@ typedef struct {
     global const spread_Key *starts;
 } spread_Bins;
 
-INLINE spread_Bins spread_bins(global const u64 *table) {
-    return (spread_Bins){*(global const spread_Key *)&table[0],  *(global const spread_Key *)&table[1],
-                       *(global const spread_Real *)&table[2], *(global const spread_Real *)&table[3],
-                       *(global const spread_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const spread_Key *)&table[6]};
-}
+#define spread_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const spread_Key *)&table[0], *(global const spread_Key *)&table[1],                  \
+            *(global const spread_Real *)&table[2], *(global const spread_Real *)&table[3],            \
+            *(global const spread_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const spread_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 spread_search(const spread_Bins *bins, spread_Key key, u32 guess) {
     u32 low = 0, high = bins->top;

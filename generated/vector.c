@@ -19,6 +19,7 @@ static const char *const kspec_source[] = {
     " *   RUN, ROWS  a block of points, side by side and one above another\n",
     " *   RUNS       blocks that a work-item handles in one step\n",
     " *   NARROW     sizes are small enough to index in 32 bits\n",
+    " *   FILLED     no array with a border is empty\n",
     " *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */\n",
     "#pragma OPENCL FP_CONTRACT OFF\n",
     "#ifdef cl_khr_fp64\n",
@@ -39,6 +40,10 @@ static const char *const kspec_source[] = {
     "typedef int index_t;\n",
     "#else\n",
     "typedef long index_t;\n",
+    "#endif\n",
+    "\n",
+    "#ifndef FILLED\n",
+    "#define FILLED 0\n",
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
@@ -1658,6 +1663,7 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define FILLED 0 /* any array may be empty */
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {

@@ -247,7 +247,8 @@ static const char *bordered_body(Printer *printer, const Array *array, const cha
                                  axis, extent),
                    PRECEDENCE_PRIMARY, true};
         if (pads) APPEND(arena, misses, format(arena, "i%d < 0 || i%d >= %s", axis, axis, extent));
-        else if (array->role <= ROLE_TEMP) APPEND(arena, misses, format(arena, "%s == 0", extent));
+        else if (array->role <= ROLE_TEMP)
+            APPEND(arena, misses, format(arena, "(!FILLED && %s == 0)", extent));
     }
     const char *element = plain_read(printer, array, indices).text;
     if (!misses.count) return element;

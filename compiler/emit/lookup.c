@@ -78,8 +78,8 @@ static const char *bilinear_body(Printer *printer, const Array *array, Type resu
                   lanes_literal(printer, array->element, "0")));
     bool pads = array->border == BORDER_CONSTANT;
     if (!pads)
-        append(&body, format(arena, "if (%s > 0 && %s > 0) {\n", extent_code(printer, array, 0),
-                             extent_code(printer, array, 1)));
+        append(&body, format(arena, "if (FILLED || (%s > 0 && %s > 0)) {\n",
+                             extent_code(printer, array, 0), extent_code(printer, array, 1)));
     for (int corner = 0; corner < 4; corner++) {
         Code indices[2] = {name_code(corner / 2 ? "i1" : "i0"),
                            name_code(corner % 2 ? "j1" : "j0")};

@@ -99,17 +99,17 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         planner->rows = at_most(rows->best > rows->least ? rows->best : rows->least, 8);
         run = at_most(run, 8);
     } else if (rows_share_work(planner)) {
-        planner->rows = 8;
         points *= planner->reads_far || points == 1
                       ? 1
                       : 4; /* neighbours share most of a stencil's work */
         run = at_most(run, 8);
-        if (planner->reads_far) planner->rows = 4;
+        /* As many rows as registers hold: narrow ones can be more. */
+        planner->rows = planner->reads_far ? 4 : run * columns->loaded <= 8 ? 12 : 8;
         while (planner->rows > 2 && run * planner->rows > points) planner->rows /= 2;
     }
     while (run > 1 && run * planner->rows > points && (run > columns->least || planner->rows == 1))
         run /= 2;
-    planner->rows = at_most(planner->rows, power_up_to(points / run));
+    planner->rows = at_most(planner->rows, points > run ? points / run : 1);
     planner->run[FAMILY_GPU] = run;
 
     int in_flight = planner->plan->sinks.count ? 128 : 32,

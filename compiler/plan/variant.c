@@ -74,6 +74,18 @@ static void define_narrow(Planner *planner) {
     add_step(planner, KSPEC_DEFINE, "$NARROW", "%s", all_of(planner, conditions));
 }
 
+static void define_filled(Planner *planner) {
+    Strings conditions = {0};
+    for (int i = 0; i < planner->gathered.count; i++) {
+        const Array *array = planner->gathered.items[i];
+        for (int axis = 0; array->border && axis < array->rank; axis++)
+            APPEND(planner->arena, conditions,
+                   format(planner->arena, "%s.shape%d > 0", array->name, axis));
+    }
+    if (conditions.count)
+        add_step(planner, KSPEC_DEFINE, "$FILLED", "%s", all_of(planner, conditions));
+}
+
 /* An array whose blocks move in words. */
 typedef struct Mover {
     const Array *array;
@@ -172,9 +184,11 @@ static void shorten_unaligned_runs(Planner *planner) {
     bool words = planner->rows > 1 && planner->run[FAMILY_GPU] == 4 && movers.count &&
                  !planner->pass->layouts[FAMILY_GPU].item_columns;
     for (int i = 0; i < movers.count; i++) words = words && movers.items[i].bytes == 4;
-    if (words)
-        add_step(planner, KSPEC_DEFINE, "$RUN", "$ALIGNMENT == 4 ? %d : $RUN",
-                 planner->transposes ? 1 : 2);
+    if (!words) return;
+    add_step(planner, KSPEC_DEFINE, "$RUN", "$ALIGNMENT == 4 ? %d : $RUN",
+             planner->transposes ? 1 : 2);
+    if (planner->transposes)
+        add_step(planner, KSPEC_DEFINE, "$ROWS", "$ALIGNMENT == 4 ? 2 * $ROWS : $ROWS");
 }
 
 static void define_vectors(Planner *planner) {
@@ -201,6 +215,7 @@ void define_variant(Planner *planner) {
              by_family(planner, number(planner, planner->rows), "1"));
     define_group(planner);
     define_narrow(planner);
+    define_filled(planner);
     define_alignment(planner);
     shorten_unaligned_runs(planner);
     define_vectors(planner);

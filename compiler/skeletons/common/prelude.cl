@@ -4,6 +4,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
@@ -24,6 +25,10 @@ typedef float f32;
 typedef int index_t;
 #else
 typedef long index_t;
+#endif
+
+#ifndef FILLED
+#define FILLED 0
 #endif
 
 #define INLINE static inline __attribute__((always_inline))

@@ -29,6 +29,7 @@ typedef float f32;
 typedef double f64;
 typedef int64_t index_t;
 
+#define FILLED 0 /* any array may be empty */
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {

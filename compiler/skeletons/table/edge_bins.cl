@@ -8,12 +8,13 @@ typedef struct {
     global const SELF_Key *starts;
 } SELF_Bins;
 
-INLINE SELF_Bins SELF_bins(global const u64 *table) {
-    return (SELF_Bins){*(global const SELF_Key *)&table[0],  *(global const SELF_Key *)&table[1],
-                       *(global const SELF_Real *)&table[2], *(global const SELF_Real *)&table[3],
-                       *(global const SELF_Real *)&table[4], *(global const u32 *)&table[5],
-                       (global const SELF_Key *)&table[6]};
-}
+#define SELF_bins(table)                                                                           \
+    {                                                                                              \
+        *(global const SELF_Key *)&table[0], *(global const SELF_Key *)&table[1],                  \
+            *(global const SELF_Real *)&table[2], *(global const SELF_Real *)&table[3],            \
+            *(global const SELF_Real *)&table[4], *(global const u32 *)&table[5],                  \
+            (global const SELF_Key *)&table[6]                                                     \
+    }
 
 INLINE u32 SELF_search(const SELF_Bins *bins, SELF_Key key, u32 guess) {
     u32 low = 0, high = bins->top;
