@@ -99,9 +99,8 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         planner->rows = at_most(rows->best > rows->least ? rows->best : rows->least, 8);
         run = at_most(run, 8);
     } else if (rows_share_work(planner)) {
-        points *= planner->reads_far || points == 1
-                      ? 1
-                      : 4; /* neighbours share most of a stencil's work */
+        /* Neighbours share most of a stencil's work. */
+        if (!planner->reads_far && points > 1) points *= 4;
         run = at_most(run, 8);
         /* As many rows as registers hold: narrow ones can be more. */
         planner->rows = planner->reads_far ? 4 : run * columns->loaded <= 8 ? 12 : 8;

@@ -3,7 +3,7 @@
 
 enum {
     SURELY_LOCAL_BYTES = 8192,
-    MAX_SLICES = 16, /* beyond this, reading again for each slice costs more than global atomics */
+    MAX_SLICES = 11, /* beyond this, reading again for each slice costs more than global atomics */
     GPU_TABLE_BYTES = 48 << 10,
     CPU_TABLE_BYTES = 1 << 20,
     GPU_COPIED_BYTES = 32 << 10,
@@ -174,7 +174,7 @@ static const char *counts_arrivals(Planner *planner, const Sink *sink, const cha
     const char *label = sink->instance.label;
     const Binning *binning = sink->array->binning;
     if (sink->kind != SINK_HISTOGRAM || sink->array->role == ROLE_INOUT ||
-        (counts_bytes(sink) && binning->by_edges))
+        (counts_bytes(sink) && (binning->by_edges || binning->closed)))
         return NULL;
     const char *one_to_one =
         counts_bytes(sink)

@@ -4,18 +4,10 @@ static kspec_status inspect_queue(cl_command_queue queue, const kspec_context *c
                                   cl_command_queue_properties *properties) {
     cl_context handle = NULL;
     cl_device_id device = NULL;
-    TRY(kspec_opencl(
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &handle, NULL),
-        "query the queue"));
-    TRY(kspec_opencl(
-        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL),
-        "query the queue"));
-    if (handle != context->handle || device != context->device.device)
-        return FAIL(KSPEC_BAD_ARGUMENT,
-                    "the queue belongs to another OpenCL context or device than the arrays");
-    return kspec_opencl(
-        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof *properties, properties, NULL),
-        "query the queue");
+    TRY(kspec_describe_queue(queue, &handle, &device, properties));
+    if (handle == context->handle && device == context->device.device) return KSPEC_OK;
+    return FAIL(KSPEC_BAD_ARGUMENT,
+                "the queue belongs to another OpenCL context or device than the arrays");
 }
 
 kspec_status kspec_chain_begin(Chain *chain, const kspec_context *context,

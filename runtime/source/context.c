@@ -32,20 +32,22 @@ static kspec_status open_device(kspec_context *context, const char *device) {
     return kspec_opencl(code, "create a command queue");
 }
 
+kspec_status kspec_describe_queue(cl_command_queue queue, cl_context *handle, cl_device_id *device,
+                                  cl_command_queue_properties *properties) {
+    cl_int code = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), handle, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), device, NULL);
+    if (code == CL_SUCCESS)
+        code =
+            clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof *properties, properties, NULL);
+    return kspec_opencl(code, "query the queue");
+}
+
 static kspec_status adopt_queue(kspec_context *context, cl_command_queue queue) {
     if (!queue) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_adopt was given no queue");
     cl_context handle = NULL;
     cl_device_id device = NULL;
-    TRY(kspec_opencl(
-        clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &handle, NULL),
-        "query the queue"));
-    TRY(kspec_opencl(
-        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL),
-        "query the queue"));
-    TRY(kspec_opencl(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES,
-                                           sizeof context->queue_properties,
-                                           &context->queue_properties, NULL),
-                     "query the queue"));
+    TRY(kspec_describe_queue(queue, &handle, &device, &context->queue_properties));
     TRY(kspec_opencl(clRetainContext(handle), "retain the context"));
     context->handle = handle;
     TRY(kspec_opencl(clRetainCommandQueue(queue), "retain the queue"));

@@ -26,6 +26,8 @@ struct kspec_context {
 
 void kspec_retain(kspec_context *context);
 void kspec_release(kspec_context *context);
+kspec_status kspec_describe_queue(cl_command_queue queue, cl_context *handle, cl_device_id *device,
+                                  cl_command_queue_properties *properties);
 
 /* device.c */
 kspec_status kspec_describe_device(cl_device_id device, kspec_device_info *info);

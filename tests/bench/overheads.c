@@ -5,6 +5,7 @@
 #include "histogram.h"
 #include "vector.h"
 
+#include <kernspec/descriptor.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,10 +20,12 @@ static const char multiply_source[] =
     "    if (i < n) c[i] = a[i] * b[i];"
     "}";
 
+extern const kspec_op *const kspec_ops_vector[];
+
 typedef struct Trial {
     Bench *bench;
     kspec_f32_1d arrays[3];
-    cl_kernel kernel;
+    cl_kernel generated, minimal;
     void *host;
     uint32_t counts[256];
 } Trial;
@@ -33,26 +36,56 @@ static void check_opencl(cl_int code) {
     exit(1);
 }
 
-static cl_kernel build_by_hand(cl_context context) {
+static cl_kernel build_by_hand(const kspec_context *context, const char *const *source,
+                               const char *options, const char *name) {
     cl_int code = CL_SUCCESS;
-    cl_program program =
-        clCreateProgramWithSource(context, 1, (const char *[]){multiply_source}, NULL, &code);
-    check_opencl(clBuildProgram(program, 0, NULL, "", NULL, NULL));
-    cl_kernel kernel = clCreateKernel(program, "multiply", &code);
+    cl_uint pieces = 0;
+    while (source[pieces]) pieces++;
+    cl_program program = clCreateProgramWithSource(kspec_context_handle(context), pieces,
+                                                   (const char **)source, NULL, &code);
+    check_opencl(clBuildProgram(program, 0, NULL, options, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, name, &code);
     check_opencl(code);
     clReleaseProgram(program);
     return kernel;
 }
 
-static void launch_by_hand(void *state) {
+static void enqueue_by_hand(const Trial *trial, cl_kernel kernel, size_t global, size_t local) {
+    check_opencl(clEnqueueNDRangeKernel(kspec_context_queue(trial->bench->context), kernel, 1, NULL,
+                                        &global, &local, 0, NULL, NULL));
+}
+
+static void launch_minimal(void *state) {
     const Trial *trial = state;
-    const size_t global = SMALL, local = 256;
     for (cl_uint i = 0; i < 3; i++)
         check_opencl(
-            clSetKernelArg(trial->kernel, i, sizeof(cl_mem), &trial->arrays[i].array.memory));
-    check_opencl(clSetKernelArg(trial->kernel, 3, sizeof(cl_long), &(cl_long){SMALL}));
-    check_opencl(clEnqueueNDRangeKernel(kspec_context_queue(trial->bench->context), trial->kernel,
-                                        1, NULL, &global, &local, 0, NULL, NULL));
+            clSetKernelArg(trial->minimal, i, sizeof(cl_mem), &trial->arrays[i].array.memory));
+    check_opencl(clSetKernelArg(trial->minimal, 3, sizeof(cl_long), &(cl_long){SMALL}));
+    enqueue_by_hand(trial, trial->minimal, SMALL, 256);
+}
+
+/* The generated kernel of vector_multiply_f32, in the variant that its launcher picks. */
+static cl_kernel build_generated(const Bench *bench) {
+#define COMMON "-w -DPASS_multiply_f32_1 -DROWS=1 -DRUNS=1 -DEXCHANGE=0 -DNARROW=1 -DALIGNMENT=16 "
+    const char *options = bench->on_gpu ? COMMON "-DCPU=0 -DRUN=4 -DGROUP=128 -DTRAVERSAL=0"
+                                        : COMMON "-DCPU=1 -DRUN=4096 -DGROUP=1 -DTRAVERSAL=1";
+    return build_by_hand(bench->context, kspec_ops_vector[0]->source, options, "visit_grid");
+}
+
+static void launch_generated(void *state) {
+    const Trial *trial = state;
+    const bool gpu = trial->bench->on_gpu;
+    const cl_long geometry[5][4] = {
+        {1, 1, 1, SMALL}, {0}, {1, 1, 1, SMALL}, {gpu ? 128 : 1, !gpu, 0, 2}, {1, 0, 0, 1}};
+    cl_uint next = 0;
+    for (; next < 5; next++)
+        check_opencl(clSetKernelArg(trial->generated, next, sizeof *geometry, geometry[next]));
+    for (int i = 0; i < 3; i++) {
+        check_opencl(clSetKernelArg(trial->generated, next++, sizeof(cl_mem),
+                                    &trial->arrays[i].array.memory));
+        check_opencl(clSetKernelArg(trial->generated, next++, sizeof(cl_long), &(cl_long){0}));
+    }
+    enqueue_by_hand(trial, trial->generated, gpu ? SMALL / 4 : 1, gpu ? 128 : 1);
 }
 
 static void launch_typed(void *state) {
@@ -69,14 +102,22 @@ static void make_small_arrays(Trial *trial) {
 }
 
 static void bench_launches(Bench *bench) {
-    Trial trial = {.bench = bench, .kernel = build_by_hand(kspec_context_handle(bench->context))};
+    Trial trial = {.bench = bench,
+                   .generated = build_generated(bench),
+                   .minimal = build_by_hand(bench->context, (const char *[]){multiply_source, NULL},
+                                            "", "multiply")};
     make_small_arrays(&trial);
-    Timed timed[2] = {{launch_typed, finish, &trial, 0}, {launch_by_hand, finish, &trial, 0}};
-    time_calls(timed, 2, LAUNCHES);
-    print_row("a launch of 1,024 products", 12 * SMALL, timed[0].seconds, 0, "by hand",
-              timed[1].seconds, "");
+    for (int minimal = 0; minimal < 2; minimal++) {
+        Timed timed[2] = {{launch_typed, finish, &trial, 0},
+                          {minimal ? launch_minimal : launch_generated, finish, &trial, 0}};
+        time_calls(timed, 2, LAUNCHES);
+        print_row(minimal ? "a launch, beside a minimal kernel"
+                          : "a launch, beside the same kernel",
+                  12 * SMALL, timed[0].seconds, 0, "by hand", timed[1].seconds, "");
+    }
     for (int i = 0; i < 3; i++) kspec_f32_1d_free(&trial.arrays[i]);
-    clReleaseKernel(trial.kernel);
+    clReleaseKernel(trial.generated);
+    clReleaseKernel(trial.minimal);
 }
 
 static void call_host(void *state) {
@@ -120,15 +161,17 @@ static void bench_transfers(Bench *bench) {
     kspec_pinned_free(bench->context, trial.host);
 }
 
-/* Both sides open the device and make their arrays alike; they differ in the kernel and its launch.
+/* Both sides open the device and make their arrays alike; they differ in who builds and launches
+ * the kernel.
  */
 int first_call(bool by_hand) {
     Bench bench = {0};
     check(kspec_open(&bench.context, NULL));
     Trial trial = {.bench = &bench};
     make_small_arrays(&trial);
-    if (by_hand) trial.kernel = build_by_hand(kspec_context_handle(bench.context));
-    (by_hand ? launch_by_hand : launch_typed)(&trial);
+    bench.on_gpu = kspec_context_device(bench.context)->is_gpu;
+    if (by_hand) trial.generated = build_generated(&bench);
+    (by_hand ? launch_generated : launch_typed)(&trial);
     finish(&trial);
     return 0;
 }

@@ -40,6 +40,13 @@ void bench_histograms(Bench *bench) {
         run_on(bench, "f32, 256 bins", kind, binned(square(bench, FLOAT_BINS, 4), 256, 0, 1));
         run_on(bench, "f32, 1,000 bins in 0.1..=0.7", kind,
                binned(square(bench, FLOAT_BINS, 4), 1000, 0.1, 0.7));
+        for (int bins = 1 << 15; bins <= 1 << 21; bins *= 4) {
+            char name[40];
+            Job job = binned(square(bench, FLOAT_BINS, 4), bins, 0, 1);
+            job.unpaired = true;
+            snprintf(name, sizeof name, "f32, %d bins", bins);
+            run_on(bench, name, kind, job);
+        }
         load_shorts(bench, data);
         run_on(bench, "u16, 4,096 bins", kind, binned(square(bench, SHORT_BINS, 2), 4096, 0, 0));
         run_on(bench, "u16, 65,536 bins", kind, binned(square(bench, SHORT_BINS, 2), 65536, 0, 0));

@@ -39,3 +39,8 @@ foreach(module IN LISTS modules)
     endif()
   endforeach()
 endforeach()
+
+add_executable(test_large large.c)
+target_link_libraries(test_large PRIVATE testing test_ops)
+add_test(NAME large COMMAND test_large)
+set_tests_properties(large PROPERTIES LABELS slow)
