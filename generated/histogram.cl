@@ -247,6 +247,11 @@ INLINE u8x4 fetch_u8x4(global const u8 *from) {
 
 INLINE u8x3 xyz_of_u8x4(u8x4 a) { return (u8x3){{a.lane[0], a.lane[1], a.lane[2]}}; }
 
+INLINE u8x3 fetch_u8x3(global const u8 *from) {
+    return (u8x3){{((global const u8 *)from)[0], ((global const u8 *)from)[1],
+        ((global const u8 *)from)[2]}};
+}
+
 INLINE u8x3 unpack_u8x3(const u32 *words, int first) {
     return (u8x3){{load_field(words, first + 0, 1), load_field(words, first + 1, 1),
         load_field(words, first + 2, 1)}};
@@ -505,7 +510,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -790,7 +797,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1074,7 +1083,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1359,7 +1370,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1644,7 +1657,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1773,8 +1788,8 @@ INLINE void store_all(CONTEXT, const Block *block, Point corner) {
 /* The pass's body, at one point. */
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x3 pixels_here = at.reach == LOADED ? unpack_u8x3(block->pixels_in[at.row],
-        3 * at.column) : *(global u8x3 *)address_2d(&given->pixels_, 3, at.corner.row + at.row,
-        at.corner.column + at.column);
+        3 * at.column) : fetch_u8x3(address_2d(&given->pixels_, 3, at.corner.row + at.row,
+        at.corner.column + at.column));
     counts_feed(&given->counts_, &state->counts_, walk, at, pixels_here);
 }
 #endif
@@ -1942,7 +1957,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2226,7 +2243,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2518,7 +2537,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2809,7 +2830,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3094,7 +3117,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3381,7 +3406,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3661,7 +3688,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3946,7 +3975,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4252,7 +4283,9 @@ INLINE void sums_put(const sums_Given *given, sums_State *state, u32 varying, u3
                      sums_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = sums_form == 0 ? varying : cell - state->first;
-    if (sums_form == 1 && place >= sums_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (sums_form == 1 && CPU) place = place < sums_room + copy ? place : sums_room + copy;
+    else if (sums_form == 1 && place >= sums_room) return;
     if (sums_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4567,7 +4600,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4863,7 +4898,9 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
                      counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
-    if (counts_form == 1 && place >= counts_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);

@@ -1589,7 +1589,9 @@ INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varyi
                      spread_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = spread_form == 0 ? varying : cell - state->first;
-    if (spread_form == 1 && place >= spread_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (spread_form == 1 && CPU) place = place < spread_room + copy ? place : spread_room + copy;
+    else if (spread_form == 1 && place >= spread_room) return;
     if (spread_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2101,7 +2103,9 @@ INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varyi
                      spread_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = spread_form == 0 ? varying : cell - state->first;
-    if (spread_form == 1 && place >= spread_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (spread_form == 1 && CPU) place = place < spread_room + copy ? place : spread_room + copy;
+    else if (spread_form == 1 && place >= spread_room) return;
     if (spread_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);

@@ -129,6 +129,17 @@ const char *fetch_code(Printer *printer, const Array *array, Strings indices, bo
                       join(arena, indices, ", "));
     }
     const char *address = address_code(printer, array, indices, narrow);
+    if (printer->opencl &&
+        element.lanes == 3) { /* copied whole, its lanes are packed and split again */
+        const char *name = helper_name(printer, &is_new, "fetch_%s", type);
+        if (is_new)
+            define_helper(printer, element.scalar == SCALAR_F64, type, name,
+                          "global const u8 *from",
+                          lanes_literal(printer, element,
+                                        format(arena, "((global const %s *)from)[#]",
+                                               scalar_name(element.scalar))));
+        return format(arena, "%s(%s)", name, address);
+    }
     if (!printer->opencl || element.lanes % 2)
         return format(arena, "*(%s%s *)%s", global_word(printer), type, address);
     const char *name = helper_name(printer, &is_new, "fetch_%s", type),
@@ -154,7 +165,8 @@ const char *put_code(Printer *printer, const Array *array, Strings indices, cons
     Type element = array->element;
     const char *type = print_type(printer, element), *scale = unorm_scale(element);
     if (!is_image(printer, array) && (!printer->opencl || element.lanes % 2))
-        return format(arena, "%s = %s", fetch_code(printer, array, indices, false), value);
+        return format(arena, "*(%s%s *)%s = %s", global_word(printer), type,
+                      address_code(printer, array, indices, false), value);
     Strings lanes = {0};
     for (int lane = 0; lane < element.lanes; lane++)
         APPEND(arena, lanes, element.lanes > 1 ? format(arena, "a.lane[%d]", lane) : "(f32)a");

@@ -36,7 +36,9 @@ INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u3
                      SELF_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = SELF_form == 0 ? varying : cell - state->first;
-    if (SELF_form == 1 && place >= SELF_room) return;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (SELF_form == 1 && CPU) place = place < SELF_room + copy ? place : SELF_room + copy;
+    else if (SELF_form == 1 && place >= SELF_room) return;
     if (SELF_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
