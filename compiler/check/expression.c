@@ -62,7 +62,6 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
     Array *array = array_named(checker, syntax);
     if (array) return check_read(checker, array, syntax);
     if (symbol->variable) {
-        symbol->variable->used |= !checker->frame->in_formula;
         return widened_for_formula(checker,
                                    variable_node(checker->arena, symbol->variable, syntax->span));
     }

@@ -44,7 +44,6 @@ typedef struct Variable {
     int axis; /* size: in that parameter; grid: in the grid */
     int trips; /* loop: how often it runs at most if its range is constant, else 0 */
     int identity; /* the prover's number for it */
-    bool used;
 } Variable;
 typedef LIST(Variable *) Variables;
 
