@@ -5,13 +5,11 @@ add_library(testing STATIC support/testing.c)
 target_include_directories(testing PUBLIC support)
 target_link_libraries(testing PUBLIC PkgConfig::cmocka Kernspec::runtime)
 
-add_subdirectory(ops)
-add_subdirectory(bench)
-add_subdirectory(unit)
-add_subdirectory(errors)
-add_subdirectory(known)
-add_subdirectory(runtime)
-add_subdirectory(consumer)
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
 
 get_target_property(folder stock KERNSPEC_FOLDER)
 add_test(NAME generated
