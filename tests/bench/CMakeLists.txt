@@ -1,4 +1,5 @@
 # Not built by default: `./run bench` asks for it. Each peer is built only where it is found.
+kernspec_add_library(workloads SPECS imaging.kspec science.kspec)
 kernspec_add_library(baselines SPECS baselines.kspec)
 add_executable(bench EXCLUDE_FROM_ALL main.c data.c jobs.c measure.c overheads.c suites.c)
 target_link_libraries(bench PRIVATE stock baselines picture)
