@@ -92,7 +92,7 @@ static kspec_status check_on_host(HostCall *call, const size_t *sizes) {
     kspec_status status = kspec_load(call->context, call->op, &loaded);
     if (!status)
         status = kspec_resolve_checks(&loaded->script,
-                                      &(Call){call->arguments, true, sizes, call->views});
+                                      &(Call){call->arguments, true, sizes, call->views, false});
     lock_release(&call->context->lock);
     return status;
 }
@@ -111,10 +111,8 @@ kspec_status kspec_run_host(const kspec_op *op, kspec_context *context,
 static kspec_status gather_numbers(const Script *script, kspec_number *numbers) {
     for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
         if (step->source->action == KSPEC_EDGES) TRY(kspec_edges_check(script, step));
-        if (step->source->action != KSPEC_LET && step->source->action != KSPEC_SIZE) continue;
-        Number value = step_value(script, step, 0);
-        *numbers++ =
-            (kspec_number){value.kind == NUMBER_REAL ? 0 : value.integer, kspec_number_real(value)};
+        if (step->source->action == KSPEC_LET || step->source->action == KSPEC_SIZE)
+            *numbers++ = published_value(script, step, 0);
     }
     return KSPEC_OK;
 }
@@ -141,10 +139,24 @@ kspec_status kspec_run_reference(const kspec_op *op, const void *const *argument
     TRY(kspec_check_version(op));
     Script script;
     kspec_array views[MAX_PARAMETERS];
-    const Call call = {arguments, true, sizes, views};
+    const Call call = {arguments, true, sizes, views, false};
     kspec_status status = kspec_script_compile(&script, op, false);
     if (!status) status = kspec_resolve_checks(&script, &call);
     if (!status) status = call_reference(&script, &call);
+    kspec_script_free(&script);
+    return kspec_blame(status, op->name);
+}
+
+kspec_status kspec_find_shapes(const kspec_op *op, const void *const *arguments,
+                               const size_t *sizes, kspec_array *views) {
+    TRY(kspec_check_version(op));
+    Script script;
+    kspec_status status = kspec_script_compile(&script, op, false);
+    if (!status)
+        status = kspec_resolve_checks(&script, &(Call){arguments, true, sizes, views, true});
+    for (int i = 0; !status && i < script.check_count; i++)
+        if (op->checks[i].action == KSPEC_EDGES)
+            status = kspec_edges_check(&script, &script.steps[i]);
     kspec_script_free(&script);
     return kspec_blame(status, op->name);
 }

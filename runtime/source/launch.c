@@ -33,14 +33,21 @@ static kspec_status find_context(const kspec_op *op, const void *const *argument
     return *context ? KSPEC_OK : FAIL(KSPEC_BAD_ARGUMENT, "it has no array to take a context from");
 }
 
+static void trace_values(const Script *script, kspec_trace *traces) {
+    for (int i = 0; i < script->step_count; i++)
+        for (int j = 0; j < script->steps[i].slot_count && j < 4; j++)
+            traces[i].values[j] = published_value(script, &script->steps[i], j);
+}
+
 static kspec_status run_locked(const kspec_op *op, Launch *launch) {
     kspec_context *context = launch->context;
     TRY(kspec_load(context, op, &launch->loaded));
     TRY(kspec_resolve_checks(&launch->loaded->script, &(Call){.arguments = launch->arguments,
                                                               .views = launch->loaded->views}));
     bool timed = context->profiling && launch->chain.can_profile;
-    launch->chain.keeps_events = launch->chain.keeps_events || timed;
+    launch->chain.keeps_events = launch->chain.keeps_events || timed || launch->traces;
     kspec_status status = op->extern_kernel ? kspec_run_extern(launch) : kspec_run_plan(launch);
+    if (!status && launch->traces) trace_values(&launch->loaded->script, launch->traces);
     kspec_scratch_return(context, &launch->chain);
     kspec_edges_trim(context);
     if (!status && timed && launch->chain.started)
@@ -59,14 +66,22 @@ static kspec_status run(const kspec_op *op, Launch *launch) {
     return kspec_chain_end(&launch->chain, status);
 }
 
-kspec_status kspec_run(const kspec_op *op, const kspec_launch *launch,
-                       const void *const *arguments) {
+kspec_status kspec_run_traced(const kspec_op *op, const kspec_launch *launch,
+                              const void *const *arguments, kspec_trace *traces) {
     static const kspec_launch defaults = {0};
     kspec_status status = kspec_check_version(op);
     if (!status)
-        status = kspec_blame(
-            run(op, &(Launch){.options = launch ? launch : &defaults, .arguments = arguments}),
-            op->name);
+        status = kspec_blame(run(op, &(Launch){.options = launch ? launch : &defaults,
+                                               .arguments = arguments,
+                                               .traces = traces}),
+                             op->name);
     if (status && launch && launch->done) *launch->done = NULL;
     return status;
 }
+
+kspec_status kspec_run(const kspec_op *op, const kspec_launch *launch,
+                       const void *const *arguments) {
+    return kspec_run_traced(op, launch, arguments, NULL);
+}
+
+int kspec_uses_cpu_kernels(const kspec_context *context) { return context->cpu_family; }

@@ -11,6 +11,7 @@ typedef struct Launch {
     const void *const *arguments;
     Loaded *loaded;
     Chain chain;
+    kspec_trace *traces; /* NULL unless a tool asks */
 } Launch;
 
 /* After the op's checks have passed: plan.c for a generated op, extern.c for a hand-written one. */

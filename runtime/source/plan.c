@@ -108,10 +108,13 @@ static kspec_status enqueue(Launch *launch, const Step *run) {
     size_t local = (size_t)step_integer(script, run, 1),
            global = (size_t)step_integer(script, run, 0) * local;
     Chain *chain = &launch->chain;
-    return kspec_chain_add(chain,
-                           clEnqueueNDRangeKernel(chain->queue, run->kernel->handle, 1, NULL,
-                                                  &global, &local, CHAINED(chain)),
-                           "enqueue a kernel");
+    TRY(kspec_chain_add(chain,
+                        clEnqueueNDRangeKernel(chain->queue, run->kernel->handle, 1, NULL, &global,
+                                               &local, CHAINED(chain)),
+                        "enqueue a kernel"));
+    if (!launch->traces) return KSPEC_OK;
+    launch->traces[run - script->steps].event = chain->last;
+    return kspec_opencl(clRetainEvent(chain->last), "retain an event");
 }
 
 kspec_status kspec_run_plan(Launch *launch) {

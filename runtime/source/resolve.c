@@ -93,7 +93,8 @@ static kspec_status check_shape(Script *script, const Step *step, const Call *ca
                     step->source->formulas, kspec_shape_words(shape, step->slot_count).text);
     }
     TRY(kspec_blame(kspec_view_set(view, parameter->type, shape, NULL), parameter->name));
-    if (is_argument_array(parameter) && !view->origin && kspec_view_span(view))
+    if (is_argument_array(parameter) && !call->shapes_only && !view->origin &&
+        kspec_view_span(view))
         return FAIL(KSPEC_BAD_ARGUMENT, "'%s' is NULL", parameter->name);
     describe_view(slots_of(script, step->parameter), view);
     return KSPEC_OK;
@@ -150,7 +151,7 @@ kspec_status kspec_resolve_checks(Script *script, const Call *call) {
         if (step->source->action == KSPEC_SHAPE) TRY(check_shape(script, step, call));
         if (step->source->action == KSPEC_REQUIRE) TRY(check_requirement(script, step));
     }
-    return check_overlaps(script->op, call->views);
+    return call->shapes_only ? KSPEC_OK : check_overlaps(script->op, call->views);
 }
 
 kspec_status kspec_resolve_plan(Script *script, Limits limits) {

@@ -15,6 +15,7 @@ typedef struct Call {
     bool on_host; /* arrays are addresses, and sizes are given */
     const size_t *sizes;
     kspec_array *views; /* results, by parameter */
+    bool shapes_only; /* on the host, with no arrays yet */
 } Call;
 
 kspec_status kspec_check_version(const kspec_op *op);

@@ -64,5 +64,10 @@ static inline Number step_value(const Script *script, const Step *step, int inde
 static inline int64_t step_integer(const Script *script, const Step *step, int index) {
     return step_value(script, step, index).integer;
 }
+/* As references and tools see it. */
+static inline kspec_number published_value(const Script *script, const Step *step, int index) {
+    Number value = step_value(script, step, index);
+    return (kspec_number){value.kind == NUMBER_REAL ? 0 : value.integer, kspec_number_real(value)};
+}
 
 #endif

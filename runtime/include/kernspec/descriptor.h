@@ -50,6 +50,25 @@ KSPEC_API kspec_status kspec_run_host(const kspec_op *op, kspec_context *context
 KSPEC_API kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
                                            const size_t *sizes);
 
+/* ---- For tools that run any op, such as kspec */
+
+/* Makes the checks of `kspec_run_reference`, and gives each parameter's dense view. Of the
+ * arguments it reads only the scalars. */
+KSPEC_API kspec_status kspec_find_shapes(const kspec_op *op, const void *const *arguments,
+                                         const size_t *sizes, kspec_array *views);
+
+/* What a launch made of one step. */
+typedef struct kspec_trace {
+    kspec_number values[4]; /* of its first formulas */
+    cl_event event; /* of a RUN that was enqueued, else NULL; the caller releases it */
+} kspec_trace;
+
+/* `kspec_run`, which also fills a zeroed trace for each check, then for each step of the plan. */
+KSPEC_API kspec_status kspec_run_traced(const kspec_op *op, const kspec_launch *launch,
+                                        const void *const *arguments, kspec_trace *traces);
+/* The value of `$cpu` in this context. */
+KSPEC_API int kspec_uses_cpu_kernels(const kspec_context *context);
+
 #ifdef __cplusplus
 }
 #endif
