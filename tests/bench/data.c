@@ -1,74 +1,78 @@
-/* The kinds of data that are measured. Histograms are sensitive to how often values repeat. */
+/* Fills the inputs' memory. Its second half repeats the first. */
 #include "bench.h"
 
 #include "picture.h"
+#include "samples.h"
 
 #include <stdlib.h>
 
-const char *data_name(Data data) {
-    static const char *const names[] = {"flat", "smooth", "uniform", "photo"};
-    return names[data];
-}
-
-static uint32_t next_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 32);
-}
-
-static void tile_photo(const Bench *bench, size_t count, int channels, size_t columns) {
-    Picture photo = load_picture(bench->photo, channels);
+static void tile_photo(const Bench *bench, Contents contents, kspec_u8_1d bytes) {
+    Picture photo = load_picture(bench->photo, contents.channels);
     if (!photo.pixels) exit(1);
-    size_t row_bytes = photo.columns * (size_t)channels;
-    for (size_t at = 0, y = 0; at < count; y++) {
-        const unsigned char *row = photo.pixels + y % photo.rows * row_bytes;
-        for (size_t x = 0, from = 0; x < columns * (size_t)channels && at < count;
-             x++, from = from + 1 == row_bytes ? 0 : from + 1)
-            bench->data[at++] = row[from];
-    }
+    kspec_u8_2d pixels;
+    check(kspec_u8_2d_new(bench->context, &pixels, photo.pixels, photo.rows,
+                          photo.columns * (size_t)contents.channels));
+    check(samples_tile(NULL, pixels, (int64_t)contents.columns * contents.channels, bytes));
+    kspec_u8_2d_free(&pixels);
     free_picture(&photo);
 }
 
-static void make_bytes(const Bench *bench, Data data, size_t count, int channels, size_t columns) {
-    uint64_t random = 1;
-    if (data == PHOTO) tile_photo(bench, count, channels, columns);
-    for (size_t i = 0; data != PHOTO && i < count; i++) {
-        uint32_t bits = next_random(&random);
-        bench->data[i] = (unsigned char)(data == FLAT     ? 77
-                                         : data == SMOOTH ? (i >> 9) % 200 + bits % 8 + i % 4 * 9
-                                                          : bits);
+/* Wider samples are made from bytes, which wait in the outputs' memory. */
+static void make(const Bench *bench, Contents contents) {
+    static kspec_status (*const makers[])(const kspec_launch *,
+                                          kspec_u8_1d) = {[UNIFORM] = samples_uniform,
+                                                          [FLAT] = samples_flat,
+                                                          [SMOOTH] = samples_smooth,
+                                                          [CELLS] = samples_cells};
+    const kspec_type type = {(unsigned char)contents.scalar, 1, 1, 0};
+    const size_t count = bench->bytes / lane_size(type);
+    kspec_array data = view_of(bench, INPUTS, type, 0, &count, NULL);
+    kspec_u8_1d bytes = {view_of(bench, type.scalar == KSPEC_U8 ? INPUTS : OUTPUTS,
+                                 kspec_u8_1d_type(), 0, &count, NULL)};
+    if (contents.data == PHOTO) tile_photo(bench, contents, bytes);
+    else check(makers[contents.data](NULL, bytes));
+    if (type.scalar == KSPEC_U16)
+        check(samples_shorts(NULL, bytes, contents.data != FLAT, (kspec_u16_1d){data}));
+    if (type.scalar == KSPEC_F32)
+        check(samples_floats(NULL, bytes, contents.data == SMOOTH || contents.data == UNIFORM,
+                             (kspec_f32_1d){data}));
+    kspec_u8_1d_free(&bytes);
+    kspec_array_free(&data);
+}
+
+static void share(Bench *bench) {
+    kspec_array halves[2];
+    for (size_t half = 0; half < 2; half++)
+        check(kspec_array_slice(&halves[half], &bench->memory[INPUTS],
+                                (size_t[]){half * bench->bytes}, &bench->bytes));
+    check(kspec_array_copy(&halves[1], &halves[0]));
+    if (!bench->peer) return;
+    unsigned char *theirs = bench->task.inputs;
+    check(kspec_array_read(&halves[0], bench->host));
+    /* A peer that fails here fails again in its call, which marks the row. */
+    bench->peer->copy(theirs, bench->host, bench->bytes);
+    bench->peer->copy(theirs + bench->bytes, theirs, bench->bytes);
+}
+
+void load(Bench *bench, Contents contents) {
+    const Contents held = bench->contents;
+    if (held.data == contents.data && held.scalar == contents.scalar &&
+        held.channels == contents.channels && held.columns == contents.columns)
+        return;
+    make(bench, contents);
+    share(bench);
+    bench->contents = contents;
+}
+
+void load_for(Bench *bench, const Launch *launch, const Case *test) {
+    const kspec_type type = launch->op->parameters[0].type;
+    if (launch->op->parameters[0].role == KSPEC_SCALAR) return;
+    Contents contents = {.data = test->data,
+                         .scalar = lane_size(type) == 4 ? KSPEC_F32 : (kspec_scalar)type.scalar};
+    if (test->data == PHOTO) {
+        contents.channels = type.lanes;
+        contents.columns = test->rows == ALIGNED ? launch->job.columns : bench->contents.columns;
+        if (!contents.columns) contents.columns = launch->job.columns;
     }
-}
-
-void share_data(Bench *bench) {
-    check(kspec_array_write(&bench->memory[0], bench->data));
-    check(kspec_array_copy(&bench->memory[1], &bench->memory[0]));
-    if (bench->peer) bench->peer->load(bench->peer_state, bench->data);
-}
-
-void load_bytes(Bench *bench, Data data, int channels, size_t columns) {
-    make_bytes(bench, data, bench->bytes, channels, columns);
-    share_data(bench);
-}
-
-/* Widens in place, from the end. Only flat data and photos keep to 256 values. */
-void load_floats(Bench *bench, Data data) {
-    size_t count = bench->bytes / sizeof(float);
-    uint64_t random = 2;
-    make_bytes(bench, data, count, 1, 4096);
-    while (count--) {
-        float fraction =
-            data == SMOOTH || data == UNIFORM ? (float)(next_random(&random) >> 16) / 65536 : 0;
-        ((float *)bench->data)[count] = ((float)bench->data[count] + fraction) / 256;
-    }
-    share_data(bench);
-}
-
-void load_shorts(Bench *bench, Data data) {
-    size_t count = bench->bytes / sizeof(uint16_t);
-    uint64_t random = 2;
-    make_bytes(bench, data, count, 1, 4096);
-    while (count--)
-        ((uint16_t *)bench->data)[count] =
-            (uint16_t)(bench->data[count] << 8 | (data == FLAT ? 0 : next_random(&random) >> 24));
-    share_data(bench);
+    load(bench, contents);
 }

@@ -1,16 +1,30 @@
-/* Timing, and the table. */
+/* Timing, and the failures that end a run. */
 #include "bench.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-enum { BATCHES = 7 };
+enum { BATCHES = 7, LONGEST_BATCH = 1000 };
+
+/* Long enough to hide the wait at its end. */
+static const double batch_seconds = 5e-3;
 
 void check(kspec_status status) {
     if (status == KSPEC_OK) return;
     fprintf(stderr, "bench: %s\n", kspec_last_error());
+    exit(1);
+}
+
+void check_opencl(cl_int code) {
+    if (code == CL_SUCCESS) return;
+    fprintf(stderr, "bench: OpenCL error %d\n", code);
+    exit(1);
+}
+
+void *allocate(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (memory) return memory;
+    fputs("bench: out of memory\n", stderr);
     exit(1);
 }
 
@@ -31,48 +45,31 @@ static double median(double *values, size_t count) {
 }
 
 static double time_batch(const Timed *timed, int batch) {
-    double start = now();
+    double begun = now();
     for (int i = 0; i < batch; i++) timed->call(timed->state);
     timed->finish(timed->state);
-    return (now() - start) / batch;
+    return (now() - begun) / batch;
 }
 
-void time_calls(Timed *timed, int count, int batch) {
+void time_roughly(Timed *timed) {
+    const double first = time_batch(timed, 1), second = time_batch(timed, 1);
+    timed->seconds = first < second ? first : second;
+}
+
+void time_calls(Timed *timed, int count) {
     double seconds[2][BATCHES];
+    int batches[2];
+    for (int side = 0; side < count; side++) {
+        if (timed[side].seconds == 0) time_roughly(&timed[side]);
+        const double calls = 1 + batch_seconds / timed[side].seconds;
+        batches[side] = calls > 100 ? LONGEST_BATCH : (int)calls;
+    }
     for (int round = 0; round < BATCHES; round++) {
         for (int side = 0; side < count; side++) {
-            /* An untimed call pays for building kernels, and for a GPU's switch between the sides.
-             */
-            if (round == 0 || batch > 1) time_batch(&timed[side], 1);
-            seconds[side][round] = time_batch(&timed[side], batch);
+            /* An untimed call pays for a GPU's switch between the sides. */
+            if (timed[side].seconds < 4 * batch_seconds) time_batch(&timed[side], 1);
+            seconds[side][round] = time_batch(&timed[side], batches[side]);
         }
     }
     for (int side = 0; side < count; side++) timed[side].seconds = median(seconds[side], BATCHES);
-}
-
-bool is_wanted(const Bench *bench, const char *name) {
-    return !bench->filter || strstr(bench->filter, name);
-}
-
-kspec_array view_of(const Bench *bench, int which, kspec_type type, size_t offset,
-                    const size_t *shape, const size_t *strides) {
-    kspec_array view;
-    check(kspec_array_wrap(bench->context, &view, type, bench->memory[which].memory, offset, shape,
-                           strides));
-    return view;
-}
-
-void print_heading(const char *title) {
-    printf("\n%-44s %10s %7s %8s  %-10s %10s %6s\n", title, "us", "GB/s", "ceiling", "peer", "us",
-           "ratio");
-}
-
-void print_row(const char *name, double bytes, double seconds, double ceiling, const char *peer,
-               double peer_seconds, const char *remark) {
-    printf("%-44s %10.1f %7.1f ", name, seconds * 1e6, bytes / seconds / 1e9);
-    if (ceiling > 0) printf("%7.0f%%", 100 * bytes / seconds / ceiling);
-    else printf("%8s", "");
-    if (peer) printf("  %-10s %10.1f %5.2fx", peer, peer_seconds * 1e6, peer_seconds / seconds);
-    printf("%s%s\n", *remark ? "  " : "", remark);
-    fflush(stdout);
 }

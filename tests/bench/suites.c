@@ -1,114 +1,142 @@
-/* Which jobs run, on which data. */
+/* Which cases run, on which data. */
 #include "bench.h"
 
-#include <stdio.h>
-
-/* As square as powers of two allow. */
-static Job square(const Bench *bench, Work work, size_t element) {
-    size_t count = bench->bytes / element, columns = 1;
-    while (columns * columns * 2 <= count) columns *= 2;
-    return (Job){.work = work, .rows = count / columns, .columns = columns};
+static void run_cases(Bench *bench, const Case *cases, size_t count) {
+    for (size_t i = 0; i < count; i++) run_case(bench, cases[i]);
 }
 
-static Job binned(Job job, int bins, double low, double high) {
-    job.bins = bins;
-    job.low = low;
-    job.high = high;
-    return job;
+static void run_with_detail(Bench *bench, Case test, const char *more) {
+    char detail[64];
+    snprintf(detail, sizeof detail, "%s%s%s", test.detail ? test.detail : "",
+             test.detail ? ", " : "", more);
+    test.detail = detail;
+    run_case(bench, test);
 }
 
-static void run_on(Bench *bench, const char *work, const char *detail, Job job) {
-    char name[80];
-    snprintf(name, sizeof name, "%s, %s", work, detail);
-    run_job(bench, name, job);
+static void run_on_all_rows(Bench *bench, const Case *cases, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Case test = cases[i];
+        run_case(bench, test);
+        test.unpaired = true;
+        test.rows = ODD_WIDTH;
+        run_with_detail(bench, test, "odd width");
+        test.rows = UNALIGNED_SLICE;
+        run_with_detail(bench, test, "unaligned slice");
+    }
 }
 
-void bench_histograms(Bench *bench) {
-    print_heading("Histograms");
-    for (Data data = FLAT; data < DATA_KINDS; data++) {
-        const char *kind = data_name(data);
-        Job gray = square(bench, GRAY, 1), rgba = square(bench, RGBA, 4),
-            packed = square(bench, PACKED_RGB, 3);
-        load_bytes(bench, data, 1, gray.columns);
-        run_on(bench, "gray u8", kind, gray);
-        if (data == PHOTO) load_bytes(bench, data, 4, rgba.columns);
-        run_on(bench, "RGBA", kind, rgba);
-        run_on(bench, "RGB of RGBA", kind, square(bench, RGB_OF_RGBA, 4));
-        if (data == PHOTO) load_bytes(bench, data, 3, packed.columns);
-        run_on(bench, "packed RGB", kind, packed);
-        load_floats(bench, data);
-        run_on(bench, "f32, 256 bins", kind, binned(square(bench, FLOAT_BINS, 4), 256, 0, 1));
-        run_on(bench, "f32, 1,000 bins in 0.1..=0.7", kind,
-               binned(square(bench, FLOAT_BINS, 4), 1000, 0.1, 0.7));
-        for (int bins = 1 << 15; bins <= 1 << 21; bins *= 4) {
-            char name[40];
-            Job job = binned(square(bench, FLOAT_BINS, 4), bins, 0, 1);
-            job.unpaired = true;
-            snprintf(name, sizeof name, "f32, %d bins", bins);
-            run_on(bench, name, kind, job);
+static void histograms(Bench *bench) {
+    static const char *const kinds[] = {
+        [UNIFORM] = "uniform", [FLAT] = "flat", [SMOOTH] = "smooth", [PHOTO] = "photo"};
+    static const Case cases[] = {
+        {.job = {.work = GRAY}},
+        {.job = {.work = RGBA}},
+        {.job = {.work = RGB_OF_RGBA}},
+        {.job = {.work = PACKED_RGB}},
+        {{FLOAT_BINS, .count = 256, .values = {0, 1}}, .detail = "256 bins"},
+        {{FLOAT_BINS, .count = 1000, .values = {0.1, 0.7}}, .detail = "1,000 bins in 0.1..=0.7"},
+        {{FLOAT_BINS, .count = 1 << 15, .values = {0, 1}}, "32,768 bins", .unpaired = true},
+        {{FLOAT_BINS, .count = 1 << 17, .values = {0, 1}}, "131,072 bins", .unpaired = true},
+        {{FLOAT_BINS, .count = 1 << 19, .values = {0, 1}}, "524,288 bins", .unpaired = true},
+        {{FLOAT_BINS, .count = 1 << 21, .values = {0, 1}}, "2,097,152 bins", .unpaired = true},
+        {{SHORT_BINS, .count = 4096}, .detail = "4,096 bins"},
+        {{SHORT_BINS, .count = 65536}, .detail = "65,536 bins"},
+    };
+    for (size_t data = 0; data < LENGTH(kinds); data++) {
+        for (size_t i = 0; i < LENGTH(cases); i++) {
+            Case test = cases[i];
+            test.data = (Data)data;
+            run_with_detail(bench, test, kinds[data]);
         }
-        load_shorts(bench, data);
-        run_on(bench, "u16, 4,096 bins", kind, binned(square(bench, SHORT_BINS, 2), 4096, 0, 0));
-        run_on(bench, "u16, 65,536 bins", kind, binned(square(bench, SHORT_BINS, 2), 65536, 0, 0));
     }
 }
 
-void bench_maps(Bench *bench) {
-    print_heading("Maps");
-    load_floats(bench, UNIFORM);
-    run_job(bench, "multiply", square(bench, MULTIPLY, 4));
-    run_job(bench, "cubic, in place", square(bench, CUBIC, 4));
+static void maps(Bench *bench) {
+    run_case(bench, (Case){.job = {.work = MULTIPLY}});
+    run_case(bench, (Case){.job = {CUBIC, .values = {0.25}}});
 }
 
-void bench_reducers(Bench *bench) {
-    static const char *const names[] = {"row sums", "column sums", "both sums in one pass"};
-    const size_t count = bench->bytes / 4;
-    print_heading("Reducers");
-    load_floats(bench, UNIFORM);
-    run_job(bench, "f32 sum", square(bench, SUM, 4));
-    run_job(bench, "f32 max", square(bench, LARGEST, 4));
-    run_job(bench, "f32 argmax", square(bench, ARGMAX, 4));
-    run_job(bench, "sum, min, max and 64 bins in one pass",
-            binned(square(bench, SUMMARY, 4), 64, 0, 1));
-    run_job(bench, "u32 scan", square(bench, PREFIX_SUM, 4));
-    run_job(bench, "compaction keeping half", binned(square(bench, COMPACT, 4), 0, 0.5, 0));
+static void reducers(Bench *bench) {
+    static const Case cases[] = {
+        {.job = {.work = SUM}},        {.job = {.work = LARGEST}},
+        {.job = {.work = ARGMAX}},     {.job = {SUMMARY, .count = 64, .values = {0, 1}}},
+        {.job = {.work = PREFIX_SUM}}, {.job = {COMPACT, .values = {0.5}}},
+    };
+    run_cases(bench, cases, LENGTH(cases));
     for (Work work = ROW_SUMS; work <= MARGINS; work++) {
-        run_on(bench, names[work - ROW_SUMS], "square", square(bench, work, 4));
-        run_on(bench, names[work - ROW_SUMS], "64 rows",
-               (Job){.work = work, .rows = 64, .columns = count / 64});
-        run_on(bench, names[work - ROW_SUMS], "64 columns",
-               (Job){.work = work, .rows = count / 64, .columns = 64});
+        run_case(bench, (Case){{.work = work}, .detail = "square"});
+        run_case(bench, (Case){{work, .rows = 64}, .detail = "64 rows"});
+        run_case(bench, (Case){{work, .columns = 64}, .detail = "64 columns"});
     }
-    Job equalize = square(bench, EQUALIZE, 1);
-    load_bytes(bench, PHOTO, 1, equalize.columns);
-    run_job(bench, "equalize, photo", equalize);
+    run_case(bench, (Case){{.work = EQUALIZE}, .data = PHOTO});
 }
 
-static void run_stencil(Bench *bench, const char *name, Job job) {
-    run_job(bench, name, job);
-    Job odd = job;
-    odd.columns--;
-    odd.rows--;
-    odd.unpaired = true;
-    run_on(bench, name, "odd width", odd);
-    odd.columns--;
-    odd.skew = 1;
-    run_on(bench, name, "unaligned slice", odd);
+static void stencils(Bench *bench) {
+    static const Case cases[] = {
+        {{.work = ZOOM}, .data = PHOTO},     {{.work = MEAN}, .data = PHOTO},
+        {{.work = GAUSSIAN}, .data = PHOTO}, {.job = {.work = LAPLACIAN}},
+        {.job = {.work = TRANSPOSE}},        {{.work = LIFE}, .data = CELLS},
+    };
+    run_on_all_rows(bench, cases, LENGTH(cases));
 }
 
-void bench_stencils(Bench *bench) {
-    print_heading("Stencils");
-    Job zoom = square(bench, ZOOM, 16);
-    load_bytes(bench, PHOTO, 4, zoom.columns);
-    run_stencil(bench, "2x bilinear zoom, RGBA", zoom);
-    load_bytes(bench, PHOTO, 1, square(bench, MEAN, 1).columns);
-    run_stencil(bench, "3x3 mean, u8", square(bench, MEAN, 1));
-    run_stencil(bench, "5x5 Gaussian, u8", square(bench, GAUSSIAN, 1));
-    load_floats(bench, UNIFORM);
-    run_stencil(bench, "5-point stencil, f32", square(bench, LAPLACIAN, 4));
-    run_stencil(bench, "transpose, f32", square(bench, TRANSPOSE, 4));
-    load_bytes(bench, UNIFORM, 1, 0);
-    for (size_t i = 0; i < bench->bytes; i++) bench->data[i] = bench->data[i] % 3 ? 0 : 255;
-    share_data(bench);
-    run_stencil(bench, "Life", square(bench, LIFE, 1));
+static void pictures(Bench *bench) {
+    static const Case windows[] = {
+        {{BLUR, .values = {2, 1}}, "radius 2", .data = PHOTO},
+        {{.work = DEMOSAIC}, .data = PHOTO},
+        {{.work = MEDIAN}, .data = PHOTO},
+        {{.work = ERODE}, .data = PHOTO},
+        {{.work = HALVE}, .data = PHOTO},
+    };
+    static const Case others[] = {
+        {{.work = OTSU}, .data = PHOTO},
+        {{CLAHE, .values = {2}}, .data = PHOTO},
+        {{BLUR, .values = {5, 2}}, "radius 5", .data = PHOTO},
+        {{BLUR, .values = {15, 5}}, "radius 15", .data = PHOTO},
+        /* A turn of 5 degrees about the corner, which keeps over nine tenths of the picture. */
+        {{WARP, .values = {0.9962, -0.0872, 0, 0.0872, 0.9962, 0}}, .data = PHOTO},
+        {{.work = INTEGRAL}, .data = PHOTO},
+        {{.work = NV12}, .data = PHOTO},
+        {{.work = LUMA}, .data = PHOTO},
+        {{PLANAR, .values = {124, 116, 104, 0.0171, 0.0175, 0.0174}}, .data = PHOTO},
+    };
+    run_on_all_rows(bench, windows, LENGTH(windows));
+    run_cases(bench, others, LENGTH(others));
+}
+
+static void numerics(Bench *bench) {
+    size_t side = 1;
+    while (8 * side * side * side <= bench->bytes / sizeof(float)) side *= 2;
+    const int planes = (int)(bench->bytes / sizeof(float) / side / side);
+    const Case cases[] = {
+        {{SOFTMAX, .columns = 1024}, .detail = "1,024 columns"},
+        {{SOFTMAX, .columns = 32768}, .detail = "32,768 columns"},
+        {{KMEANS, .count = 16}, .detail = "16 centres in 4-D"},
+        {.job = {.work = TIMES_VECTOR}},
+        {.job = {BLACK_SCHOLES, .values = {0.02, 0.3}}},
+        {.job = {MANDELBROT, 8 * side, 8 * side,
+                 .values = {-2, -1.25, 2.5 / 8 / (double)side, 256}}},
+        /* The grid is the textbook kernel's. */
+        {.job = {PI, side, side, .values = {(double)bench->bytes, 1}}},
+    };
+    run_cases(bench, cases, LENGTH(cases));
+    run_on_all_rows(bench, &(Case){.job = {HEAT, side, side, .count = planes}}, 1);
+}
+
+static void scaling(Bench *bench) {
+    static const Work works[] = {MULTIPLY, SUM, PREFIX_SUM, GRAY, MEAN};
+    for (size_t i = 0; i < LENGTH(works); i++) run_scaled(bench, (Case){.job = {.work = works[i]}});
+}
+
+const Suite *suites(void) {
+    static const Suite all[] = {{"histograms", histograms},
+                                {"maps", maps},
+                                {"reducers", reducers},
+                                {"stencils", stencils},
+                                {"pictures", pictures},
+                                {"numerics", numerics},
+                                {"scaling", scaling},
+                                {"overheads", bench_overheads},
+                                {NULL, NULL}};
+    return all;
 }
