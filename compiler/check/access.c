@@ -88,12 +88,17 @@ static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, 
     return finish_node(checker->arena, node);
 }
 
+static const char *part_key(Arena *arena, const Stream *stream, bool axes_only) {
+    const char *key = axes_only ? "axes" : "part";
+    for (int axis = 0; axis < stream->array->rank; axis++)
+        key = format(arena, "%s %d:%lld", key, stream->pattern.grid_axis[axis],
+                     axes_only ? 0 : (long long)stream->pattern.constant[axis]);
+    return key;
+}
+
 static bool was_written(const Checker *checker, const Stream *stream) {
     const Usage *usage = usage_of(checker, stream->array);
-    for (int i = 0; i < usage->written.count; i++)
-        if (same_pattern(&usage->written.items[i], &stream->pattern, stream->array->rank))
-            return true;
-    return usage->complete;
+    return usage->complete || map_get(&usage->written, part_key(checker->arena, stream, false));
 }
 
 static bool always_stored(const Checker *checker, const Stream *stream) {
@@ -155,6 +160,14 @@ Expression *check_read(Checker *checker, Array *array, const Syntax *element) {
     return finish_node(checker->arena, node);
 }
 
+/* Whether the indices hold all of the grid's variables, in order, and more besides. */
+static bool varies_on_extra_axis(const Checker *checker, const Array *array, Expressions indices) {
+    int next = 0;
+    for (int axis = 0; axis < array->rank; axis++)
+        next += grid_axis_of(indices.items[axis]) == next;
+    return next == checker->frame->pass->rank;
+}
+
 static void explain_store(Checker *checker, const Array *array, Expressions indices, Span span) {
     const Pass *pass = checker->frame->pass;
     Pattern pattern;
@@ -167,7 +180,11 @@ static void explain_store(Checker *checker, const Array *array, Expressions indi
             wrong = axis;
         next++;
     }
-    if (!ordered || next != pass->rank) {
+    if (!ordered && varies_on_extra_axis(checker, array, indices)) {
+        report(checker->diagnostics, span,
+               "a store's index on an axis that the grid does not have must be a constant");
+        hint(checker->diagnostics, "write one store for each, or add the axis to the grid");
+    } else if (!ordered || next != pass->rank) {
         report(checker->diagnostics, span,
                "a store must go to the pass's own point, or two points could write one element");
         if (array->rank >= pass->rank)
@@ -240,15 +257,14 @@ static void report_race(Checker *checker, const Array *array, Span read) {
          "store into a second array: an 'out', or a 'temp' that a later pass copies back");
 }
 
-static bool is_covered(const Array *array, const Usage *usage, const Pattern *pattern) {
-    int64_t missing = 1;
-    for (int axis = 0; axis < array->rank; axis++)
-        if (pattern->grid_axis[axis] == FIXED_AXIS && missing < INT16_MAX &&
-            integer_value(array->extents[axis]) > 0)
-            missing *= integer_value(array->extents[axis]);
-    for (int i = 0; i < usage->written.count; i++)
-        missing -= same_axes(&usage->written.items[i], pattern, array->rank);
-    return missing == 0;
+static void note_written(Arena *arena, Usage *usage, const Stream *stream) {
+    map_claim(arena, &usage->written, part_key(arena, stream, false));
+    int parts = ++*map_counter(arena, &usage->written, part_key(arena, stream, true));
+    double needed = 1;
+    for (int axis = 0; axis < stream->array->rank; axis++)
+        if (stream->pattern.grid_axis[axis] == FIXED_AXIS)
+            needed *= (double)integer_value(stream->array->extents[axis]);
+    usage->complete = parts == needed;
 }
 
 static void finish_stream(Checker *checker, Stream *stream) {
@@ -274,8 +290,7 @@ static void finish_stream(Checker *checker, Stream *stream) {
         hint(checker->diagnostics, "store it in every branch, or first give it a default%s",
              array->role == ROLE_OUT ? "; or declare it 'inout' to keep the other elements" : "");
     }
-    APPEND(checker->arena, usage->written, stream->pattern);
-    usage->complete = is_covered(array, usage, &stream->pattern);
+    note_written(checker->arena, usage, stream);
 }
 
 void finish_stores(Checker *checker) {

@@ -15,6 +15,19 @@ static void find_var(Visitor *visitor, Expression *node) {
         *(const Variable **)visitor->context = node->variable;
 }
 
+/* Narrow arithmetic that may wrap, in the node or in the lets and loop bounds that it uses. */
+static const Expression *find_wrap(const Expression *node, int *steps) {
+    if (!node || --*steps < 0) return NULL;
+    if (node->operation && node->overflows && scalar_size(node->type.scalar) < 8) return node;
+    const Statement *loop = node->variable ? node->variable->loop : NULL;
+    const Expression *found = node->variable ? find_wrap(node->variable->value, steps) : NULL;
+    if (loop && !found) found = find_wrap(loop->value, steps);
+    if (loop && !found) found = find_wrap(loop->limit, steps);
+    for (int i = 0; i < node->operands.count && !found && !node->array; i++)
+        found = find_wrap(operand(node, i), steps);
+    return found;
+}
+
 static void report_index(Checker *checker, Expression *index, bool negative, const char *subject,
                          const char *extent, bool constant_extent) {
     const char *text = written(checker, index->span);
@@ -30,6 +43,10 @@ static void report_index(Checker *checker, Expression *index, bool negative, con
         hint(checker->diagnostics,
              "nothing is known about a 'var' such as '%s'; copy it with 'let' before testing it",
              changing->name);
+    const Expression *wraps = find_wrap(index, &(int){MAX_EXPRESSION_DEPTH});
+    if (wraps)
+        hint(checker->diagnostics, "'%s' may wrap in %s; cast its first operand with i64(...)",
+             written(checker, wraps->span), describe(checker, wraps->type));
 }
 
 bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {

@@ -130,7 +130,10 @@ static Expression *check_bin(Checker *checker, const Syntax *call) {
         check_binning(checker, check_extent(checker, part(call, 1)), part(call, 2), call->span);
     if (is_bool(sample->type))
         report(checker->diagnostics, sample->span, "'bin' takes a number, not a bool");
-    if (!binning || is_error(sample->type)) return failure(checker, call->span);
+    if (!binning || is_error(sample->type) ||
+        !afford(checker, NODES_PER_SKELETON + (sample->type.lanes - 1) * printed_nodes(sample),
+                call->span))
+        return failure(checker, call->span);
     binning->label = claim_label(checker, "bin", false);
     complete_binning(checker, binning, scalar_type(sample->type.scalar));
     Expression *node = new_node(checker->arena, EXPRESSION_BIN,

@@ -31,7 +31,7 @@ typedef struct Flow {
 
 /* What the passes so far, and the current one, do with one of the op's arrays. */
 typedef struct Usage {
-    LIST(Pattern) written; /* the parts that earlier passes stored */
+    Map written; /* the parts that earlier passes stored, and how many for each choice of axes */
     bool complete; /* it can be read anywhere */
     const Pass *feeder;
     Span fed_at;
@@ -48,6 +48,7 @@ typedef struct Frame {
     bool in_formula;
     Function *function;
     Op *op;
+    const Syntax *op_body;
     Pass *pass;
     Flow flow;
     Usage *usage; /* by array index */
@@ -65,7 +66,18 @@ typedef struct Checker {
     Frame *frame;
     int references; /* frames waiting on the current one */
     int64_t constant_bytes;
+    int64_t nodes; /* counted against MAX_SPEC_NODES */
 } Checker;
+
+/* size.c */
+/* Counts work that is about to be done. False, after one report, once the spec is past its limit.
+ */
+bool afford(Checker *checker, int64_t nodes, Span span);
+bool afford_op(Checker *checker, const Syntax *op);
+int64_t printed_nodes(const Expression *node);
+/* Also holds the body to its limits. */
+Measure measure_body(Checker *checker, Block body, Span span);
+void measure_formula(Checker *checker, Variable *derived);
 
 /* scope.c */
 Symbol *lookup(const Checker *checker, const char *name);
@@ -106,8 +118,6 @@ void check_function(Checker *checker, Symbol *symbol);
 /* The types listed in one choice of a generic declaration, bound to its names. */
 bool bind_choice(Checker *checker, const Syntax *generics, const Syntax *choice);
 const char *describe_instance(Checker *checker, const Syntax *generics);
-/* Also holds the body to its limits. */
-Measure measure_body(Checker *checker, Block body, Span span);
 
 /* constant.c */
 void resolve_constant(Checker *checker, Symbol *symbol, Span use);

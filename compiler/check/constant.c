@@ -32,14 +32,18 @@ void check_initializer(Checker *checker, Array *array, const Syntax *list) {
 
 static Array *check_constant_array(Checker *checker, const Syntax *declaration) {
     Array *array = check_array(checker, declaration->word, ROLE_CONSTANT, part(declaration, 0));
-    check_initializer(checker, array, part(declaration, 1));
     if (is_error(array->element)) return array;
-    checker->constant_bytes += (int64_t)array->values.count * type_size(array->element);
-    if (checker->constant_bytes > MAX_CONSTANT_BYTES) {
+    if (element_count(array) >
+        (MAX_CONSTANT_BYTES - checker->constant_bytes) / type_size(array->element)) {
         report(checker->diagnostics, declaration->word.span,
                "constant arrays are past the limit of %d bytes", MAX_CONSTANT_BYTES);
         hint(checker->diagnostics, "pass a large table as an 'in' parameter");
+        array->element = scalar_type(SCALAR_ERROR);
+        return array;
     }
+    checker->constant_bytes += element_count(array) * type_size(array->element);
+    check_initializer(checker, array, part(declaration, 1));
+    if (is_error(array->element)) return array;
     /* The values themselves bound a read, which lets a table of indices be proved. */
     array->range = (array->outside ? array->outside : array->values.items[0])->range[ANY_SIZES];
     for (int i = 0; i < array->values.count; i++) {

@@ -35,11 +35,24 @@ static bool check_module_name(Checker *checker, Span span) {
     return false;
 }
 
+/* An #include has no escapes. */
+static void check_file_name(Checker *checker, const Source *source) {
+    const char *name = checker->module->file_name;
+    bool has_trigraph = false;
+    for (const char *marks = strstr(name, "??"); marks; marks = strstr(marks + 1, "??"))
+        has_trigraph |= marks[2] && strchr("=()!<>'-", marks[2]);
+    if (has_trigraph || strpbrk(name, "\"\r\n"))
+        report(checker->diagnostics, (Span){source, 0, 0},
+               "C cannot include a header whose name has a quotation mark, a line break or a "
+               "trigraph; rename this file");
+}
+
 void check_exports(Checker *checker, Span module_span) {
     static const char *const suffixes[] = {"", "_host", "_ref"};
     Arena *arena = checker->arena;
     const Module *module = checker->module;
     Map taken = {0};
+    check_file_name(checker, module_span.source);
     if (!module->ops.count && !module->constants.count) return;
     if (!check_module_name(checker, module_span)) return;
     for (int i = 0; i < module->constants.count; i++)

@@ -1,6 +1,7 @@
 /* Checks what the launcher works out on the host: extents, grid bounds, bins and ranges. */
 #include "check/checker.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool is_launch_operation(const Expression *node) {
@@ -90,13 +91,18 @@ static double real_value(const Expression *node) {
 }
 
 /* Bins past the first million are left for the launcher to check. */
-static const char *edge_fault(const Binning *binning) {
+static const char *edge_fault(Checker *checker, const Binning *binning) {
     double low = real_value(binning->low), high = real_value(binning->high), previous = -INFINITY;
     if (!isfinite(low) || !isfinite(high) || !isfinite(high - low))
         return "its bounds and its width must be finite";
     if (high <= low) return "its end must be above its start";
     int64_t bins = is_constant(binning->bins) ? integer_value(binning->bins) : 1;
+    /* Edges that are several of f32's steps apart cannot round to one value. */
+    double largest = fmax(fabs(low), fabs(high));
+    if (largest < FLT_MAX && (high - low) / (double)bins > 4 * FLT_EPSILON * largest + FLT_MIN)
+        return NULL;
     for (int64_t k = 0; k <= bins && k < 1 << 20; k++) {
+        if (k % 256 == 255 && !afford(checker, 1, binning->span)) return NULL;
         double edge = k == bins ? high : low + (double)k * ((high - low) / (double)bins);
         if (binning->sample.scalar == SCALAR_F32) edge = (float)edge;
         if (!isfinite(edge)) return "its bounds must be finite in f32";
@@ -124,7 +130,7 @@ void complete_binning(Checker *checker, Binning *binning, Type sample) {
         is_float(sample) || is_float(binning->low->type) || is_float(binning->high->type);
     APPEND(checker->arena, checker->frame->op->binnings, binning);
     if (!is_constant(binning->low) || !is_constant(binning->high)) return;
-    const char *fault = binning->by_edges ? edge_fault(binning) : width_fault(binning);
+    const char *fault = binning->by_edges ? edge_fault(checker, binning) : width_fault(binning);
     if (fault)
         report(checker->diagnostics, binning->span, "this range cannot be binned: %s", fault);
 }

@@ -19,24 +19,18 @@ bool bind_choice(Checker *checker, const Syntax *generics, const Syntax *choice)
     return sound;
 }
 
-Measure measure_body(Checker *checker, Block body, Span span) {
-    Measure measure = measure_block(body);
-    if (measure.nodes > MAX_EXPANDED_NODES)
-        report(checker->diagnostics, span,
-               "with its calls expanded, this is past the limit of %d operations",
-               MAX_EXPANDED_NODES);
-    else if (measure.depth > MAX_REFERENCE_DEPTH)
-        report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
-               MAX_REFERENCE_DEPTH);
-    else return measure;
-    return (Measure){0}; /* its callers need not say so again */
+static bool within_limit(Checker *checker, const Syntax *declaration) {
+    const Syntax *generics = part(declaration, GENERICS);
+    if (part(declaration, PARAMETERS)->parts.count <= MAX_PARAMETERS &&
+        (!generics || part(generics, 0)->parts.count <= MAX_PARAMETERS))
+        return true;
+    report(checker->diagnostics, declaration->word.span, "'%s' is past the limit of %d parameters",
+           declaration->word.text, MAX_PARAMETERS);
+    return false;
 }
 
 static void check_signature(Checker *checker, const Syntax *declaration, Function *function) {
     const Syntax *parameters = part(declaration, PARAMETERS);
-    if (parameters->parts.count > MAX_PARAMETERS)
-        report(checker->diagnostics, declaration->word.span,
-               "'%s' is past the limit of %d parameters", function->name, MAX_PARAMETERS);
     for (int i = 0; i < parameters->parts.count; i++) {
         const Syntax *parameter = part(parameters, i);
         if (part(parameter, 0))
@@ -51,6 +45,7 @@ static void check_signature(Checker *checker, const Syntax *declaration, Functio
 static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types,
                              const char *suffix) {
     const Syntax *declaration = symbol->declaration, *generics = part(declaration, GENERICS);
+    if (!afford(checker, declaration->descendants, symbol->word.span)) return NULL;
     Function *function = NEW(checker->arena, Function);
     function->name = symbol->word.text;
     function->label =
@@ -139,13 +134,13 @@ static Function *instance_for(Checker *checker, Symbol *symbol, Span span, Expre
                symbol->word.text, name);
         return NULL;
     }
+    Function *function = map_get(&symbol->instances, suffix);
+    if (function || too_many_errors(checker->diagnostics)) return function;
     if (count && !is_listed(part(generics, 1), types, count)) {
         report(checker->diagnostics, span, "'%s' does not list the type %s", symbol->word.text,
                replace(checker->arena, suffix + 1, "_", ", "));
         return NULL;
     }
-    Function *function = map_get(&symbol->instances, suffix);
-    if (function) return function;
     if (checker->references >= MAX_REFERENCE_DEPTH)
         report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
                MAX_REFERENCE_DEPTH);
@@ -166,7 +161,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
     } else if (arguments.count != count) {
         report(checker->diagnostics, span, "'%s' takes %d argument%s, not %d", name, count,
                plural(count), arguments.count);
-    } else {
+    } else if (within_limit(checker, symbol->declaration)) {
         function = instance_for(checker, symbol, span, arguments);
     }
     if (!function) return failure(checker, span);
@@ -180,6 +175,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
 }
 
 void check_function(Checker *checker, Symbol *symbol) {
-    if (!part(symbol->declaration, GENERICS) && !symbol->instances.count)
+    if (!part(symbol->declaration, GENERICS) && !symbol->instances.count &&
+        within_limit(checker, symbol->declaration))
         instantiate(checker, symbol, NULL, "");
 }

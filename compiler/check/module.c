@@ -50,7 +50,7 @@ static const Syntax *load(Loader *loader, const Source *source) {
     loader->bytes += source->length;
     const Syntax *file = parse_source(source, checker->diagnostics);
     bool whole = file;
-    for (int i = 0; file && i < file->parts.count; i++) {
+    for (int i = 0; file && i < file->parts.count && !too_many_errors(checker->diagnostics); i++) {
         const Syntax *declaration = part(file, i);
         if (declaration->kind == SYNTAX_IMPORT) whole = import(loader, declaration) && whole;
         if (declaration->kind == SYNTAX_CONSTANT || declaration->kind == SYNTAX_FUNCTION)
@@ -78,7 +78,8 @@ static Span name_module(Checker *checker, const Source *source, const Syntax *fi
 }
 
 static void check_globals(Checker *checker) {
-    for (int i = 0; i < checker->declarations.count; i++) {
+    for (int i = 0; i < checker->declarations.count && !too_many_errors(checker->diagnostics);
+         i++) {
         const Syntax *declaration = checker->declarations.items[i];
         Symbol *symbol = map_get(&checker->globals, declaration->word.text);
         if (declaration->kind == SYNTAX_FUNCTION) check_function(checker, symbol);
@@ -88,6 +89,10 @@ static void check_globals(Checker *checker) {
                    ((Constant){symbol->word.text, symbol->word.documentation, symbol->word.span,
                                symbol->value}));
     }
+}
+
+static bool is_op(const Syntax *declaration) {
+    return declaration->kind == SYNTAX_OP || declaration->kind == SYNTAX_EXTERN;
 }
 
 Module *check_module(const Source *source, Overrides overrides, Diagnostics *diagnostics) {
@@ -102,10 +107,11 @@ Module *check_module(const Source *source, Overrides overrides, Diagnostics *dia
     const Syntax *file = load(&(Loader){.checker = &checker}, source);
     if (!file) return NULL;
     Span name = name_module(&checker, source, file);
+    for (int i = 0; i < file->parts.count; i++)
+        if (is_op(part(file, i)) && !afford_op(&checker, part(file, i))) return NULL;
     check_globals(&checker);
     for (int i = 0; i < file->parts.count && !too_many_errors(diagnostics); i++)
-        if (part(file, i)->kind == SYNTAX_OP || part(file, i)->kind == SYNTAX_EXTERN)
-            check_op(&checker, part(file, i));
+        if (is_op(part(file, i))) check_op(&checker, part(file, i));
     check_exports(&checker, name);
     return diagnostics->errors ? NULL : checker.module;
 }

@@ -65,6 +65,8 @@ static Array *declare_array(Checker *checker, const Syntax *syntax, Role role) {
     array->index = frame->op->arrays.count;
     frame->usage[array->index].complete = role == ROLE_IN || role == ROLE_INOUT;
     APPEND(checker->arena, frame->op->arrays, array);
+    for (int axis = 0; axis < array->rank && !is_error(array->element); axis++)
+        assume_extent(&checker->prover, array->extents[axis]);
     return declare(checker, syntax->word)->array = array;
 }
 
@@ -117,6 +119,7 @@ static void check_derived(Checker *checker, const Syntax *syntax, Op *op) {
     variable->value = value;
     variable->formula =
         formula && is_float(formula->type) == is_float(value->type) ? formula : NULL;
+    measure_formula(checker, variable);
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         Range range = (is_launch_integer(variable) ? variable->formula : value)->range[size_class];
         if (range_fits(range, value->type.scalar)) variable->range[size_class] = range;
@@ -150,11 +153,12 @@ static void check_outputs(Checker *checker, const Op *op) {
 }
 
 static void check_body(Checker *checker, const Syntax *body, Op *op) {
-    for (int i = 0; i < body->parts.count; i++) {
+    for (int i = 0; i < body->parts.count && !too_many_errors(checker->diagnostics); i++) {
         const Syntax *item = part(body, i);
         if (item->kind == SYNTAX_PASS) check_pass(checker, item);
         else if (item->kind == SYNTAX_LET) check_derived(checker, item, op);
         else declare_array(checker, item, ROLE_TEMP);
+        afford(checker, 0, item->span);
     }
     check_outputs(checker, op);
 }
@@ -164,8 +168,11 @@ static void check_extern(Checker *checker, const Syntax *syntax, Op *op) {
     const char *problem = NULL,
                *full = path_beside(checker->arena, syntax->span.source->path, path->word.text);
     op->kernel_path = path->word.text;
-    op->kernel_source = source_read(checker->arena, full, &problem, NULL);
-    if (problem) report(checker->diagnostics, path->span, "cannot read '%s': %s", full, problem);
+    const Source *source = source_read(checker->arena, full, &problem, NULL);
+    if (!source) report(checker->diagnostics, path->span, "cannot read '%s': %s", full, problem);
+    else if (afford(checker, source->length / BYTES_PER_NODE + checker->module->constants.count,
+                    path->span))
+        op->kernel_source = source_with_last_newline(checker->arena, source);
     APPEND(checker->arena, checker->module->dependencies, full);
     if (part(syntax, GENERICS))
         report(checker->diagnostics, part(syntax, GENERICS)->span,
@@ -201,7 +208,8 @@ static void check_instance(Checker *checker, const Syntax *syntax, const Syntax 
                .documentation = syntax->word.documentation,
                .span = syntax->word.span};
     Usage usage[MAX_PARAMETERS] = {0};
-    Frame *outer = checker->frame, frame = {.op = op, .usage = usage};
+    Frame *outer = checker->frame,
+          frame = {.op = op, .op_body = part(syntax, BODY), .usage = usage};
     checker->frame = &frame;
     if (!choice || bind_choice(checker, part(syntax, GENERICS), choice)) {
         if (choice) {

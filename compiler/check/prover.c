@@ -94,6 +94,7 @@ static bool search(Prover *prover, Linear goal, int depth) {
     if (goal.unknown) return false;
     if (holds_by_ranges(prover, goal)) return true;
     if (!goal.count || --prover->steps < 0 || depth > MAX_PROOF_DEPTH) return false;
+    prover->spent++;
     goal = linear_reduce(goal);
     for (const Fact *fact = last_atom(prover, goal)->facts; fact && --prover->steps > 0;
          fact = fact->next)
@@ -177,6 +178,18 @@ void assume_condition(Prover *prover, Expression *condition, bool holds) {
     int parts = MAX_CONDITION_PARTS;
     prover->steps = STEP_BUDGET;
     assume_parts(prover, condition, holds, &parts, 0);
+}
+
+void linearize_condition(Prover *prover, Expression *condition) {
+    const Fact *mark = prover->assumed;
+    int steps = prover->steps;
+    for (int holds = 1; holds >= 0; holds--) {
+        int parts = MAX_CONDITION_PARTS;
+        prover->steps = 0;
+        assume_parts(prover, condition, holds, &parts, 0);
+        retract(prover, mark);
+    }
+    prover->steps = steps;
 }
 
 /* Definitions are filed when their atom is made, before any assumption about it, so the latest

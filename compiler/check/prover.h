@@ -32,6 +32,7 @@ typedef struct Prover {
     int pass; /* arrays change between passes */
     Fact *assumed;
     int steps; /* left for the current proof */
+    int64_t spent; /* steps in all proofs */
 } Prover;
 
 /* prover.c */
@@ -41,6 +42,8 @@ void define_fact(Prover *prover, Linear claim, Linear premise, Linear other_prem
 /* A fact that holds until `retract` is given an earlier value of `prover->assumed`. */
 void assume(Prover *prover, Linear claim);
 void assume_condition(Prover *prover, Expression *condition, bool holds);
+/* Gives atoms to the parts of a condition, and assumes nothing. */
+void linearize_condition(Prover *prover, Expression *condition);
 void retract(Prover *prover, const Fact *mark);
 bool prove(Prover *prover, Linear goal);
 
@@ -48,5 +51,11 @@ bool prove(Prover *prover, Linear goal);
 Linear linear_of(Prover *prover, Expression *node);
 Linear linear_of_formula(Prover *prover, Expression *formula);
 bool same_extent(Prover *prover, Expression *left, Expression *right);
+
+/* rows.c */
+/* Learns what follows from an array of the current op having this extent. */
+void assume_extent(Prover *prover, Expression *extent);
+/* The facts that such extents give a new atom, which is the product of the two factors. */
+void define_row_start(Prover *prover, Linear product, Linear left, Linear right);
 
 #endif

@@ -62,12 +62,7 @@ void leave_scope(Checker *checker) {
 }
 
 static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
-    const char *counter = format(arena, "#%s", stem);
-    int *uses = map_get(labels, counter);
-    if (!uses) {
-        uses = NEW(arena, int);
-        map_put(arena, labels, counter, uses);
-    }
+    int *uses = map_counter(arena, labels, format(arena, "#%s", stem));
     for (;;) {
         const char *label =
             ++*uses == 1 ? format(arena, "%s_", stem) : format(arena, "%s_%d_", stem, *uses);
@@ -83,6 +78,7 @@ const char *claim_label(Checker *checker, const char *name, bool global) {
     for (;;) {
         const char *label =
             claim_numbered(arena, global ? &checker->global_labels : &checker->frame->labels, stem);
+        checker->nodes++;
         if (map_get(global ? &checker->local_labels : &checker->global_labels, label)) continue;
         if (!global) map_claim(arena, &checker->local_labels, label);
         return label;
@@ -96,6 +92,16 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
         return;
     report(checker->diagnostics, word.span, "unknown %s '%s'", what, word.text);
     if (checker->diagnostics->hidden) return;
+    const Syntax *body = checker->frame->op_body;
+    for (int i = 0; body && i < body->parts.count; i++) {
+        const Syntax *item = part(body, i);
+        if (item->kind == SYNTAX_PASS || !equal(item->word.text, word.text)) continue;
+        note(checker->diagnostics, item->word.span, "it can be used only after this declaration");
+        if (item->kind == SYNTAX_PARAMETER && checker->frame->in_formula)
+            hint(checker->diagnostics,
+                 "the launcher works out extents and ranges, so they cannot use a temp");
+        return;
+    }
     Strings names = {0};
     for (const Symbol *symbol = checker->frame->latest; symbol; symbol = symbol->earlier)
         APPEND(checker->arena, names, symbol->word.text);

@@ -141,7 +141,12 @@ static Statement *check_assignment(Checker *checker, const Syntax *syntax) {
     }
     Statement *statement = new_statement(checker, STATEMENT_ASSIGN);
     statement->target = target;
+    int errors = checker->diagnostics->errors;
     statement->value = coerce(checker, value, target->type);
+    if (checker->diagnostics->errors > errors && target->variable && !is_untyped(value->type) &&
+        converts_silently(target->type.scalar, value->type.scalar))
+        hint(checker->diagnostics, "or declare it as 'var %s: %s'", target->variable->name,
+             describe(checker, value->type));
     unsigned lanes = lanes_written(checker, target);
     if (stream) checker->frame->flow.stored_lanes[stream->index] |= (unsigned char)lanes;
     return statement;
@@ -193,6 +198,7 @@ static void declare_counter(Checker *checker, Statement *loop, Word name) {
            last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
     Variable *variable = loop->variable =
         declare_variable(checker, VARIABLE_LOOP, name, scalar_type(SCALAR_I64));
+    variable->loop = loop;
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         Wide low = loop->value->range[size_class].low,
              high = wide_subtract(loop->limit->range[size_class].high, wide(!loop->inclusive));
@@ -280,6 +286,7 @@ Block check_block(Checker *checker, const Syntax *syntax) {
     for (int i = 0; i < syntax->parts.count && !too_many_errors(checker->diagnostics); i++) {
         Statement *statement = check_statement(checker, part(syntax, i));
         if (statement) APPEND(checker->arena, block, statement);
+        afford(checker, 0, part(syntax, i)->span);
     }
     leave_scope(checker);
     checker->frame->blocks--;

@@ -113,14 +113,18 @@ static Linear quotient(Prover *prover, Linear dividend, int64_t divisor, bool tr
 }
 
 /* A product, quotient, remainder or mask about which only signs and sizes are known. */
-static Linear nonlinear(Prover *prover, const Expression *node, Linear left, Linear right,
-                        bool exact) {
+static Linear nonlinear(Prover *prover, Expression *node, Linear left, Linear right, bool exact) {
     Opcode code = node->operation->code;
     const char *key = pair_key(prover, node->operation->name, left, right),
                *swapped = pair_key(prover, node->operation->name, right, left);
     if (code == OP_MULTIPLY && map_get(&prover->known, swapped)) key = swapped;
     Linear atom;
-    if (code == OP_MULTIPLY && node->overflows && !exact) return (Linear){.unknown = true};
+    if (code == OP_MULTIPLY && node->overflows && !exact) {
+        if (keyed_atom(prover, identity_key(prover, node), node->range[ANY_SIZES], &atom) &&
+            node->type.scalar == SCALAR_I64)
+            define_row_start(prover, atom, left, right);
+        return atom;
+    }
     if (!keyed_atom(prover, key, exact || node->overflows ? any_range() : node->range[ANY_SIZES],
                     &atom))
         return atom;
@@ -131,7 +135,8 @@ static Linear nonlinear(Prover *prover, const Expression *node, Linear left, Lin
     } else {
         define_fact(prover, atom, left, code == OP_REMAINDER ? ALWAYS : right);
     }
-    if (code != OP_MULTIPLY) define_fact(prover, linear_subtract(left, atom), left, ALWAYS);
+    if (code == OP_MULTIPLY) define_row_start(prover, atom, left, right);
+    else define_fact(prover, linear_subtract(left, atom), left, ALWAYS);
     if (code == OP_REMAINDER)
         define_fact(prover, linear_offset(linear_subtract(right, atom), -1),
                     linear_offset(right, -1), ALWAYS);
@@ -198,18 +203,9 @@ static Linear translate_variable(Prover *prover, Expression *node, bool exact) {
     return linear_atom(variable->identity - 1);
 }
 
-/* Linearizes a condition's parts now, so that their atoms come before the one that depends on it.
- */
-static void prepare_condition(Prover *prover, Expression *condition) {
-    const Fact *mark = prover->assumed;
-    assume_condition(prover, condition, true);
-    retract(prover, mark);
-    assume_condition(prover, condition, false);
-    retract(prover, mark);
-}
-
+/* The condition's atoms come before the one that depends on it. */
 static Linear translate_select(Prover *prover, Expression *node) {
-    prepare_condition(prover, operand(node, 0));
+    linearize_condition(prover, operand(node, 0));
     Linear first = linear_of(prover, operand(node, 1)),
            second = linear_of(prover, operand(node, 2)), atom;
     if (keyed_atom(prover, identity_key(prover, node), node->range[ANY_SIZES], &atom))

@@ -40,6 +40,8 @@ typedef struct Variable {
     Range range[SIZE_CLASSES];
     Expression *value; /* let, derived */
     Expression *formula; /* derived, if it can be one */
+    int formula_depth; /* through the lets in it that are not launch integers */
+    const Statement *loop; /* that it counts */
     int parameter; /* size: the one that binds it */
     int axis; /* size: in that parameter; grid: in the grid */
     int trips; /* loop: how often it runs at most if its range is constant, else 0 */

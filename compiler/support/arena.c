@@ -25,6 +25,7 @@ static char *add_block(Arena *arena, size_t size) {
     }
     block->previous = arena->blocks;
     arena->blocks = block;
+    arena->size += size;
     return block->data;
 }
 

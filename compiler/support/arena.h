@@ -15,6 +15,7 @@ typedef struct Arena {
     struct ArenaBlock *blocks;
     char *next;
     size_t room;
+    size_t size; /* of all blocks */
 } Arena;
 
 /* Zeroed memory. Never NULL: a compiler without memory says so and exits. */

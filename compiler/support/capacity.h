@@ -8,10 +8,16 @@ enum {
     MAX_SOURCE_BYTES = 1 << 20, /* a spec and its imports together */
     MAX_IMPORTS = 100,
     MAX_NAME_LENGTH = 200,
-    MAX_EXPRESSION_DEPTH = 200, /* C and OpenCL compilers stop at 256 nested brackets */
+    MAX_EXPRESSION_DEPTH = 200,
+    MAX_CONVERTED_DEPTH = 240, /* C and OpenCL compilers stop at 256 nested brackets */
     MAX_BLOCK_DEPTH = 100,
     MAX_REFERENCE_DEPTH = 64, /* calls within calls, and constants defined by constants */
     MAX_EXPANDED_NODES = 1 << 18, /* drivers inline every call */
+    MAX_FORMULA_DEPTH = 2000, /* through the lets that the launcher works out on demand */
+    /* A whole spec, counting every generic instance, and each step of a proof as a node. */
+    MAX_SPEC_NODES = 1 << 20,
+    NODES_PER_SKELETON = 128, /* what a pass or a `bin` counts as, for the code that it brings in */
+    BYTES_PER_NODE = 32, /* of an extern op's file */
     MAX_PRIVATE_BYTES = 4096,
     MAX_CONSTANT_BYTES = 1 << 16, /* the least constant memory that OpenCL promises */
     MAX_PARAMETERS = 64, /* with temps */

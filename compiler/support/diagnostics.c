@@ -50,6 +50,8 @@ static bool first_at(Diagnostics *diagnostics, Span span, const char *severity) 
         format(arena, "%s %s %d %d", severity, span.source->path, span.start, span.end));
 }
 
+void stop_reporting(Diagnostics *diagnostics) { diagnostics->errors = MAX_ERRORS + 1; }
+
 bool too_many_errors(const Diagnostics *diagnostics) { return diagnostics->errors > MAX_ERRORS; }
 
 void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) {

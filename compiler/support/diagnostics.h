@@ -24,6 +24,8 @@ bool suggest(Diagnostics *diagnostics, const char *typed, const char *words);
 /* Reports a word that is none of `words`: an unknown `what`. */
 void unknown_word(Diagnostics *diagnostics, Span span, const char *what, const char *typed,
                   const char *words);
+/* After an error from which it is not worth going on. */
+void stop_reporting(Diagnostics *diagnostics);
 bool too_many_errors(const Diagnostics *diagnostics);
 
 #endif

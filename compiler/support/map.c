@@ -35,3 +35,8 @@ bool map_claim(Arena *arena, Map *map, const char *key) {
     map_put(arena, map, key, arena);
     return true;
 }
+
+int *map_counter(Arena *arena, Map *map, const char *key) {
+    if (!map_get(map, key)) map_put(arena, map, key, NEW(arena, int));
+    return map_get(map, key);
+}

@@ -19,5 +19,7 @@ void *map_get(const Map *map, const char *key);
 void map_put(Arena *arena, Map *map, const char *key, void *value);
 /* Uses the map as a set: true if `key` was not yet in it. */
 bool map_claim(Arena *arena, Map *map, const char *key);
+/* A number that is kept under `key`, and starts at 0. */
+int *map_counter(Arena *arena, Map *map, const char *key);
 
 #endif

@@ -57,6 +57,13 @@ const Source *source_read(Arena *arena, const char *path, const char **problem, 
                     : source_from_bytes(arena, path, text_string(&bytes), bytes.length, problem);
 }
 
+const Source *source_with_last_newline(Arena *arena, const Source *source) {
+    if (source->length && source->text[source->length - 1] == '\n') return source;
+    Source *ended = NEW(arena, Source);
+    *ended = (Source){source->path, format(arena, "%s\n", source->text), source->length + 1};
+    return ended;
+}
+
 Span span_between(Span first, Span last) { return (Span){first.source, first.start, last.end}; }
 
 const char *span_text(Arena *arena, Span span) { return span_words(arena, span, 60); }

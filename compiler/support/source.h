@@ -20,6 +20,7 @@ const Source *source_from_bytes(Arena *arena, const char *path, const char *byte
                                 const char **problem);
 /* `readable`, unless NULL, is set if the fault lies in the bytes rather than in getting them. */
 const Source *source_read(Arena *arena, const char *path, const char **problem, bool *readable);
+const Source *source_with_last_newline(Arena *arena, const Source *source);
 
 Span span_between(Span first, Span last);
 /* The span's text on one line, shortened if it is long. */

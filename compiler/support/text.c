@@ -23,6 +23,12 @@ char *format(Arena *arena, const char *pattern, ...) {
     return string;
 }
 
+/* Saves growing a text whose length is roughly known. */
+static Text text_with_room(Arena *arena, size_t length) {
+    size_t capacity = length + length / 8 + 8;
+    return (Text){.arena = arena, .data = arena_allocate(arena, capacity), .capacity = capacity};
+}
+
 const char *join(Arena *arena, Strings parts, const char *separator) {
     Text text = {.arena = arena};
     for (int i = 0; i < parts.count; i++) {
@@ -33,7 +39,7 @@ const char *join(Arena *arena, Strings parts, const char *separator) {
 }
 
 const char *replace(Arena *arena, const char *string, const char *from, const char *to) {
-    Text text = {.arena = arena};
+    Text text = text_with_room(arena, strlen(string));
     for (const char *found = strstr(string, from); found; found = strstr(string, from)) {
         append_bytes(&text, string, (size_t)(found - string));
         append(&text, to);
@@ -51,7 +57,7 @@ const char *upper_case(Arena *arena, const char *string) {
 }
 
 const char *quote(Arena *arena, const char *start, size_t length) {
-    Text text = {.arena = arena};
+    Text text = text_with_room(arena, length);
     append(&text, "\"");
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)start[i];

@@ -54,7 +54,9 @@ int wide_compare(Wide left, Wide right) { return wide_sign(wide_subtract(left, r
 int wide_bits(Wide value) {
     value = wide_abs(value);
     int bits = value.high ? 64 : 0;
-    for (uint64_t rest = value.high ? value.high : value.low; rest; rest >>= 1) bits++;
+    uint64_t rest = value.high ? value.high : value.low;
+    for (; rest >> 8; rest >>= 8) bits += 8;
+    for (; rest; rest >>= 1) bits++;
     return bits;
 }
 

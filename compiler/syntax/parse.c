@@ -4,6 +4,8 @@
 #include "parser.h"
 #include "support/capacity.h"
 
+#include <string.h>
+
 void syntax_error(Parser *parser, Span span, const char *message) {
     report(parser->diagnostics, span, "%s", message);
     parser->failed = true;
@@ -12,18 +14,17 @@ void syntax_error(Parser *parser, Span span, const char *message) {
 /* Later stages recurse over the tree, so its depth is bounded here. */
 static void add_part(Parser *parser, Syntax *parent, Syntax *child) {
     APPEND(parser->arena, parent->parts, child);
-    if (!child || child->depth < parent->depth) return;
-    bool is_expression = parent->kind < SYNTAX_LIST;
-    parent->depth = child->depth + 1;
-    int limit = is_expression ? MAX_EXPRESSION_DEPTH : MAX_EXPRESSION_DEPTH + 3 * MAX_BLOCK_DEPTH;
-    if (parent->depth <= limit || parser->failed) return;
-    if (is_expression) {
-        syntax_error(parser, parent->span,
+    if (!child) return;
+    parent->descendants += 1 + child->descendants;
+    if (child->depth >= parent->depth) parent->depth = child->depth + 1;
+    if (parser->failed) return;
+    if (child->kind < SYNTAX_LIST && child->depth > MAX_EXPRESSION_DEPTH) {
+        syntax_error(parser, child->span,
                      format(parser->arena,
                             "this expression is deeper than the limit of %d operations",
                             MAX_EXPRESSION_DEPTH));
         hint(parser->diagnostics, "name its parts with 'let'");
-    } else {
+    } else if (parent->depth > MAX_EXPRESSION_DEPTH + 3 * MAX_BLOCK_DEPTH) {
         syntax_error(parser, child->span,
                      format(parser->arena, "this nests deeper than the limit of %d blocks",
                             MAX_BLOCK_DEPTH));
@@ -94,7 +95,7 @@ static void hint_at_habits(Parser *parser, Strings expected, const char *found, 
     Diagnostics *diagnostics = parser->diagnostics;
     const char *before = span_text(parser->arena, parser->previous);
     if (!*found && expects(expected, "'}'")) hint(diagnostics, "a '{' above is never closed");
-    else if (parser->c_loop_line == span_line(parser->current))
+    else if (parser->current.start < parser->c_loop_end)
         hint(diagnostics, "a loop is written 'for k in 0..limit { ... }'");
     else if (expects(expected, "'op'") && !expects(expected, "a name"))
         suggest(diagnostics, found, "op fn const extern import module");
@@ -111,6 +112,9 @@ static void hint_at_habits(Parser *parser, Strings expected, const char *found, 
         hint(diagnostics, "every loop has a fixed range: use 'for k in 0..limit' with 'break'");
     else if (equal(before, "each") || equal(before, "temp"))
         hint(diagnostics, "passes and temps go directly in an op's body");
+    else if (equal(before, "]") && equal(found, "(") && expects(expected, "a name"))
+        hint(diagnostics, "a histogram has settings but no shape; for many histograms, declare a "
+                          "table such as 'sum u32[tiles, 256]' and feed it 'r[tile, v] <- 1'");
     else if (equal(found, "=") && expects(expected, "'=='"))
         hint(diagnostics, "'==' compares; an assignment is not a value");
     else if (is_one_of(found, "+ -") &&
@@ -122,10 +126,10 @@ void report_unexpected(Parser *parser, Strings expected, bool found_type) {
     Arena *arena = parser->arena;
     Span span = parser->current;
     const char *found = span_text(arena, span);
-    if (parser->c_loop_line == span_line(span)) return;
+    if (span.start < parser->c_loop_end) return;
     if (parser->previous.source && equal(span_text(arena, parser->previous), "for") &&
         equal(found, "("))
-        parser->c_loop_line = span_line(span);
+        parser->c_loop_end = span.start + (int)strcspn(parser->source->text + span.start, "\n") + 1;
     Strings kept = summarize(arena, expected);
     const char *after_target[] = {"'='", "'<-'"};
     if (expects(expected, "'+='")) kept = (Strings){after_target, 2};

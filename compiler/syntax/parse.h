@@ -11,7 +11,7 @@ typedef struct Parser {
     int position;
     Span previous, current; /* the last two tokens */
     bool failed;
-    int c_loop_line; /* of the last `for (`, whose semicolons derail recovery; else 0 */
+    int c_loop_end; /* of the line of the last `for (`, whose semicolons derail recovery */
     Syntax *file;
 } Parser;
 

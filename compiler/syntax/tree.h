@@ -59,7 +59,7 @@ struct Syntax {
     Span span;
     Word word;
     SyntaxList parts;
-    int depth;
+    int depth, descendants;
 };
 
 /* The list of a file's declarations, or NULL after syntax errors. */

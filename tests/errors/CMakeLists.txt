@@ -11,9 +11,11 @@ endforeach()
 add_custom_target(refresh-messages ${refresh}
   COMMENT "Rewriting tests/errors/cases/*.expected; read the difference" VERBATIM)
 
-add_test(NAME errors.command_line
-  COMMAND ${run} "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/command_line"
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake")
+foreach(script command_line files)
+  add_test(NAME errors.${script}
+    COMMAND ${run} "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/${script}"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake")
+endforeach()
 add_test(NAME errors.documents
   COMMAND ${run} "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/documents" "-DROOT=${PROJECT_SOURCE_DIR}"
           -P "${CMAKE_CURRENT_SOURCE_DIR}/documents.cmake")

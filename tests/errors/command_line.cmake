@@ -3,42 +3,7 @@
 # What a build system relies on: exit statuses, and which files are written with what bytes.
 cmake_minimum_required(VERSION 3.21)
 
-file(REMOVE_RECURSE "${FOLDER}")
-file(MAKE_DIRECTORY "${FOLDER}")
-
-# Runs kspecc with the remaining arguments; `pattern` must match what it prints.
-function(expect status pattern)
-  execute_process(COMMAND "${KSPECC}" ${ARGN} WORKING_DIRECTORY "${FOLDER}"
-                  RESULT_VARIABLE got OUTPUT_VARIABLE said ERROR_VARIABLE said)
-  if(NOT got STREQUAL status OR NOT said MATCHES "${pattern}")
-    message(SEND_ERROR "kspecc ${ARGN}: expected ${status} and '${pattern}', got ${got}:\n${said}")
-  endif()
-endfunction()
-
-function(expect_files folder)
-  file(GLOB found RELATIVE "${FOLDER}/${folder}" "${FOLDER}/${folder}/*")
-  if(NOT found STREQUAL ARGN)
-    message(SEND_ERROR "${folder} holds '${found}', not '${ARGN}'")
-  endif()
-endfunction()
-
-function(expect_text path pattern)
-  file(READ "${FOLDER}/${path}" text)
-  if(NOT text MATCHES "${pattern}")
-    message(SEND_ERROR "expected '${pattern}' in ${path}:\n${text}")
-  endif()
-endfunction()
-
-function(expect_first_outputs folder)
-  expect_files(${folder} x.c x.cl x.h)
-  foreach(name x.c x.cl x.h)
-    file(SHA256 "${FOLDER}/first/${name}" first)
-    file(SHA256 "${FOLDER}/${folder}/${name}" other)
-    if(NOT first STREQUAL other)
-      message(SEND_ERROR "${folder}/${name} differs from first/${name}")
-    endif()
-  endforeach()
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/running.cmake")
 
 set(spec [[
 /// Bins, and
@@ -82,7 +47,9 @@ string(ASCII 239 187 191 byte_order_mark)
 set(marked "${byte_order_mark}${spec}")
 string(REPLACE "\n" "\r\n" returns "${spec}")
 string(REPLACE "    " "\t" tabs "${spec}")
-foreach(habit marked returns tabs)
+string(REPLACE "\n" "\r" old_returns "${spec}")
+string(STRIP "${spec}" unended)
+foreach(habit marked returns old_returns tabs unended)
   file(WRITE "${FOLDER}/specs/${habit}/x.kspec" "${${habit}}")
   expect(0 "^$" -o ${habit} "${FOLDER}/specs/${habit}/x.kspec")
   expect_first_outputs(${habit})

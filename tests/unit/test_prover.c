@@ -6,6 +6,8 @@ static const char frame[] =
     "op f(in a: i32[n], in b: i32[m], in longer: i32[n + 1], in flat: i32[n * 3], in lut: "
     "i32[256],\n"
     "     in bytes: u8[n], in shorts: u16[n], in tiny: i8[n], k: i32, u: u32, big: i64, p: i32x4,\n"
+    "     in sheet: i32[n * m], in pixels: i32[n * m * 3], in thin: i32[k * m], in short: i32[n * "
+    "m - 1],\n"
     "     out r: sum i32) {\n"
     "    each i < BOUND { BODY }\n"
     "}\n";
@@ -66,6 +68,11 @@ static void safe_reads_are_accepted(void **state) {
         {"n", "r <- i32(i < m && b[i] > 0);"},
         {"n", "for j in 0..9 { if j >= m { break; } r <- b[j]; }"},
         {"n", "r <- p[i & 3];"},
+        {"n", "for x in 0..m { r <- sheet[i * m + x] + sheet[x + m * i] + sheet[x * n + i]; }"},
+        {"n", "let row = (n - 1 - i) * m; for x in 0..m { r <- sheet[row + m - 1 - x]; }"},
+        {"n", "for x in 0..m { for c in 0..3 { r <- pixels[(i * m + x) * 3 + c]; } }"},
+        {"k", "for x in 0..m { r <- thin[i * m + x]; }"},
+        {"n", "for d in -i64(k)..=k { if k < 100 { r <- lut[d + k]; } }"},
     };
     check_reads(reads, LENGTH(reads), true);
 }
@@ -108,6 +115,17 @@ static void unsafe_reads_are_refused(void **state) {
         {"n", "var j = i; if j >= 0 && j < n { j += 1; r <- a[j]; }"},
         {"n", "var t: i32[1]; if t[0] >= 0 && t[0] < n { t[0] = k; r <- a[t[0]]; }"},
         {"n", "r <- p[i % 5];"},
+        {"n", "r <- sheet[i * m];"},
+        {"n", "for x in 0..=m { r <- sheet[i * m + x]; }"},
+        {"n + 1", "for x in 0..m { r <- sheet[i * m + x]; }"},
+        {"n", "for x in 0..m { r <- sheet[(i - 1) * m + x]; }"},
+        {"n", "for x in 0..m { r <- sheet[i * n + x]; }"},
+        {"n", "for x in 0..m { r <- short[i * m + x]; }"},
+        {"n", "for x in 0..m { r <- thin[i * m + x]; }"},
+        {"n", "for x in 0..m { r <- pixels[(i * m + x) * 3 + 3]; }"},
+        {"n", "for x in 0..m { r <- sheet[i32(i) * i32(m) + x]; }"},
+        {"n", "for x in 0..m { if big < n { r <- sheet[big * m + x]; } }"},
+        {"n", "for d in -k..=k { if k < 100 { r <- lut[d + k]; } }"},
     };
     check_reads(reads, LENGTH(reads), false);
 }

@@ -1,0 +1,82 @@
+/* Holds a spec to the limits on what it expands to, which a short text can exceed. */
+#include "check/checker.h"
+
+bool afford(Checker *checker, int64_t nodes, Span span) {
+    checker->nodes += nodes;
+    if (checker->nodes + checker->prover.spent <= MAX_SPEC_NODES) return true;
+    report(checker->diagnostics, span,
+           "with every generic instance written out, this spec is past the limit of %d nodes",
+           MAX_SPEC_NODES);
+    hint(checker->diagnostics, "split it into several specs");
+    stop_reporting(checker->diagnostics);
+    return false;
+}
+
+/* Each pass works out the lets before it again. */
+bool afford_op(Checker *checker, const Syntax *op) {
+    const Syntax *choices = part(op, 0) ? part(part(op, 0), 1) : NULL, *body = part(op, 2);
+    int64_t nodes = op->descendants, lets = 0;
+    for (int i = 0; i < body->parts.count; i++) {
+        if (part(body, i)->kind == SYNTAX_LET) lets += part(body, i)->descendants;
+        if (part(body, i)->kind == SYNTAX_PASS) nodes += NODES_PER_SKELETON + lets;
+    }
+    int instances = choices && choices->parts.count <= MAX_INSTANCES ? choices->parts.count : 1;
+    return afford(checker, instances * nodes, op->word.span);
+}
+
+/* A vector's `bin` prints its sample once for each lane. */
+int64_t printed_nodes(const Expression *node) {
+    int64_t nodes = 1;
+    for (int i = 0; i < node->operands.count; i++) nodes += printed_nodes(operand(node, i));
+    return node->kind == EXPRESSION_BIN ? nodes * node->type.lanes : nodes;
+}
+
+static int depth_of(const Expression *node, bool through_lets) {
+    int deepest = node && node->variable && through_lets ? node->variable->formula_depth : 0;
+    for (int i = 0; node && i < node->operands.count; i++) {
+        int depth = depth_of(operand(node, i), through_lets);
+        if (depth > deepest) deepest = depth;
+    }
+    return deepest + (node && node->kind == EXPRESSION_BIN ? 2 : 1);
+}
+
+static void check_depth(Checker *checker, const Expression *node) {
+    if (depth_of(node, false) <= MAX_CONVERTED_DEPTH) return;
+    report(checker->diagnostics, node->span,
+           "with its conversions written out, this expression is deeper than the limit of %d "
+           "operations",
+           MAX_CONVERTED_DEPTH);
+    hint(checker->diagnostics, "name its parts with 'let'");
+}
+
+static void check_depths(Visitor *visitor, Statement *statement) {
+    check_depth(visitor->context, statement->target);
+    check_depth(visitor->context, statement->value);
+    check_depth(visitor->context, statement->limit);
+    for (int i = 0; statement->kind == STATEMENT_ARRAY && i < statement->array->values.count; i++)
+        check_depth(visitor->context, statement->array->values.items[i]);
+}
+
+Measure measure_body(Checker *checker, Block body, Span span) {
+    visit_block(&(Visitor){.statement = check_depths, .context = checker}, body);
+    Measure measure = measure_block(body);
+    if (measure.nodes > MAX_EXPANDED_NODES)
+        report(checker->diagnostics, span,
+               "with its calls expanded, this is past the limit of %d operations",
+               MAX_EXPANDED_NODES);
+    else if (measure.depth > MAX_REFERENCE_DEPTH)
+        report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
+               MAX_REFERENCE_DEPTH);
+    else return measure;
+    return (Measure){0}; /* its callers need not say so again */
+}
+
+void measure_formula(Checker *checker, Variable *derived) {
+    if (!derived->formula || is_launch_integer(derived)) return;
+    derived->formula_depth = depth_of(derived->formula, true);
+    if (derived->formula_depth <= MAX_FORMULA_DEPTH) return;
+    report(checker->diagnostics, derived->span,
+           "with the lets that it uses, '%s' is deeper than the limit of %d operations",
+           derived->name, MAX_FORMULA_DEPTH);
+    stop_reporting(checker->diagnostics);
+}
