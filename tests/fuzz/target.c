@@ -1,0 +1,11 @@
+/* libFuzzer's entry: from text to emitted code. */
+#include "input.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    Arena arena = {0};
+    compile_input(&arena, (const char *)bytes, length, &(Generated){0}, &(Text){.arena = &arena});
+    arena_free(&arena);
+    return 0;
+}
