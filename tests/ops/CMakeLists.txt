@@ -1,7 +1,16 @@
+# With KERNSPEC_KSPECC the compiler, and with it the trials, are not built here.
+if(NOT TARGET kspec_trial)
+  return()
+endif()
+
 file(GLOB test_specs CONFIGURE_DEPENDS specs/*.kspec)
 kernspec_add_library(test_ops SPECS ${test_specs})
 
-set(modules vector histogram statistics scan life filter resize maps sinks windows)
+file(GLOB specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/specs/*.kspec")
+list(TRANSFORM specs REPLACE "^.*/(.*)\\.kspec$" "\\1" OUTPUT_VARIABLE modules)
+list(TRANSFORM test_specs REPLACE "^.*/(.*)\\.kspec$" "\\1" OUTPUT_VARIABLE test_modules)
+list(APPEND modules ${test_modules})
+list(REMOVE_ITEM modules handwritten large)
 set(declarations "")
 set(names "")
 foreach(module IN LISTS modules)
@@ -10,9 +19,9 @@ foreach(module IN LISTS modules)
 endforeach()
 file(CONFIGURE OUTPUT modules.h CONTENT "${declarations}static const kspec_op *const *const modules[] = {${names}};\n")
 
-add_executable(test_compare compare.c trial.c)
+add_executable(test_compare compare.c)
 target_include_directories(test_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(test_compare PRIVATE testing stock test_ops)
+target_link_libraries(test_compare PRIVATE testing stock test_ops kspec_trial)
 
 find_program(OCLGRIND oclgrind)
 set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
@@ -20,7 +29,7 @@ foreach(module IN LISTS modules)
   foreach(style cpu gpu)
     # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
     set(effort "")
-    if(style STREQUAL gpu AND module MATCHES "^(maps|sinks|windows)$")
+    if(style STREQUAL gpu AND module IN_LIST test_modules)
       set(effort --brief)
     endif()
     add_test(NAME compare.${module}.${style} COMMAND test_compare ${effort} ${module}_)

@@ -3,7 +3,8 @@
  *     test_compare [--brief] PREFIX...      runs the ops whose names start with a prefix
  *
  * --brief keeps to a few small sizes, for simulators. */
-#include "trial.h"
+#include "testing.h"
+#include "workbench/trial/trial.h"
 
 #include "modules.h"
 
@@ -30,7 +31,7 @@ static int size_names(const kspec_op *op, const char **names) {
  * edge. */
 static void choose_sizes(const Case *test, Trial *trial, int round, uint64_t *random) {
     static const size_t bin_counts[] = {64, 64, 61, 64, 61, 40000};
-    const char *names[MOST_PARAMETERS];
+    const char *names[MAX_SIZES];
     int count = size_names(test->op, names), later = round - count - 1;
     for (int i = 0; i < count; i++) {
         size_t size = later < 0 ? (size_t)(round == count ? 1
@@ -49,19 +50,47 @@ static void choose_sizes(const Case *test, Trial *trial, int round, uint64_t *ra
     }
 }
 
+/* Ordinary data sums exactly in any order, so only the ops named here may differ a little, unless
+ * the driver divides and takes roots less exactly than C. */
+static void choose_scalars_and_doubts(const Case *test, Trial *trial) {
+    static const char *const rough[] = {"rough", "moments", "zoom_image", "softmax", "filter_blur"};
+    bool is_rough = !kspec_context_device(test->context)->rounds_division_correctly;
+    for (size_t i = 0; i < LENGTH(rough); i++) is_rough |= strstr(test->op->name, rough[i]) != NULL;
+    for (int i = 0; i < test->op->parameter_count; i++) {
+        const kspec_parameter *parameter = &test->op->parameters[i];
+        int value = equal(parameter->name, "lo") && least_lane(parameter->type) ? -3
+                    : equal(parameter->name, "hi")                              ? 4
+                                                                                : 2;
+        for (int lane = 0; lane < MAX_LANES; lane++) trial->scalars[i][lane] = value + lane;
+        if (is_rough && (holds_floats(parameter->type) || parameter->type.scalar == KSPEC_U8))
+            trial->doubts[i] = DOUBT_ROUNDS;
+    }
+}
+
+/* False, with no run, if an array would have more than `most_elements`. */
+static bool run_and_assert(const Case *test, Trial *trial, size_t most_elements) {
+    Arena arena = {0};
+    choose_scalars_and_doubts(test, trial);
+    Verdict verdict = run_trial(&arena, test->context, trial, most_elements);
+    if (verdict.outcome > OUTCOME_TOO_LARGE) print_error("%s: %s\n", test->op->name, verdict.words);
+    arena_free(&arena);
+    assert_true(verdict.outcome <= OUTCOME_TOO_LARGE);
+    return verdict.outcome == OUTCOME_AGREES;
+}
+
 static void agrees_with_reference(void **state) {
     const Case *test = *state;
-    const char *names[MOST_PARAMETERS];
+    const char *names[MAX_SIZES];
     int count = size_names(test->op, names),
         rounds = !count ? 4 : count + 1 + (test->brief ? 5 : 51);
     uint64_t random = 1;
     for (int round = 0, skipped = 0; round < rounds;) {
         Trial trial = {.op = test->op,
-                       .placement = (Placement)(next_random(&random) % 4),
+                       .placement = (Placement)(next_random(&random) % PLACEMENTS),
                        .seed = next_random(&random)};
-        if (test->brief) trial.placement = round % 2 ? IN_PLACE : DENSE;
+        if (test->brief) trial.placement = round % 2 ? PLACED_IN_PLACE : PLACED_DENSE;
         choose_sizes(test, &trial, skipped > 50 ? count : round, &random);
-        bool ran = run_trial(test->context, &trial, test->brief && skipped < 50 ? 3000 : 400000);
+        bool ran = run_and_assert(test, &trial, test->brief && skipped < 50 ? 3000 : 400000);
         round += ran;
         skipped = ran ? 0 : skipped + 1;
         assert_true(skipped < 100);

@@ -1,7 +1,8 @@
-# Writes every file under FOLDER into the header OUTPUT, named by its path less the extension.
-file(GLOB files RELATIVE "${FOLDER}" "${FOLDER}/*/*")
-set(text "typedef struct Skeleton {\n    const char *name;\n    const unsigned char *text;\n} Skeleton;\n\n")
-string(APPEND text "static const Skeleton skeletons[] = {\n")
+# Writes NAME.h, which defines an array NAME of TYPE: each file under FOLDER, with its path less the
+# extension.
+file(GLOB_RECURSE files RELATIVE "${FOLDER}" "${FOLDER}/*")
+set(text "typedef struct ${TYPE} {\n    const char *name;\n    const unsigned char *text;\n} ${TYPE};\n\n")
+string(APPEND text "static const ${TYPE} ${NAME}[] = {\n")
 foreach(file IN LISTS files)
   file(READ "${FOLDER}/${file}" bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
@@ -10,4 +11,4 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE "\\.[a-z]+$" "" name "${file}")
   string(APPEND text "{\"${name}\", (const unsigned char[]){\n${bytes}0}},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "${text}};\n")
+file(WRITE "${NAME}.h" "${text}};\n")

@@ -1,0 +1,150 @@
+#include "workbench/spec.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool load_spec(Workbench *workbench) {
+    const Options *options = &workbench->options;
+    const char *problem = NULL;
+    bool opened = false;
+    workbench->source = source_read(workbench->arena, options->spec, &problem, &opened);
+    if (!workbench->source)
+        return fail(workbench, opened ? RESULT_FAULT : RESULT_MISUSE,
+                    "cannot read the spec '%s': %s", options->spec, problem);
+    Diagnostics diagnostics = {.text.arena = workbench->arena};
+    workbench->module = check_module(workbench->source, options->overrides, &diagnostics);
+    fputs(text_string(&diagnostics.text), stderr);
+    if (!workbench->module) workbench->result = RESULT_FAULT;
+    for (int i = 0; workbench->module && i < options->overrides.count; i++)
+        if (!options->overrides.items[i].used)
+            return fail(workbench, RESULT_MISUSE, "-D %s changes nothing: %s has no such constant",
+                        options->overrides.items[i].name, options->spec);
+    return workbench->module;
+}
+
+bool is_named_op(const Workbench *workbench, const Op *op) {
+    const char *name = workbench->options.op;
+    return !name || equal(name, op->name) || (op->generic_name && equal(name, op->generic_name));
+}
+
+const Op *choose_op(Workbench *workbench) {
+    Arena *arena = workbench->arena;
+    const Options *options = &workbench->options;
+    const Op *chosen = NULL;
+    Strings all = {0}, named = {0};
+    for (int i = 0; i < workbench->module->ops.count; i++) {
+        const Op *op = workbench->module->ops.items[i];
+        if (options->op && equal(options->op, op->name)) return op;
+        APPEND(arena, all, op->name);
+        if (!is_named_op(workbench, op)) continue;
+        APPEND(arena, named, op->name);
+        chosen = op;
+    }
+    if (named.count == 1) return chosen;
+    if (!all.count) fail(workbench, RESULT_MISUSE, "%s has no ops", options->spec);
+    else if (!options->op)
+        fail(workbench, RESULT_MISUSE, "name one of the ops of %s: %s", options->spec,
+             join(arena, all, ", "));
+    else if (named.count)
+        fail(workbench, RESULT_MISUSE, "'%s' is generic, so name it with its type: %s", options->op,
+             join(arena, named, ", "));
+    else
+        fail(workbench, RESULT_MISUSE, "%s has no op '%s'; it has %s", options->spec, options->op,
+             join(arena, all, ", "));
+    return NULL;
+}
+
+static const kspec_step *steps_of(Arena *arena, Steps steps) {
+    kspec_step *result = NEW_ARRAY(arena, kspec_step, steps.count + 1);
+    for (int i = 0; i < steps.count; i++)
+        result[i] =
+            (kspec_step){steps.items[i].action, steps.items[i].name, steps.items[i].formulas};
+    return result;
+}
+
+static kspec_type runtime_type(Type type, int rank, bool is_image) {
+    return (kspec_type){(unsigned char)runtime_scalar(type.scalar), (unsigned char)type.lanes,
+                        (unsigned char)rank, is_image};
+}
+
+static kspec_parameter describe_array(const OpPlan *plan, const Array *array) {
+    return (kspec_parameter){array->name, plan->roles[array->index],
+                             runtime_type(array->element, array->rank, array->is_image),
+                             plan->may_alias[array->index]};
+}
+
+static void describe_parameters(Arena *arena, const OpPlan *plan, kspec_op *descriptor) {
+    const Op *op = plan->op;
+    LIST(kspec_parameter) list = {0};
+    for (int i = 0; i < op->parameters.count; i++) {
+        const Variable *scalar = op->parameters.items[i].scalar;
+        APPEND(arena, list,
+               scalar ? ((kspec_parameter){scalar->name, KSPEC_SCALAR,
+                                           runtime_type(scalar->type, 0, false), 0})
+                      : describe_array(plan, op->parameters.items[i].array));
+    }
+    for (int i = 0; i < op->arrays.count; i++)
+        if (op->arrays.items[i]->role == ROLE_TEMP)
+            APPEND(arena, list, describe_array(plan, op->arrays.items[i]));
+    descriptor->parameters = list.items;
+    descriptor->parameter_count = list.count;
+}
+
+/* The runtime counts pieces as lines when it corrects a driver's log. */
+static const char *const *lines_of(Arena *arena, const char *source) {
+    Strings lines = {0};
+    for (size_t length = 0; *source; source += length) {
+        length = strcspn(source, "\n");
+        length += source[length] != '\0';
+        APPEND(arena, lines, arena_string(arena, source, length));
+    }
+    APPEND(arena, lines, NULL);
+    return lines.items;
+}
+
+Compiled *compile_op(Arena *arena, const Module *module, const Op *op) {
+    Compiled *compiled = NEW(arena, Compiled);
+    Module alone = *module;
+    alone.ops.items = (Op *[]){(Op *)op};
+    alone.ops.count = 1;
+    alone.stem = "spec";
+    Generated generated = emit_module(arena, &alone);
+    const OpPlan *plan = generated.plans[0];
+    *compiled = (Compiled){.op = op, .plan = plan, .generated = generated};
+    compiled->descriptor =
+        (kspec_op){.version = KSPEC_DESCRIPTOR_VERSION,
+                   .name = op->name,
+                   .source = lines_of(arena, op->kernel_source ? extern_source(arena, module, op)
+                                                               : generated.kernels),
+                   .checks = steps_of(arena, plan->checks),
+                   .plan = steps_of(arena, plan->steps),
+                   .needs = plan->needs,
+                   .extern_kernel = op->kernel_source ? op->name : NULL};
+    describe_parameters(arena, plan, &compiled->descriptor);
+    compiled->checks = NEW_ARRAY(arena, kspec_trace, plan->checks.count + plan->steps.count);
+    compiled->steps = compiled->checks + plan->checks.count;
+    return compiled;
+}
+
+Compiled *compile_text(Workbench *workbench, const char *text, const char *op_name) {
+    Arena *arena = workbench->arena;
+    Diagnostics diagnostics = {.text.arena = arena};
+    const char *problem = NULL;
+    const Source *source =
+        source_from_bytes(arena, workbench->options.spec, text, strlen(text), &problem);
+    const Module *module =
+        source ? check_module(source, workbench->options.overrides, &diagnostics) : NULL;
+    for (int i = 0; module && i < module->ops.count; i++)
+        if (equal(module->ops.items[i]->name, op_name))
+            return compile_op(arena, module, module->ops.items[i]);
+    fail(workbench, RESULT_FAULT, "cannot compile '%s' again: %s", op_name,
+         problem ? problem : text_string(&diagnostics.text));
+    return NULL;
+}
+
+const char *signature_text(Arena *arena, const Op *op) {
+    Strings parameters = {0};
+    for (int i = 0; i < op->parameters.count; i++)
+        APPEND(arena, parameters, span_words(arena, op->parameters.items[i].span, 100));
+    return format(arena, "%s(%s)", op->name, join(arena, parameters, ", "));
+}

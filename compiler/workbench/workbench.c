@@ -1,0 +1,62 @@
+#include "workbench/workbench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+bool fail(Workbench *workbench, Result result, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    fflush(stdout);
+    clear_progress();
+    fprintf(stderr, "kspec: error: %s\n", format_list(workbench->arena, pattern, arguments));
+    va_end(arguments);
+    workbench->result = result;
+    return false;
+}
+
+bool succeeded(Workbench *workbench, kspec_status status) {
+    bool is_misuse =
+        status == KSPEC_NO_DEVICE || status == KSPEC_BAD_ARGUMENT || status == KSPEC_BAD_SHAPE;
+    return !status ||
+           fail(workbench, is_misuse ? RESULT_MISUSE : RESULT_FAULT, "%s", kspec_last_error());
+}
+
+bool open_device(Workbench *workbench, kspec_context **context) {
+    return succeeded(workbench, kspec_open(context, workbench->options.device)) &&
+           succeeded(workbench, kspec_profile_start(*context));
+}
+
+Family family_of(const kspec_context *context) {
+    return kspec_uses_cpu_kernels(context) ? FAMILY_CPU : FAMILY_GPU;
+}
+
+const char *family_word(Family family) { return family == FAMILY_CPU ? "cpu" : "gpu"; }
+
+const char *bytes_text(Arena *arena, double bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int unit = bytes < 1024 ? 0 : (int)log2(bytes) / 10;
+    return format(arena, "%g %s", round(ldexp(bytes, -10 * unit) * 10) / 10, units[unit]);
+}
+
+const char *seconds_text(Arena *arena, double seconds) {
+    if (seconds < 1e-3) return format(arena, "%.1f us", seconds * 1e6);
+    return seconds < 1 ? format(arena, "%.2f ms", seconds * 1e3) : format(arena, "%.2f s", seconds);
+}
+
+void show_progress(Progress *progress, double share, const char *words) {
+    static const char filled[] = "####################";
+    enum { WIDTH = sizeof filled - 1 };
+    bool redraws = isatty(STDERR_FILENO);
+    share = fmin(share, 1);
+    if (!redraws && (progress->only_live || share * 5 < progress->fifths)) return;
+    progress->fifths = (int)(share * 5) + 1;
+    fflush(stdout);
+    clear_progress();
+    fprintf(stderr, "[%-*.*s] %3.0f%% %.50s%s", WIDTH, (int)(share * WIDTH), filled, share * 100,
+            words, redraws ? "" : "\n");
+}
+
+void clear_progress(void) {
+    if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
+}
