@@ -61,8 +61,9 @@ static bool read_numbers(Job *job, Setting setting, HostArray *values) {
                      : values->type.scalar == KSPEC_F64 ? strtod(text, &end)
                                                         : strtold(text, &end);
         if ((errno && isinf(value)) || !put_exactly(values, i, value))
-            return fail(job->workbench, RESULT_MISUSE, "'%s' is of %s, which cannot hold %.*s",
-                        setting.name, element_text(arena, values->type), (int)(end - text), text);
+            return complain(job->workbench, RESULT_MISUSE, "'%s' is of %s, which cannot hold %.*s",
+                            setting.name, element_text(arena, values->type), (int)(end - text),
+                            text);
         if (*end) text = end + 1;
     }
     return true;
@@ -70,9 +71,9 @@ static bool read_numbers(Job *job, Setting setting, HostArray *values) {
 
 static bool set_size(Job *job, int index, size_t value, const char *origin) {
     if (job->size_origins[index] && job->sizes[index] != value)
-        return fail(job->workbench, RESULT_MISUSE, "the size %s is %zu in %s, but %zu in %s",
-                    job->compiled->op->sizes.items[index]->name, job->sizes[index],
-                    job->size_origins[index], value, origin);
+        return complain(job->workbench, RESULT_MISUSE, "the size %s is %zu in %s, but %zu in %s",
+                        job->compiled->op->sizes.items[index]->name, job->sizes[index],
+                        job->size_origins[index], value, origin);
     job->sizes[index] = value;
     job->size_origins[index] = origin;
     return true;
@@ -82,19 +83,20 @@ static bool read_size(Job *job, int index, Setting setting) {
     Lane value = count_numbers(setting.value) == 1 ? strtold(setting.value, NULL) : -1;
     if (value >= 0 && value <= ldexp(1, SIZE_BITS) && value == floorl(value))
         return set_size(job, index, (size_t)value, "the command line");
-    return fail(job->workbench, RESULT_MISUSE,
-                "the size %s must be a whole number from 0 to 2^%d, not '%s'", setting.name,
-                SIZE_BITS, setting.value);
+    return complain(job->workbench, RESULT_MISUSE,
+                    "the size %s must be a whole number from 0 to 2^%d, not '%s'", setting.name,
+                    SIZE_BITS, setting.value);
 }
 
 static bool read_element(Job *job, Argument *argument, Setting setting) {
     size_t count = count_numbers(setting.value), lanes = argument->values.type.lanes;
     if (count == 1 || count == lanes) return read_numbers(job, setting, &argument->values);
-    return fail(job->workbench, RESULT_MISUSE, "'%s' is of %s, so give it %s, not '%s'",
-                setting.name, element_text(job->workbench->arena, argument->values.type),
-                lanes == 1 ? "a number"
-                           : format(job->workbench->arena, "one number, or %zu with commas", lanes),
-                setting.value);
+    return complain(job->workbench, RESULT_MISUSE, "'%s' is of %s, so give it %s, not '%s'",
+                    setting.name, element_text(job->workbench->arena, argument->values.type),
+                    lanes == 1
+                        ? "a number"
+                        : format(job->workbench->arena, "one number, or %zu with commas", lanes),
+                    setting.value);
 }
 
 static bool read_list(Job *job, Argument *argument, Setting setting) {
@@ -102,13 +104,13 @@ static bool read_list(Job *job, Argument *argument, Setting setting) {
     size_t count = count_numbers(setting.value);
     if (!values->type.rank) return read_element(job, argument, setting);
     if (values->type.rank > 1)
-        return fail(job->workbench, RESULT_MISUSE,
-                    "'%s' has %d axes, so give it a file, zeros or random", setting.name,
-                    values->type.rank);
+        return complain(job->workbench, RESULT_MISUSE,
+                        "'%s' has %d axes, so give it a file, zeros or random", setting.name,
+                        values->type.rank);
     if (count % values->type.lanes)
-        return fail(job->workbench, RESULT_MISUSE,
-                    "'%s' needs %d numbers for each element, but was given %zu", setting.name,
-                    values->type.lanes, count);
+        return complain(job->workbench, RESULT_MISUSE,
+                        "'%s' needs %d numbers for each element, but was given %zu", setting.name,
+                        values->type.lanes, count);
     values->shape[0] = count / values->type.lanes;
     return read_numbers(job, setting, values);
 }
@@ -120,15 +122,16 @@ static bool read_file(Job *job, Argument *argument) {
                            (size_t)kspec_context_device(workbench->context)->largest_buffer};
     const char *problem = read_array_file(&reading, argument->input);
     if (problem)
-        return fail(workbench, RESULT_MISUSE, "cannot read '%s' for '%s': %s%s", argument->input,
-                    argument->name, problem,
-                    is_result(argument)
-                        ? "\n  an inout array takes its first value as the start (a file, zeros or "
-                          "random), and a second as the file to write"
-                        : "");
+        return complain(
+            workbench, RESULT_MISUSE, "cannot read '%s' for '%s': %s%s", argument->input,
+            argument->name, problem,
+            is_result(argument)
+                ? "\n  an inout array takes its first value as the start (a file, zeros or "
+                  "random), and a second as the file to write"
+                : "");
     problem = convert_input(&reading, argument->array, &argument->values);
-    return !problem || fail(workbench, RESULT_MISUSE, "cannot use '%s' for '%s': %s",
-                            argument->input, argument->name, problem);
+    return !problem || complain(workbench, RESULT_MISUSE, "cannot use '%s' for '%s': %s",
+                                argument->input, argument->name, problem);
 }
 
 static bool read_input(Job *job, Argument *argument, Setting setting) {
@@ -152,8 +155,8 @@ bool apply_setting(Job *job, Setting setting) {
     int size = find_size(op, setting.name), index = find_parameter(op, setting.name);
     if (size >= 0) return read_size(job, size, setting);
     if (index < 0)
-        return fail(job->workbench, RESULT_MISUSE, "'%s' is no parameter or size of %s",
-                    setting.name, signature_text(job->workbench->arena, op));
+        return complain(job->workbench, RESULT_MISUSE, "'%s' is no parameter or size of %s",
+                        setting.name, signature_text(job->workbench->arena, op));
     Argument *argument = &job->arguments[index];
     if (!argument->input && (!argument->array || is_read(argument))) {
         argument->input = setting.value;
@@ -161,9 +164,10 @@ bool apply_setting(Job *job, Setting setting) {
                                : read_element(job, argument, setting);
     }
     if (!is_result(argument) || argument->output)
-        return fail(job->workbench, RESULT_MISUSE, "'%s' %s", setting.name,
-                    argument->input || argument->output ? "is given too often"
-                                                        : "is local memory, and takes no value");
+        return complain(job->workbench, RESULT_MISUSE, "'%s' %s", setting.name,
+                        argument->input || argument->output
+                            ? "is given too often"
+                            : "is local memory, and takes no value");
     argument->output = setting.value;
     return true;
 }
@@ -173,13 +177,13 @@ bool with_job(Workbench *workbench, bool (*use)(Job *job)) {
     const Op *op = choose_op(workbench);
     if (!op) return false;
     if (!op->kernel_source && (options->launch.global[0] || options->launch.local[0]))
-        return fail(workbench, RESULT_MISUSE,
-                    "--global and --local are for extern ops; the layout of '%s' is in its spec",
-                    op->name);
+        return complain(
+            workbench, RESULT_MISUSE,
+            "--global and --local are for extern ops; the layout of '%s' is in its spec", op->name);
     if (op->kernel_source && options->takes_global && !options->launch.global[0])
-        return fail(workbench, RESULT_MISUSE,
-                    "'%s' is an extern op, so give its global size, as in --global 640,480",
-                    op->name);
+        return complain(workbench, RESULT_MISUSE,
+                        "'%s' is an extern op, so give its global size, as in --global 640,480",
+                        op->name);
     Job *job = new_job(workbench, compile_op(workbench->arena, workbench->module, op));
     for (int i = 0; i < options->settings.count; i++)
         if (!apply_setting(job, options->settings.items[i])) return false;

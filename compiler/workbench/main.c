@@ -90,7 +90,8 @@ static const char *read_words(Arena *arena, const Command *command, Options *opt
 static bool perform(Workbench *workbench, char **words) {
     Arena *arena = workbench->arena;
     if (!*words)
-        return fail(workbench, RESULT_MISUSE, "no command was given\n%s", help_text(arena, NULL));
+        return complain(workbench, RESULT_MISUSE, "no command was given\n%s",
+                        help_text(arena, NULL));
     bool wants_help = equal(*words, "help");
     const Command *command = find_command(wants_help && words[1] ? words[1] : *words);
     for (char **word = words; *word; word++) wants_help |= is_one_of(*word, "--help -h");
@@ -98,11 +99,12 @@ static bool perform(Workbench *workbench, char **words) {
         return fputs(wants_help ? help_text(arena, command) : "kspec " KSPEC_VERSION "\n",
                      stdout) >= 0;
     if (!command)
-        return fail(workbench, RESULT_MISUSE, "there is no command '%s'\n%s", *words,
-                    help_text(arena, NULL));
+        return complain(workbench, RESULT_MISUSE, "there is no command '%s'\n%s", *words,
+                        help_text(arena, NULL));
     const char *problem = read_words(arena, command, &workbench->options, words + 1);
     if (problem)
-        return fail(workbench, RESULT_MISUSE, "%s; see kspec %s --help", problem, command->name);
+        return complain(workbench, RESULT_MISUSE, "%s; see kspec %s --help", problem,
+                        command->name);
     return (!workbench->options.spec ||
             (load_spec(workbench) && open_device(workbench, &workbench->context))) &&
            command->perform(workbench);
@@ -114,7 +116,7 @@ int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and its draft is removed */
     perform(&workbench, words + (count > 0));
     if (fflush(stdout) != 0)
-        fail(&workbench, RESULT_MISUSE, "cannot write the output: %s", strerror(errno));
+        complain(&workbench, RESULT_MISUSE, "cannot write the output: %s", strerror(errno));
     kspec_close(workbench.context);
     arena_free(&arena);
     return (int)workbench.result;

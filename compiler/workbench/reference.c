@@ -70,24 +70,25 @@ static bool compile_and_load(Workbench *workbench, const Compiled *compiled, Fol
     const char *compiler = getenv("CC") && *getenv("CC") ? getenv("CC") : "cc",
                *library = claim(folder, "spec.so");
     if (!add_sources(folder, &compiled->generated))
-        return fail(workbench, RESULT_MISUSE, "cannot write in '%s': %s", folder->path,
-                    strerror(errno));
+        return complain(workbench, RESULT_MISUSE, "cannot write in '%s': %s", folder->path,
+                        strerror(errno));
     int status = run_compiler(folder->path);
     if (status == SHELL_FOUND_NOTHING)
-        return fail(workbench, RESULT_MISUSE,
-                    "verify needs a C compiler for the reference, and there is no '%s'; install "
-                    "one, or name one in CC",
-                    compiler);
+        return complain(
+            workbench, RESULT_MISUSE,
+            "verify needs a C compiler for the reference, and there is no '%s'; install "
+            "one, or name one in CC",
+            compiler);
     if (status)
-        return fail(workbench, RESULT_MISUSE,
-                    "the C compiler '%s' could not compile the reference of '%s'", compiler,
-                    compiled->op->name);
+        return complain(workbench, RESULT_MISUSE,
+                        "the C compiler '%s' could not compile the reference of '%s'", compiler,
+                        compiled->op->name);
     reference->library = dlopen(library, RTLD_NOW | RTLD_LOCAL);
     const char *list = format(folder->arena, "kspec_ops_%s", workbench->module->name);
     const kspec_op *const *ops = reference->library ? dlsym(reference->library, list) : NULL;
     if (!ops)
-        return fail(workbench, RESULT_MISUSE, "cannot load the reference that '%s' compiled: %s",
-                    compiler, dlerror());
+        return complain(workbench, RESULT_MISUSE,
+                        "cannot load the reference that '%s' compiled: %s", compiler, dlerror());
     reference->function = ops[0]->reference;
     return true;
 }
@@ -97,8 +98,8 @@ bool load_reference(Workbench *workbench, const Compiled *compiled, Reference *r
     Folder folder = {.arena = workbench->arena,
                      .path = mkdtemp(format(workbench->arena, "%s/kspec-XXXXXX", parent))};
     if (!folder.path)
-        return fail(workbench, RESULT_MISUSE, "cannot make a folder in '%s': %s", parent,
-                    strerror(errno));
+        return complain(workbench, RESULT_MISUSE, "cannot make a folder in '%s': %s", parent,
+                        strerror(errno));
     bool loaded = compile_and_load(workbench, compiled, &folder, reference);
     while (folder.made.count) remove(folder.made.items[--folder.made.count]);
     remove(folder.path);

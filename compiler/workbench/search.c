@@ -185,7 +185,7 @@ static bool measure_original(Searcher *searcher) {
         (Tuning){searcher->workbench->source->text, job->compiled,
                  NEW_ARRAY(searcher->arena, double, searcher->op->passes.count + 1)};
     const char *problem = check_results(searcher, &search->original);
-    if (problem) return fail(searcher->workbench, RESULT_FAULT, "%s", problem);
+    if (problem) return complain(searcher->workbench, RESULT_FAULT, "%s", problem);
     is_new(searcher, job->compiled);
     searcher->longest = seconds_now() - searcher->start;
     return !has_time(searcher) ||

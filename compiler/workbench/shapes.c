@@ -22,17 +22,17 @@ static bool take_shapes(Job *job) {
         if (!argument->array) continue;
         HostArray needed = array_of_view(&job->views[i]);
         if (byte_count(&needed) > device->largest_buffer)
-            return fail(workbench, RESULT_MISUSE,
-                        "'%s' is too large: %s takes %s, and the device's largest buffer is %s",
-                        argument->name, array_type_text(arena, &needed),
-                        bytes_text(arena, (double)byte_count(&needed)),
-                        bytes_text(arena, (double)device->largest_buffer));
+            return complain(workbench, RESULT_MISUSE,
+                            "'%s' is too large: %s takes %s, and the device's largest buffer is %s",
+                            argument->name, array_type_text(arena, &needed),
+                            bytes_text(arena, (double)byte_count(&needed)),
+                            bytes_text(arena, (double)device->largest_buffer));
         if (!argument->values.data) argument->values = needed;
         if (memcmp(argument->values.shape, needed.shape, needed.type.rank * sizeof *needed.shape) !=
             0)
-            return fail(workbench, RESULT_MISUSE, "'%s' must be %s, but '%s' gives %s",
-                        argument->name, array_type_text(arena, &needed), argument->input,
-                        array_type_text(arena, &argument->values));
+            return complain(workbench, RESULT_MISUSE, "'%s' must be %s, but '%s' gives %s",
+                            argument->name, array_type_text(arena, &needed), argument->input,
+                            array_type_text(arena, &argument->values));
     }
     return true;
 }
@@ -68,8 +68,8 @@ bool require_arguments(Job *job) {
         if (!job->size_origins[i] && !awaits_input(job, op->sizes.items[i]))
             APPEND(arena, missing, format(arena, "%s=SIZE", op->sizes.items[i]->name));
     if (!missing.count) return take_shapes(job);
-    return fail(job->workbench, RESULT_MISUSE, "give %s for %s", join(arena, missing, " "),
-                signature_text(arena, op));
+    return complain(job->workbench, RESULT_MISUSE, "give %s for %s", join(arena, missing, " "),
+                    signature_text(arena, op));
 }
 
 static bool has_open_loops(const Op *op) {

@@ -9,16 +9,17 @@ bool load_spec(Workbench *workbench) {
     bool opened = false;
     workbench->source = source_read(workbench->arena, options->spec, &problem, &opened);
     if (!workbench->source)
-        return fail(workbench, opened ? RESULT_FAULT : RESULT_MISUSE,
-                    "cannot read the spec '%s': %s", options->spec, problem);
+        return complain(workbench, opened ? RESULT_FAULT : RESULT_MISUSE,
+                        "cannot read the spec '%s': %s", options->spec, problem);
     Diagnostics diagnostics = {.text.arena = workbench->arena};
     workbench->module = check_module(workbench->source, options->overrides, &diagnostics);
     fputs(text_string(&diagnostics.text), stderr);
     if (!workbench->module) workbench->result = RESULT_FAULT;
     for (int i = 0; workbench->module && i < options->overrides.count; i++)
         if (!options->overrides.items[i].used)
-            return fail(workbench, RESULT_MISUSE, "-D %s changes nothing: %s has no such constant",
-                        options->overrides.items[i].name, options->spec);
+            return complain(workbench, RESULT_MISUSE,
+                            "-D %s changes nothing: %s has no such constant",
+                            options->overrides.items[i].name, options->spec);
     return workbench->module;
 }
 
@@ -41,16 +42,16 @@ const Op *choose_op(Workbench *workbench) {
         chosen = op;
     }
     if (named.count == 1) return chosen;
-    if (!all.count) fail(workbench, RESULT_MISUSE, "%s has no ops", options->spec);
+    if (!all.count) complain(workbench, RESULT_MISUSE, "%s has no ops", options->spec);
     else if (!options->op)
-        fail(workbench, RESULT_MISUSE, "name one of the ops of %s: %s", options->spec,
-             join(arena, all, ", "));
+        complain(workbench, RESULT_MISUSE, "name one of the ops of %s: %s", options->spec,
+                 join(arena, all, ", "));
     else if (named.count)
-        fail(workbench, RESULT_MISUSE, "'%s' is generic, so name it with its type: %s", options->op,
-             join(arena, named, ", "));
+        complain(workbench, RESULT_MISUSE, "'%s' is generic, so name it with its type: %s",
+                 options->op, join(arena, named, ", "));
     else
-        fail(workbench, RESULT_MISUSE, "%s has no op '%s'; it has %s", options->spec, options->op,
-             join(arena, all, ", "));
+        complain(workbench, RESULT_MISUSE, "%s has no op '%s'; it has %s", options->spec,
+                 options->op, join(arena, all, ", "));
     return NULL;
 }
 
@@ -137,8 +138,8 @@ Compiled *compile_text(Workbench *workbench, const char *text, const char *op_na
     for (int i = 0; module && i < module->ops.count; i++)
         if (equal(module->ops.items[i]->name, op_name))
             return compile_op(arena, module, module->ops.items[i]);
-    fail(workbench, RESULT_FAULT, "cannot compile '%s' again: %s", op_name,
-         problem ? problem : text_string(&diagnostics.text));
+    complain(workbench, RESULT_FAULT, "cannot compile '%s' again: %s", op_name,
+             problem ? problem : text_string(&diagnostics.text));
     return NULL;
 }
 

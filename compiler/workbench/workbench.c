@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-bool fail(Workbench *workbench, Result result, const char *pattern, ...) {
+bool complain(Workbench *workbench, Result result, const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
     fflush(stdout);
@@ -19,7 +19,7 @@ bool succeeded(Workbench *workbench, kspec_status status) {
     bool is_misuse =
         status == KSPEC_NO_DEVICE || status == KSPEC_BAD_ARGUMENT || status == KSPEC_BAD_SHAPE;
     return !status ||
-           fail(workbench, is_misuse ? RESULT_MISUSE : RESULT_FAULT, "%s", kspec_last_error());
+           complain(workbench, is_misuse ? RESULT_MISUSE : RESULT_FAULT, "%s", kspec_last_error());
 }
 
 bool open_device(Workbench *workbench, kspec_context **context) {

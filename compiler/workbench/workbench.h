@@ -34,7 +34,7 @@ typedef struct Workbench {
 } Workbench;
 
 /* Prints an error, and returns false. */
-bool fail(Workbench *workbench, Result result, const char *pattern, ...) PRINTF_LIKE(3);
+bool complain(Workbench *workbench, Result result, const char *pattern, ...) PRINTF_LIKE(3);
 /* True for KSPEC_OK; otherwise fails with the runtime's message. */
 bool succeeded(Workbench *workbench, kspec_status status);
 bool open_device(Workbench *workbench, kspec_context **context);

@@ -165,7 +165,7 @@ static bool bench_job(Job *job) {
         return false;
     free_job(job);
     if (!measure_bandwidth(workbench, &report.bandwidth))
-        return fail(workbench, RESULT_FAULT, "cannot measure the device's bandwidth");
+        return complain(workbench, RESULT_FAULT, "cannot measure the device's bandwidth");
     if (op->kernel_source) report.bytes[0] = bytes_moved(job, NULL);
     for (int i = 1; i <= op->passes.count; i++)
         report.bytes[0] += report.bytes[i] = bytes_moved(job, op->passes.items[i - 1]);

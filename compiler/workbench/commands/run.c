@@ -32,8 +32,8 @@ static const char *check_output(const Job *job, const Argument *argument) {
 }
 
 static bool is_fine(Job *job, const Argument *argument, const char *problem) {
-    return !problem || fail(job->workbench, RESULT_MISUSE, "cannot write '%s' to '%s': %s",
-                            argument->name, argument->output, problem);
+    return !problem || complain(job->workbench, RESULT_MISUSE, "cannot write '%s' to '%s': %s",
+                                argument->name, argument->output, problem);
 }
 
 /* A histogram's axis shows its samples, not the numbers of its bins. */
@@ -84,7 +84,7 @@ static bool write_outputs(Job *job) {
          drafted && argument < job->arguments + job->count; argument++)
         drafted = !argument->output || is_fine(job, argument, draft_output(job, argument, &drafts));
     const char *problem = finish_drafts(&drafts, drafted);
-    return problem ? fail(job->workbench, RESULT_MISUSE, "%s", problem) : drafted;
+    return problem ? complain(job->workbench, RESULT_MISUSE, "%s", problem) : drafted;
 }
 
 static bool run_job(Job *job) {

@@ -57,7 +57,8 @@ static void print_effort(const Search *search, double seconds) {
     for (int i = 0; i < search->rejected.count && i < MOST_REJECTIONS_SHOWN; i++)
         printf("Rejected %s\n", search->rejected.items[i]);
     if (search->rejected.count)
-        printf("%d layout%s failed or changed the results. Run kspec verify on this op.\n",
+        printf("%d layout%s failed or changed the results. kspec verify tells a fault from "
+               "rounding.\n",
                search->rejected.count, plural(search->rejected.count));
 }
 
@@ -88,11 +89,12 @@ static bool tune_job(Job *job) {
                      .deadline =
                          start + (options->seconds > 0 ? options->seconds : DEFAULT_SECONDS)};
     if (job->compiled->op->kernel_source)
-        return fail(workbench, RESULT_MISUSE, "'%s' is an extern op, which has no layout to tune",
-                    job->compiled->op->name);
+        return complain(workbench, RESULT_MISUSE,
+                        "'%s' is an extern op, which has no layout to tune",
+                        job->compiled->op->name);
     const char *problem = options->write ? check_writable(workbench->arena, options->spec) : NULL;
     if (problem)
-        return fail(workbench, RESULT_MISUSE, "cannot write '%s': %s", options->spec, problem);
+        return complain(workbench, RESULT_MISUSE, "cannot write '%s': %s", options->spec, problem);
     if (!assume_arguments(job) || !upload_arguments(job, true)) return false;
     print_heading(job);
     if (!search_layouts(&search)) return false;
@@ -106,7 +108,7 @@ static bool tune_job(Job *job) {
     print_changes(&search);
     problem = options->write ? rewrite_spec(&search) : NULL;
     if (problem)
-        return fail(workbench, RESULT_MISUSE, "cannot write '%s': %s", options->spec, problem);
+        return complain(workbench, RESULT_MISUSE, "cannot write '%s': %s", options->spec, problem);
     if (options->write) printf("\nWrote it into %s.\n", options->spec);
     else
         printf("\nPaste it before the pass's {, in place of any `layout %s`, or use --write.\n",

@@ -101,7 +101,7 @@ static bool try_variants(Verifier *verifier, const Job *job, kspec_reference *re
         else if (verdict.outcome == OUTCOME_UNSUPPORTED)
             print_line(verifier, op, "skipped", verdict.words);
         else
-            return fail(
+            return complain(
                 workbench, RESULT_MISUSE,
                 "found no case to try for '%s'; give its sizes or scalars as name=value\n  %s",
                 op->name, verdict.words);
@@ -122,9 +122,9 @@ static bool verify_op(Verifier *verifier, const Op *op) {
         Setting setting = workbench->options.settings.items[i];
         for (int j = 0; j < op->arrays.count; j++)
             if (equal(op->arrays.items[j]->name, setting.name))
-                return fail(workbench, RESULT_MISUSE,
-                            "verify makes its own data for '%s'; give only sizes and scalars",
-                            setting.name);
+                return complain(workbench, RESULT_MISUSE,
+                                "verify makes its own data for '%s'; give only sizes and scalars",
+                                setting.name);
         if (has_name(op, setting.name) && !apply_setting(job, setting)) return false;
     }
     Reference reference = {0};
@@ -150,8 +150,8 @@ static bool check_names(Verifier *verifier) {
             is_known |= is_named_op(workbench, module->ops.items[j]) &&
                         has_name(module->ops.items[j], name);
         if (!is_known)
-            return fail(workbench, RESULT_MISUSE, "'%s' is no parameter or size of an op to verify",
-                        name);
+            return complain(workbench, RESULT_MISUSE,
+                            "'%s' is no parameter or size of an op to verify", name);
     }
     return true;
 }
@@ -171,7 +171,8 @@ bool verify_ops(Workbench *workbench) {
     kspec_close(verifier.contexts[other]);
     if (!done) return false;
     if (verifier.failed)
-        return fail(workbench, RESULT_FAULT, "%d of %d op%s failed", verifier.failed,
-                    verifier.failed + verifier.agreed, plural(verifier.failed + verifier.agreed));
-    return verifier.agreed || fail(workbench, RESULT_MISUSE, "no op could be verified");
+        return complain(workbench, RESULT_FAULT, "%d of %d op%s failed", verifier.failed,
+                        verifier.failed + verifier.agreed,
+                        plural(verifier.failed + verifier.agreed));
+    return verifier.agreed || complain(workbench, RESULT_MISUSE, "no op could be verified");
 }

@@ -1,0 +1,30 @@
+#!/bin/sh
+# kspec bench, explain and tune. Nothing here depends on how long a kernel takes.
+# shellcheck source=tests/workbench/common.sh
+. "$(dirname "$0")/common.sh"
+
+exits 0 kspec bench ops.kspec scale n=1000 --seconds 0.05 --json
+jq -e '.op == "scale" and .sizes == {n: 1000} and .launches >= 1 and
+       [.passes[] | [.line, .bytes]] == [[21, 12004], [22, 4004]] and .bytes == 16008 and
+       (.bandwidth_gb_per_second as $peak | all(., .passes[];
+           (.bytes / .seconds / 1e9 / .gb_per_second - 1 | fabs) < 0.001 and
+           (.gb_per_second / $peak / .bandwidth_share - 1 | fabs) < 0.001))' "$log" >/dev/null ||
+    fail "the figures do not add up"
+
+exits 0 kspec explain ops.kspec scale
+said "(assuming n=16777216)" "Pass 2, on line 22" "'total' folds the whole grid" "merge_results"
+exits 0 kspec explain ops.kspec count bins=100
+said "(assuming n=16777216 lo=0 hi=1)" "histogram of 100 cells, all in local memory"
+exits 0 kspec explain ops.kspec count bins=1e7 lo=1 hi=1e7
+said "local memory caches" "Not faster 'counts' has 10000000 cells, but local memory holds"
+exits 0 env KSPEC_STYLE=gpu kspec explain ops.kspec gray w=1001
+said "kernels for GPUs" "window of 2 x 2" "do not start on a 16-byte boundary"
+
+# Each way of sharing out a subtraction gives another result, so none may be taken.
+cp ops.kspec before.kspec
+exits 0 kspec tune ops.kspec difference n=100000 --write --seconds 300
+said "100% done" "Rejected layout" "r is " "changed the results"
+exits 0 kspec run before.kspec difference v=random n=100000
+before=$(cat "$log")
+exits 0 kspec run ops.kspec difference v=random n=100000
+said "$before"
