@@ -1,8 +1,10 @@
+/* Building a kernel variant costs far more than running a case. So a series holds still what picks
+ * the variant: the placement, the integer scalars and the sizes of tables. */
 #include "workbench/cases.h"
 
 #include <math.h>
 
-enum { ROUNDS = 72, BRIEF_ROUNDS = 18, ATTEMPTS = 40, MOST_BITS = 19, SEEDS = 6 };
+enum { ROUNDS = 26, ATTEMPTS = 40, MOST_BITS = 19, SEEDS = 6 };
 
 static const size_t most_elements = (size_t)1 << 22;
 /* Cases stop growing once the reference takes this long. */
@@ -17,38 +19,52 @@ static uint64_t pick(Cases *cases, uint64_t choices) {
 
 /* Small values, since a scalar may be an extent or the length of a loop. If the op refuses them,
  * rising ones may make a range. */
-static void choose_scalars(Cases *cases, int attempt) {
-    static const double usual[] = {0, 1, 2, 3, 7, 100, -1, -3, 0.25, 2.5, -0.75};
+static void choose_scalars(Cases *cases, int attempt, bool keeps_integers) {
+    enum { UNSIGNED = 6, SIGNED = 8 };
+    static const double usual[] = {2, 1, 3, 7, 0, 100, -1, -3, 0.25, 2.5, -0.75};
     for (int i = 0, rising = attempt % 3; i < cases->job->count; i++) {
         const Argument *argument = &cases->job->arguments[i];
         kspec_type type = argument->values.type;
-        for (int lane = 0; !argument->array && lane < type.lanes; lane++)
+        if (argument->array || (keeps_integers && !holds_floats(type))) continue;
+        int choices = holds_floats(type)     ? COUNT_OF(usual)
+                      : least_lane(type) < 0 ? SIGNED
+                                             : UNSIGNED;
+        for (int lane = 0; lane < type.lanes; lane++)
             cases->trial.scalars[i][lane] = argument->input ? get_lane(&argument->values, lane)
-                                            : attempt % 2
-                                                ? rising
-                                                : usual[pick(cases, holds_floats(type) ? 11
-                                                                    : least_lane(type) ? 8
-                                                                                       : 6)];
-        if (!argument->array && rising < 100) rising += 1 + (int)pick(cases, 4);
+                                            : attempt % 2   ? rising
+                                                            : usual[pick(cases, choices)];
+        if (rising < 100) rising += 1 + (int)pick(cases, 4);
     }
 }
 
-/* The first rounds make each size 0 in turn, and then all sizes 1. Later ones lie around the powers
- * of two where blocks, tiles and chunks end, and share `bits` bits between them. */
-static void choose_sizes(Cases *cases, int round, int bits) {
+static bool sizes_a_table(const Cases *cases, int size) {
+    const Op *op = cases->job->compiled->op;
+    Reducer reducer = op->parameters.items[op->sizes.items[size]->parameter].array->reducer;
+    return reducer == REDUCER_HISTOGRAM || reducer == REDUCER_FOLD;
+}
+
+/* Sizes lie around the powers of two where blocks, tiles and chunks end, and share `bits` bits.
+ * With `empty` at 0 or more, that size is 0 and the others are 1. */
+static void choose_sizes(Cases *cases, int bits, int empty, bool holds_tables) {
+    static const size_t tables[] = {61, 256, 40000, 7, 1000, 1, 300007};
     int count = size_count(cases), powers[MAX_SIZES] = {0};
+    LIST(int) varied = {(int[MAX_SIZES]){0}, 0};
+    for (int i = 0; i < count; i++)
+        if (!is_pinned(cases, i) && !(holds_tables && sizes_a_table(cases, i)))
+            varied.items[varied.count++] = i;
     bool is_lopsided = pick(cases, 2);
-    for (int bit = 0, favourite = count ? (int)pick(cases, count) : 0; count && bit < bits; bit++)
-        powers[is_lopsided && pick(cases, 4) ? favourite : (int)pick(cases, count)]++;
-    for (int i = 0; i < count; i++) {
-        size_t power = (size_t)1 << powers[i];
-        size_t awkward =
-            pick(cases, 4) ? power + pick(cases, 3) - (power > 1) : power + pick(cases, power);
-        cases->trial.sizes[i] = is_pinned(cases, i) ? cases->job->sizes[i]
-                                : round > count     ? awkward
-                                : round == count    ? 1
-                                : round == i        ? 0
-                                                    : 5;
+    for (uint64_t favourite = pick(cases, MAX_SIZES); varied.count && bits; bits--)
+        powers[varied.items[(is_lopsided && pick(cases, 4) ? favourite : pick(cases, MAX_SIZES)) %
+                            varied.count]]++;
+    for (int i = 0; i < count; i++)
+        cases->trial.sizes[i] =
+            is_pinned(cases, i) ? cases->job->sizes[i] : tables[cases->series % COUNT_OF(tables)];
+    for (int i = 0; i < varied.count; i++) {
+        size_t power = (size_t)1 << powers[varied.items[i]];
+        cases->trial.sizes[varied.items[i]] = empty >= 0 ? varied.items[i] != empty
+                                              : pick(cases, 4)
+                                                  ? power + pick(cases, 3) - (power > 1)
+                                                  : power + pick(cases, power);
     }
 }
 
@@ -99,37 +115,39 @@ static Verdict shrink(Cases *cases, Verdict verdict) {
 }
 
 /* Draws again while the op refuses the case, or it is too large. */
-static Verdict try_round(Cases *cases, int round, int bits) {
+static Verdict try_round(Cases *cases, int round, int bits, int empty) {
     Trial *trial = &cases->trial;
     Verdict verdict = {.outcome = OUTCOME_REFUSED};
-    trial->placement = cases->is_brief ? (round % 2 ? PLACED_IN_PLACE : PLACED_DENSE)
-                                       : (Placement)(round % PLACEMENTS);
-    trial->data = cases->has_wild_loops ? DATA_SMALL : (DataKind)(round % DATA_KINDS);
+    trial->data =
+        cases->has_wild_loops ? DATA_SMALL : (DataKind)((round + cases->series) % DATA_KINDS);
     for (int attempt = 0; attempt < ATTEMPTS && (verdict.outcome == OUTCOME_REFUSED ||
                                                  verdict.outcome == OUTCOME_TOO_LARGE);
          attempt++) {
         trial->seed = random_bits(&cases->random);
-        choose_scalars(cases, attempt);
-        choose_sizes(cases, round,
-                     verdict.outcome == OUTCOME_TOO_LARGE ? (int)pick(cases, bits + 1) : bits);
+        choose_scalars(cases, attempt, round && attempt < 2);
+        choose_sizes(cases,
+                     verdict.outcome == OUTCOME_TOO_LARGE ? (int)pick(cases, bits + 1) : bits,
+                     empty, attempt < ATTEMPTS / 2);
         verdict = try_case(cases, trial);
     }
     return verdict;
 }
 
-Verdict try_cases(Cases *cases) {
-    int rounds = cases->is_brief ? BRIEF_ROUNDS : ROUNDS, first = size_count(cases) + 1,
-        most_bits = MOST_BITS, agreed = 0;
+Verdict try_series(Cases *cases) {
+    /* The first of each family also makes each size 0 in turn, and then all sizes 1. */
+    int first = cases->series < FAMILY_COUNT ? size_count(cases) + 1 : 0, most_bits = MOST_BITS,
+        agreed = 0;
     Verdict verdict = {0};
-    for (int round = 0; round < first + rounds; round++) {
-        int bits = (int)fmin(most_bits, 1 + fmax(round - first, 0) * MOST_BITS / rounds);
-        verdict = try_round(cases, round, bits);
+    for (int round = 0; round < first + ROUNDS; round++) {
+        int bits = (int)fmin(most_bits, 1 + fmax(round - first, 0) * MOST_BITS / ROUNDS);
+        verdict = try_round(cases, round, bits, round < first ? round : -1);
         if (verdict.outcome == OUTCOME_FAILS) return shrink(cases, verdict);
         if (verdict.outcome == OUTCOME_UNSUPPORTED) return verdict;
         if (verdict.reference_seconds > slow_seconds) most_bits = bits - (bits > 1);
         agreed += verdict.outcome == OUTCOME_AGREES;
         cases->excused |= verdict.excused;
     }
+    cases->series++;
     cases->agreed += agreed;
     return agreed ? (Verdict){.outcome = OUTCOME_AGREES} : verdict;
 }

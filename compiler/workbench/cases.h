@@ -7,15 +7,16 @@
 typedef struct Cases {
     const Job *job; /* its sizes and scalars, where given, hold in every case */
     kspec_context *context;
-    Trial trial; /* comes with its op and doubts */
-    bool is_brief; /* keeps to the cases that need few kernel variants */
+    Trial trial; /* comes with its op, doubts and placement */
+    int series; /* how many came before */
     bool has_wild_loops; /* so large data could keep it running for hours */
     uint64_t random;
     int agreed;
     uint64_t excused; /* as in a verdict */
 } Cases;
 
-/* The verdict on the smallest failing case that it can find. If no case could run, the reason. */
-Verdict try_cases(Cases *cases);
+/* Tries a series of ever larger cases. Gives the verdict on the smallest failing one that it can
+ * find or, if no case could run, the reason. */
+Verdict try_series(Cases *cases);
 
 #endif

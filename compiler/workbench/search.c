@@ -97,11 +97,16 @@ static const char *check_results(Searcher *searcher, Tuning *tuning) {
     return problem;
 }
 
+/* A long launch varies less, and repeating it would use the time up. */
+static int turns_for(const Searcher *searcher, int most) {
+    return searcher->search->original.seconds[0] > 4 * timing_seconds ? 1 : most;
+}
+
 /* Times two tunings in turn, so that a busy moment hurts both alike, and keeps the best of each. */
 static bool duel(Searcher *searcher, Tuning *first, Tuning *second, int turns) {
     int parts = searcher->op->passes.count + 1;
     double *seconds = NEW_ARRAY(searcher->arena, double, parts);
-    for (int turn = 0; turn < 2 * turns; turn++) {
+    for (int turn = 0; turn < 2 * turns_for(searcher, turns); turn++) {
         Tuning *tuning = turn % 2 ? second : first;
         if (!succeeded(searcher->workbench, time_job(searcher->search->job, tuning->compiled,
                                                      timing_seconds, seconds, NULL)))
@@ -142,12 +147,13 @@ static bool try_clause(Searcher *searcher, int pass, Clause clause) {
     return true;
 }
 
-/* Leaves time for the longest candidate so far, and for the last duel. */
+/* Leaves time for the longest candidate so far, and for duels. */
 static bool has_time(Searcher *searcher) {
     Search *search = searcher->search;
     double timing = fmax(search->original.seconds[0], timing_seconds);
     search->ran_out_of_time |=
-        seconds_now() + searcher->longest + 2 * (DUELS + FINAL_DUELS) * timing > search->deadline;
+        seconds_now() + searcher->longest + 2 * turns_for(searcher, DUELS + FINAL_DUELS) * timing >
+        search->deadline;
     return !search->ran_out_of_time;
 }
 

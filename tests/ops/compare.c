@@ -58,9 +58,9 @@ static void choose_scalars_and_doubts(const Case *test, Trial *trial) {
     for (size_t i = 0; i < LENGTH(rough); i++) is_rough |= strstr(test->op->name, rough[i]) != NULL;
     for (int i = 0; i < test->op->parameter_count; i++) {
         const kspec_parameter *parameter = &test->op->parameters[i];
-        int value = equal(parameter->name, "lo") && least_lane(parameter->type) ? -3
-                    : equal(parameter->name, "hi")                              ? 4
-                                                                                : 2;
+        int value = equal(parameter->name, "lo") && least_lane(parameter->type) < 0 ? -3
+                    : equal(parameter->name, "hi")                                  ? 4
+                                                                                    : 2;
         for (int lane = 0; lane < MAX_LANES; lane++) trial->scalars[i][lane] = value + lane;
         if (is_rough && (holds_floats(parameter->type) || parameter->type.scalar == KSPEC_U8))
             trial->doubts[i] = DOUBT_ROUNDS;

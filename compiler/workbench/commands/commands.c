@@ -18,10 +18,10 @@ static const Command commands[] = {
      "kspec run histogram.kspec rgb pixels=photo.png counts=out.npy", "--global --local", run_op},
     {"verify", "SPEC [OP] [NAME=VALUE]...", "compare ops with their C reference",
      "Each op runs on random and edge-case data, at awkward sizes, on slices, in both kernel\n"
-     "families and in several layouts. A failure shows the smallest case found, and exits with 1.\n"
-     "NAME=VALUE holds a size or a scalar fixed. The reference is compiled by $CC, or else by "
-     "cc.\n",
-     "kspec verify histogram.kspec rgb", "", verify_ops},
+     "families and in several layouts. A failure shows the smallest case found, and exits\n"
+     "with 1. NAME=VALUE holds a size or a scalar fixed. The reference is compiled by $CC,\n"
+     "or else by cc. With --seconds it goes on to further cases, for that long on each op.\n",
+     "kspec verify histogram.kspec rgb", "--seconds", verify_ops},
     {"bench", "SPEC [OP] [NAME=VALUE]...", "time each pass, against the device's bandwidth",
      ASSUMED "It launches the op for 1 second by default.\n",
      "kspec bench filter.kspec sobel h=4096 w=4096", "--json --seconds --global --local", bench_op},
@@ -35,7 +35,7 @@ static const Command commands[] = {
 static const char *const option_lines[][2] = {
     {"--json", "--json            print JSON, for scripts"},
     {"--write", "--write           put the best layout into the spec, changing nothing else"},
-    {"--seconds", "--seconds N       take so long instead"},
+    {"--seconds", "--seconds N       how long to go on"},
     {"--global", "--global X[,Y,Z]  an extern op's global size, fastest axis first"},
     {"--local", "--local X[,Y,Z]   an extern op's local size"},
 };

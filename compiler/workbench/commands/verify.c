@@ -4,6 +4,7 @@
 #include "workbench/doubts.h"
 #include "workbench/reference.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,12 @@ static const Clause other_layouts[][FAMILY_COUNT] = {
     {{{"64", "16", "2", "atomic"}}, {{"1", "64", "2", "atomic"}}},
 };
 enum { LAYOUTS = COUNT_OF(other_layouts) + 1 };
+
+/* Each is tried in both families. They come round again, with other cases, if time is asked for. */
+static const struct {
+    int layout;
+    Placement placement;
+} series[] = {{0, PLACED_DENSE}, {0, PLACED_IN_PLACE}, {1, PLACED_PITCHED}, {2, PLACED_ODD}};
 
 typedef struct Verifier {
     Workbench *workbench;
@@ -84,20 +91,27 @@ static bool try_variants(Verifier *verifier, const Job *job, kspec_reference *re
     *cases = (Cases){.job = job, .has_wild_loops = has_wild_loops(op), .random = 1};
     find_doubts(op, kspec_context_device(workbench->context), cases->trial.doubts);
     Progress progress = {.only_live = true};
-    for (int step = 0; step < LAYOUTS * FAMILY_COUNT; step++) {
-        int layout = step / FAMILY_COUNT;
+    Compiled *variants[LAYOUTS][FAMILY_COUNT] = {0};
+    int least_steps = COUNT_OF(series) * FAMILY_COUNT;
+    double start = seconds_now(), budget = workbench->options.seconds;
+    for (int step = 0; step < least_steps || seconds_now() - start < budget; step++) {
+        int row = step % least_steps / FAMILY_COUNT, layout = series[row].layout;
         Family family = (family_of(workbench->context) + step) % FAMILY_COUNT;
-        const char *variant = variant_text(workbench->arena, family, layout);
-        show_progress(&progress, (double)step / (LAYOUTS * FAMILY_COUNT), op->name);
-        Compiled *compiled = compile_variant(workbench, op, family, layout);
-        if (!compiled) return false;
-        compiled->descriptor.reference = reference;
-        cases->trial.op = &compiled->descriptor;
+        show_progress(
+            &progress,
+            fmin((double)step / least_steps, budget > 0 ? (seconds_now() - start) / budget : 1),
+            op->name);
+        Compiled **compiled = &variants[layout][family];
+        if (!*compiled) *compiled = compile_variant(workbench, op, family, layout);
+        if (!*compiled) return false;
+        (*compiled)->descriptor.reference = reference;
+        cases->trial.op = &(*compiled)->descriptor;
+        cases->trial.placement = (series[row].placement + step / least_steps) % PLACEMENTS;
         cases->context = verifier->contexts[family];
-        cases->is_brief = layout > 0;
-        Verdict verdict = try_cases(cases);
+        Verdict verdict = try_series(cases);
         if (verdict.outcome == OUTCOME_AGREES) continue;
-        if (verdict.outcome == OUTCOME_FAILS) report_failure(verifier, op, variant, verdict);
+        if (verdict.outcome == OUTCOME_FAILS)
+            report_failure(verifier, op, variant_text(workbench->arena, family, layout), verdict);
         else if (verdict.outcome == OUTCOME_UNSUPPORTED)
             print_line(verifier, op, "skipped", verdict.words);
         else

@@ -34,7 +34,7 @@ static void fill_ordinary(HostArray *array, uint64_t *random) {
 /* Sometimes a few, so that one NaN does not hide all else, and sometimes nothing but. */
 static void strew_special_values(HostArray *array, uint64_t *random) {
     Lane least = least_lane(array->type), greatest = greatest_lane(array->type);
-    const Lane integers[] = {least, least + 1, least ? -1 : 1, 0, greatest - 1, greatest},
+    const Lane integers[] = {least, least + 1, least < 0 ? -1 : 1, 0, greatest - 1, greatest},
                floats[] = {NAN, -INFINITY, INFINITY, 0, -0.0, 1};
     size_t count = lane_count(array), strewn = random_bits(random) % 2 ? count : 3;
     for (size_t i = 0; count && i < strewn; i++)
