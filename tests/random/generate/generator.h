@@ -1,0 +1,112 @@
+/* Makes a valid spec from a seed. Parameters are declared as the passes come to need them. */
+#ifndef KSPEC_RANDOM_GENERATOR_H
+#define KSPEC_RANDOM_GENERATOR_H
+
+#include "model/tree.h"
+
+typedef struct Dice {
+    uint64_t state;
+} Dice;
+
+/* A list of statements, and where the next one goes. */
+typedef struct Block {
+    Node *first, *last;
+} Block;
+
+enum { MOST_SINKS = 8 };
+
+typedef struct Generator {
+    Spec *spec;
+    Dice dice;
+    Pass *pass; /* NULL inside a function */
+    const Function *function;
+    Variable *scope[MOST_ITEMS];
+    Array *privates[MOST_ITEMS], *sinks[MOST_SINKS];
+    int visible, private_count, sink_count;
+    int loops, calls; /* how deep it is in each */
+    int awkward_name;
+    Variable *focus; /* what the sinks mostly get */
+    bool faithful; /* they get it always */
+} Generator;
+
+/* dice.c */
+Dice dice_for(uint64_t seed, uint64_t purpose);
+uint64_t roll(Dice *dice);
+int between(Dice *dice, int low, int high);
+bool chance(Dice *dice, int percent);
+#define PICK(dice, ...)                                                                            \
+    ((const int[]){__VA_ARGS__})[between(dice, 0, sizeof(int[]){__VA_ARGS__} / sizeof(int) - 1)]
+/* At or beside a limit of the type or a power of two. */
+Lane extreme_lane(Dice *dice, Scalar scalar);
+
+/* declare.c */
+Scalar any_scalar(Generator *generator);
+Scalar any_integer(Generator *generator);
+Type any_type(Generator *generator);
+Variable *new_variable(Generator *generator, Binding binding, Type type);
+Array *new_array(Generator *generator, Role role, Type type, int rank, Node *const *extents);
+Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low, int high);
+Node *new_size(Generator *generator);
+Node *new_parameter(Generator *generator, Type type, int low, int high);
+Node *fixed_extent(Generator *generator, int length);
+/* An extent as an operand, since a constant one takes a new type at each use. */
+Node *extent_value(Generator *generator, Node *extent);
+Node *derived_extent(Generator *generator, Node *size);
+void give_border(Generator *generator, Array *array);
+void maybe_image(Generator *generator, Array *array);
+Node *new_binning(Generator *generator, Scalar sample, bool needs_range);
+
+/* expression.c. Results have the lanes of `wish`, and are floats if it is one. */
+Node *any_literal(Generator *generator, Scalar near);
+Node *expression(Generator *generator, Type wish, int depth);
+Node *reshaped(Generator *generator, Node *node, Type wish);
+Node *condition(Generator *generator, int lanes, int depth);
+Node *some_lanes(Generator *generator, Node *vector, int lanes, bool distinct);
+/* Exactly of that type. */
+Node *narrowed(Generator *generator, Node *node, Type type);
+Node *value_of(Generator *generator, Type type, int depth);
+
+/* read.c */
+Node *element(Generator *generator, Array *array, Node *const *indices);
+Node *axis_value(Generator *generator, int axis);
+Node *shifted(Generator *generator, Node *node, int64_t offset);
+Node *index_below(Generator *generator, int length, int depth);
+Node *free_index(Generator *generator, int depth);
+bool is_readable(const Generator *generator, const Array *array);
+Node *any_read(Generator *generator, Type wish, int depth);
+Node *any_lookup(Generator *generator, int depth);
+
+/* function.c */
+Function *new_function(Generator *generator, Type result, int count, const Type *parameters);
+Node *call_of(Generator *generator, Function *function, Node *const *arguments);
+Node *returning(Generator *generator, const Function *function, Node *value);
+Node *any_call(Generator *generator, Type wish, int depth);
+Node *new_fold_function(Generator *generator, Type type);
+
+/* statement.c */
+Node *append(Block *block, Node *statement);
+Node *new_statement(Generator *generator, Kind kind, Node *first, Node *second, Node *third);
+Variable *declare_value(Generator *generator, Block *block, Binding binding, Node *value);
+Node *assignment(Generator *generator, Node *target, Node *value);
+Node *change(Generator *generator, Node *target);
+/* Its counter is visible until end_loop. */
+Node *begin_loop(Generator *generator, Node *from, Node *to, bool closed);
+Node *begin_any_loop(Generator *generator);
+Node *end_loop(Generator *generator, Node *loop, Node *body);
+void add_statements(Generator *generator, Block *block, int count, int depth);
+
+/* pattern.c: the shapes that people write and the compiler tunes. Each returns its result. */
+Node *add_stencil(Generator *generator, Block *block);
+Node *add_resampling(Generator *generator, Block *block);
+Node *sampling(Generator *generator, Type type);
+
+/* sink.c */
+void declare_sink(Generator *generator, bool plain);
+/* A feed or a store that may be skipped or repeated, or NULL. */
+Node *optional_output(Generator *generator);
+void add_required_output(Generator *generator, Block *block, Array *sink);
+
+/* op.c */
+void generate_spec(Spec *spec, uint64_t seed);
+
+#endif

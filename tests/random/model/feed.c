@@ -1,0 +1,99 @@
+/* What each reducer does with the values that it is fed. */
+#include "model/machine.h"
+
+#include <math.h>
+
+static Value identity_of(Machine *machine, const Array *array) {
+    if (array->reducer == CUSTOM) return evaluate(machine, array->rule->parts[0]);
+    Scalar scalar = array->type.scalar;
+    Lane lane = {0};
+    if (array->reducer == POSITION) lane.bits = UINT64_MAX;
+    else if (array->combine != ADD)
+        lane = converted((Lane){.real = array->combine == MIN ? INFINITY : -INFINITY}, F64, scalar);
+    return (Value){{lane, lane, lane, lane}};
+}
+
+void start_reducer(Machine *machine, const Array *array) {
+    const Storage *storage = &machine->arrays[array->id];
+    if (array->role == INOUT || (array->reducer == LIST && array->role == OUT)) return;
+    Value identity = identity_of(machine, array);
+    for (int64_t i = 0; i < storage->count * array->type.lanes; i++)
+        storage->lanes[i] = identity.lanes[i % array->type.lanes];
+}
+
+/* Float sums are kept in f64. A rough one may be off by a share of all that went into it. The
+ * others are fed quarters, which add up exactly in any order while the total is small. */
+static void add_real(Machine *machine, const Array *array, int64_t at, double value) {
+    const Storage *storage = &machine->arrays[array->id];
+    bool single = array->type.scalar == F32;
+    double share = single ? 1e-5 : 1e-11, most = array->rough ? (single ? 1e37 : 1e307) : 4e6;
+    if (isfinite(value)) {
+        double before = storage->slack[at] > 0 ? 0 : fabs(storage->lanes[at].real);
+        storage->slack[at] += (fabs(value) + (isfinite(before) ? before : 0)) * share + 1e-44;
+    }
+    machine->unspecified |= storage->slack[at] > most * share;
+    storage->lanes[at].real += value;
+}
+
+static void combine(Machine *machine, const Array *array, int64_t element, const Value *value) {
+    Lane *lanes = machine->arrays[array->id].lanes;
+    for (int i = 0; element >= 0 && i < array->type.lanes; i++) {
+        int64_t at = element * array->type.lanes + i;
+        if (array->combine == ADD && is_real(array->type.scalar))
+            add_real(machine, array, at, value->lanes[i].real);
+        else
+            lanes[at] = apply(machine, array->combine, array->type.scalar, lanes[at], value->lanes[i],
+                              (Lane){0});
+    }
+}
+
+static void feed_scan(Machine *machine, const Array *array, const Value *value) {
+    const Storage *storage = &machine->arrays[array->id];
+    int64_t element = machine->position + (array->reducer == EXSCAN), lanes = array->type.lanes;
+    bool starts_row = element % storage->shape[array->rank - 1] == 0;
+    for (int64_t at = element * lanes; !starts_row && at < (element + 1) * lanes; at++) {
+        storage->lanes[at] = storage->lanes[at - lanes];
+        storage->slack[at] = storage->slack[at - lanes];
+    }
+    if (array->reducer == SCAN || !starts_row) combine(machine, array, element, value);
+}
+
+static void feed_position(Machine *machine, const Array *array, const Value *value) {
+    Storage *storage = &machine->arrays[array->id];
+    for (int i = 0; i < array->type.lanes; i++) {
+        bool first = storage->lanes[i].bits == UINT64_MAX;
+        Operation better = first ? EQUAL : array->combine == MIN ? LESS : GREATER;
+        Lane lane = value->lanes[i], rival = first ? lane : storage->extreme.lanes[i];
+        if (!calculate(better, array->fed.scalar, lane, rival, rival).bits) continue;
+        storage->extreme.lanes[i] = lane;
+        storage->lanes[i].bits = (uint64_t)machine->position;
+    }
+}
+
+static void put_element(const Storage *storage, int lanes, int64_t element, Value value) {
+    for (int i = 0; element < storage->count && i < lanes; i++)
+        storage->lanes[element * lanes + i] = value.lanes[i];
+}
+
+void feed(Machine *machine, const Node *statement) {
+    const Array *array = statement->parts[0]->array;
+    Storage *storage = &machine->arrays[array->id];
+    Value value = evaluate(machine, statement->parts[1]);
+    switch (array->reducer) {
+    case FOLD: combine(machine, array, locate(machine, statement->parts[0], false), &value); break;
+    case POSITION: feed_position(machine, array, &value); break;
+    case LIST: put_element(storage, array->type.lanes, storage->listed++, value); break;
+    case CUSTOM:
+        put_element(storage, array->type.lanes, 0,
+                    call(machine, array->rule->function, (Value[]){read_element(machine, array, 0), value}));
+        break;
+    case HISTOGRAM:
+        for (int i = 0; i < array->fed.lanes; i++) {
+            int64_t bin = find_bin(machine, array->rule, value.lanes[i], array->fed.scalar);
+            if (bin >= 0)
+                combine(machine, array, i * storage->shape[array->rank - 1] + bin, &(Value){{{1}}});
+        }
+        break;
+    default: feed_scan(machine, array, &value);
+    }
+}

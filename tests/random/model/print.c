@@ -1,0 +1,314 @@
+/* A spec as text, with no more parentheses than C's precedence needs. */
+#include "model/tree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POSTFIX_PRECEDENCE = UNARY_PRECEDENCE + 1 };
+
+typedef struct Printer {
+    FILE *file;
+    Type alias; /* is called T */
+    bool in_signature; /* where the lets of the op are not yet known */
+} Printer;
+
+static void put(const Printer *printer, const char *text) { fputs(text, printer->file); }
+
+static void print_plain_type(const Printer *printer, Type type) {
+    static const char *const names[] = {"u8",  "u16", "u32", "u64", "i8",  "i16",
+                                        "i32", "i64", "f32", "f64", "bool"};
+    fprintf(printer->file, type.lanes > 1 ? "%sx%d" : "%s", names[type.scalar], type.lanes);
+}
+
+static void print_type(const Printer *printer, Type type) {
+    if (same_type(type, printer->alias)) put(printer, "T");
+    else print_plain_type(printer, type);
+}
+
+static const Node *written(const Node *node) {
+    return node->kind == CONVERT ? written(node->parts[0]) : node;
+}
+
+static int precedence(const Node *node) {
+    if (node->kind == OPERATE && spelling(node->operation)->precedence)
+        return spelling(node->operation)->precedence;
+    if (node->kind == LITERAL && node->text[0] == '-') return UNARY_PRECEDENCE;
+    return node->kind == SELECT ? 0 : POSTFIX_PRECEDENCE;
+}
+
+static void print_value(const Printer *printer, const char *before, const Node *node, int least);
+
+static void print_list(const Printer *printer, const char *open, Node *const *nodes, int count,
+                       const char *close) {
+    for (int i = 0; i < count && nodes[i]; i++) print_value(printer, i ? ", " : open, nodes[i], 0);
+    if (count && nodes[0]) put(printer, close);
+}
+
+static void print_range(const Printer *printer, const char *before, Node *const *ends, bool closed) {
+    print_value(printer, before, ends[0], 1);
+    print_value(printer, closed ? "..=" : "..", ends[1], 1);
+}
+
+static void print_operation(const Printer *printer, const Node *node) {
+    const Spelling *form = spelling(node->operation);
+    if (!form->precedence) {
+        put(printer, form->text);
+        print_list(printer, "(", node->parts, 3, ")");
+    } else if (form->operands == 1) {
+        print_value(printer, form->text, node->parts[0], POSTFIX_PRECEDENCE);
+    } else {
+        print_value(printer, "", node->parts[0], form->precedence);
+        fprintf(printer->file, " %s", form->text);
+        print_value(printer, " ", node->parts[1], form->precedence + 1);
+    }
+}
+
+static void print_bare(const Printer *printer, const Node *node) {
+    switch (node->kind) {
+    case LITERAL: put(printer, node->text); return;
+    case VARIABLE: put(printer, node->variable->name); return;
+    case OPERATE: print_operation(printer, node); return;
+    case SELECT:
+        print_value(printer, "", node->parts[0], 1);
+        print_value(printer, " ? ", node->parts[1], 0);
+        print_value(printer, " : ", node->parts[2], 0);
+        return;
+    case SWIZZLE:
+    case LANE:
+        print_value(printer, "", node->parts[0], POSTFIX_PRECEDENCE);
+        if (node->kind == SWIZZLE) fprintf(printer->file, ".%s", node->text);
+        else print_list(printer, "[", node->parts + 1, 1, "]");
+        return;
+    case READ:
+        put(printer, node->array->name);
+        print_list(printer, "[", node->parts, 4, "]");
+        return;
+    case BIN:
+        print_list(printer, "bin(", node->parts, 2, "");
+        print_range(printer, ", ", node->parts + 2, node->closed);
+        put(printer, ")");
+        return;
+    case CAST: print_type(printer, node->type); break;
+    case REINTERPRET:
+        put(printer, "as_");
+        print_plain_type(printer, node->type);
+        break;
+    case CALL: put(printer, node->function->name); break;
+    default:
+        fprintf(printer->file, "%s(%s",
+                node->kind == SEARCH ? "search" : node->kind == SAMPLE ? "sample" : "bilinear",
+                node->array->name);
+    }
+    print_list(printer, node->array ? ", " : "(", node->parts, 4, ")");
+}
+
+static void print_value(const Printer *printer, const char *before, const Node *node, int least) {
+    node = written(node);
+ if (printer->in_signature && node->variable && node->variable->binding == FORMULA) node = node->variable->value;
+    bool enclosed = precedence(node) < least;
+    fprintf(printer->file, "%s%s", before, enclosed ? "(" : "");
+    print_bare(printer, node);
+    if (enclosed) put(printer, ")");
+}
+
+static void print_reducer(const Printer *printer, const Array *array) {
+    const char *combine = array->combine == ADD ? "sum" : spelling(array->combine)->text;
+    switch (array->reducer) {
+    case PLAIN: put(printer, array->image ? "image " : ""); break;
+    case FOLD: fprintf(printer->file, "%s ", combine); break;
+    case POSITION: fprintf(printer->file, "arg%s ", combine); break;
+    case HISTOGRAM: put(printer, "histogram "); break;
+    case SCAN: fprintf(printer->file, "scan %s ", combine); break;
+    case EXSCAN: fprintf(printer->file, "exscan %s ", combine); break;
+    case LIST: put(printer, "list "); break;
+    case CUSTOM:
+        fprintf(printer->file, "reduce(%s", array->rule->function->name);
+        print_list(printer, ", ", array->rule->parts, 1, ") ");
+    }
+}
+
+static void print_array(const Printer *printer, const Array *array) {
+    static const char *const roles[] = {"in", "out", "inout", "temp", "const", "var"};
+    static const char *const borders[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
+    fprintf(printer->file, "%s %s: ", roles[array->role], array->name);
+    print_reducer(printer, array);
+    print_type(printer, array->reducer == POSITION ? array->fed : array->type);
+    if (array->reducer == HISTOGRAM) {
+        print_value(printer, "(bins = ", array->rule->parts[1], 0);
+        if (array->rank == 2) print_value(printer, ", channels = ", array->extents[0], 0);
+        if (array->rule->parts[2])
+            print_range(printer, ", range = ", array->rule->parts + 2, array->rule->closed);
+        put(printer, ")");
+    } else {
+        print_list(printer, "[", array->extents, array->rank, "]");
+    }
+    if (array->border) fprintf(printer->file, " border %s", borders[array->border]);
+    print_list(printer, "(", &array->padding, 1, ")");
+}
+
+static void print_block(const Printer *printer, const Node *node, int depth);
+
+static void print_declaration(const Printer *printer, const Variable *named, bool annotated,
+                              const Node *value) {
+    fprintf(printer->file, "%s %s%s",
+            named->binding == MUTABLE ? "var" : named->binding == NAMED ? "const" : "let",
+            named->name, annotated ? ": " : "");
+    if (annotated) print_type(printer, named->type);
+    if (value) print_value(printer, " = ", value, 0);
+}
+
+static void print_assignment(const Printer *printer, const Node *node) {
+    const Node *value = written(node->parts[1]);
+    print_value(printer, "", node->parts[0], 0);
+    if (node->kind == ASSIGN && value->kind == OPERATE && value->operation <= BIT_OR &&
+        written(value->parts[0]) == node->parts[0]) {
+        fprintf(printer->file, " %s", spelling(value->operation)->text);
+        print_value(printer, "= ", value->parts[1], 0);
+    } else {
+        print_value(printer, node->kind == FEED ? " <- " : " = ", value, 0);
+    }
+}
+
+static void print_statement(const Printer *printer, const Node *node, int depth) {
+    switch (node->kind) {
+    case IF:
+        print_value(printer, "if ", node->parts[0], 0);
+        print_block(printer, node->parts[1], depth);
+        if (!node->parts[2]) return;
+        put(printer, " else");
+        if (node->parts[2]->kind != IF || node->parts[2]->next) {
+            print_block(printer, node->parts[2], depth);
+            return;
+        }
+        put(printer, " ");
+        print_statement(printer, node->parts[2], depth);
+        return;
+    case FOR:
+        fprintf(printer->file, "for %s", node->variable->name);
+        print_range(printer, " in ", node->parts, node->closed);
+        print_block(printer, node->parts[2], depth);
+        return;
+    case DECLARE:
+        if (node->array) print_array(printer, node->array);
+        else print_declaration(printer, node->variable, node->annotated, node->parts[0]);
+        break;
+    case BREAK: put(printer, "break"); break;
+    case CONTINUE: put(printer, "continue"); break;
+    case RETURN: print_value(printer, "return ", node->parts[0], 0); break;
+    default: print_assignment(printer, node);
+    }
+    put(printer, ";");
+}
+
+static void print_block(const Printer *printer, const Node *node, int depth) {
+    put(printer, " {");
+    for (; node; node = node->next) {
+        fprintf(printer->file, "\n%*s", 4 * depth + 4, "");
+        print_statement(printer, node, depth + 1);
+    }
+    fprintf(printer->file, "\n%*s}", 4 * depth, "");
+}
+
+static void print_contents(const Printer *printer, const Array *array, int axis, int *next) {
+    for (int i = 0; i < array->extents[axis]->low; i++) {
+        put(printer, i ? ", " : "[");
+        if (axis + 1 < array->rank) print_contents(printer, array, axis + 1, next);
+        else fprintf(printer->file, "%lld", (long long)array->contents[(*next)++]);
+    }
+    put(printer, "]");
+}
+
+/* Each instance of a generic function has a tree of its own, and they share one text. */
+static void print_function(const Spec *spec, FILE *file, int index) {
+    const Function *function = spec->functions[index];
+    for (int i = 0; i < index; i++)
+        if (spec->functions[i]->used && strcmp(spec->functions[i]->name, function->name) == 0) return;
+    const Printer printer = {.file = file, .alias = function->generic ? function->result : (Type){0}};
+    fprintf(file, "fn %s%s", function->name, function->generic ? "<T>" : "");
+    for (int i = 0; i < function->count; i++) {
+        fprintf(file, "%s%s: ", i ? ", " : "(", function->parameters[i]->name);
+        print_type(&printer, function->parameters[i]->type);
+    }
+    put(&printer, ") -> ");
+    print_type(&printer, function->result);
+    print_block(&printer, function->body, 0);
+    put(&printer, "\n");
+}
+
+/* The constants of the file, or the lets and temps of the op. */
+static void print_definitions(const Printer *printer, const Spec *spec, Binding binding, Role role) {
+    const char *indent = role == TEMP ? "    " : "";
+    for (int i = 0; i < spec->variable_count; i++) {
+        const Variable *named = spec->variables[i];
+        if (!named->used || named->binding != binding) continue;
+        put(printer, indent);
+        print_declaration(printer, named, binding == NAMED && !named->value->looseness, named->value);
+        put(printer, ";\n");
+    }
+    for (int i = 0; i < spec->array_count; i++) {
+        if (!spec->arrays[i]->used || spec->arrays[i]->role != role) continue;
+        put(printer, indent);
+        print_array(printer, spec->arrays[i]);
+        if (role == CONSTANT) {
+            put(printer, " = ");
+            print_contents(printer, spec->arrays[i], 0, &(int){0});
+        }
+        put(printer, ";\n");
+    }
+}
+
+static void print_signature(const Printer *printer, const Spec *spec) {
+    put(printer, "op trial");
+    for (int i = 0; spec->varying && i < 2; i++) {
+        put(printer, i ? ", (" : "<V, T: (");
+        print_plain_type(printer, i ? spec->varying->type : spec->other);
+        put(printer, ", ");
+        print_plain_type(printer, spec->alias);
+        put(printer, i ? ")>" : ")");
+    }
+    put(printer, "(\n");
+    for (int i = 0; i < spec->array_count; i++) {
+        if (!spec->arrays[i]->used || spec->arrays[i]->role > INOUT) continue;
+        put(printer, "    ");
+        print_array(printer, spec->arrays[i]);
+        put(printer, ",\n");
+    }
+    for (int i = 0; i < spec->variable_count; i++) {
+        const Variable *named = spec->variables[i];
+        if (named != spec->varying && (!named->used || named->binding != PARAMETER)) continue;
+        fprintf(printer->file, "    %s: ", named->name);
+        if (named == spec->varying) put(printer, "V");
+        else print_type(printer, named->type);
+        put(printer, ",\n");
+    }
+    put(printer, ") {\n");
+}
+
+char *print_spec(Spec *spec) {
+    char *text = NULL;
+    size_t length = 0;
+    Printer printer = {.file = open_memstream(&text, &length)};
+    if (!printer.file) abort();
+    mark_used(spec);
+    print_definitions(&printer, spec, NAMED, CONSTANT);
+    for (int i = 0; i < spec->function_count; i++)
+        if (spec->functions[i]->used) print_function(spec, printer.file, i);
+    printer.alias = spec->alias;
+    print_signature(&(Printer){printer.file, spec->alias, true}, spec);
+    print_definitions(&printer, spec, FORMULA, TEMP);
+    for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
+        if (!pass->body) continue;
+        put(&printer, "    each");
+        for (int axis = 0; axis < pass->rank; axis++) {
+            fprintf(printer.file, "%s %s", axis ? "," : "", pass->axes[axis]->name);
+            print_value(&printer, " < ", pass->bounds[axis], spelling(SHIFT_LEFT)->precedence);
+        }
+        if (pass->layout) put(&printer, pass->layout);
+        print_block(&printer, pass->body, 1);
+        put(&printer, "\n");
+    }
+    put(&printer, "}\n");
+    fclose(printer.file);
+    return text;
+}

@@ -1,0 +1,166 @@
+/* A spec with one op, as a typed tree that can be printed, evaluated and shrunk. */
+#ifndef KSPEC_RANDOM_TREE_H
+#define KSPEC_RANDOM_TREE_H
+
+#include "model/number.h"
+
+typedef struct Node Node;
+
+typedef enum Binding {
+    SIZE,
+    PARAMETER,
+    FORMULA, /* a `let` between passes */
+    NAMED, /* a `const` */
+    COUNTER, /* of a grid or a loop */
+    FIXED,
+    MUTABLE
+} Binding;
+
+typedef struct Variable {
+    const char *name;
+    int id;
+    Binding binding;
+    Type type;
+    bool used;
+    int64_t low, high; /* the values that a parameter or a counter takes, if low < high */
+    Node *value; /* of a FORMULA or a NAMED */
+    struct Array *holder; /* gives a SIZE its value if no other parameter does */
+} Variable;
+
+typedef struct Function {
+    const char *name;
+    Variable *parameters[4];
+    int count;
+    Type result;
+    bool generic, used; /* the result of a generic one is its T */
+    Node *body;
+} Function;
+
+typedef enum Role { IN, OUT, INOUT, TEMP, CONSTANT, PRIVATE } Role;
+typedef enum Border { NO_BORDER, CLAMPED, WRAPPED, MIRRORED, SYMMETRIC, PADDED } Border;
+typedef enum Reducer { PLAIN, FOLD, CUSTOM, POSITION, HISTOGRAM, SCAN, EXSCAN, LIST } Reducer;
+
+typedef struct Array {
+    const char *name;
+    int id, rank;
+    Role role;
+    Type type, fed; /* its elements, and what a feed is converted to */
+    Node *extents[4];
+    Border border;
+    Node *padding;
+    Reducer reducer;
+    Operation combine; /* ADD, MIN or MAX */
+    Node *rule; /* a HISTOGRAM's BIN, or a CUSTOM's CALL with its identity as the argument */
+    int64_t *contents; /* of a CONSTANT */
+    bool image, sorted, used;
+    bool set; /* its elements have values by now, while the spec is generated */
+    bool rough; /* holds floats that may differ between devices, so nothing reads it */
+} Array;
+
+typedef enum Kind {
+    LITERAL,
+    VARIABLE,
+    OPERATE,
+    SELECT, /* condition, then, else */
+    CONVERT, /* a silent conversion, which prints as its operand */
+    CAST,
+    REINTERPRET,
+    SWIZZLE,
+    LANE, /* vector, index */
+    READ, /* indices */
+    CALL,
+    BIN, /* sample, bins, low, high */
+    SEARCH,
+    BILINEAR,
+    SAMPLE,
+    /* Statements. */
+    DECLARE, /* a variable and its value, or a private array */
+    ASSIGN, /* target, value */
+    FEED, /* a READ of the reducer, value */
+    IF, /* condition, then, else */
+    FOR, /* from, to, body */
+    BREAK,
+    CONTINUE,
+    RETURN
+} Kind;
+
+/* An expression that has yet to take a type from its surroundings. */
+typedef enum Looseness { TYPED, LOOSE_INTEGER, LOOSE_REAL } Looseness;
+
+struct Node {
+    Exact low, high; /* the values of a loose integer */
+    Kind kind;
+    Type type;
+    Looseness looseness;
+    bool adopted; /* it was loose */
+    bool closed; /* a range includes its end */
+    bool annotated; /* a declaration names its type */
+    Operation operation;
+    Node *parts[4], *next;
+    const char *text; /* of a literal or a swizzle */
+    Lane literal;
+    Variable *variable;
+    Array *array;
+    Function *function;
+};
+
+typedef struct Pass {
+    int rank;
+    Variable *axes[4];
+    Node *bounds[4], *body;
+    const char *layout;
+} Pass;
+
+enum { MOST_ITEMS = 1024, MOST_PASSES = 4 };
+
+typedef struct Spec {
+    void **memory;
+    uint64_t seed;
+    Variable *variables[MOST_ITEMS];
+    Array *arrays[MOST_ITEMS];
+    Function *functions[MOST_ITEMS];
+    Pass passes[MOST_PASSES];
+    int variable_count, array_count, function_count, pass_count;
+    /* A generic op calls one type T, and has two instances that differ in a parameter's type. */
+    Variable *varying;
+    Type alias, other;
+} Spec;
+
+/* tree.c. All that is made for a spec lasts until it is freed. */
+void *spec_allocate(Spec *spec, size_t bytes);
+__attribute__((format(printf, 2, 3))) const char *spec_text(Spec *spec, const char *format, ...);
+void spec_free(Spec *spec);
+Node *new_node(Spec *spec, Kind kind, Type type, Node *first, Node *second, Node *third);
+int swizzled_lane(char letter);
+/* Sets `used` on all that the passes need. */
+void mark_used(Spec *spec);
+
+/* typing.c: builders that apply the language's rules for types. */
+Node *integer(Spec *spec, Exact value);
+Node *real(Spec *spec, double value);
+Node *variable(Spec *spec, Variable *named);
+Node *operate(Spec *spec, Operation operation, Node *a, Node *b, Node *c);
+Node *choice(Spec *spec, Node *condition, Node *a, Node *b);
+Node *cast(Spec *spec, Type type, Node *node);
+Node *reinterpret(Spec *spec, Scalar scalar, Node *node);
+/* The node where no type is asked for, and as a part of a cast to `scalar`. */
+Node *settled(Spec *spec, Node *node);
+Node *cast_part(Spec *spec, Node *node, Scalar scalar);
+bool converts_silently(const Node *node, Scalar to);
+/* Gives a value a type, with a cast only if it needs one. */
+Node *fitted(Spec *spec, Node *node, Type type);
+
+static inline Node *unary(Spec *spec, Operation operation, Node *a) {
+    return operate(spec, operation, a, NULL, NULL);
+}
+static inline Node *binary(Spec *spec, Operation operation, Node *a, Node *b) {
+    return operate(spec, operation, a, b, NULL);
+}
+static inline Node *with(Spec *spec, Node *a, Operation operation, Exact constant) {
+    return binary(spec, operation, a, integer(spec, constant));
+}
+
+/* print.c. The caller frees the text. */
+char *print_spec(Spec *spec);
+
+#endif

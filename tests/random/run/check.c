@@ -1,0 +1,119 @@
+/* From a spec's tree to a verdict. */
+#include "run/run.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <kernspec.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables): POSIX's */
+
+enum { ROUNDS = 4, SECONDS_PER_SPEC = 1800 };
+
+void decide(Outcome *outcome, Verdict verdict, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(outcome->message, sizeof outcome->message, format, values);
+    va_end(values);
+    outcome->verdict = verdict;
+}
+
+void remove_work_files(void) {
+    static const char *const names[] = {"random.kspec", "random.c", "random.h", "random.cl", "random.so", "log"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
+}
+
+/* Sends the errors of this process, and of the programs that it starts, to an empty log. */
+static void start_log(void) {
+    int file = open("log", O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
+    if (file < 0 || dup2(file, STDERR_FILENO) < 0) abort();
+    close(file);
+}
+
+static const char *read_log(char *text) {
+    FILE *file = fopen("log", "r");
+    if (!file) abort();
+    text[fread(text, 1, MESSAGE_SIZE - 1, file)] = 0;
+    fclose(file);
+    return text;
+}
+
+static bool run_program(const char *const *words, Verdict otherwise, Outcome *outcome) {
+    char log[MESSAGE_SIZE];
+    pid_t child = 0;
+    int status = 0;
+    start_log();
+    if (posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ) || waitpid(child, &status, 0) < 0)
+        decide(outcome, CRASHED, "cannot run %s", words[0]);
+    else if (status)
+        decide(outcome, WIFEXITED(status) ? otherwise : CRASHED, "%s", strstr(read_log(log), "error:") ? strstr(log, "error:") : log);
+    start_log();
+    return !outcome->verdict;
+}
+
+static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
+    const char *const kspecc[] = {options->kspecc, "-o", ".", "random.kspec", NULL};
+    const char *const cc[] = {options->cc, "-shared", "-fPIC", "-ffp-contract=off",
+#ifdef KSPEC_SANITIZE
+                              "-fsanitize=undefined", "-fno-sanitize-recover=all",
+#endif
+                              "-I", options->include, "random.c", "-o", "random.so", "-lm", NULL};
+    char *text = print_spec(spec);
+    FILE *file = fopen("random.kspec", "w");
+    if (!file || fputs(text, file) < 0 || fclose(file)) abort();
+    free(text);
+    if (!run_program(kspecc, REFUSED, outcome) || !run_program(cc, BAD_CODE, outcome)) return NULL;
+    void *library = dlopen("./random.so", RTLD_LAZY);
+    if (!library) decide(outcome, BAD_CODE, "%s", dlerror());
+    return library;
+}
+
+/* A context remembers ops by address, and fixes its family, so each spec needs two new ones. They
+ * share one queue, which keeps the driver's compiler loaded. */
+static kspec_context *open_family(const Options *options, kspec_context **device, int target, Outcome *outcome) {
+    kspec_context *context = NULL;
+    setenv("KSPEC_STYLE", target == CPU_FAMILY ? "cpu" : "gpu", 1);
+    if ((!*device && kspec_open(device, options->device)) || kspec_adopt(&context, kspec_context_queue(*device)))
+        decide(outcome, CRASHED, "%s", kspec_last_error());
+    return context;
+}
+
+static void run_trials(Spec *spec, const kspec_op *op, const Options *options, kspec_context **device, Outcome *outcome) {
+    kspec_context *contexts[GPU_FAMILY + 1] = {0};
+    Trial *trial = spec_allocate(spec, sizeof *trial);
+    trial->spec = spec;
+    /* Empty arrays need kernels of their own, which only every third spec pays for. */
+    for (int round = 0; round < ROUNDS - (spec->seed % 3 != 0) && !outcome->verdict; round++) {
+        if (!prepare_trial(trial, round, options->points)) continue;
+        if (trial->machine.escaped) decide(outcome, WRONG, "it compiles, yet indexes out of range");
+        for (int target = REFERENCE; target <= GPU_FAMILY && !outcome->verdict; target *= 2) {
+            if (!(options->targets & target)) continue;
+            outcome->target = target;
+            if (target != REFERENCE && !contexts[target]) contexts[target] = open_family(options, device, target, outcome);
+            if (!outcome->verdict) launch_trial(trial, op, contexts[target], outcome);
+            char log[MESSAGE_SIZE];
+            if (*read_log(log) && outcome->verdict != BAD_CODE) decide(outcome, NOISY, "%s", log);
+        }
+    }
+    if (!outcome->verdict && !outcome->launches) decide(outcome, NOT_RUN, "no inputs with a fixed result were found");
+    kspec_close(contexts[CPU_FAMILY]);
+    kspec_close(contexts[GPU_FAMILY]);
+    spec_free(&trial->arena);
+}
+
+void check_spec(Spec *spec, const Options *options, kspec_context **device, Outcome *outcome) {
+    *outcome = (Outcome){0};
+    alarm(SECONDS_PER_SPEC);
+    void *library = build_library(spec, options, outcome);
+    if (!library) return;
+    const kspec_op *const *ops = dlsym(library, "kspec_ops_random");
+    run_trials(spec, ops[spec->varying != NULL], options, device, outcome);
+    dlclose(library);
+    if (outcome->verdict && options->excuse && strstr(outcome->message, options->excuse)) outcome->verdict = NOT_RUN;
+}
