@@ -1,10 +1,9 @@
-file(GLOB model CONFIGURE_DEPENDS model/*.c generate/*.c)
+file(GLOB model CONFIGURE_DEPENDS model/*.c generate/*.c run/program.c)
 add_library(random_specs STATIC ${model})
 target_include_directories(random_specs PUBLIC .)
 target_link_libraries(random_specs PUBLIC m)
 
-file(GLOB sources CONFIGURE_DEPENDS run/*.c)
-add_executable(test_random main.c ${sources})
+add_executable(test_random main.c run/check.c run/inputs.c run/launch.c run/shrink.c run/workers.c)
 target_link_libraries(test_random PRIVATE random_specs Kernspec::runtime ${CMAKE_DL_LIBS})
 target_compile_definitions(test_random PRIVATE
   KSPECC="$<TARGET_FILE:Kernspec::kspecc>" C_COMPILER="${CMAKE_C_COMPILER}"
@@ -12,3 +11,6 @@ target_compile_definitions(test_random PRIVATE
 # The generated code that it loads calls the runtime.
 set_target_properties(test_random PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(test_random Kernspec::kspecc)
+
+add_executable(test_random_prover prover.c)
+target_link_libraries(test_random_prover PRIVATE random_specs)

@@ -132,8 +132,8 @@ static Lane *place_of(Machine *machine, const Node *target) {
     if (target->kind == VARIABLE) return machine->variables[target->variable->id].lanes;
     int64_t element = locate(machine, target, false);
     machine->escaped |= element < 0;
-    return element < 0 ? machine->returned.lanes
-                       : machine->arrays[target->array->id].lanes + element * target->type.lanes;
+    Lane *lanes = machine->arrays[target->array->id].lanes;
+return element < 0 || !lanes ? machine->returned.lanes : lanes + element * target->type.lanes;
 }
 
 /* Well above OpenCL's bounds for functions, and far below the effect of a wrong one. A filter may

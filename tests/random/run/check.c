@@ -2,17 +2,12 @@
 #include "run/run.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <kernspec.h>
-#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables): POSIX's */
 
 enum { ROUNDS = 4, SECONDS_PER_SPEC = 1800 };
 
@@ -29,32 +24,11 @@ void remove_work_files(void) {
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
 }
 
-/* Sends the errors of this process, and of the programs that it starts, to an empty log. */
-static void start_log(void) {
-    int file = open("log", O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
-    if (file < 0 || dup2(file, STDERR_FILENO) < 0) abort();
-    close(file);
-}
-
-static const char *read_log(char *text) {
-    FILE *file = fopen("log", "r");
-    if (!file) abort();
-    text[fread(text, 1, MESSAGE_SIZE - 1, file)] = 0;
-    fclose(file);
-    return text;
-}
-
-static bool run_program(const char *const *words, Verdict otherwise, Outcome *outcome) {
+static bool compiles(const char *const *words, Verdict otherwise, Outcome *outcome) {
     char log[MESSAGE_SIZE];
-    pid_t child = 0;
-    int status = 0;
-    start_log();
-    if (posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ) || waitpid(child, &status, 0) < 0)
-        decide(outcome, CRASHED, "cannot run %s", words[0]);
-    else if (status)
-        decide(outcome, WIFEXITED(status) ? otherwise : CRASHED, "%s", strstr(read_log(log), "error:") ? strstr(log, "error:") : log);
-    start_log();
-    return !outcome->verdict;
+    int status = run_program(words);
+    if (status) decide(outcome, status < 0 ? CRASHED : otherwise, "%s", *read_log(log) ? read_log(log) : words[0]);
+    return !status;
 }
 
 static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
@@ -64,11 +38,9 @@ static void *build_library(Spec *spec, const Options *options, Outcome *outcome)
                               "-fsanitize=undefined", "-fno-sanitize-recover=all",
 #endif
                               "-I", options->include, "random.c", "-o", "random.so", "-lm", NULL};
-    char *text = print_spec(spec);
-    FILE *file = fopen("random.kspec", "w");
-    if (!file || fputs(text, file) < 0 || fclose(file)) abort();
-    free(text);
-    if (!run_program(kspecc, REFUSED, outcome) || !run_program(cc, BAD_CODE, outcome)) return NULL;
+    write_spec(spec);
+    if (!compiles(kspecc, REFUSED, outcome) || !compiles(cc, BAD_CODE, outcome)) return NULL;
+    start_log();
     void *library = dlopen("./random.so", RTLD_LAZY);
     if (!library) decide(outcome, BAD_CODE, "%s", dlerror());
     return library;

@@ -4,10 +4,11 @@
 
 #include "generate/generator.h"
 #include "model/machine.h"
+#include "run/program.h"
 
 #include <kernspec/descriptor.h>
 
-enum { REFERENCE = 1, CPU_FAMILY = 2, GPU_FAMILY = 4, MESSAGE_SIZE = 2048 };
+enum { REFERENCE = 1, CPU_FAMILY = 2, GPU_FAMILY = 4 };
 
 typedef struct Options {
     const char *kspecc, *cc, *include, *device, *keep, *excuse;
