@@ -14,3 +14,14 @@ add_dependencies(test_random Kernspec::kspecc)
 
 add_executable(test_random_prover prover.c)
 target_link_libraries(test_random_prover PRIVATE random_specs)
+
+add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 0 200)
+add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 3000)
+add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
+add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
+add_test(NAME random.kernels COMMAND test_random --seeds 2..20)
+set_tests_properties(random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
+set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)
+# PoCL builds these kernels five times faster when it does not optimize them.
+set_tests_properties(random.kernels PROPERTIES
+  ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable;POCL_WORK_GROUP_METHOD=loops")

@@ -60,8 +60,14 @@ static bool make_absolute(Spec *arena, const char **path) {
 }
 
 int main(int count, char **words) {
-    Options options = {.kspecc = KSPECC, .cc = C_COMPILER, .include = RUNTIME_HEADERS, .keep = "random-failures",
-                       .end = 100, .jobs = 1, .points = 20000, .targets = REFERENCE | CPU_FAMILY | GPU_FAMILY};
+    Options options = {.kspecc = KSPECC,
+                       .cc = C_COMPILER,
+                       .include = RUNTIME_HEADERS,
+                       .keep = "random-failures",
+                       .end = 100,
+                       .jobs = 1,
+                       .points = 20000,
+                       .targets = REFERENCE | CPU_FAMILY | GPU_FAMILY};
     for (int i = 1; i < count; i++) {
         if (strcmp(words[i], "--shrink") == 0) {
             options.shrinks = true;
@@ -74,8 +80,9 @@ int main(int count, char **words) {
     }
     Spec arena = {0};
     mkdir(options.keep, 0777);
-    bool passed = make_absolute(&arena, &options.kspecc) && make_absolute(&arena, &options.include) &&
-                  make_absolute(&arena, &options.keep) && run_seeds(&options);
+    bool passed = make_absolute(&arena, &options.kspecc) &&
+                  make_absolute(&arena, &options.include) && make_absolute(&arena, &options.keep) &&
+                  run_seeds(&options);
     spec_free(&arena);
     return !passed;
 }

@@ -18,7 +18,7 @@
 enum { SAMPLES = 200, STEPS_PER_SAMPLE = 400, SIZE_BITS = 48 };
 
 typedef struct Tally {
- const char *kspecc;
+    const char *kspecc;
     unsigned long long unsafe, accepted_twins, failures;
 } Tally;
 
@@ -54,7 +54,8 @@ static bool choose_point(Machine *machine, const Spec *spec, Dice *dice) {
         uint64_t length = (uint64_t)evaluate_length(machine, spec->passes->bounds[axis]);
         if (!length || length > (uint64_t)1 << SIZE_BITS) return false;
         uint64_t step = (chance(dice, 80) ? (uint64_t)PICK(dice, 0, 0, 1, 2) : roll(dice)) % length;
-        machine->variables[spec->passes->axes[axis]->id].lanes[0].bits = chance(dice, 50) ? step : length - 1 - step;
+        machine->variables[spec->passes->axes[axis]->id].lanes[0].bits =
+            chance(dice, 50) ? step : length - 1 - step;
     }
     return true;
 }
@@ -66,7 +67,8 @@ static bool escapes(Spec *spec, const Puzzle *puzzle, Exact *margin) {
     Dice dice = dice_for(spec->seed, 1);
     mark_used(spec);
     for (int i = 0; i < spec->array_count; i++)
-        if (spec->arrays[i]->border) machine.arrays[i].lanes = spec_allocate(spec, DATA_LENGTH * sizeof(Lane));
+        if (spec->arrays[i]->border)
+            machine.arrays[i].lanes = spec_allocate(spec, DATA_LENGTH * sizeof(Lane));
     Exact *nearest = &machine.arrays[puzzle->array->id].margins[puzzle->end];
     *nearest = INT64_MAX;
     for (int i = 0; i < SAMPLES && !(machine.escaped && !margin); i++) {
@@ -103,7 +105,8 @@ static void try_seed(uint64_t seed, Tally *tally) {
     escapes(&spec, &puzzle, &margin);
     if (margin != -1) try_offset(&spec, &puzzle, 0, false, tally);
     for (int beyond = 0; margin < INT64_MAX && margin > -INT64_MAX && beyond < 2; beyond++)
-        try_offset(&spec, &puzzle, (int64_t)(puzzle.end ? margin + beyond : -margin - beyond), !beyond, tally);
+        try_offset(&spec, &puzzle, (int64_t)(puzzle.end ? margin + beyond : -margin - beyond),
+                   !beyond, tally);
     spec_free(&spec);
 }
 
@@ -115,6 +118,8 @@ int main(int count, char **words) {
     Tally tally = {.kspecc = words[1]};
     uint64_t first = strtoull(words[2], NULL, 10), end = strtoull(words[3], NULL, 10);
     for (uint64_t seed = first; seed < end && tally.failures < 10; seed++) try_seed(seed, &tally);
-    printf("%llu unsafe reads, %llu accepted twins, %llu failures\n", tally.unsafe, tally.accepted_twins, tally.failures);
-    return tally.failures || tally.unsafe < (end - first) / 2 || tally.accepted_twins <= (end - first) / 10;
+    printf("%llu unsafe reads, %llu accepted twins, %llu failures\n", tally.unsafe,
+           tally.accepted_twins, tally.failures);
+    return tally.failures || tally.unsafe < (end - first) / 2 ||
+           tally.accepted_twins <= (end - first) / 10;
 }

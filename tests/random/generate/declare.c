@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 Scalar any_scalar(Generator *generator) {
-    return PICK(&generator->dice, U8, U8, U8, U16, U32, U64, I8, I16, I32, I32, I64, F32, F32, F32, F64);
+    return PICK(&generator->dice, U8, U8, U8, U16, U32, U64, I8, I16, I32, I32, I64, F32, F32, F32,
+                F64);
 }
 
 Scalar any_integer(Generator *generator) {
@@ -21,7 +22,8 @@ static const char *new_name(Generator *generator, char initial, int id) {
         "int",  "kernel", "at",    "global", "RUN",   "float4", "sum",    "local", "class", "value",
         "lane", "GROUP",  "point", "half",   "errno", "each",   "border", "NULL",  "main",  "row"};
     generator->awkward_name += between(&generator->dice, 1, 2);
-    if (generator->awkward_name >= 0 && generator->awkward_name < (int)(sizeof words / sizeof *words))
+    if (generator->awkward_name >= 0 &&
+        generator->awkward_name < (int)(sizeof words / sizeof *words))
         return words[generator->awkward_name];
     return spec_text(generator->spec, "%c%d", initial, id);
 }
@@ -30,7 +32,7 @@ Variable *new_variable(Generator *generator, Binding binding, Type type) {
     Spec *spec = generator->spec;
     if (spec->variable_count == MOST_ITEMS) abort();
     Variable *made = spec_allocate(spec, sizeof *made);
-    *made = (Variable){.name = new_name(generator, "npqCklv"[binding], spec->variable_count),
+    *made = (Variable){.name = new_name(generator, "npqCklv"[binding], spec -> variable_count),
                        .id = spec->variable_count,
                        .binding = binding,
                        .type = type};
@@ -41,7 +43,7 @@ Array *new_array(Generator *generator, Role role, Type type, int rank, Node *con
     Spec *spec = generator->spec;
     if (spec->array_count == MOST_ITEMS) abort();
     Array *array = spec_allocate(spec, sizeof *array);
-    *array = (Array){.name = new_name(generator, "aobtKm"[role], spec->array_count),
+    *array = (Array){.name = new_name(generator, "aobtKm"[role], spec -> array_count),
                      .id = spec->array_count,
                      .rank = rank,
                      .role = role,
@@ -52,7 +54,8 @@ Array *new_array(Generator *generator, Role role, Type type, int rank, Node *con
     return spec->arrays[spec->array_count++] = array;
 }
 
-Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low, int high) {
+Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low,
+                    int high) {
     Node *extents[4] = {0};
     int count = 1;
     for (int axis = 0; axis < rank; axis++) {
@@ -109,10 +112,11 @@ void give_border(Generator *generator, Array *array) {
     Dice *dice = &generator->dice;
     array->border = PICK(dice, CLAMPED, CLAMPED, WRAPPED, MIRRORED, SYMMETRIC, PADDED);
     if (array->border != PADDED) return;
-    array->padding = array->role < CONSTANT && chance(dice, 30)
-                         ? new_parameter(generator, array->type, 0, 0)
-                         : fitted(generator->spec, integer(generator->spec, PICK(dice, 0, 0, 9, -3, 255)),
-                                  array->type);
+    array->padding =
+        array->role < CONSTANT && chance(dice, 30)
+            ? new_parameter(generator, array->type, 0, 0)
+            : fitted(generator->spec, integer(generator->spec, PICK(dice, 0, 0, 9, -3, 255)),
+                     array->type);
 }
 
 void maybe_image(Generator *generator, Array *array) {
@@ -128,12 +132,13 @@ static Node *range_end(Spec *spec, Node *end) {
 static void choose_range(Generator *generator, Node *bin, Scalar sample) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
-    int low = PICK(dice, 0, 0, 0, 1, -5, -20, -128, 7), span = PICK(dice, 1, 4, 10, 82, 255, 256, 300, 1000, 65536);
+    int low = PICK(dice, 0, 0, 0, 1, -5, -20, -128, 7),
+        span = PICK(dice, 1, 4, 10, 82, 255, 256, 300, 1000, 65536);
     Node *from = integer(spec, low), *to = integer(spec, low + span);
     int form = between(dice, 0, 9);
     if (form < 2) {
         from = real(spec, low - 0.1 * between(dice, 0, 3));
- if (form) to = real(spec, low + span * 0.3);
+        if (form) to = real(spec, low + span * 0.3);
     } else if (form < 5) {
         from = new_parameter(generator, (Type){PICK(dice, I32, I64, I16, F32, F64), 1}, -9, 3);
         to = new_parameter(generator, from->type, 4, 300);
@@ -154,8 +159,9 @@ Node *new_binning(Generator *generator, Scalar sample, bool needs_range) {
     int form = between(dice, 0, 9);
     bin->parts[1] = form == 0   ? with(spec, new_size(generator), ADD, 1)
                     : form == 1 ? new_parameter(generator, (Type){I32, 1}, 1, PICK(dice, 70, 9000))
-                                : fixed_extent(generator, PICK(dice, 1, 2, 3, 7, 16, 22, 64, 100, 256, 256,
-                                                               1000, 4096, 8193, 40000));
-    if (needs_range || bytes_of(sample) > 2 || chance(dice, 50)) choose_range(generator, bin, sample);
+                                : fixed_extent(generator, PICK(dice, 1, 2, 3, 7, 16, 22, 64, 100,
+                                                               256, 256, 1000, 4096, 8193, 40000));
+    if (needs_range || bytes_of(sample) > 2 || chance(dice, 50))
+        choose_range(generator, bin, sample);
     return bin;
 }

@@ -22,12 +22,14 @@ int between(Dice *dice, int low, int high) {
 bool chance(Dice *dice, int percent) { return between(dice, 0, 99) < percent; }
 
 Lane extreme_lane(Dice *dice, Scalar scalar) {
-    static const double reals[] = {NAN,    INFINITY, -INFINITY, 0,      -0.0,    0.5,  -0.5,
-                                   1e30,   -1e20,    1e-20,     255.5,  0x1p31,  0.1,  -0x1p31,
+    static const double reals[] = {NAN,    INFINITY, -INFINITY, 0,      -0.0,    0.5,   -0.5,
+                                   1e30,   -1e20,    1e-20,     255.5,  0x1p31,  0.1,   -0x1p31,
                                    0x1p32, 0x1p63,   0x1p64,    0x1p24, 65535.5, -128.5};
     if (is_real(scalar))
         return rounded(reals[between(dice, 0, sizeof reals / sizeof *reals - 1)], scalar);
     int width = 8 * bytes_of(scalar);
-    uint64_t near = chance(dice, 30) ? 0 : (uint64_t)1 << PICK(dice, width - 1, width - 1, 7, 8, 15, 16, 24, 31, 32);
+    uint64_t near = chance(dice, 30)
+                        ? 0
+                        : (uint64_t)1 << PICK(dice, width - 1, width - 1, 7, 8, 15, 16, 24, 31, 32);
     return wrapped((chance(dice, 25) ? -near : near) + (uint64_t)between(dice, -1, 1), scalar);
 }

@@ -20,9 +20,12 @@ Node *any_literal(Generator *generator, Scalar near) {
         node = real(spec, form < 2   ? extreme_lane(dice, F32).real
                           : form < 3 ? M_PI
                                      : between(dice, -20, 40) / (form < 7 ? 10.0 : 4.0));
-    else if (!is_real(near) && form < 4) node = integer(spec, exact(extreme_lane(dice, near), near));
+    else if (!is_real(near) && form < 4)
+        node = integer(spec, exact(extreme_lane(dice, near), near));
     else if (form == 19) node = exact_arithmetic(generator);
-    else node = integer(spec, PICK(dice, 0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 16, 31, 100, 255, 256, -1, -2, -7));
+    else
+        node = integer(
+            spec, PICK(dice, 0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 16, 31, 100, 255, 256, -1, -2, -7));
     if (node->literal.real == M_PI) node->text = "PI";
     if (!chance(dice, 8)) return node;
     Variable *named = new_variable(generator, NAMED, (Type){near, PICK(dice, 1, 1, 1, 3)});
@@ -41,7 +44,8 @@ Node *some_lanes(Generator *generator, Node *vector, int lanes, bool distinct) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     int count = vector->type.lanes, lane = between(dice, 0, count - 1);
-    Node *node = new_node(spec, SWIZZLE, (Type){vector->type.scalar, lanes}, settled(spec, vector), NULL, NULL);
+    Node *node = new_node(spec, SWIZZLE, (Type){vector->type.scalar, lanes}, settled(spec, vector),
+                          NULL, NULL);
     if (lanes == 1 && chance(dice, 25)) {
         node->kind = LANE;
         node->parts[1] = index_below(generator, count, 0);
@@ -62,7 +66,8 @@ Node *reshaped(Generator *generator, Node *node, Type wish) {
         if (node->looseness) node = cast(generator->spec, node->type, node);
         node = some_lanes(generator, node, wish.lanes, false);
     }
-    if (node->type.lanes == wish.lanes && is_real(node->type.scalar) == is_real(wish.scalar)) return node;
+    if (node->type.lanes == wish.lanes && is_real(node->type.scalar) == is_real(wish.scalar))
+        return node;
     return cast(generator->spec, wish, node);
 }
 
@@ -87,7 +92,8 @@ static Node *some_variable(Generator *generator, bool truth) {
 static Node *launch_value(Generator *generator, Type wish) {
     Spec *spec = generator->spec;
     Variable *known = spec->variables[between(&generator->dice, 0, spec->variable_count - 1)];
-    if (spec->varying && chance(&generator->dice, 60)) return cast(spec, wish, variable(spec, spec->varying));
+    if (spec->varying && chance(&generator->dice, 60))
+        return cast(spec, wish, variable(spec, spec->varying));
     if (known->binding <= FORMULA && known != spec->varying) return variable(spec, known);
     return new_parameter(generator, wish, 0, 0);
 }
@@ -112,8 +118,8 @@ static Type related_type(Generator *generator, Type type) {
 static Node *operand(Generator *generator, Type wish, int depth) {
     Dice *dice = &generator->dice;
     if (chance(dice, 4))
-        return choice(generator->spec, condition(generator, 1, depth - 1), any_literal(generator, wish.scalar),
-                      any_literal(generator, wish.scalar));
+        return choice(generator->spec, condition(generator, 1, depth - 1),
+                      any_literal(generator, wish.scalar), any_literal(generator, wish.scalar));
     if (chance(dice, 40)) return any_literal(generator, wish.scalar);
     return expression(generator, related_type(generator, wish), depth);
 }
@@ -123,10 +129,11 @@ static Node *arithmetic(Generator *generator, Type wish, int depth) {
     Dice *dice = &generator->dice;
     Operation operation =
         !is_real(wish.scalar)
-            ? PICK(dice, ADD, ADD, ADD, SUBTRACT, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, DIVIDE, REMAINDER,
-                   REMAINDER, SHIFT_LEFT, SHIFT_RIGHT, BIT_AND, BIT_XOR, BIT_OR, NEGATE, COMPLEMENT, MIN, MAX,
-                   CLAMP, MUL_HI, ABS, SIGN, POPCOUNT, CLZ)
-        : chance(dice, 70) ? PICK(dice, ADD, ADD, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, NEGATE, MIN, MAX, CLAMP, ABS, SIGN)
+            ? PICK(dice, ADD, ADD, ADD, SUBTRACT, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, DIVIDE,
+                   REMAINDER, REMAINDER, SHIFT_LEFT, SHIFT_RIGHT, BIT_AND, BIT_XOR, BIT_OR, NEGATE,
+                   COMPLEMENT, MIN, MAX, CLAMP, MUL_HI, ABS, SIGN, POPCOUNT, CLZ)
+        : chance(dice, 70) ? PICK(dice, ADD, ADD, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, NEGATE, MIN,
+                                  MAX, CLAMP, ABS, SIGN)
                            : between(dice, FLOOR, FMA);
     int count = spelling(operation)->operands;
     Node *a = expression(generator, wish, depth);
@@ -137,16 +144,19 @@ static Node *arithmetic(Generator *generator, Type wish, int depth) {
         c = chance(dice, 50) ? integer(spec, between(dice, 0, 127))
                              : cast(spec, a->type, expression(generator, a->type, depth - 1));
     }
-    return count == 2 && chance(dice, 25) ? binary(spec, operation, b, a) : operate(spec, operation, a, b, c);
+    return count == 2 && chance(dice, 25) ? binary(spec, operation, b, a)
+                                          : operate(spec, operation, a, b, c);
 }
 
 static Node *construction(Generator *generator, Type wish, int depth) {
     Node *node = new_node(generator->spec, CAST, wish, NULL, NULL, NULL);
     for (int i = 0, left = wish.lanes; left; i++) {
-        Type part = {any_scalar(generator), chance(&generator->dice, 70) ? 1 : between(&generator->dice, 1, left)};
+        Type part = {any_scalar(generator),
+                     chance(&generator->dice, 70) ? 1 : between(&generator->dice, 1, left)};
         left -= part.lanes;
-        Node *value = part.lanes == 1 && chance(&generator->dice, 25) ? any_literal(generator, part.scalar)
-                                                                      : expression(generator, part, depth);
+        Node *value = part.lanes == 1 && chance(&generator->dice, 25)
+                          ? any_literal(generator, part.scalar)
+                          : expression(generator, part, depth);
         node->parts[i] = cast_part(generator->spec, value, wish.scalar);
     }
     return node;
@@ -177,11 +187,14 @@ static Node *compound(Generator *generator, Type wish, int depth) {
                       expression(generator, wish, depth), operand(generator, wish, depth));
     case 6: return construction(generator, wish, wish.lanes > 1 ? depth - 1 : depth);
     case 7: return expression(generator, vector, depth);
-    case 8: return binary(spec, DOT, expression(generator, vector, depth - 1), expression(generator, vector, 0));
+    case 8:
+        return binary(spec, DOT, expression(generator, vector, depth - 1),
+                      expression(generator, vector, 0));
     case 9:
     case 10: return any_call(generator, wish, depth);
     case 11:
-        if (generator->pass && chance(dice, 50)) return cast(spec, wish, any_lookup(generator, depth));
+        if (generator->pass && chance(dice, 50))
+            return cast(spec, wish, any_lookup(generator, depth));
         return any_read(generator, wish, depth + 1);
     case 12:
         other.scalar = any_integer(generator);
@@ -199,7 +212,9 @@ Node *expression(Generator *generator, Type wish, int depth) {
 Node *value_of(Generator *generator, Type type, int depth) {
     Dice *dice = &generator->dice;
     if (generator->focus && chance(dice, generator->faithful ? 100 : 50))
-        return narrowed(generator, reshaped(generator, variable(generator->spec, generator->focus), type), type);
+        return narrowed(generator,
+                        reshaped(generator, variable(generator->spec, generator->focus), type),
+                        type);
     if (chance(dice, 10)) return fitted(generator->spec, operand(generator, type, depth), type);
     return narrowed(generator, expression(generator, related_type(generator, type), depth), type);
 }
@@ -212,12 +227,14 @@ Node *condition(Generator *generator, int lanes, int depth) {
     switch (between(dice, depth > 0 ? 0 : 5, 14)) {
     case 0:
     case 1:
-        return binary(spec, PICK(dice, AND, OR), condition(generator, lanes, depth - 1),
-                      condition(generator, lanes, depth - 1));
+        return binary(
+            spec, PICK(dice, AND, AND, AND, OR, OR, OR, BIT_AND, BIT_XOR, BIT_OR, EQUAL, UNEQUAL),
+            condition(generator, lanes, depth - 1), condition(generator, lanes, depth - 1));
     case 2: return unary(spec, NOT, condition(generator, lanes, depth - 1));
     case 3:
         if (lanes > 1) break;
-        return unary(spec, PICK(dice, ANY, ALL), condition(generator, between(dice, 2, 4), depth - 1));
+        return unary(spec, PICK(dice, ANY, ALL),
+                     condition(generator, between(dice, 2, 4), depth - 1));
     case 4:
         type.scalar = PICK(dice, F32, F64);
         return unary(spec, between(dice, ISNAN, ISFINITE), expression(generator, type, depth));
@@ -226,7 +243,9 @@ Node *condition(Generator *generator, int lanes, int depth) {
     case 7:
         if (known) return known;
         type.scalar = any_integer(generator);
-        return with(spec, with(spec, expression(generator, type, depth - 1), PICK(dice, REMAINDER, BIT_AND), between(dice, 2, 5)),
+        return with(spec,
+                    with(spec, expression(generator, type, depth - 1),
+                         PICK(dice, REMAINDER, BIT_AND), between(dice, 2, 5)),
                     PICK(dice, EQUAL, UNEQUAL), 0);
     default: break;
     }

@@ -6,8 +6,10 @@ Function *new_function(Generator *generator, Type result, int count, const Type 
     Spec *spec = generator->spec;
     if (spec->function_count == MOST_ITEMS) abort();
     Function *function = spec_allocate(spec, sizeof *function);
-    *function = (Function){.name = spec_text(spec, "fun%d", spec->function_count), .count = count, .result = result};
-    for (int i = 0; i < count; i++) function->parameters[i] = new_variable(generator, FIXED, parameters[i]);
+    *function = (Function){
+        .name = spec_text(spec, "fun%d", spec->function_count), .count = count, .result = result};
+    for (int i = 0; i < count; i++)
+        function->parameters[i] = new_variable(generator, FIXED, parameters[i]);
     return spec->functions[spec->function_count++] = function;
 }
 
@@ -20,17 +22,20 @@ Node *call_of(Generator *generator, Function *function, Node *const *arguments) 
 }
 
 Node *returning(Generator *generator, const Function *function, Node *value) {
-    return new_statement(generator, RETURN, narrowed(generator, value, function->result), NULL, NULL);
+    return new_statement(generator, RETURN, narrowed(generator, value, function->result), NULL,
+                         NULL);
 }
 
 /* The same text for the same dice, and valid for every type. */
 static Node *generic_value(Spec *spec, Dice *dice, const Function *function, int depth) {
     if (!depth) return variable(spec, function->parameters[between(dice, 0, 1)]);
     Node *a = generic_value(spec, dice, function, depth - 1);
-    Node *b = chance(dice, 25) ? integer(spec, between(dice, 1, 9)) : generic_value(spec, dice, function, depth - 1);
+    Node *b = chance(dice, 25) ? integer(spec, between(dice, 1, 9))
+                               : generic_value(spec, dice, function, depth - 1);
     Operation operation = PICK(dice, ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, LESS);
     Node *result = binary(spec, operation, a, b);
-    return operation == LESS ? choice(spec, result, generic_value(spec, dice, function, 0), a) : result;
+    return operation == LESS ? choice(spec, result, generic_value(spec, dice, function, 0), a)
+                             : result;
 }
 
 static Node *generic_call(Generator *generator, Type type, int depth) {
@@ -40,9 +45,11 @@ static Node *generic_call(Generator *generator, Type type, int depth) {
     Function *function = new_function(generator, type, 2, (Type[]){type, type});
     function->generic = true;
     function->name = spec_text(spec, "generic%d", family);
-    function->body = returning(generator, function, cast(spec, type, generic_value(spec, &dice, function, 2)));
+    function->body =
+        returning(generator, function, cast(spec, type, generic_value(spec, &dice, function, 2)));
     Node *first = cast(spec, type, expression(generator, type, depth));
-    return call_of(generator, function, (Node *[]){first, cast(spec, type, expression(generator, type, 0))});
+    return call_of(generator, function,
+                   (Node *[]){first, cast(spec, type, expression(generator, type, 0))});
 }
 
 static Function *any_function(Generator *generator, Type result) {
@@ -54,7 +61,8 @@ static Function *any_function(Generator *generator, Type result) {
                          .function = function,
                          .calls = generator->calls + 1,
                          .awkward_name = MOST_ITEMS};
-    for (int i = 0; i < function->count; i++) inner->scope[inner->visible++] = function->parameters[i];
+    for (int i = 0; i < function->count; i++)
+        inner->scope[inner->visible++] = function->parameters[i];
     Block body = {0};
     add_statements(inner, &body, between(&inner->dice, 0, 2), 2 - inner->calls);
     append(&body, returning(inner, function, expression(inner, result, 2)));
@@ -67,8 +75,10 @@ Node *any_call(Generator *generator, Type wish, int depth) {
     Dice *dice = &generator->dice;
     if (generator->calls > 1 || chance(dice, 35)) return generic_call(generator, wish, depth);
     /* One that has no body yet is among the callers. */
-    Function *function = spec->function_count ? spec->functions[between(dice, 0, spec->function_count - 1)] : NULL;
-    if (!function || !function->body || function->generic || chance(dice, 30)) function = any_function(generator, wish);
+    Function *function =
+        spec->function_count ? spec->functions[between(dice, 0, spec->function_count - 1)] : NULL;
+    if (!function || !function->body || function->generic || chance(dice, 30))
+        function = any_function(generator, wish);
     Node *arguments[4];
     for (int i = 0; i < function->count; i++)
         arguments[i] = value_of(generator, function->parameters[i]->type, i ? 0 : depth);
@@ -79,7 +89,8 @@ Node *new_fold_function(Generator *generator, Type type) {
     Spec *spec = generator->spec;
     Function *function = new_function(generator, type, 2, (Type[]){type, type});
     Operation operation = PICK(&generator->dice, ADD, MULTIPLY, BIT_AND, BIT_XOR, BIT_OR, MAX);
-    Node *joined = binary(spec, operation, variable(spec, function->parameters[0]), variable(spec, function->parameters[1]));
+    Node *joined = binary(spec, operation, variable(spec, function->parameters[0]),
+                          variable(spec, function->parameters[1]));
     Exact identity = operation == MULTIPLY  ? 1
                      : operation == MAX     ? least_of(type.scalar)
                      : operation == BIT_AND ? exact(wrapped(UINT64_MAX, type.scalar), type.scalar)

@@ -45,7 +45,8 @@ Scalar any_integer(Generator *generator);
 Type any_type(Generator *generator);
 Variable *new_variable(Generator *generator, Binding binding, Type type);
 Array *new_array(Generator *generator, Role role, Type type, int rank, Node *const *extents);
-Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low, int high);
+Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low,
+                    int high);
 Node *new_size(Generator *generator);
 Node *new_parameter(Generator *generator, Type type, int low, int high);
 Node *fixed_extent(Generator *generator, int length);

@@ -5,7 +5,8 @@ static const char *layout_numbers(Generator *generator, const char *key, int num
     const char *text = spec_text(generator->spec, "%d", number);
     int rank = generator->pass->rank;
     if (rank > 1 && chance(&generator->dice, 60)) {
-        for (int axis = 1; axis < rank; axis++) text = spec_text(generator->spec, "%d, %s", axis == 1 ? other : 1, text);
+        for (int axis = 1; axis < rank; axis++)
+            text = spec_text(generator->spec, "%d, %s", axis == 1 ? other : 1, text);
         text = spec_text(generator->spec, "[%s]", text);
     }
     return spec_text(generator->spec, "%s = %s, ", key, text);
@@ -15,11 +16,24 @@ static const char *any_layout(Generator *generator, const char *family) {
     Dice *dice = &generator->dice;
     bool tables = false;
     for (int i = 0; i < generator->sink_count; i++)
-        tables |= generator->sinks[i]->reducer == HISTOGRAM || (generator->sinks[i]->reducer == FOLD && generator->sinks[i]->rank);
-    const char *group = chance(dice, 65) ? layout_numbers(generator, "group", PICK(dice, 1, 2, 3, 4, 8, 12, 16, 32, 64, 100, 2048), PICK(dice, 1, 2, 3, 8)) : "";
-    const char *items = chance(dice, 50) ? layout_numbers(generator, "items", PICK(dice, 1, 1, 2, 3, 4, 5, 8, 16), between(dice, 1, 3)) : "";
-    const char *groups = chance(dice, 35) || (!*group && !*items) ? spec_text(generator->spec, "groups = %d, ", PICK(dice, 1, 2, 3, 7, 40)) : "";
-    const char *merge = !tables || chance(dice, 40) ? "" : chance(dice, 50) ? "merge = atomic" : "merge = partials";
+        tables |= generator->sinks[i]->reducer == HISTOGRAM ||
+                  (generator->sinks[i]->reducer == FOLD && generator->sinks[i]->rank);
+    const char *group = chance(dice, 65)
+                            ? layout_numbers(generator, "group",
+                                             PICK(dice, 1, 2, 3, 4, 8, 12, 16, 32, 64, 100, 2048),
+                                             PICK(dice, 1, 2, 3, 8))
+                            : "";
+    const char *items =
+        chance(dice, 50) ? layout_numbers(generator, "items", PICK(dice, 1, 1, 2, 3, 4, 5, 8, 16),
+                                          between(dice, 1, 3))
+                         : "";
+    const char *groups =
+        chance(dice, 35) || (!*group && !*items)
+            ? spec_text(generator->spec, "groups = %d, ", PICK(dice, 1, 2, 3, 7, 40))
+            : "";
+    const char *merge = !tables || chance(dice, 40) ? ""
+                        : chance(dice, 50)          ? "merge = atomic"
+                                                    : "merge = partials";
     return spec_text(generator->spec, " layout%s(%s%s%s%s)", family, group, items, groups, merge);
 }
 
@@ -45,30 +59,35 @@ static void choose_grid(Generator *generator, Pass *pass, int rank) {
     if (pass == spec->passes) {
         /* The first sizes are the first grid's, and the large ones in a trial. */
         for (int axis = 0; axis < rank; axis++) pass->bounds[axis] = new_size(generator);
-        for (int axis = 0; axis < rank; axis++) pass->bounds[axis] = any_bound(generator, pass->bounds[axis]);
+        for (int axis = 0; axis < rank; axis++)
+            pass->bounds[axis] = any_bound(generator, pass->bounds[axis]);
     } else {
         const Array *earlier = generator->sinks[0];
         bool same = chance(dice, 55), turns = chance(dice, 25);
         pass->rank = chance(dice, 12) ? 0 : same ? spec->passes->rank : earlier->rank;
         for (int axis = 0; axis < pass->rank; axis++)
-            pass->bounds[axis] = (same ? spec->passes->bounds : earlier->extents)[turns ? pass->rank - 1 - axis : axis];
+            pass->bounds[axis] = (same ? spec->passes->bounds
+                                       : earlier->extents)[turns ? pass->rank - 1 - axis : axis];
     }
     generator->visible = generator->private_count = generator->sink_count = 0;
     generator->focus = NULL;
     for (int axis = 0; axis < pass->rank; axis++)
-        generator->scope[generator->visible++] = pass->axes[axis] = new_variable(generator, COUNTER, (Type){I64, 1});
+        generator->scope[generator->visible++] = pass->axes[axis] =
+            new_variable(generator, COUNTER, (Type){I64, 1});
 }
 
 /* Mixes in the variables that were changed, so that few statements are dead. */
 static void focus_on_variables(Generator *generator, Block *body) {
     Spec *spec = generator->spec;
     Type type = any_type(generator);
-    Node *mixed = generator->private_count ? reshaped(generator, any_read(generator, type, 1), type) : NULL;
+    Node *mixed =
+        generator->private_count ? reshaped(generator, any_read(generator, type, 1), type) : NULL;
     for (int i = 0; i < generator->visible; i++) {
         Variable *named = generator->scope[i];
         if (named->binding == COUNTER) continue;
         Node *value = variable(spec, named);
-        value = named->type.scalar == BOOL ? cast(spec, type, value) : reshaped(generator, value, type);
+        value =
+            named->type.scalar == BOOL ? cast(spec, type, value) : reshaped(generator, value, type);
         mixed = mixed ? binary(spec, ADD, mixed, value) : value;
     }
     if (mixed) generator->focus = declare_value(generator, body, FIXED, mixed);
@@ -77,14 +96,20 @@ static void focus_on_variables(Generator *generator, Block *body) {
 static void generate_pass(Generator *generator, Pass *pass) {
     enum { GENERAL, REDUCING, STENCIL, RESAMPLING };
     Dice *dice = &generator->dice;
-    int theme = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL, STENCIL, STENCIL, RESAMPLING);
+    int theme = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL,
+                     STENCIL, STENCIL, RESAMPLING);
     generator->pass = pass;
-    choose_grid(generator, pass, theme >= STENCIL && chance(dice, 65) ? 2 : PICK(dice, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4));
+    choose_grid(generator, pass,
+                theme >= STENCIL && chance(dice, 65)
+                    ? 2
+                    : PICK(dice, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4));
     Block body = {0};
     if (theme >= STENCIL && pass->rank) {
-        Node *result = theme == STENCIL ? add_stencil(generator, &body) : add_resampling(generator, &body);
+        Node *result =
+            theme == STENCIL ? add_stencil(generator, &body) : add_resampling(generator, &body);
         if (chance(dice, 15))
-            result = binary(generator->spec, PICK(dice, ADD, SUBTRACT, MAX), result, reshaped(generator, add_stencil(generator, &body), result->type));
+            result = binary(generator->spec, PICK(dice, ADD, SUBTRACT, MAX), result,
+                            reshaped(generator, add_stencil(generator, &body), result->type));
         generator->focus = declare_value(generator, &body, FIXED, result);
     }
     int sinks = theme == REDUCING ? PICK(dice, 1, 1, 1, 2, 2, 2, 3, 3, 5) : PICK(dice, 1, 1, 1, 2);

@@ -22,7 +22,8 @@ static Array *bordered_source(Generator *generator, int rank, bool own_sizes) {
     Spec *spec = generator->spec;
     for (int i = spec->array_count - 1; i >= 0; i--) {
         Array *array = spec->arrays[i];
-        if (array->rank != rank || array->sorted || !is_readable(generator, array) || array->reducer || chance(&generator->dice, 25))
+        if (array->rank != rank || array->sorted || !is_readable(generator, array) ||
+            array->reducer || chance(&generator->dice, 25))
             continue;
         if (!array->border) give_border(generator, array);
         return array;
@@ -42,15 +43,19 @@ static Node *weight_index(Generator *generator, const Stencil *stencil, Node *of
                                    : with(spec, offset, ADD, -stencil->low[axis]);
 }
 
-static Node *weighted(Generator *generator, const Stencil *stencil, Node *value, Node *offset, int axis) {
+static Node *weighted(Generator *generator, const Stencil *stencil, Node *value, Node *offset,
+                      int axis) {
     Spec *spec = generator->spec;
     Node *weight = NULL;
     if (stencil->weights[axis] && offset->kind == LITERAL && stencil->tent)
         weight = integer(spec, stencil->weights[axis]->contents[offset->low - stencil->low[axis]]);
     else if (stencil->weights[axis] && stencil->tent)
-        weight = cast(spec, (Type){I32, 1}, binary(spec, SUBTRACT, integer(spec, stencil->high[axis] + 1), unary(spec, ABS, offset)));
+        weight = cast(spec, (Type){I32, 1},
+                      binary(spec, SUBTRACT, integer(spec, stencil->high[axis] + 1),
+                             unary(spec, ABS, offset)));
     else if (stencil->weights[axis])
-        weight = element(generator, stencil->weights[axis], (Node *[]){weight_index(generator, stencil, offset, axis)});
+        weight = element(generator, stencil->weights[axis],
+                         (Node *[]){weight_index(generator, stencil, offset, axis)});
     return weight ? binary(spec, MULTIPLY, weight, value) : value;
 }
 
@@ -60,8 +65,10 @@ static Node *tap(Generator *generator, const Stencil *stencil, Node *const *offs
     Node *indices[4];
     for (int axis = 0; axis < rank; axis++) {
         Node *own = axis_value(generator, axis), *offset = extent_value(generator, offsets[axis]);
-        if (stencil->stride > 1 && axis + 2 >= rank) own = binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
-        indices[axis] = offset->kind == LITERAL ? shifted(generator, own, (int64_t)offset->low) : binary(spec, ADD, own, offset);
+        if (stencil->stride > 1 && axis + 2 >= rank)
+            own = binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
+        indices[axis] = offset->kind == LITERAL ? shifted(generator, own, (int64_t)offset->low)
+                                                : binary(spec, ADD, own, offset);
     }
     Node *value = element(generator, stencil->source, indices);
     if (stencil->counts) value = cast(spec, stencil->total, with(spec, value, UNEQUAL, 0));
@@ -75,28 +82,35 @@ static Node *tap(Generator *generator, const Stencil *stencil, Node *const *offs
     return value;
 }
 
-static void accumulate(Generator *generator, const Stencil *stencil, Block *block, Variable *total, Node *term) {
+static void accumulate(Generator *generator, const Stencil *stencil, Block *block, Variable *total,
+                       Node *term) {
     Node *target = variable(generator->spec, total);
-    append(block, assignment(generator, target, binary(generator->spec, stencil->combine, target, term)));
+    append(block,
+           assignment(generator, target, binary(generator->spec, stencil->combine, target, term)));
 }
 
-static void add_axis(Generator *generator, const Stencil *stencil, Block *block, Variable *total, Node **offsets, int axis);
+static void add_axis(Generator *generator, const Stencil *stencil, Block *block, Variable *total,
+                     Node **offsets, int axis);
 
-static void add_offset(Generator *generator, const Stencil *stencil, Block *block, Variable *total, Node **offsets, int axis) {
+static void add_offset(Generator *generator, const Stencil *stencil, Block *block, Variable *total,
+                       Node **offsets, int axis) {
     Spec *spec = generator->spec;
     int rank = stencil->source->rank;
     if (axis + 1 == rank) {
         accumulate(generator, stencil, block, total, tap(generator, stencil, offsets));
     } else if (stencil->subtotals && axis + 2 == rank) {
-        Variable *row = declare_value(generator, block, MUTABLE, fitted(spec, integer(spec, 0), stencil->total));
+        Variable *row = declare_value(generator, block, MUTABLE,
+                                      fitted(spec, integer(spec, 0), stencil->total));
         add_axis(generator, stencil, block, row, offsets, axis + 1);
-        accumulate(generator, stencil, block, total, weighted(generator, stencil, variable(spec, row), offsets[axis], axis));
+        accumulate(generator, stencil, block, total,
+                   weighted(generator, stencil, variable(spec, row), offsets[axis], axis));
     } else {
         add_axis(generator, stencil, block, total, offsets, axis + 1);
     }
 }
 
-static void add_axis(Generator *generator, const Stencil *stencil, Block *block, Variable *total, Node **offsets, int axis) {
+static void add_axis(Generator *generator, const Stencil *stencil, Block *block, Variable *total,
+                     Node **offsets, int axis) {
     Spec *spec = generator->spec;
     int low = stencil->low[axis], high = stencil->high[axis];
     if (stencil->unrolled || low == high) {
@@ -107,22 +121,29 @@ static void add_axis(Generator *generator, const Stencil *stencil, Block *block,
         }
         return;
     }
-    Node *loop = stencil->radius ? begin_loop(generator, unary(spec, NEGATE, stencil->radius), stencil->radius, true)
-                                 : begin_loop(generator, integer(spec, low), integer(spec, high), true);
+    Node *loop =
+        stencil->radius
+            ? begin_loop(generator, unary(spec, NEGATE, stencil->radius), stencil->radius, true)
+            : begin_loop(generator, integer(spec, low), integer(spec, high), true);
     Block body = {0};
     offsets[axis] = variable(spec, loop->variable);
     if (chance(&generator->dice, 6))
-        append(&body, new_statement(generator, IF, condition(generator, 1, 1),
-                                    new_statement(generator, PICK(&generator->dice, BREAK, CONTINUE), NULL, NULL, NULL), NULL));
+        append(&body,
+               new_statement(generator, IF, condition(generator, 1, 1),
+                             new_statement(generator, PICK(&generator->dice, BREAK, CONTINUE), NULL,
+                                           NULL, NULL),
+                             NULL));
     add_offset(generator, stencil, &body, total, offsets, axis);
     append(block, end_loop(generator, loop, body.first));
 }
 
 static void choose_weights(Generator *generator, Stencil *stencil) {
     Dice *dice = &generator->dice;
-    int rank = stencil->source->rank, most = PICK(dice, 2, 6, 6, 20, 127), least = PICK(dice, 0, 1, -most), shape[4];
+    int rank = stencil->source->rank, most = PICK(dice, 2, 6, 6, 20, 127),
+        least = PICK(dice, 0, 1, -most), shape[4];
     Scalar scalar = is_real(stencil->total.scalar) ? F32 : PICK(dice, I32, I32, I32, U8, I16);
-    for (int axis = 0; axis < rank; axis++) shape[axis] = stencil->high[axis] - stencil->low[axis] + 1;
+    for (int axis = 0; axis < rank; axis++)
+        shape[axis] = stencil->high[axis] - stencil->low[axis] + 1;
     if (rank > 1 && chance(dice, 25)) {
         stencil->grid = new_constant(generator, scalar, 2, shape + rank - 2, least, most);
         return;
@@ -130,7 +151,9 @@ static void choose_weights(Generator *generator, Stencil *stencil) {
     for (int axis = 0; axis < rank; axis++) {
         if (shape[axis] == 1) continue;
         bool shared = axis && shape[axis - 1] == shape[axis] && chance(dice, 60);
-        stencil->weights[axis] = shared ? stencil->weights[axis - 1] : new_constant(generator, scalar, 1, shape + axis, least, most);
+        stencil->weights[axis] =
+            shared ? stencil->weights[axis - 1]
+                   : new_constant(generator, scalar, 1, shape + axis, least, most);
     }
 }
 
@@ -152,16 +175,20 @@ Node *add_stencil(Generator *generator, Block *block) {
     }
     stencil.total = stencil.source->type;
     if (chance(dice, 12)) stencil.total.scalar = PICK(dice, F32, U32, I64, U16);
-    else if (bytes_of(stencil.total.scalar) < 4 && (stencil.combine == ADD || chance(dice, 50))) stencil.total.scalar = I32;
+    else if (bytes_of(stencil.total.scalar) < 4 && (stencil.combine == ADD || chance(dice, 50)))
+        stencil.total.scalar = I32;
     stencil.unrolled = taps <= 9 && chance(dice, 35);
-    if (!stencil.unrolled && chance(dice, 15)) stencil.radius = new_parameter(generator, (Type){I32, 1}, -1, rank > 2 ? 2 : 5);
+    if (!stencil.unrolled && chance(dice, 15))
+        stencil.radius = new_parameter(generator, (Type){I32, 1}, -1, rank > 2 ? 2 : 5);
     else if (chance(dice, 65)) choose_weights(generator, &stencil);
-    Node *start = integer(spec, stencil.combine == MIN ? 127 : PICK(dice, 0, 0, 0, 4, 100)), *offsets[4];
+    Node *start = integer(spec, stencil.combine == MIN ? 127 : PICK(dice, 0, 0, 0, 4, 100)),
+         *offsets[4];
     Variable *total = declare_value(generator, block, MUTABLE, fitted(spec, start, stencil.total));
     add_axis(generator, &stencil, block, total, offsets, 0);
     Node *result = variable(spec, total);
     if (chance(dice, 25)) return result;
-    if (is_real(stencil.total.scalar) || chance(dice, 50)) result = with(spec, result, DIVIDE, PICK(dice, taps, taps, 16, 273));
+    if (is_real(stencil.total.scalar) || chance(dice, 50))
+        result = with(spec, result, DIVIDE, PICK(dice, taps, taps, 16, 273));
     else result = with(spec, result, SHIFT_RIGHT, between(dice, 1, 8));
     return chance(dice, 70) ? cast(spec, stencil.source->type, result) : result;
 }
@@ -169,11 +196,14 @@ Node *add_stencil(Generator *generator, Block *block) {
 /* (i + 0.5) * (f32(from) / to) - 0.5 */
 static Node *centre(Spec *spec, Node *const *values) {
     Node *scale = binary(spec, DIVIDE, cast(spec, (Type){F32, 1}, values[1]), values[2]);
-    return binary(spec, SUBTRACT, binary(spec, MULTIPLY, binary(spec, ADD, values[0], real(spec, 0.5)), scale), real(spec, 0.5));
+    return binary(spec, SUBTRACT,
+                  binary(spec, MULTIPLY, binary(spec, ADD, values[0], real(spec, 0.5)), scale),
+                  real(spec, 0.5));
 }
 
 static Node *centre_by_call(Generator *generator, Node *const *values) {
-    Function *function = new_function(generator, (Type){F32, 1}, 3, (Type[]){{I64, 1}, {I64, 1}, {I64, 1}});
+    Function *function =
+        new_function(generator, (Type){F32, 1}, 3, (Type[]){{I64, 1}, {I64, 1}, {I64, 1}});
     Node *parameters[3];
     for (int i = 0; i < 3; i++) parameters[i] = variable(generator->spec, function->parameters[i]);
     function->body = returning(generator, function, centre(generator->spec, parameters));
@@ -184,13 +214,21 @@ static Node *position(Generator *generator, int axis, Node *extent, int form) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Node *own = axis_value(generator, axis);
-    Node *values[] = {own, extent_value(generator, extent), extent_value(generator, generator->pass->bounds[axis])};
+    Node *values[] = {own, extent_value(generator, extent),
+                      extent_value(generator, generator->pass->bounds[axis])};
     switch (form) {
     case 0: return centre(spec, values);
     case 1: return centre_by_call(generator, values);
-    case 2: return binary(spec, ADD, binary(spec, MULTIPLY, own, real(spec, between(dice, -15, 30) / 10.0)), real(spec, between(dice, -20, 20) / 4.0));
-    case 3: return binary(spec, MULTIPLY, own, new_parameter(generator, (Type){F32, 1}, chance(dice, 70) ? -2 : 3, 3));
-    case 4: return binary(spec, SUBTRACT, position(generator, axis, extent, 2), position(generator, 0, extent, 2));
+    case 2:
+        return binary(spec, ADD,
+                      binary(spec, MULTIPLY, own, real(spec, between(dice, -15, 30) / 10.0)),
+                      real(spec, between(dice, -20, 20) / 4.0));
+    case 3:
+        return binary(spec, MULTIPLY, own,
+                      new_parameter(generator, (Type){F32, 1}, chance(dice, 70) ? -2 : 3, 3));
+    case 4:
+        return binary(spec, SUBTRACT, position(generator, axis, extent, 2),
+                      position(generator, 0, extent, 2));
     default: return expression(generator, (Type){F32, 1}, 2);
     }
 }
@@ -205,24 +243,30 @@ Node *add_resampling(Generator *generator, Block *block) {
     Node *at[2];
     for (int i = 0; i < 2; i++) {
         int axis = rank == 1 ? 0 : rank - 2 + (i ^ transposes);
-        at[i] = position(generator, axis, source->extents[i], chance(dice, 85) ? form : between(dice, 0, 5));
+        at[i] = position(generator, axis, source->extents[i],
+                         chance(dice, 85) ? form : between(dice, 0, 5));
         if (chance(dice, 30)) at[i] = variable(spec, declare_value(generator, block, FIXED, at[i]));
-        at[i] = nearest ? cast(spec, (Type){I64, 1}, at[i]) : fitted(spec, at[i], (Type){blend.scalar, 1});
+        at[i] = nearest ? cast(spec, (Type){I64, 1}, at[i])
+                        : fitted(spec, at[i], (Type){blend.scalar, 1});
     }
     if (nearest) return element(generator, source, at);
     Node *result = new_node(spec, BILINEAR, blend, at[0], at[1], NULL);
     result->array = source;
-    return chance(dice, 30) ? result : cast(spec, source->type, chance(dice, 70) ? unary(spec, RINT, result) : result);
+    return chance(dice, 30)
+               ? result
+               : cast(spec, source->type, chance(dice, 70) ? unary(spec, RINT, result) : result);
 }
 
 Node *sampling(Generator *generator, Type type) {
     Spec *spec = generator->spec;
     Node *extents[] = {new_size(generator), new_size(generator)};
     Node *node = new_node(spec, SAMPLE, type, NULL, NULL, NULL);
-    node->array = new_array(generator, IN, (Type){PICK(&generator->dice, U8, U16), type.lanes}, 2, extents);
+    node->array =
+        new_array(generator, IN, (Type){PICK(&generator->dice, U8, U16), type.lanes}, 2, extents);
     node->array->image = true;
     node->array->border = CLAMPED;
     for (int i = 0; i < 2; i++)
-        node->parts[i] = settled(spec, position(generator, i, extents[i], between(&generator->dice, 0, 2)));
+        node->parts[i] =
+            settled(spec, position(generator, i, extents[i], between(&generator->dice, 0, 2)));
     return node;
 }

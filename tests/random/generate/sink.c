@@ -9,13 +9,15 @@ static int grid_axis(const Generator *generator, const Node *extent) {
 
 static bool has_grid_shape(const Generator *generator, const Array *array) {
     bool same = array->rank == generator->pass->rank;
-    for (int axis = 0; same && axis < array->rank; axis++) same = grid_axis(generator, array->extents[axis]) == axis;
+    for (int axis = 0; same && axis < array->rank; axis++)
+        same = grid_axis(generator, array->extents[axis]) == axis;
     return same;
 }
 
 /* An array that an earlier pass used, to be changed in place by this one. */
 static Array *revisited(Generator *generator) {
-    for (int i = 0; generator->pass > generator->spec->passes && i < generator->spec->array_count; i++) {
+    for (int i = 0; generator->pass > generator->spec->passes && i < generator->spec->array_count;
+         i++) {
         Array *array = generator->spec->arrays[i];
         if (array->reducer || array->image || array->sorted || !is_readable(generator, array) ||
             !has_grid_shape(generator, array) || chance(&generator->dice, 70))
@@ -31,7 +33,8 @@ static void shape_plain(Generator *generator, Array *array) {
     Dice *dice = &generator->dice;
     if (array->rank < 4 && chance(dice, 15)) {
         int extra = between(dice, 0, array->rank);
-        for (int axis = array->rank++; axis > extra; axis--) array->extents[axis] = array->extents[axis - 1];
+        for (int axis = array->rank++; axis > extra; axis--)
+            array->extents[axis] = array->extents[axis - 1];
         array->extents[extra] = fixed_extent(generator, between(dice, 1, 3));
     }
     array->rough = is_real(array->type.scalar) && array->role == OUT && chance(dice, 25);
@@ -44,10 +47,15 @@ static void shape_table(Generator *generator, Array *array) {
     const Pass *pass = generator->pass;
     bool folds = pass->rank && chance(dice, 50);
     array->rank = PICK(dice, 1, 1, 1, 1, 2, 2, 3);
-    for (int i = 0, axis = between(dice, 0, 11), step = PICK(dice, 1, 1, 11); i < array->rank; i++, axis += step)
-        array->extents[i] = folds && i < pass->rank && chance(dice, 90) ? pass->bounds[axis % pass->rank]
-                            : chance(dice, 20) ? new_size(generator)
-                            : fixed_extent(generator, array->rank > 1 ? between(dice, 1, 12) : PICK(dice, 1, 5, 16, 100, 256, 3000, 20000));
+    for (int i = 0, axis = between(dice, 0, 11), step = PICK(dice, 1, 1, 11); i < array->rank;
+         i++, axis += step)
+        array->extents[i] =
+            folds && i < pass->rank && chance(dice, 90) ? pass->bounds[axis % pass->rank]
+            : chance(dice, 20)
+                ? new_size(generator)
+                : fixed_extent(generator, array->rank > 1
+                                              ? between(dice, 1, 12)
+                                              : PICK(dice, 1, 5, 16, 100, 256, 3000, 20000));
 }
 
 static void shape_histogram(Generator *generator, Array *array) {
@@ -61,7 +69,8 @@ static void shape_histogram(Generator *generator, Array *array) {
 static void shape_reducer(Generator *generator, Array *array) {
     Dice *dice = &generator->dice;
     Reducer reducer = array->reducer;
-    if (reducer == FOLD || reducer == SCAN || reducer == EXSCAN) array->combine = PICK(dice, ADD, ADD, MIN, MAX);
+    if (reducer == FOLD || reducer == SCAN || reducer == EXSCAN)
+        array->combine = PICK(dice, ADD, ADD, MIN, MAX);
     if (reducer <= POSITION) array->rank = 0;
     if (reducer == FOLD && chance(dice, 65)) shape_table(generator, array);
     if (reducer == HISTOGRAM) shape_histogram(generator, array);
@@ -73,10 +82,13 @@ static void shape_reducer(Generator *generator, Array *array) {
         array->type.scalar = I64;
     } else if (reducer == LIST) {
         array->rank = 1;
-        array->extents[0] = chance(dice, 50) ? new_size(generator) : fixed_extent(generator, PICK(dice, 1, 8, 500, 30000));
+        array->extents[0] = chance(dice, 50)
+                                ? new_size(generator)
+                                : fixed_extent(generator, PICK(dice, 1, 8, 500, 30000));
     }
     if (array->role == INOUT && (reducer == POSITION || reducer >= SCAN)) array->role = OUT;
-    array->rough = is_real(array->type.scalar) && array->combine == ADD && reducer != LIST && array->role != TEMP && chance(dice, 50);
+    array->rough = is_real(array->type.scalar) && array->combine == ADD && reducer != LIST &&
+                   array->role != TEMP && chance(dice, 50);
 }
 
 void declare_sink(Generator *generator, bool plain) {
@@ -86,10 +98,14 @@ void declare_sink(Generator *generator, bool plain) {
     if (!array) {
         bool last = pass + 1 == generator->spec->passes + generator->spec->pass_count;
         Role role = !last && chance(dice, 55) ? TEMP : PICK(dice, OUT, OUT, OUT, INOUT);
-        Type type = generator->focus && chance(dice, 80) ? generator->focus->type : any_type(generator);
+        Type type =
+            generator->focus && chance(dice, 80) ? generator->focus->type : any_type(generator);
         array = new_array(generator, role, type, pass->rank, pass->bounds);
-        array->reducer = plain ? PLAIN : PICK(dice, PLAIN, FOLD, FOLD, FOLD, FOLD, FOLD, CUSTOM, POSITION, HISTOGRAM, HISTOGRAM, HISTOGRAM, SCAN, EXSCAN, LIST);
-        if (!pass->rank && (array->reducer == SCAN || array->reducer == EXSCAN)) array->reducer = FOLD;
+        array->reducer = plain ? PLAIN
+                               : PICK(dice, PLAIN, FOLD, FOLD, FOLD, FOLD, FOLD, CUSTOM, POSITION,
+                                      HISTOGRAM, HISTOGRAM, HISTOGRAM, SCAN, EXSCAN, LIST);
+        if (!pass->rank && (array->reducer == SCAN || array->reducer == EXSCAN))
+            array->reducer = FOLD;
         if (array->reducer) shape_reducer(generator, array);
         else shape_plain(generator, array);
         if (!last && array->rank && chance(dice, 25)) give_border(generator, array);
@@ -119,10 +135,11 @@ static Node *table_cell(Generator *generator, Array *array) {
     for (int i = 0; i < array->rank; i++) {
         Node *extent = array->extents[i];
         int axis = grid_axis(generator, extent);
-        indices[i] = axis >= 0 && chance(dice, 92)                  ? axis_value(generator, axis)
-                     : chance(dice, 20)                             ? any_lookup(generator, 1)
-                     : extent->kind == LITERAL && chance(dice, 50) ? index_below(generator, (int)extent->low, 2)
-                                                                    : free_index(generator, 2);
+        indices[i] = axis >= 0 && chance(dice, 92) ? axis_value(generator, axis)
+                     : chance(dice, 20)            ? any_lookup(generator, 1)
+                     : extent->kind == LITERAL && chance(dice, 50)
+                         ? index_below(generator, (int)extent->low, 2)
+                         : free_index(generator, 2);
     }
     return element(generator, array, indices);
 }
@@ -130,23 +147,27 @@ static Node *table_cell(Generator *generator, Array *array) {
 static Node *feed_of(Generator *generator, Array *array) {
     Spec *spec = generator->spec;
     int depth = between(&generator->dice, 0, 2);
-    bool sums_exactly = is_real(array->type.scalar) && array->combine == ADD && array->reducer != LIST && !array->rough;
+    bool sums_exactly = is_real(array->type.scalar) && array->combine == ADD &&
+                        array->reducer != LIST && !array->rough;
     Type type = {sums_exactly ? I8 : array->fed.scalar, array->fed.lanes};
     Node *value = value_of(generator, type, depth);
     /* A histogram does not convert its samples, so they must have their type already. */
     if ((sums_exactly || array->reducer == HISTOGRAM) && (value->kind == CONVERT || value->adopted))
         value = cast(spec, type, expression(generator, type, depth));
-    if (sums_exactly) value = fitted(spec, binary(spec, MULTIPLY, value, real(spec, 0.25)), array->fed);
-    Node *target = array->reducer == FOLD                                 ? table_cell(generator, array)
-                   : array->reducer == SCAN || array->reducer == EXSCAN ? own_element(generator, array, 0)
-                                                                          : element(generator, array, NULL);
+    if (sums_exactly)
+        value = fitted(spec, binary(spec, MULTIPLY, value, real(spec, 0.25)), array->fed);
+    Node *target = array->reducer == FOLD ? table_cell(generator, array)
+                   : array->reducer == SCAN || array->reducer == EXSCAN
+                       ? own_element(generator, array, 0)
+                       : element(generator, array, NULL);
     return new_statement(generator, FEED, target, value, NULL);
 }
 
 /* Arguments lie between 1/8 and 7/8, where every function is defined and well conditioned. */
 static Node *rough_value(Generator *generator, Type type) {
     Spec *spec = generator->spec;
-    if (generator->pass->rank > 1 && type.scalar == F32 && type.lanes % 3 == 1 && chance(&generator->dice, 40))
+    if (generator->pass->rank > 1 && type.scalar == F32 && type.lanes % 3 == 1 &&
+        chance(&generator->dice, 40))
         return sampling(generator, type);
     Operation operation = between(&generator->dice, RSQRT, HYPOT);
     Node *arguments[2] = {0};
@@ -162,8 +183,9 @@ static Node *output_of(Generator *generator, Array *array, int layer) {
     Node *target = own_element(generator, array, layer);
     if (array->set) return change(generator, target);
     return assignment(generator, target,
-                      array->rough ? rough_value(generator, array->type)
-                                   : value_of(generator, array->type, between(&generator->dice, 1, 3)));
+                      array->rough
+                          ? rough_value(generator, array->type)
+                          : value_of(generator, array->type, between(&generator->dice, 1, 3)));
 }
 
 Node *optional_output(Generator *generator) {
@@ -171,18 +193,23 @@ Node *optional_output(Generator *generator) {
     if (!generator->sink_count) return NULL;
     Array *array = generator->sinks[between(dice, 0, generator->sink_count - 1)];
     if (array->reducer >= SCAN || (!array->reducer && !array->set)) return NULL;
-    return output_of(generator, array, array->reducer ? 0 : between(dice, 0, layers_of(generator, array) - 1));
+    return output_of(generator, array,
+                     array->reducer ? 0 : between(dice, 0, layers_of(generator, array) - 1));
 }
 
 void add_required_output(Generator *generator, Block *block, Array *sink) {
     Dice *dice = &generator->dice;
-    bool everywhere = sink->reducer == SCAN || sink->reducer == EXSCAN || (!sink->reducer && !sink->set);
+    bool everywhere =
+        sink->reducer == SCAN || sink->reducer == EXSCAN || (!sink->reducer && !sink->set);
     for (int layer = sink->reducer ? 0 : layers_of(generator, sink) - 1; layer >= 0; layer--) {
-        Node *loop = !everywhere && sink->reducer != LIST && chance(dice, 10) ? begin_any_loop(generator) : NULL;
+        Node *loop = !everywhere && sink->reducer != LIST && chance(dice, 10)
+                         ? begin_any_loop(generator)
+                         : NULL;
         Node *output = output_of(generator, sink, layer);
         if (chance(dice, sink->reducer == LIST ? 80 : everywhere ? 12 : 30))
-            output = new_statement(generator, IF, condition(generator, 1, 1), output,
-                                   everywhere || chance(dice, 20) ? output_of(generator, sink, layer) : NULL);
+            output = new_statement(
+                generator, IF, condition(generator, 1, 1), output,
+                everywhere || chance(dice, 20) ? output_of(generator, sink, layer) : NULL);
         append(block, loop ? end_loop(generator, loop, output) : output);
     }
     if (sink->reducer || sink->rough || sink->image) return;

@@ -20,7 +20,8 @@ Lane apply(Machine *machine, Operation operation, Scalar scalar, Lane a, Lane b,
     if (operation == CLAMP)
         return apply(machine, MIN, scalar, apply(machine, MAX, scalar, a, b, c), c, c);
     if (is_real(scalar) && b.real == 0) {
-        machine->either_zero |= (operation == MIN || operation == MAX) && a.real == 0 && a.bits != b.bits;
+        machine->either_zero |=
+            (operation == MIN || operation == MAX) && a.real == 0 && a.bits != b.bits;
         machine->unspecified |= operation == DIVIDE && machine->either_zero;
     }
     return calculate(operation, scalar, a, b, c);
@@ -39,7 +40,8 @@ static Value evaluate_operation(Machine *machine, const Node *node) {
         Operation join = operation == DOT ? ADD : operation == ANY ? OR : AND;
         for (int i = 0; i < parts[0]->type.lanes; i++) {
             Lane term = a.lanes[i];
-            if (operation == DOT) term = calculate(MULTIPLY, scalar, term, lane_of(&b, parts[1], i), term);
+            if (operation == DOT)
+                term = calculate(MULTIPLY, scalar, term, lane_of(&b, parts[1], i), term);
             result.lanes[0] = i ? calculate(join, scalar, result.lanes[0], term, term) : term;
         }
         return result;
@@ -117,7 +119,8 @@ Value evaluate(Machine *machine, const Node *node) {
         return result;
     case READ: return read_element(machine, node->array, locate(machine, node, true));
     case CALL:
-        for (int i = 0; i < node->function->count; i++) parts[i] = evaluate(machine, node->parts[i]);
+        for (int i = 0; i < node->function->count; i++)
+            parts[i] = evaluate(machine, node->parts[i]);
         return call(machine, node->function, parts);
     case BIN:
         result.lanes[0].bits = (uint64_t)find_bin(
@@ -133,7 +136,7 @@ static Lane *place_of(Machine *machine, const Node *target) {
     int64_t element = locate(machine, target, false);
     machine->escaped |= element < 0;
     Lane *lanes = machine->arrays[target->array->id].lanes;
-return element < 0 || !lanes ? machine->returned.lanes : lanes + element * target->type.lanes;
+    return element < 0 || !lanes ? machine->returned.lanes : lanes + element * target->type.lanes;
 }
 
 /* Well above OpenCL's bounds for functions, and far below the effect of a wrong one. A filter may

@@ -42,8 +42,8 @@ static void combine(Machine *machine, const Array *array, int64_t element, const
         if (array->combine == ADD && is_real(array->type.scalar))
             add_real(machine, array, at, value->lanes[i].real);
         else
-            lanes[at] = apply(machine, array->combine, array->type.scalar, lanes[at], value->lanes[i],
-                              (Lane){0});
+            lanes[at] = apply(machine, array->combine, array->type.scalar, lanes[at],
+                              value->lanes[i], (Lane){0});
     }
 }
 
@@ -85,7 +85,8 @@ void feed(Machine *machine, const Node *statement) {
     case LIST: put_element(storage, array->type.lanes, storage->listed++, value); break;
     case CUSTOM:
         put_element(storage, array->type.lanes, 0,
-                    call(machine, array->rule->function, (Value[]){read_element(machine, array, 0), value}));
+                    call(machine, array->rule->function,
+                         (Value[]){read_element(machine, array, 0), value}));
         break;
     case HISTOGRAM:
         for (int i = 0; i < array->fed.lanes; i++) {

@@ -36,7 +36,8 @@ int64_t locate(Machine *machine, const Node *read, bool bordered) {
         for (int end = 0; end < 2; end++)
             if (margins[end] < storage->margins[end]) storage->margins[end] = margins[end];
     }
-    return element_at(storage, read->array->rank, bordered ? read->array->border : NO_BORDER, indices);
+    return element_at(storage, read->array->rank, bordered ? read->array->border : NO_BORDER,
+                      indices);
 }
 
 Value read_element(Machine *machine, const Array *array, int64_t element) {
@@ -77,8 +78,9 @@ Value interpolate(Machine *machine, const Node *node) {
         Lane at[4];
         for (int i = 0; i < 4; i++)
             at[i] = converted(corners[i].lanes[lane], array->type.scalar, scalar);
-        result.lanes[lane] = calculate(MIX, scalar, calculate(MIX, scalar, at[0], at[1], fractions[1]),
-                                       calculate(MIX, scalar, at[2], at[3], fractions[1]), fractions[0]);
+        result.lanes[lane] =
+            calculate(MIX, scalar, calculate(MIX, scalar, at[0], at[1], fractions[1]),
+                      calculate(MIX, scalar, at[2], at[3], fractions[1]), fractions[0]);
     }
     return result;
 }
@@ -91,7 +93,8 @@ static int64_t bin_by_edges(Machine *machine, const Node *bin, int64_t bins, dou
         ends[i] = converted(evaluate(machine, end).lanes[0], end->type.scalar, F64).real;
     }
     double top = rounded(ends[1], precision).real, step = (ends[1] - ends[0]) / (double)bins;
-    if (!(sample >= rounded(ends[0], precision).real && (sample < top || (bin->closed && sample == top))))
+    if (!(sample >= rounded(ends[0], precision).real &&
+          (sample < top || (bin->closed && sample == top))))
         return -1;
     int64_t first = 0, last = bins - 1;
     while (first < last) {
@@ -105,7 +108,8 @@ static int64_t bin_by_edges(Machine *machine, const Node *bin, int64_t bins, dou
 int64_t find_bin(Machine *machine, const Node *bin, Lane sample, Scalar scalar) {
     Node *const *ends = bin->parts + 2;
     int64_t bins = evaluate_length(machine, bin->parts[1]);
-    if (is_real(scalar) || (ends[0] && (is_real(ends[0]->type.scalar) || is_real(ends[1]->type.scalar))))
+    if (is_real(scalar) ||
+        (ends[0] && (is_real(ends[0]->type.scalar) || is_real(ends[1]->type.scalar))))
         return bin_by_edges(machine, bin, bins, converted(sample, scalar, F64).real,
                             scalar == F32 ? F32 : F64);
     Exact value = exact(sample, scalar);
@@ -120,7 +124,9 @@ int64_t count_at_most(Machine *machine, const Node *search) {
     Lane key = evaluate(machine, search->parts[0]).lanes[0];
     int64_t count = 0;
     for (int64_t i = 0; i < storage->count; i++)
-        count += (int64_t)calculate(AT_MOST, search->array->type.scalar, storage->lanes[i], key, key).bits;
+        count +=
+            (int64_t)calculate(AT_MOST, search->array->type.scalar, storage->lanes[i], key, key)
+                .bits;
     machine->steps -= storage->count;
     return count;
 }

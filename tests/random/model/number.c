@@ -6,9 +6,12 @@
 static double reciprocal_root(double a) { return 1 / sqrt(a); }
 static double sign(double a) { return a > 0 ? 1 : a < 0 ? -1 : isnan(a) ? 0 : a; }
 
-#define UNARY(name) {#name, 1, 0, name, NULL}
-#define BINARY(name) {#name, 2, 0, NULL, name}
-#define PLAIN(text, operands, precedence) {text, operands, precedence, NULL, NULL}
+#define UNARY(name)                                                                                \
+    { #name, 1, 0, name, NULL }
+#define BINARY(name)                                                                               \
+    { #name, 2, 0, NULL, name }
+#define PLAIN(text, operands, precedence)                                                          \
+    { text, operands, precedence, NULL, NULL }
 
 const Spelling *spelling(Operation operation) {
     /* clang-format off */
@@ -46,7 +49,8 @@ Lane wrapped(uint64_t bits, Scalar integer) {
 Lane rounded(double real, Scalar to) { return (Lane){.real = to == F32 ? (float)real : real}; }
 
 Lane from_exact(Exact value, Scalar to) {
-    if (to == F32) return (Lane){.real = value < 0 ? (float)(int64_t)value : (float)(uint64_t)value};
+    if (to == F32)
+        return (Lane){.real = value < 0 ? (float)(int64_t)value : (float)(uint64_t)value};
     if (to == F64) return (Lane){.real = (double)value};
     Exact least = least_of(to), greatest = greatest_of(to);
     return (Lane){(uint64_t)(value < least ? least : value > greatest ? greatest : value)};
@@ -132,8 +136,12 @@ static uint64_t calculate_integer(Operation operation, Scalar scalar, Lane a, La
 }
 
 Lane calculate(Operation operation, Scalar scalar, Lane a, Lane b, Lane c) {
+    if (operation == NOT) return (Lane){!a.bits};
     if (scalar == BOOL)
-        return (Lane){operation == NOT ? !a.bits : operation == AND ? a.bits & b.bits : a.bits | b.bits};
+        return calculate(operation == AND  ? BIT_AND
+                         : operation == OR ? BIT_OR
+                                           : operation,
+                         U8, a, b, c);
     if (!is_real(scalar)) {
         Exact difference = exact(a, scalar) - exact(b, scalar);
         if (!is_comparison(operation))

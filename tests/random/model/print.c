@@ -45,7 +45,8 @@ static void print_list(const Printer *printer, const char *open, Node *const *no
     if (count && nodes[0]) put(printer, close);
 }
 
-static void print_range(const Printer *printer, const char *before, Node *const *ends, bool closed) {
+static void print_range(const Printer *printer, const char *before, Node *const *ends,
+                        bool closed) {
     print_value(printer, before, ends[0], 1);
     print_value(printer, closed ? "..=" : "..", ends[1], 1);
 }
@@ -97,7 +98,9 @@ static void print_bare(const Printer *printer, const Node *node) {
     case CALL: put(printer, node->function->name); break;
     default:
         fprintf(printer->file, "%s(%s",
-                node->kind == SEARCH ? "search" : node->kind == SAMPLE ? "sample" : "bilinear",
+                node->kind == SEARCH   ? "search"
+                : node->kind == SAMPLE ? "sample"
+                                       : "bilinear",
                 node->array->name);
     }
     print_list(printer, node->array ? ", " : "(", node->parts, 4, ")");
@@ -105,7 +108,8 @@ static void print_bare(const Printer *printer, const Node *node) {
 
 static void print_value(const Printer *printer, const char *before, const Node *node, int least) {
     node = written(node);
- if (printer->in_signature && node->variable && node->variable->binding == FORMULA) node = node->variable->value;
+    if (printer->in_signature && node->variable && node->variable->binding == FORMULA)
+        node = node->variable->value;
     bool enclosed = precedence(node) < least;
     fprintf(printer->file, "%s%s", before, enclosed ? "(" : "");
     print_bare(printer, node);
@@ -152,7 +156,9 @@ static void print_block(const Printer *printer, const Node *node, int depth);
 static void print_declaration(const Printer *printer, const Variable *named, bool annotated,
                               const Node *value) {
     fprintf(printer->file, "%s %s%s",
-            named->binding == MUTABLE ? "var" : named->binding == NAMED ? "const" : "let",
+            named->binding == MUTABLE ? "var"
+            : named->binding == NAMED ? "const"
+                                      : "let",
             named->name, annotated ? ": " : "");
     if (annotated) print_type(printer, named->type);
     if (value) print_value(printer, " = ", value, 0);
@@ -223,8 +229,10 @@ static void print_contents(const Printer *printer, const Array *array, int axis,
 static void print_function(const Spec *spec, FILE *file, int index) {
     const Function *function = spec->functions[index];
     for (int i = 0; i < index; i++)
-        if (spec->functions[i]->used && strcmp(spec->functions[i]->name, function->name) == 0) return;
-    const Printer printer = {.file = file, .alias = function->generic ? function->result : (Type){0}};
+        if (spec->functions[i]->used && strcmp(spec->functions[i]->name, function->name) == 0)
+            return;
+    const Printer printer = {.file = file,
+                             .alias = function->generic ? function->result : (Type){0}};
     fprintf(file, "fn %s%s", function->name, function->generic ? "<T>" : "");
     for (int i = 0; i < function->count; i++) {
         fprintf(file, "%s%s: ", i ? ", " : "(", function->parameters[i]->name);
@@ -237,13 +245,15 @@ static void print_function(const Spec *spec, FILE *file, int index) {
 }
 
 /* The constants of the file, or the lets and temps of the op. */
-static void print_definitions(const Printer *printer, const Spec *spec, Binding binding, Role role) {
+static void print_definitions(const Printer *printer, const Spec *spec, Binding binding,
+                              Role role) {
     const char *indent = role == TEMP ? "    " : "";
     for (int i = 0; i < spec->variable_count; i++) {
         const Variable *named = spec->variables[i];
         if (!named->used || named->binding != binding) continue;
         put(printer, indent);
-        print_declaration(printer, named, binding == NAMED && !named->value->looseness, named->value);
+        print_declaration(printer, named, binding == NAMED && !named->value->looseness,
+                          named->value);
         put(printer, ";\n");
     }
     for (int i = 0; i < spec->array_count; i++) {

@@ -21,7 +21,8 @@ Node *real(Spec *spec, double value) {
     node->text = isnan(value)   ? "NAN"
                  : isinf(value) ? &"-INFINITY"[value > 0]
                                 : spec_text(spec, "%.15g", value);
-    if (isfinite(value) && strtod(node->text, NULL) != value) node->text = spec_text(spec, "%.17g", value);
+    if (isfinite(value) && strtod(node->text, NULL) != value)
+        node->text = spec_text(spec, "%.17g", value);
     if (!strpbrk(node->text, ".eN")) node->text = spec_text(spec, "%s.0", node->text);
     return node;
 }
@@ -72,7 +73,8 @@ Node *cast(Spec *spec, Type type, Node *node) {
 }
 
 static Node *pinned(Spec *spec, Node *node) {
-    return node->looseness ? cast(spec, (Type){default_scalar(node), node->type.lanes}, node) : node;
+    return node->looseness ? cast(spec, (Type){default_scalar(node), node->type.lanes}, node)
+                           : node;
 }
 
 Node *reinterpret(Spec *spec, Scalar scalar, Node *node) {

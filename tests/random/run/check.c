@@ -20,24 +20,37 @@ void decide(Outcome *outcome, Verdict verdict, const char *format, ...) {
 }
 
 void remove_work_files(void) {
-    static const char *const names[] = {"random.kspec", "random.c", "random.h", "random.cl", "random.so", "log"};
+    static const char *const names[] = {"random.kspec", "random.c",  "random.h",
+                                        "random.cl",    "random.so", "log"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
 }
 
 static bool compiles(const char *const *words, Verdict otherwise, Outcome *outcome) {
     char log[MESSAGE_SIZE];
     int status = run_program(words);
-    if (status) decide(outcome, status < 0 ? CRASHED : otherwise, "%s", *read_log(log) ? read_log(log) : words[0]);
+    if (status)
+        decide(outcome, status < 0 ? CRASHED : otherwise, "%s",
+               *read_log(log) ? read_log(log) : words[0]);
     return !status;
 }
 
 static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
     const char *const kspecc[] = {options->kspecc, "-o", ".", "random.kspec", NULL};
-    const char *const cc[] = {options->cc, "-shared", "-fPIC", "-ffp-contract=off",
+    const char *const cc[] = {options->cc,
+                              "-shared",
+                              "-fPIC",
+                              "-ffp-contract=off",
 #ifdef KSPEC_SANITIZE
-                              "-fsanitize=undefined", "-fno-sanitize-recover=all",
+                              "-fsanitize=undefined",
+                              "-fno-sanitize-recover=all",
 #endif
-                              "-I", options->include, "random.c", "-o", "random.so", "-lm", NULL};
+                              "-I",
+                              options->include,
+                              "random.c",
+                              "-o",
+                              "random.so",
+                              "-lm",
+                              NULL};
     write_spec(spec);
     if (!compiles(kspecc, REFUSED, outcome) || !compiles(cc, BAD_CODE, outcome)) return NULL;
     start_log();
@@ -48,15 +61,18 @@ static void *build_library(Spec *spec, const Options *options, Outcome *outcome)
 
 /* A context remembers ops by address, and fixes its family, so each spec needs two new ones. They
  * share one queue, which keeps the driver's compiler loaded. */
-static kspec_context *open_family(const Options *options, kspec_context **device, int target, Outcome *outcome) {
+static kspec_context *open_family(const Options *options, kspec_context **device, int target,
+                                  Outcome *outcome) {
     kspec_context *context = NULL;
     setenv("KSPEC_STYLE", target == CPU_FAMILY ? "cpu" : "gpu", 1);
-    if ((!*device && kspec_open(device, options->device)) || kspec_adopt(&context, kspec_context_queue(*device)))
+    if ((!*device && kspec_open(device, options->device)) ||
+        kspec_adopt(&context, kspec_context_queue(*device)))
         decide(outcome, CRASHED, "%s", kspec_last_error());
     return context;
 }
 
-static void run_trials(Spec *spec, const kspec_op *op, const Options *options, kspec_context **device, Outcome *outcome) {
+static void run_trials(Spec *spec, const kspec_op *op, const Options *options,
+                       kspec_context **device, Outcome *outcome) {
     kspec_context *contexts[GPU_FAMILY + 1] = {0};
     Trial *trial = spec_allocate(spec, sizeof *trial);
     trial->spec = spec;
@@ -67,13 +83,15 @@ static void run_trials(Spec *spec, const kspec_op *op, const Options *options, k
         for (int target = REFERENCE; target <= GPU_FAMILY && !outcome->verdict; target *= 2) {
             if (!(options->targets & target)) continue;
             outcome->target = target;
-            if (target != REFERENCE && !contexts[target]) contexts[target] = open_family(options, device, target, outcome);
+            if (target != REFERENCE && !contexts[target])
+                contexts[target] = open_family(options, device, target, outcome);
             if (!outcome->verdict) launch_trial(trial, op, contexts[target], outcome);
             char log[MESSAGE_SIZE];
             if (*read_log(log) && outcome->verdict != BAD_CODE) decide(outcome, NOISY, "%s", log);
         }
     }
-    if (!outcome->verdict && !outcome->launches) decide(outcome, NOT_RUN, "no inputs with a fixed result were found");
+    if (!outcome->verdict && !outcome->launches)
+        decide(outcome, NOT_RUN, "no inputs with a fixed result were found");
     kspec_close(contexts[CPU_FAMILY]);
     kspec_close(contexts[GPU_FAMILY]);
     spec_free(&trial->arena);
@@ -87,5 +105,6 @@ void check_spec(Spec *spec, const Options *options, kspec_context **device, Outc
     const kspec_op *const *ops = dlsym(library, "kspec_ops_random");
     run_trials(spec, ops[spec->varying != NULL], options, device, outcome);
     dlclose(library);
-    if (outcome->verdict && options->excuse && strstr(outcome->message, options->excuse)) outcome->verdict = NOT_RUN;
+    if (outcome->verdict && options->excuse && strstr(outcome->message, options->excuse))
+        outcome->verdict = NOT_RUN;
 }

@@ -10,7 +10,8 @@ typedef enum Texture { TAME, SMALL, STRETCHES, ANY_BITS, EXTREMES, BRIGHT } Text
 
 static Lane draw(Dice *dice, Scalar scalar, Texture texture, Lane last) {
     if (texture == STRETCHES && chance(dice, 97)) return last;
-    if (texture == EXTREMES && chance(dice, is_real(scalar) ? 10 : 50)) return extreme_lane(dice, scalar);
+    if (texture == EXTREMES && chance(dice, is_real(scalar) ? 10 : 50))
+        return extreme_lane(dice, scalar);
     /* Sums of these come nearest to overflowing a type that was chosen too narrow. */
     if (texture == BRIGHT && !is_real(scalar))
         return from_exact(chance(dice, 97) ? greatest_of(scalar) : least_of(scalar), scalar);
@@ -23,7 +24,8 @@ static Lane draw(Dice *dice, Scalar scalar, Texture texture, Lane last) {
 
 static void sort_lanes(Lane *lanes, int64_t count, Scalar scalar) {
     for (int64_t i = 1; i < count; i++) {
-        for (Lane *at = lanes + i; at > lanes && calculate(LESS, scalar, *at, at[-1], *at).bits; at--) {
+        for (Lane *at = lanes + i; at > lanes && calculate(LESS, scalar, *at, at[-1], *at).bits;
+             at--) {
             Lane moved = *at;
             *at = at[-1];
             at[-1] = moved;
@@ -35,20 +37,26 @@ static void fill(Trial *trial, const Array *array, Dice dice) {
     Storage *storage = &trial->machine.arrays[array->id];
     Scalar scalar = array->type.scalar;
     int64_t count = storage->count * array->type.lanes;
-    Texture texture = PICK(&dice, SMALL, SMALL, STRETCHES, ANY_BITS, ANY_BITS, ANY_BITS, EXTREMES, EXTREMES, BRIGHT);
+    Texture texture = PICK(&dice, SMALL, SMALL, STRETCHES, ANY_BITS, ANY_BITS, ANY_BITS, EXTREMES,
+                           EXTREMES, BRIGHT);
     if (is_real(scalar) && (array->reducer || array->sorted)) texture = TAME;
     storage->lanes = spec_allocate(&trial->arena, count * sizeof(Lane));
-    if (array->reducer || array->rough) storage->slack = spec_allocate(&trial->arena, count * sizeof(double));
-    for (int64_t i = 0; array->contents && i < count; i++) storage->lanes[i] = from_exact(array->contents[i], scalar);
+    if (array->reducer || array->rough)
+        storage->slack = spec_allocate(&trial->arena, count * sizeof(double));
+    for (int64_t i = 0; array->contents && i < count; i++)
+        storage->lanes[i] = from_exact(array->contents[i], scalar);
     if (array->role > INOUT) return;
-    for (int64_t i = 0; i < count; i++) storage->lanes[i] = draw(&dice, scalar, texture, storage->lanes[i ? i - 1 : 0]);
+    for (int64_t i = 0; i < count; i++)
+        storage->lanes[i] = draw(&dice, scalar, texture, storage->lanes[i ? i - 1 : 0]);
     if (array->sorted) sort_lanes(storage->lanes, count, scalar);
-    trial->before[array->id] = memcpy(spec_allocate(&trial->arena, count * sizeof(Lane)), storage->lanes, count * sizeof(Lane));
+    trial->before[array->id] = memcpy(spec_allocate(&trial->arena, count * sizeof(Lane)),
+                                      storage->lanes, count * sizeof(Lane));
 }
 
 static int awkward_size(Dice *dice, int most) {
     int power = 1 << (int)log2(most);
-    return chance(dice, 40) && power > 2 ? power + between(dice, -1, 1) : between(dice, (most + 1) / 2, most);
+    return chance(dice, 40) && power > 2 ? power + between(dice, -1, 1)
+                                         : between(dice, (most + 1) / 2, most);
 }
 
 /* The first grid's sizes share out the points, and the last gets most, to cover several tiles. */
@@ -57,9 +65,10 @@ static void choose_sizes(Trial *trial, Dice *dice, int points) {
     int axes = spec->passes->rank, left = points, others = (int)fmin(sqrt(points) + 2, 150);
     for (int i = 0, axis = 0; i < spec->variable_count; i++) {
         if (spec->variables[i]->binding != SIZE) continue;
-        int most = axis >= axes       ? PICK(dice, 3, others / 4 + 1, others)
-                   : axis + 1 == axes ? left
-                                      : (int)pow(left, PICK(dice, 5, 8, 8, 10, 14) / 10.0 / (axes - axis));
+        int most = axis >= axes ? PICK(dice, 3, others / 4 + 1, others)
+                   : axis + 1 == axes
+                       ? left
+                       : (int)pow(left, PICK(dice, 5, 8, 8, 10, 14) / 10.0 / (axes - axis));
         int size = awkward_size(dice, most > 1 ? most : 1);
         if (axis++ < axes) left /= size;
         trial->machine.variables[i].lanes[0].bits = (uint64_t)size;
@@ -83,7 +92,8 @@ static void choose_parameters(Trial *trial, Dice *dice) {
         int low = (int)parameter->low, high = (int)parameter->high;
         for (int lane = 0; parameter->binding == PARAMETER && lane < parameter->type.lanes; lane++)
             trial->machine.variables[i].lanes[lane] =
-                low == high       ? draw(dice, scalar, PICK(dice, SMALL, SMALL, ANY_BITS, EXTREMES), (Lane){0})
+                low == high
+                    ? draw(dice, scalar, PICK(dice, SMALL, SMALL, ANY_BITS, EXTREMES), (Lane){0})
                 : is_real(scalar) ? rounded(between(dice, 10 * low, 10 * high) / 10.0, scalar)
                                   : from_exact(between(dice, low, high), scalar);
     }
@@ -93,7 +103,8 @@ static bool is_too_large(const Trial *trial, int64_t most_elements) {
     for (int i = 0; i < trial->spec->array_count; i++) {
         const Storage *storage = &trial->machine.arrays[i];
         if (storage->count > most_elements ||
-            (trial->spec->arrays[i]->image && (storage->shape[0] > LONGEST_IMAGE_SIDE || storage->shape[1] > LONGEST_IMAGE_SIDE)))
+            (trial->spec->arrays[i]->image &&
+             (storage->shape[0] > LONGEST_IMAGE_SIDE || storage->shape[1] > LONGEST_IMAGE_SIDE)))
             return true;
     }
     return false;
@@ -110,16 +121,18 @@ bool prepare_trial(Trial *trial, int round, int most_points) {
                               : 60;
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         spec_free(&trial->arena);
-        *machine = (Machine){.variables = spec_allocate(&trial->arena, spec->variable_count * sizeof(Value)),
-                             .arrays = spec_allocate(&trial->arena, spec->array_count * sizeof(Storage)),
-                             .steps = (int64_t)STEPS_PER_POINT * most_points};
+        *machine = (Machine){
+            .variables = spec_allocate(&trial->arena, spec->variable_count * sizeof(Value)),
+            .arrays = spec_allocate(&trial->arena, spec->array_count * sizeof(Storage)),
+            .steps = (int64_t)STEPS_PER_POINT * most_points};
         choose_sizes(trial, &dice, points);
         if (round == 3) empty_one_size(trial, &dice);
         choose_parameters(trial, &dice);
         find_shapes(machine, spec);
         uint64_t data_seed = roll(&dice);
         if (is_too_large(trial, 200000 + 8 * (int64_t)most_points)) machine->steps = 0;
-        for (int i = 0; machine->steps && i < spec->array_count; i++) fill(trial, spec->arrays[i], dice_for(data_seed, i));
+        for (int i = 0; machine->steps && i < spec->array_count; i++)
+            fill(trial, spec->arrays[i], dice_for(data_seed, i));
         if (machine->steps) run_passes(machine, spec);
         if (machine->steps > 0 && !machine->unspecified) return true;
         points = points / 3 + 1;

@@ -40,9 +40,13 @@ static void put_lane(unsigned char *to, Lane lane, Scalar scalar) {
 static void place(Trial *trial, Argument *argument, Placement placement) {
     const Array *array = argument->array;
     Dice dice = dice_for(trial->spec->seed, 1000 + (placement == ODD ? array->id : 0));
-    size_t lane = bytes_of(array->type.scalar), bytes = lane * array->type.lanes, guard = array->image ? 0 : GUARD;
+    size_t lane = bytes_of(array->type.scalar), bytes = lane * array->type.lanes,
+           guard = array->image ? 0 : GUARD;
     if (array->image) placement = DENSE;
-    argument->offset = guard + (placement == ODD ? lane : placement == SHIFTED ? bytes : 0) * between(&dice, 0, 15);
+    argument->offset = guard + (placement == ODD       ? lane
+                                : placement == SHIFTED ? bytes
+                                                       : 0) *
+                                   between(&dice, 0, 15);
     for (int axis = array->rank - 1; axis >= 0; axis--) {
         argument->shape[axis] = (size_t)trial->machine.arrays[array->id].shape[axis];
         argument->strides[axis] = bytes;
@@ -51,7 +55,8 @@ static void place(Trial *trial, Argument *argument, Placement placement) {
         if (placement == ODD) bytes += lane * between(&dice, 0, 4);
     }
     argument->bytes = argument->offset + bytes + guard;
-    argument->buffer = memset(spec_allocate(&trial->arena, argument->bytes), GUARD_BYTE, argument->bytes);
+    argument->buffer =
+        memset(spec_allocate(&trial->arena, argument->bytes), GUARD_BYTE, argument->bytes);
 }
 
 static unsigned char *address_of(const Argument *argument, int64_t lane) {
@@ -70,9 +75,11 @@ static int64_t lane_count(const Trial *trial, const Array *array) {
 /* Runs one output in place, if the descriptor allows that for any. */
 static void share_a_buffer(const kspec_op *op, Argument *arguments) {
     for (int i = 0; i < op->parameter_count * op->parameter_count; i++) {
-        Argument *output = &arguments[i / op->parameter_count], *input = &arguments[i % op->parameter_count];
+        Argument *output = &arguments[i / op->parameter_count],
+                 *input = &arguments[i % op->parameter_count];
         if (!(op->parameters[output - arguments].may_alias >> (input - arguments) & 1) ||
-            !same_type(input->array->type, output->array->type) || memcmp(input->shape, output->shape, sizeof input->shape) != 0)
+            !same_type(input->array->type, output->array->type) ||
+            memcmp(input->shape, output->shape, sizeof input->shape) != 0)
             continue;
         *input = (Argument){.array = input->array, .owner = output};
         return;
@@ -82,12 +89,17 @@ static void share_a_buffer(const kspec_op *op, Argument *arguments) {
 static kspec_status upload(kspec_context *context, Argument *argument) {
     Argument *owner = argument->owner;
     const Array *array = argument->array;
-    kspec_type type = {(unsigned char)(KSPEC_U8 + array->type.scalar), (unsigned char)array->type.lanes,
-                       (unsigned char)array->rank, array->image};
-    if (array->image) return kspec_array_new(context, &argument->view, type, argument->shape, argument->buffer);
+    kspec_type type = {(unsigned char)(KSPEC_U8 + array->type.scalar),
+                       (unsigned char)array->type.lanes, (unsigned char)array->rank, array->image};
+    if (array->image)
+        return kspec_array_new(context, &argument->view, type, argument->shape, argument->buffer);
     kspec_status status = owner->whole.context ? KSPEC_OK
-                                               : kspec_array_new(context, &owner->whole, (kspec_type){KSPEC_U8, 1, 1, 0}, &owner->bytes, owner->buffer);
-    return status ? status : kspec_array_wrap(context, &argument->view, type, owner->whole.memory, owner->offset, owner->shape, owner->strides);
+                                               : kspec_array_new(context, &owner->whole,
+                                                                 (kspec_type){KSPEC_U8, 1, 1, 0},
+                                                                 &owner->bytes, owner->buffer);
+    return status ? status
+                  : kspec_array_wrap(context, &argument->view, type, owner->whole.memory,
+                                     owner->offset, owner->shape, owner->strides);
 }
 
 static kspec_status run_on_device(const kspec_op *op, kspec_context *context, Argument *arguments) {
@@ -100,21 +112,25 @@ static kspec_status run_on_device(const kspec_op *op, kspec_context *context, Ar
     if (!status) status = kspec_run(op, NULL, pointers);
     for (Argument *argument = arguments; argument < arguments + op->parameter_count; argument++) {
         if (argument->buffer && !status)
-            status = kspec_array_read(argument->array->image ? &argument->view : &argument->whole, argument->buffer);
+            status = kspec_array_read(argument->array->image ? &argument->view : &argument->whole,
+                                      argument->buffer);
         kspec_array_free(&argument->view);
         kspec_array_free(&argument->whole);
     }
     return status;
 }
 
-static kspec_status run_reference(const Trial *trial, const kspec_op *op, const Argument *arguments) {
+static kspec_status run_reference(const Trial *trial, const kspec_op *op,
+                                  const Argument *arguments) {
     const void *pointers[MOST_PARAMETERS];
     size_t sizes[MOST_PARAMETERS], count = 0;
     for (int i = 0; i < op->parameter_count; i++)
-        pointers[i] = arguments[i].array ? arguments[i].owner->buffer + arguments[i].owner->offset : arguments[i].scalar;
+        pointers[i] = arguments[i].array ? arguments[i].owner->buffer + arguments[i].owner->offset
+                                         : arguments[i].scalar;
     for (const kspec_step *step = op->checks; step->action; step++)
         if (step->action == KSPEC_SIZE)
-            sizes[count++] = trial->machine.variables[variable_named(trial->spec, step->name)->id].lanes[0].bits;
+            sizes[count++] =
+                trial->machine.variables[variable_named(trial->spec, step->name)->id].lanes[0].bits;
     return kspec_run_reference(op, pointers, sizes);
 }
 
@@ -123,7 +139,8 @@ static bool agrees(const Trial *trial, const Array *array, int64_t lane, Lane go
     Lane expected = storage->lanes[lane];
     if (got.bits == expected.bits || !is_real(array->type.scalar)) return got.bits == expected.bits;
     if (got.real == expected.real) return trial->machine.either_zero || array->rough;
-    return (isnan(got.real) && isnan(expected.real)) || (array->rough && fabs(got.real - expected.real) <= storage->slack[lane]);
+    return (isnan(got.real) && isnan(expected.real)) ||
+           (array->rough && fabs(got.real - expected.real) <= storage->slack[lane]);
 }
 
 static const char *shown(Trial *trial, Lane lane, Scalar scalar) {
@@ -140,14 +157,15 @@ static const char *find_difference(Trial *trial, const Argument *argument) {
         memcpy(&bits, at, bytes_of(scalar));
         memset(at, GUARD_BYTE, bytes_of(scalar));
         if (!agrees(trial, array, lane, unpacked(bits, scalar)))
-            return spec_text(&trial->arena, "'%s' has %s for %s in element %lld, lane %d", array->name,
-                             shown(trial, unpacked(bits, scalar), scalar),
+            return spec_text(&trial->arena, "'%s' has %s for %s in element %lld, lane %d",
+                             array->name, shown(trial, unpacked(bits, scalar), scalar),
                              shown(trial, trial->machine.arrays[array->id].lanes[lane], scalar),
                              (long long)lane / array->type.lanes, (int)(lane % array->type.lanes));
     }
     for (size_t i = 0; i < argument->bytes; i++)
         if (argument->buffer[i] != GUARD_BYTE)
-            return spec_text(&trial->arena, "a guard of '%s' changed at byte %td", array->name, (ptrdiff_t)(i - argument->offset));
+            return spec_text(&trial->arena, "a guard of '%s' changed at byte %td", array->name,
+                             (ptrdiff_t)(i - argument->offset));
     return NULL;
 }
 
@@ -156,15 +174,19 @@ static const char *launch_values(Trial *trial) {
     for (int i = 0; i < trial->spec->variable_count; i++) {
         const Variable *named = trial->spec->variables[i];
         if (named->used && named->binding <= PARAMETER)
-            text = spec_text(&trial->arena, "%s %s=%s", text, named->name, shown(trial, trial->machine.variables[i].lanes[0], named->type.scalar));
+            text =
+                spec_text(&trial->arena, "%s %s=%s", text, named->name,
+                          shown(trial, trial->machine.variables[i].lanes[0], named->type.scalar));
     }
     return text;
 }
 
-static void prepare_argument(Trial *trial, const kspec_parameter *parameter, Argument *argument, Placement placement) {
+static void prepare_argument(Trial *trial, const kspec_parameter *parameter, Argument *argument,
+                             Placement placement) {
     const Variable *scalar = variable_named(trial->spec, parameter->name);
     for (int i = 0; scalar && i < scalar->type.lanes; i++)
-        put_lane(argument->scalar + i * bytes_of(scalar->type.scalar), trial->machine.variables[scalar->id].lanes[i], scalar->type.scalar);
+        put_lane(argument->scalar + i * bytes_of(scalar->type.scalar),
+                 trial->machine.variables[scalar->id].lanes[i], scalar->type.scalar);
     if (scalar || parameter->role == KSPEC_TEMP) return;
     argument->array = array_named(trial->spec, parameter->name);
     argument->owner = argument;
@@ -177,21 +199,29 @@ void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outc
     Dice dice = dice_for(trial->spec->seed, 99);
     bool in_place = chance(&dice, 40);
     Placement placement = context ? between(&dice, DENSE, ODD) : DENSE;
-    for (int i = 0; i < op->parameter_count; i++) prepare_argument(trial, &op->parameters[i], &arguments[i], placement);
+    for (int i = 0; i < op->parameter_count; i++)
+        prepare_argument(trial, &op->parameters[i], &arguments[i], placement);
     if (in_place) share_a_buffer(op, arguments);
     /* An input that shares a buffer is written last. */
     for (int i = 0; i < 2 * op->parameter_count; i++) {
         const Argument *argument = &arguments[i % op->parameter_count];
-        if (!argument->array || (argument->owner == argument) != (i < op->parameter_count)) continue;
+        if (!argument->array || (argument->owner == argument) != (i < op->parameter_count))
+            continue;
         for (int64_t lane = 0; lane < lane_count(trial, argument->array); lane++)
-            put_lane(address_of(argument->owner, lane), trial->before[argument->array->id][lane], argument->array->type.scalar);
+            put_lane(address_of(argument->owner, lane), trial->before[argument->array->id][lane],
+                     argument->array->type.scalar);
     }
-    kspec_status status = context ? run_on_device(op, context, arguments) : run_reference(trial, op, arguments);
+    kspec_status status =
+        context ? run_on_device(op, context, arguments) : run_reference(trial, op, arguments);
     const char *problem = status ? kspec_last_error() : NULL;
     for (int i = 0; i < op->parameter_count && !problem; i++)
         if (arguments[i].buffer) problem = find_difference(trial, &arguments[i]);
     outcome->launches++;
     if (problem)
-        decide(outcome, status == KSPEC_UNSUPPORTED ? NOT_RUN : status == KSPEC_BUILD_FAILED ? BAD_CODE : status ? REFUSED : WRONG,
+        decide(outcome,
+               status == KSPEC_UNSUPPORTED    ? NOT_RUN
+               : status == KSPEC_BUILD_FAILED ? BAD_CODE
+               : status                       ? REFUSED
+                                              : WRONG,
                "%s (%s;%s)", problem, placements[placement], launch_values(trial));
 }

@@ -23,8 +23,11 @@ int run_program(const char *const *words) {
     posix_spawn_file_actions_t actions;
     pid_t child = 0;
     int status = 0;
-    if (posix_spawn_file_actions_init(&actions) || posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "log", LOG_FLAGS, 0666)) abort();
-    bool ended = !posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ) && waitpid(child, &status, 0) > 0;
+    if (posix_spawn_file_actions_init(&actions) ||
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "log", LOG_FLAGS, 0666))
+        abort();
+    bool ended = !posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ) &&
+                 waitpid(child, &status, 0) > 0;
     posix_spawn_file_actions_destroy(&actions);
     return ended && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
@@ -40,7 +43,9 @@ const char *read_log(char text[MESSAGE_SIZE]) {
     size_t used = 0;
     if (!file) abort();
     while (used + 1 < MESSAGE_SIZE && fgets(text + used, (int)(MESSAGE_SIZE - used), file))
-        if (!strstr(text + used, " warning generated.") && !strstr(text + used, " warnings generated.")) used += strlen(text + used);
+        if (!strstr(text + used, " warning generated.") &&
+            !strstr(text + used, " warnings generated."))
+            used += strlen(text + used);
     fclose(file);
     text[used] = 0;
     return strstr(text, "error:") ? strstr(text, "error:") : text;

@@ -49,7 +49,8 @@ bool prepare_trial(Trial *trial, int round, int most_points);
 void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outcome *outcome);
 
 /* check.c */
-__attribute__((format(printf, 3, 4))) void decide(Outcome *outcome, Verdict verdict, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void decide(Outcome *outcome, Verdict verdict,
+                                                  const char *format, ...);
 /* Works in the current folder, and opens `*device` when it first needs it. */
 void check_spec(Spec *spec, const Options *options, kspec_context **device, Outcome *outcome);
 void remove_work_files(void);

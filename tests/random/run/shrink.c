@@ -31,8 +31,9 @@ static bool still_fails(Shrinker *shrinker) {
     enum { LIKENESS = 16 };
     const Outcome *goal = &shrinker->goal, *latest = shrinker->latest;
     attempt(shrinker);
-    bool same = latest->verdict == goal->verdict && latest->target == goal->target &&
-                (goal->verdict != REFUSED || strncmp(latest->message, goal->message, LIKENESS) == 0);
+    bool same =
+        latest->verdict == goal->verdict && latest->target == goal->target &&
+        (goal->verdict != REFUSED || strncmp(latest->message, goal->message, LIKENESS) == 0);
     shrinker->changes += same;
     return same;
 }
@@ -48,12 +49,16 @@ static bool has_own_type(const Node *node) { return !node->adopted && node->kind
 
 static void shrink_expression(Shrinker *shrinker, Node **place) {
     Node *node = *place;
-    if (!node || node->kind <= VARIABLE || (node->kind == CAST && node->parts[0]->kind == LITERAL)) return;
+    if (!node || node->kind <= VARIABLE || (node->kind == CAST && node->parts[0]->kind == LITERAL))
+        return;
     for (int i = 0; has_own_type(node) && i < 4 && node->parts[i]; i++) {
         Node *part = node->parts[i]->kind == CONVERT ? node->parts[i]->parts[0] : node->parts[i];
         if (!has_own_type(part) || part->type.scalar == BOOL || node->type.scalar == BOOL ||
-            part->type.lanes != node->type.lanes || (node->kind == CAST && !same_type(part->type, node->type)) ||
-            !try_instead(shrinker, place, same_type(part->type, node->type) ? part : cast(shrinker->spec, node->type, part)))
+            part->type.lanes != node->type.lanes ||
+            (node->kind == CAST && !same_type(part->type, node->type)) ||
+            !try_instead(
+                shrinker, place,
+                same_type(part->type, node->type) ? part : cast(shrinker->spec, node->type, part)))
             continue;
         shrink_expression(shrinker, place);
         return;
@@ -72,7 +77,8 @@ static void shrink_block(Shrinker *shrinker, Node **place, bool expressions) {
     for (int i = 0; i < 3; i++) {
         Node **part = &node->parts[i];
         if (*part && (*part)->kind >= DECLARE) shrink_block(shrinker, part, expressions);
-        else if (expressions && (i || (node->kind != ASSIGN && node->kind != FEED))) shrink_expression(shrinker, part);
+        else if (expressions && (i || (node->kind != ASSIGN && node->kind != FEED)))
+            shrink_expression(shrinker, part);
     }
     if (node->kind != IF || !node->parts[1] || node->parts[1]->next) return;
     node->parts[1]->next = node->next;

@@ -28,32 +28,40 @@ typedef struct Board {
     Worker workers[];
 } Board;
 
-static const char *const verdict_names[] = {"passed", "not run", "refused", "bad code", "wrong", "driver's report", "crashed"};
+static const char *const verdict_names[] = {"passed", "not run",         "refused", "bad code",
+                                            "wrong",  "driver's report", "crashed"};
 
 void *shared_memory(size_t bytes) {
     FILE *file = tmpfile();
-    void *memory = !file || ftruncate(fileno(file), (off_t)bytes) ? MAP_FAILED : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file), 0);
+    void *memory = !file || ftruncate(fileno(file), (off_t)bytes)
+                       ? MAP_FAILED
+                       : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file), 0);
     if (memory == MAP_FAILED) abort();
     fclose(file);
     return memory;
 }
 
 static void record(const Options *options, Board *board, Worker *worker) {
-    static const char *const targets[] = {"compiler", [REFERENCE] = "reference", [CPU_FAMILY] = "cpu family", [GPU_FAMILY] = "gpu family"};
+    static const char *const targets[] = {"compiler", [REFERENCE] = "reference",
+                                          [CPU_FAMILY] = "cpu family", [GPU_FAMILY] = "gpu family"};
     const Outcome *outcome = &worker->outcome;
     unsigned long long seed = worker->seed;
     board->verdicts[outcome->verdict]++;
     board->launches += (uint64_t)outcome->launches;
     worker->busy = false;
-    if (outcome->verdict) printf("seed %llu: %s: %s: %.600s\n", seed, verdict_names[outcome->verdict], targets[outcome->target], outcome->message);
+    if (outcome->verdict)
+        printf("seed %llu: %s: %s: %.600s\n", seed, verdict_names[outcome->verdict],
+               targets[outcome->target], outcome->message);
     if (outcome->verdict > NOT_RUN) printf("    see %s/%llu/random.kspec\n", options->keep, seed);
     fflush(stdout);
 }
 
-static void check_seed(const Options *options, Board *board, Worker *worker, kspec_context **device) {
+static void check_seed(const Options *options, Board *board, Worker *worker,
+                       kspec_context **device) {
     Spec *spec = calloc(1, sizeof *spec);
     if (!spec) abort();
-    const char *folder = spec_text(spec, "%s/%llu", options->keep, (unsigned long long)worker->seed);
+    const char *folder =
+        spec_text(spec, "%s/%llu", options->keep, (unsigned long long)worker->seed);
     if ((mkdir(folder, 0777) && errno != EEXIST) || chdir(folder)) abort();
     generate_spec(spec, worker->seed);
     if (options->shrinks) shrink_spec(spec, options, &worker->outcome);
@@ -80,7 +88,9 @@ static void start_worker(const Options *options, Board *board, Worker *worker) {
     }
     kspec_context *device = NULL;
     int errors = dup(STDERR_FILENO);
-    for (int i = 0; i < SPECS_PER_PROCESS && has_work(options, board) && (worker->seed = board->next++) < options->end; i++) {
+    for (int i = 0; i < SPECS_PER_PROCESS && has_work(options, board) &&
+                    (worker->seed = board->next++) < options->end;
+         i++) {
         worker->busy = true;
         check_seed(options, board, worker, &device);
     }
@@ -92,7 +102,8 @@ static void start_worker(const Options *options, Board *board, Worker *worker) {
 static bool report(const Options *options, const Board *board) {
     uint64_t failures = 0;
     printf("seeds %llu..%llu, %llu launches", (unsigned long long)options->first,
-           (unsigned long long)(board->next < options->end ? board->next : options->end), (unsigned long long)board->launches);
+           (unsigned long long)(board->next < options->end ? board->next : options->end),
+           (unsigned long long)board->launches);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         printf(", %s %llu", verdict_names[verdict], (unsigned long long)board->verdicts[verdict]);
         if (verdict > NOT_RUN) failures += board->verdicts[verdict];
@@ -111,7 +122,8 @@ bool run_seeds(const Options *options) {
         Worker *worker = board->workers;
         while (worker->process != ended) worker++;
         if (status || worker->busy) {
-            decide(&worker->outcome, CRASHED, "wait status %d, %s", status, worker->busy ? "with a log beside the spec" : "after its last spec");
+            decide(&worker->outcome, CRASHED, "wait status %d, %s", status,
+                   worker->busy ? "with a log beside the spec" : "after its last spec");
             record(options, board, worker);
         }
         if (has_work(options, board)) start_worker(options, board, worker);

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Shows that the random tests can fail: plants one-line faults in a copy of the compiler, one at a
+# time, and looks for seeds that pass without the fault and fail with it.
+#
+#     tests/random/plant.sh BUILD_FOLDER [NAME]...
+set -euo pipefail
+
+root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+programs=$(readlink -f "${1:?give the build folder}/bin")
+chosen=" ${*:2} "
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp -r "$root"/{CMakeLists.txt,compiler,runtime} "$work"
+cd "$work"
+
+build() {
+    cmake --build build --target kspecc --parallel "$(nproc)" >build.log || {
+        cat build.log
+        exit 1
+    }
+}
+
+# Each of these takes a kspecc and the number of a batch of seeds.
+specs() { "$programs/test_random" --kspecc "$1" --seeds "$(($2 * 10))..$(($2 * 10 + 10))" "${@:3}"; }
+reference() { specs "$@" --only reference; }
+cpu() { specs "$@" --only cpu; }
+gpu() { specs "$@" --only gpu; }
+prover() { "$programs/test_random_prover" "$1" $(($2 * 500)) $(($2 * 500 + 500)); }
+races() {
+    oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 12 "$programs/test_random" \
+        --kspecc "$1" --seeds "$(($2 * 10))..$(($2 * 10 + 10))" --only gpu --points 400 --excuse 'OCLGRIND FATAL'
+}
+
+# plant NAME TEST FILE OLD NEW
+plant() {
+    [[ $chosen == '  ' || $chosen == *" $1 "* ]] || return 0
+    local file=compiler/$3 text batch
+    text=$(<"$file")
+    if [[ $text != *"$4"* ]]; then
+        echo "$1: $file no longer holds '$4'" >&2
+        exit 1
+    fi
+    printf '%s\n' "${text/"$4"/"$5"}" >"$file"
+    build
+    cp "$root/$file" "$file"
+    for ((batch = 0; batch < 50; batch++)); do
+        if ! "$2" "$work/build/bin/kspecc" "$batch" >faulty.log && "$2" "$work/sound" "$batch" >/dev/null; then
+            echo "$1: caught by $(grep -m 1 '^seed ' faulty.log | cut -c 1-120)"
+            return 0
+        fi
+    done
+    echo "$1: NOT caught" >&2
+    missed=1
+}
+
+cmake -S . -B build -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug >/dev/null
+build
+cp build/bin/kspecc sound
+missed=0
+
+plant scan cpu skeletons/order/scan.cl 'SELF_EXCLUSIVE ? running : next' 'next'
+plant tie gpu skeletons/fold/position.cl '(u64)b.place[lane] >= (u64)a.place[lane]' '(u64)b.place[lane] <= (u64)a.place[lane]'
+plant room cpu skeletons/order/list.cl 'min(state->prefix.carry.value, given->room)' 'min(state->prefix.carry.value, given->room + 1)'
+plant rim gpu skeletons/traversal/tiles.cl 'k >= low[axis]' 'k > low[axis]'
+plant last-bin cpu skeletons/table/integer_bins.cl 'sample <= bins->last' 'sample < bins->last'
+plant barrier races skeletons/fold/across.cl 'SYNC();' ''
+plant strict prover check/prover.c 'strict ? -1 : 0' '-1'
+plant top prover check/bounds.c 'index)), -1)' 'index)), 0)'
+plant remainder prover check/symbolic.c 'linear_offset(linear_subtract(right, atom), -1)' 'linear_offset(linear_subtract(right, atom), -2)'
+plant range reference ir/range.c 'wide_max(left.low, wide_negate(largest))' 'wide(0)'
+plant promotion reference check/operator.c 'keeps_shared || first == SCALAR_BOOL' 'true'
+exit "$missed"
