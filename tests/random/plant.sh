@@ -20,15 +20,17 @@ build() {
     }
 }
 
-# Each of these takes a kspecc and the number of a batch of seeds.
-specs() { "$programs/test_random" --kspecc "$1" --seeds "$(($2 * 10))..$(($2 * 10 + 10))" "${@:3}"; }
-reference() { specs "$@" --only reference; }
-cpu() { specs "$@" --only cpu; }
-gpu() { specs "$@" --only gpu; }
-prover() { "$programs/test_random_prover" "$1" $(($2 * 500)) $(($2 * 500 + 500)); }
-races() {
-    oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 12 "$programs/test_random" \
-        --kspecc "$1" --seeds "$(($2 * 10))..$(($2 * 10 + 10))" --only gpu --points 400 --excuse 'OCLGRIND FATAL'
+# try TEST KSPECC BATCH
+try() {
+    local specs=("$programs/test_random" --kspecc "$2" --seeds "$(($3 * 10))..$(($3 * 10 + 10))")
+    case $1 in
+    prover) "$programs/test_random_prover" "$2" $(($3 * 500)) $(($3 * 500 + 500)) ;;
+    races)
+        oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 12 \
+            "${specs[@]}" --only gpu --points 400 --excuse 'OCLGRIND FATAL'
+        ;;
+    *) "${specs[@]}" --only "$1" ;;
+    esac
 }
 
 # plant NAME TEST FILE OLD NEW
@@ -44,8 +46,8 @@ plant() {
     build
     cp "$root/$file" "$file"
     for ((batch = 0; batch < 50; batch++)); do
-        if ! "$2" "$work/build/bin/kspecc" "$batch" >faulty.log && "$2" "$work/sound" "$batch" >/dev/null; then
-            echo "$1: caught by $(grep -m 1 '^seed ' faulty.log | cut -c 1-120)"
+        if ! try "$2" "$work/build/bin/kspecc" "$batch" >faulty.log && try "$2" "$work/sound" "$batch" >/dev/null; then
+            echo "$1: caught by $(grep '^seed ' faulty.log | grep -v -m 1 'not run' | cut -c 1-120)"
             return 0
         fi
     done
