@@ -182,7 +182,12 @@ bool is_readable(const Generator *generator, const Array *array) {
     for (int i = 0; i < generator->sink_count; i++)
         if (generator->sinks[i] == array) return false;
     const Variable *size = array->rank ? array->extents[0]->variable : NULL;
-    return array->role <= TEMP && !array->rough && !(size && size->holder == array);
+    /* A test against a product of sizes is beyond what the manual says is proved. */
+    const Node *factor = array->rank == 1 && array->extents[0]->operation == MULTIPLY
+                             ? array->extents[0]->parts[1]
+                             : NULL;
+    return array->role <= TEMP && !array->rough && !(size && size->holder == array) &&
+           !(factor && is_size(factor));
 }
 
 Node *any_read(Generator *generator, Type wish, int depth) {
