@@ -12,6 +12,21 @@ static kspec_status ask_for_shapes(Job *job) {
     return kspec_find_shapes(&job->compiled->descriptor, scalars, job->sizes, job->views);
 }
 
+/* Each array is also kept on the host, which on some devices is the same memory. */
+static bool check_memory(Job *job) {
+    Workbench *workbench = job->workbench;
+    const kspec_device_info *device = kspec_context_device(workbench->context);
+    double bytes = 0;
+    for (int i = 0; i < job->count; i++)
+        bytes +=
+            (double)byte_count(&job->arguments[i].values) * (device->shares_host_memory ? 2 : 1);
+    return bytes <= (double)device->global_memory ||
+           complain(workbench, RESULT_MISUSE,
+                    "the arrays are too large: together they take %s, and the device has %s",
+                    bytes_text(workbench->arena, bytes),
+                    bytes_text(workbench->arena, (double)device->global_memory));
+}
+
 static bool take_shapes(Job *job) {
     Workbench *workbench = job->workbench;
     Arena *arena = workbench->arena;
@@ -34,7 +49,7 @@ static bool take_shapes(Job *job) {
                             argument->name, array_type_text(arena, &needed), argument->input,
                             array_type_text(arena, &argument->values));
     }
-    return true;
+    return check_memory(job);
 }
 
 static bool starts_at_zero(const Array *array) {
@@ -88,6 +103,11 @@ static size_t assumed_size(const Op *op, const Variable *size) {
         for (int axis = 0; axis < array->rank; axis++)
             if (array->extents[axis]->variable == size && !is_table && array->rank > rank)
                 rank = array->rank;
+    }
+    for (int i = 0; i < op->passes.count; i++) {
+        const Pass *pass = op->passes.items[i];
+        for (int axis = 0; rank && axis < pass->rank; axis++)
+            if (pass->bounds[axis]->variable == size && pass->rank > rank) rank = pass->rank;
     }
     return rank ? sides[has_open_loops(op)][rank - 1] : 256;
 }
