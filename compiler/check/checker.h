@@ -138,7 +138,7 @@ void check_reducer(Checker *checker, Array *array, const Syntax *type);
 /* Fills `values` in the order of the space-separated `keys`. */
 void check_settings(Checker *checker, const Syntax *list, const char *keys, const Syntax **values);
 
-/* access.c, bounds.c, feed.c */
+/* access.c, refused_store.c, bounds.c, feed.c */
 Array *array_named(Checker *checker, const Syntax *syntax);
 bool check_indices(Checker *checker, const Array *array, const Syntax *element,
                    Expressions *indices);
@@ -149,6 +149,8 @@ const char *own_point_text(Checker *checker, const Array *array);
 Expression *check_read(Checker *checker, Array *array, const Syntax *element);
 bool note_whole_read(Checker *checker, Array *array, Span span);
 Expression *check_store(Checker *checker, Array *array, const Syntax *element);
+bool may_store(Checker *checker, const Array *array, Span span);
+void explain_store(Checker *checker, const Array *array, Expressions indices, Span span);
 void note_stream_read(Checker *checker, Stream *stream, Span span);
 void finish_stores(Checker *checker);
 bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required);

@@ -105,6 +105,8 @@ void resolve_constant(Checker *checker, Symbol *symbol, Span use) {
     }
     Frame *user = checker->frame, frame = {0};
     const char *instance = checker->diagnostics->instance;
+    const Fact *absurdity = checker->prover.absurdity; /* other uses of it may run */
+    checker->prover.absurdity = NULL;
     checker->frame = &frame;
     checker->diagnostics->instance = NULL;
     checker->references++;
@@ -127,4 +129,5 @@ void resolve_constant(Checker *checker, Symbol *symbol, Span use) {
     checker->references--;
     checker->diagnostics->instance = instance;
     checker->frame = user;
+    checker->prover.absurdity = absurdity;
 }

@@ -160,6 +160,8 @@ Expression *check_lane(Checker *checker, Expression *subject, const Syntax *synt
         return failure(checker, syntax->span);
     }
     Expression *index = check_index(checker, part(part(syntax, 1), 0));
+    if (checker->prover.absurdity && !is_error(index->type)) /* it never runs: any lane will do */
+        index = integer_node(checker->arena, SCALAR_I64, index->span, wide(0));
     if (is_error(index->type) || !check_lane_bounds(checker, index, subject->type))
         return failure(checker, syntax->span);
     if (is_constant(index))

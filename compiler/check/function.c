@@ -53,6 +53,8 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
 
     Frame *caller = checker->frame, frame = {.function = function};
     const char *instance = checker->diagnostics->instance;
+    const Fact *absurdity = checker->prover.absurdity; /* other calls of it may run */
+    checker->prover.absurdity = NULL;
     checker->frame = &frame;
     checker->references++;
     symbol->in_progress = true;
@@ -75,6 +77,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
     symbol->in_progress = false;
     checker->references--;
     checker->frame = caller;
+    checker->prover.absurdity = absurdity;
     checker->diagnostics->instance = instance;
     map_put(checker->arena, &symbol->instances, suffix, function);
     return function;

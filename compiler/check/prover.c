@@ -160,6 +160,11 @@ static void assume_comparison(Prover *prover, Expression *condition, bool holds,
 
 static void assume_parts(Prover *prover, Expression *condition, bool holds, int *parts, int depth) {
     if ((*parts)-- <= 0 || condition->type.lanes != 1) return;
+    if (is_constant(condition) && (integer_value(condition) != 0) != holds && !prover->absurdity) {
+        Fact *absurdity = NEW(prover->arena, Fact);
+        absurdity->earlier = prover->assumed;
+        prover->absurdity = prover->assumed = absurdity;
+    }
     if (condition->kind == EXPRESSION_VARIABLE && condition->variable->value)
         assume_parts(prover, condition->variable->value, holds, parts, depth);
     if (condition->kind != EXPRESSION_OPERATION) return;
@@ -196,5 +201,6 @@ void linearize_condition(Prover *prover, Expression *condition) {
  * assumption always heads its atom's list. */
 void retract(Prover *prover, const Fact *mark) {
     for (; prover->assumed != mark; prover->assumed = prover->assumed->earlier)
-        last_atom(prover, prover->assumed->claim)->facts = prover->assumed->next;
+        if (prover->assumed == prover->absurdity) prover->absurdity = NULL;
+        else last_atom(prover, prover->assumed->claim)->facts = prover->assumed->next;
 }

@@ -31,6 +31,8 @@ typedef struct Prover {
     int identities;
     int pass; /* arrays change between passes */
     Fact *assumed;
+    const Fact
+        *absurdity; /* while it is assumed, a constant condition keeps the code from running */
     int steps; /* left for the current proof */
     int64_t spent; /* steps in all proofs */
 } Prover;

@@ -68,6 +68,9 @@ static void safe_reads_are_accepted(void **state) {
         {"n", "r <- i32(i < m && b[i] > 0);"},
         {"n", "for j in 0..9 { if j >= m { break; } r <- b[j]; }"},
         {"n", "r <- p[i & 3];"},
+        {"n", "r <- 0 - 1 >= 0 && 0 - 1 < n ? a[0 - 1] : 0;"},
+        {"n", "if TAPS[0] > 1 { var t: i32[2]; t[2] = TAPS[5] + p[4]; r <- t[-1]; } r <- 0;"},
+        {"n", "if true || k > 0 { r <- 0; } else { r <- a[k]; }"},
         {"n", "for x in 0..m { r <- sheet[i * m + x] + sheet[x + m * i] + sheet[x * n + i]; }"},
         {"n", "let row = (n - 1 - i) * m; for x in 0..m { r <- sheet[row + m - 1 - x]; }"},
         {"n", "for x in 0..m { for c in 0..3 { r <- pixels[(i * m + x) * 3 + c]; } }"},
@@ -115,6 +118,10 @@ static void unsafe_reads_are_refused(void **state) {
         {"n", "var j = i; if j >= 0 && j < n { j += 1; r <- a[j]; }"},
         {"n", "var t: i32[1]; if t[0] >= 0 && t[0] < n { t[0] = k; r <- a[t[0]]; }"},
         {"n", "r <- p[i % 5];"},
+        {"n", "if false { r <- 0; } r <- a[k];"},
+        {"n", "if false || k > 0 { r <- a[k]; }"},
+        {"n", "if false && k > 0 { r <- 0; } else { r <- a[k]; }"},
+        {"n", "for j in 0..2 { if false { break; } r <- a[k]; }"},
         {"n", "r <- sheet[i * m];"},
         {"n", "for x in 0..=m { r <- sheet[i * m + x]; }"},
         {"n + 1", "for x in 0..m { r <- sheet[i * m + x]; }"},
@@ -130,10 +137,25 @@ static void unsafe_reads_are_refused(void **state) {
     check_reads(reads, LENGTH(reads), false);
 }
 
+static void dead_code_excuses_nothing_that_it_uses(void **state) {
+    (void)state;
+    static const char *const specs[] = {
+        "fn f(v: i32) -> i32 { return false ? g(v) : 0; } fn g(v: i32) -> i32 { return A[v]; }",
+        "const B = false ? C : 0; const C = A[2];"};
+    for (size_t i = 0; i < LENGTH(specs); i++) {
+        Arena arena = {0};
+        const char *messages = NULL;
+        compile(&arena, format(&arena, "const A: i32[2] = [1, 2]; %s", specs[i]), &messages);
+        assert_contains(messages, "error: index ");
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(safe_reads_are_accepted),
         cmocka_unit_test(unsafe_reads_are_refused),
+        cmocka_unit_test(dead_code_excuses_nothing_that_it_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
