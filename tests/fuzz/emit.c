@@ -16,9 +16,10 @@ int main(int count, char **words) {
     char *bytes = arena_allocate(&arena, MAX_SOURCE_BYTES);
     size_t length = fread(bytes, 1, MAX_SOURCE_BYTES, file);
     fclose(file);
-    Generated code;
+    const Module *module = check_input(&arena, bytes, length);
     Text variants = {.arena = &arena};
-    if (compile_input(&arena, bytes, length, &code, &variants)) {
+    if (module) {
+        Generated code = emit_input(module, &variants);
         Output outputs[] = {{"input.c", code.source},
                             {"input.h", code.header},
                             {"input.cl", code.kernels},

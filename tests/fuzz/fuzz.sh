@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: fuzz.sh CORPUS [SECONDS [LIBFUZZER OPTION]...]
 # Fuzzes the compiler under ASan and UBSan. CORPUS is a folder that grows from run to run; inputs
-# that fail are left in CORPUS-failures. Needs clang and libclang-rt-dev.
+# that fail are left in CORPUS-failures. With FUZZ_VALID=1 it mutates specs only into others that
+# are accepted. Needs clang and libclang-rt-dev.
 set -euo pipefail
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 corpus=$(readlink -m "${1:?give a folder for the corpus}")

@@ -51,19 +51,22 @@ static kspec_op describe(Arena *arena, const OpPlan *plan) {
                       .plan = ended(arena, plan->steps)};
 }
 
-bool compile_input(Arena *arena, const char *bytes, size_t length, Generated *generated,
-                   Text *variants) {
+const Module *check_input(Arena *arena, const char *bytes, size_t length) {
     const char *problem = NULL;
     const Source *source = source_from_bytes(arena, "input.kspec", bytes, length, &problem);
     Diagnostics diagnostics = {.text.arena = arena};
     const Module *module = source ? check_module(source, (Overrides){0}, &diagnostics) : NULL;
     bool explained = problem || (diagnostics.errors && diagnostics.text.length);
     if (explained != !module) abort();
-    if (!module) return false;
-    *generated = emit_module(arena, module);
+    return module;
+}
+
+Generated emit_input(const Module *module, Text *variants) {
+    Arena *arena = variants->arena;
+    Generated generated = emit_module(arena, module);
     for (int i = 0; i < module->ops.count; i++) {
-        kspec_op op = describe(arena, generated->plans[i]);
+        kspec_op op = describe(arena, generated.plans[i]);
         list_variants(variants, &op);
     }
-    return true;
+    return generated;
 }

@@ -5,9 +5,10 @@
 #include "emit/emit.h"
 #include "support/text.h"
 
-/* False if the spec is refused. Aborts if it is refused without a message, or if the runtime could
- * not read its descriptors. `variants` gets the -D options of its kernels, one set a line. */
-bool compile_input(Arena *arena, const char *bytes, size_t length, Generated *generated,
-                   Text *variants);
+/* NULL if the spec is refused. Aborts if it is refused without a message. */
+const Module *check_input(Arena *arena, const char *bytes, size_t length);
+/* Aborts if the runtime could not read a descriptor. `variants` gets the -D options of the kernels,
+ * one set a line. */
+Generated emit_input(const Module *module, Text *variants);
 
 #endif

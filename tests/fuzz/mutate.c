@@ -1,13 +1,16 @@
 /* Half of the mutations swap a word for one of its own kind. Changed bytes seldom parse, and only
  * a spec that parses reaches the checker, the planner and the printers. */
-#include "support/text.h"
+#include "input.h"
 
 #include <ctype.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed);
+
+enum { ATTEMPTS = 8 };
 
 static const char *const kinds[] = {
     "u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 u8x3 u8x4 i8x2 u16x4 i32x3 u64x2 f32x2 f32x4 f64x3 bool",
@@ -60,13 +63,29 @@ static const char *swap_word(Arena *arena, const char *text, uint64_t *state) {
     return format(arena, "%.*s%s%s", (int)start, text, other, text + start + strlen(word));
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
-    if (seed % 2 || !length || !*bytes) return LLVMFuzzerMutate(bytes, length, room);
+static size_t mutate(uint8_t *bytes, size_t length, size_t room, uint64_t *state) {
+    if (draw(state, 2) || !length || !*bytes) return LLVMFuzzerMutate(bytes, length, room);
     Arena arena = {0};
-    uint64_t state = seed;
-    const char *text = swap_word(&arena, arena_string(&arena, (char *)bytes, length), &state);
+    const char *text = swap_word(&arena, arena_string(&arena, (char *)bytes, length), state);
     length = strnlen(text, room);
     memcpy(bytes, text, length);
+    arena_free(&arena);
+    return length;
+}
+
+/* With FUZZ_VALID set, a mutation is kept only if the spec is still accepted. A corpus otherwise
+ * fills with faulty specs, which say little about the planner and the printers. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
+    uint64_t state = seed;
+    if (!getenv("FUZZ_VALID")) return mutate(bytes, length, room, &state);
+    Arena arena = {0};
+    uint8_t *trial = arena_allocate(&arena, length + room);
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        size_t changed = mutate(memcpy(trial, bytes, length), length, room, &state);
+        if (!check_input(&arena, (const char *)trial, changed)) continue;
+        memcpy(bytes, trial, changed);
+        length = changed;
+    }
     arena_free(&arena);
     return length;
 }

@@ -5,7 +5,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Arena arena = {0};
-    compile_input(&arena, (const char *)bytes, length, &(Generated){0}, &(Text){.arena = &arena});
+    const Module *module = check_input(&arena, (const char *)bytes, length);
+    if (module) emit_input(module, &(Text){.arena = &arena});
     arena_free(&arena);
     return 0;
 }
