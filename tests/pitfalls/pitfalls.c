@@ -1,0 +1,73 @@
+/* What has gone wrong in other libraries and drivers, where no other suite meets it. The program
+ * takes its locale from the environment, as many do; locale.sh runs the test that needs one. */
+#include "pitfalls.h"
+#include "testing.h"
+
+#include <locale.h>
+
+static void scratch_from_an_earlier_launch_of_the_same_size_never_shows(void **state) {
+    enum { COUNT = 1 << 22 };
+    uint32_t *running = allocate(COUNT * sizeof *running);
+    for (uint32_t value = 1; value <= 500; value++) {
+        uint32_t total = 0, difference = 0;
+        assert_ok(pitfalls_steady_host(*state, value, &total, running, COUNT));
+        assert_int_equal(total, value * COUNT);
+        for (uint32_t i = 0; i < COUNT; i++) difference |= running[i] ^ value * (i + 1);
+        assert_int_equal(difference, 0);
+    }
+    free(running);
+}
+
+static void a_decimal_comma_changes_nothing(void **state) {
+    assert_string_equal(localeconv()->decimal_point, ",");
+    const float values[] = {0.125F, 0.25F, 0.75F, 0.875F, 1.25F, 1.5F};
+    for (int reference = 0; reference < 2; reference++) {
+        float scaled[LENGTH(values)] = {0};
+        uint32_t counts[2] = {0};
+        assert_ok(reference ? pitfalls_fractions_ref(values, 1, scaled, counts, 6)
+                            : pitfalls_fractions_host(*state, values, 1, scaled, counts, 6));
+        assert_values(float, scaled, 0.3125F, 0.5F, 1.25F, 1.4375F, 2, 2.375F);
+        assert_values(uint32_t, counts, 2, 2);
+    }
+}
+
+/* Also: three lanes take three bytes, bytes are promoted, and a true lane counts as 1. */
+static void names_that_drivers_reserve_are_free(void **state) {
+    uint8_t found[7] = {[6] = 99};
+    uint32_t above = 0;
+    assert_ok(pitfalls_kernel_host(*state, (uint8_t[]){1, 2, 3, 4, 5, 255}, 2, found, &above, 2));
+    assert_values(uint8_t, found, 3, 4, 5, 6, 7, 1, 99);
+    assert_int_equal(above, 3);
+}
+
+static void every_byte_survives_an_image(void **state) {
+    uint8_t values[256], copy[256], bytes[256];
+    if (!kspec_context_device(*state)->has_images) skip();
+    for (int i = 0; i < 256; i++) values[i] = (uint8_t)i;
+    assert_ok(pitfalls_round_trip_host(*state, values, copy, bytes, 8, 8));
+    assert_memory_equal(copy, values, sizeof values);
+    assert_memory_equal(bytes, values, sizeof values);
+}
+
+static void whole_coordinates_land_on_texels(void **state) {
+    const float values[] = {0, 64, 8, 200, 32, 1};
+    float found[LENGTH(values)];
+    kspec_status status = pitfalls_centres_host(*state, values, found, 2, 3);
+    if (status == KSPEC_UNSUPPORTED) skip(); /* only RGBA formats are required */
+    assert_ok(status);
+    assert_memory_equal(found, values, sizeof values);
+}
+
+int main(int count, char **words) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scratch_from_an_earlier_launch_of_the_same_size_never_shows),
+        cmocka_unit_test(a_decimal_comma_changes_nothing),
+        cmocka_unit_test(names_that_drivers_reserve_are_free),
+        cmocka_unit_test(every_byte_survives_an_image),
+        cmocka_unit_test(whole_coordinates_land_on_texels),
+    };
+    setlocale(LC_ALL, "");
+    if (count > 1) cmocka_set_test_filter(words[1]);
+    else cmocka_set_skip_filter("a_decimal_comma*");
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}
