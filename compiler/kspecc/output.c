@@ -31,37 +31,38 @@ static bool write_file(const char *path, const char *text) {
     return fclose(file) == 0 && written;
 }
 
-static const char *draft_of(Arena *arena, const char *path) {
-    return format(arena, "%s.%d.draft", path, (int)getpid());
-}
-
-static const char *cannot_write(Arena *arena, const char *path) {
-    return format(arena, "cannot write '%s': %s", path, strerror(errno));
-}
-
-static const char *write_draft(Arena *arena, Output output, Strings inputs) {
-    for (int i = 0; i < inputs.count; i++)
-        if (equal(path_canonical(arena, output.path), path_canonical(arena, inputs.items[i])))
-            return format(arena, "'%s' is one of the spec's own files; write to another folder",
-                          output.path);
-    make_folders(arena, output.path);
+static bool write_draft(Output output, const char *draft) {
     FILE *existing = fopen(output.path, "r+b");
     if (existing) fclose(existing);
-    return (existing || errno != EISDIR) && write_file(draft_of(arena, output.path), output.text)
-               ? NULL
-               : cannot_write(arena, output.path);
+    return (existing || errno != EISDIR) && write_file(draft, output.text);
+}
+
+/* Returns the output that failed, with the reason in errno, or NULL. This allocates nothing, since
+ * running out of memory would end the program and leave drafts behind. */
+static const Output *replace_files(const Output *outputs, Strings drafts) {
+    const Output *failed = NULL;
+    for (int i = 0; i < drafts.count && !failed; i++)
+        if (!write_draft(outputs[i], drafts.items[i])) failed = &outputs[i];
+    for (int i = 0; i < drafts.count && !failed; i++)
+        if (rename(drafts.items[i], outputs[i].path) != 0) failed = &outputs[i];
+    int reason = errno;
+    for (int i = 0; i < drafts.count && failed; i++) remove(drafts.items[i]);
+    errno = reason;
+    return failed;
 }
 
 const char *write_outputs(Arena *arena, const Output *outputs, int count, Strings inputs) {
-    const char *problem = NULL;
-    for (int i = 0; i < count && !problem; i++) problem = write_draft(arena, outputs[i], inputs);
-    for (int i = 0; i < count; i++) {
-        const char *draft = draft_of(arena, outputs[i].path);
-        if (!problem && rename(draft, outputs[i].path) != 0)
-            problem = cannot_write(arena, outputs[i].path);
-        if (problem) remove(draft);
+    Strings drafts = {0};
+    for (const Output *output = outputs; output < outputs + count; output++) {
+        for (int i = 0; i < inputs.count; i++)
+            if (equal(path_canonical(arena, output->path), path_canonical(arena, inputs.items[i])))
+                return format(arena, "'%s' is one of the spec's own files; write to another folder",
+                              output->path);
+        make_folders(arena, output->path);
+        APPEND(arena, drafts, format(arena, "%s.%d.draft", output->path, (int)getpid()));
     }
-    return problem;
+    const Output *failed = replace_files(outputs, drafts);
+    return failed ? format(arena, "cannot write '%s': %s", failed->path, strerror(errno)) : NULL;
 }
 
 static const char *escaped(Arena *arena, const char *path) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64 };
+enum { NO_PLATFORM = -1001 }; /* the loader's CL_PLATFORM_NOT_FOUND_KHR */
 
 static kspec_status has_64_bit_atomics(cl_device_id device, int *has) {
     size_t size = 0;
@@ -74,21 +75,25 @@ kspec_status kspec_list_devices(kspec_device_info *devices, size_t capacity, siz
     *count = 0;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS ||
-        !platform_count)
+    cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    if (code != NO_PLATFORM) TRY(kspec_opencl(code, "list the OpenCL drivers"));
+    if (!platform_count)
         return FAIL(KSPEC_NO_DEVICE,
                     "no OpenCL driver is installed; PoCL (pocl-opencl-icd) runs on any CPU");
+    /* One broken driver does not hide the devices of the others. */
     for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
         cl_device_id found[MAX_DEVICES];
         cl_uint found_count = 0;
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES, found, &found_count) !=
-            CL_SUCCESS)
-            continue;
+        cl_int listed =
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES, found, &found_count);
+        if (listed != CL_SUCCESS && listed != CL_DEVICE_NOT_FOUND) code = listed;
+        if (listed != CL_SUCCESS) continue;
         for (cl_uint j = 0; j < found_count && j < MAX_DEVICES; j++, ++*count)
             if (*count < capacity) TRY(kspec_describe_device(found[j], &devices[*count]));
     }
-    return *count ? KSPEC_OK
-                  : FAIL(KSPEC_NO_DEVICE, "an OpenCL driver is installed, but it offers no device");
+    if (*count) return KSPEC_OK;
+    if (kspec_opencl(code, "list a driver's devices")) return KSPEC_NO_DEVICE;
+    return FAIL(KSPEC_NO_DEVICE, "an OpenCL driver is installed, but it offers no device");
 }
 
 static bool begins_with(const char *text, const char *part) {

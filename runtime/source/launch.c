@@ -48,7 +48,7 @@ static kspec_status run_locked(const kspec_op *op, Launch *launch) {
     launch->chain.keeps_events = launch->chain.keeps_events || timed || launch->traces;
     kspec_status status = op->extern_kernel ? kspec_run_extern(launch) : kspec_run_plan(launch);
     if (!status && launch->traces) trace_values(&launch->loaded->script, launch->traces);
-    kspec_scratch_return(context, &launch->chain);
+    kspec_scratch_return(context, &launch->chain, !status);
     kspec_edges_trim(context);
     if (!status && timed && launch->chain.started)
         kspec_profile_add(context, &launch->loaded->timing, &launch->chain);

@@ -5,16 +5,45 @@
 #include "scratch.h"
 #include "view.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_active_run(const Script *script, const Step *step) {
     return step->source->action == KSPEC_RUN && step_integer(script, step, 0) > 0;
 }
 
+static size_t argument_size(const Script *script, const Step *step) {
+    if (step->slot_count) return (size_t)step->slot_count * sizeof(cl_long);
+    const kspec_parameter *parameter =
+        step->buffer ? NULL : &script->op->parameters[step->parameter];
+    return parameter && parameter->role == KSPEC_SCALAR ? kspec_element_size(parameter->type)
+                                                        : sizeof(cl_mem);
+}
+
+/* Drivers may take more arguments than they admit to, so their limit only explains a failure. */
+static kspec_status explain(kspec_status status, const Launch *launch, const Step *run) {
+    if (status != KSPEC_BUILD_FAILED && status != KSPEC_OPENCL_FAILED) return status;
+    const kspec_device_info *device = &launch->context->device;
+    size_t total = 0, limit = SIZE_MAX;
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_ARGUMENT, run)) continue;
+        size_t size = argument_size(&launch->loaded->script, step), alignment = size & (0 - size);
+        total = (total + alignment - 1) / alignment * alignment + size;
+    }
+    clGetDeviceInfo(device->device, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof limit, &limit, NULL);
+    if (total <= limit) return status;
+    char cause[256];
+    snprintf(cause, sizeof cause,
+             "a pass takes %zu bytes of arguments, past the limit of %zu on %.100s; split it into "
+             "passes that use fewer arrays",
+             total, limit, device->name);
+    return kspec_blame(KSPEC_UNSUPPORTED, cause);
+}
+
 /* A kernel's own limits show only once it is built. If it does not fit, the limits shrink. */
 static kspec_status fit_kernel(const Launch *launch, Step *run, bool *fits) {
     Limits *limits = &launch->loaded->limits;
-    TRY(kspec_find_kernel(launch->context, launch->loaded, run));
+    TRY(explain(kspec_find_kernel(launch->context, launch->loaded, run), launch, run));
     uint64_t group = (uint64_t)step_integer(&launch->loaded->script, run, 1),
              room = launch->context->device.local_memory;
     bool too_wide = group > run->kernel->group_limit, too_large = run->kernel->local_memory > room;
@@ -133,6 +162,7 @@ kspec_status kspec_run_plan(Launch *launch) {
     if (options->build_only) return KSPEC_OK;
     TRY(lease_scratch(launch));
     for (int i = script->check_count; i < script->step_count; i++)
-        if (is_active_run(script, &script->steps[i])) TRY(enqueue(launch, &script->steps[i]));
+        if (is_active_run(script, &script->steps[i]))
+            TRY(explain(enqueue(launch, &script->steps[i]), launch, &script->steps[i]));
     return KSPEC_OK;
 }

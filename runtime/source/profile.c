@@ -58,10 +58,13 @@ static void collect(kspec_context *context) {
 void kspec_profile_add(kspec_context *context, kspec_timing *timing, const Chain *chain) {
     collect(context);
     Timed *timed = malloc(sizeof *timed);
-    if (!timed) return; /* the launch stands; only its time is lost */
+    bool holds_first = timed && clRetainEvent(chain->first) == CL_SUCCESS;
+    if (!holds_first || clRetainEvent(chain->last) != CL_SUCCESS) {
+        if (holds_first) clReleaseEvent(chain->first);
+        free(timed);
+        return; /* the launch stands; only its time is lost */
+    }
     *timed = (Timed){timing, chain->first, chain->last, NULL};
-    clRetainEvent(timed->first);
-    clRetainEvent(timed->last);
     *(context->timed ? &context->latest_timed->next : &context->timed) = timed;
     context->latest_timed = timed;
 }
@@ -71,7 +74,10 @@ static void wait_for_all(kspec_context *context) {
     lock_acquire(&context->lock);
     for (collect(context); context->timed; collect(context)) {
         cl_event event = context->timed->last;
-        clRetainEvent(event);
+        if (clRetainEvent(event) != CL_SUCCESS) {
+            drop_oldest(context);
+            continue;
+        }
         lock_release(&context->lock);
         clWaitForEvents(1, &event);
         clReleaseEvent(event);

@@ -121,7 +121,8 @@ static kspec_status build(const kspec_context *context, Loaded *loaded, Program 
     return KSPEC_OK;
 }
 
-/* -w, because some drivers print warnings, and the runtime prints only when asked. */
+/* -w, because some drivers print warnings, and the runtime prints only when asked. The language is
+ * left at its default, the latest 1.x: with -cl-std=CL1.2, PoCL 7 loses its image functions. */
 static kspec_status build_variant(const kspec_context *context, Loaded *loaded, const Step *run) {
     size_t room = 128 + strlen(run->section->source->name), count = 0;
     for (const Step *step = run->section; step < run; step++) {
@@ -138,7 +139,7 @@ static kspec_status build_variant(const kspec_context *context, Loaded *loaded, 
     program->section = run->section;
     program->define_count = (int)count;
     size_t used = (size_t)snprintf(
-        options, room, "-w -cl-std=CL1.2 %s-D%s",
+        options, room, "-w %s-D%s",
         context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
         run->section->source->name);
     for (const Step *step = run->section; step < run; step++) {

@@ -89,16 +89,25 @@ kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t by
     return KSPEC_OK;
 }
 
-void kspec_scratch_return(kspec_context *context, const Chain *chain) {
-    for (Block *block = context->scratch; block; block = block->next) {
+/* False if there would be no telling when the block is free again. */
+static bool note_use(Block *block, const Chain *chain) {
+    if (block->queue == chain->queue && !block->event && !chain->last) return true;
+    forget_use(block);
+    if (chain->in_order && clRetainCommandQueue(chain->queue) != CL_SUCCESS) return false;
+    block->queue = chain->in_order ? chain->queue : NULL;
+    if (chain->last && clRetainEvent(chain->last) != CL_SUCCESS) return false;
+    block->event = chain->last;
+    return true;
+}
+
+/* OpenCL keeps a dropped block for as long as enqueued kernels use it. */
+void kspec_scratch_return(kspec_context *context, const Chain *chain, bool completed) {
+    for (Block **link = &context->scratch; *link;) {
+        Block *block = *link;
         bool used = block->leased && chain->started;
         block->leased = false;
-        if (!used || (block->queue == chain->queue && !block->event && !chain->last)) continue;
-        forget_use(block);
-        block->queue = chain->in_order ? chain->queue : NULL;
-        block->event = chain->last;
-        if (block->queue) clRetainCommandQueue(block->queue);
-        if (block->event) clRetainEvent(block->event);
+        if (used && ((block->zeroed && !completed) || !note_use(block, chain))) drop(link);
+        else link = &block->next;
     }
 }
 
