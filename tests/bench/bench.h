@@ -148,13 +148,14 @@ typedef struct Row {
     const char *operation, *detail, *peer;
     double bytes, seconds, floor_seconds, peer_seconds;
     Score *score; /* set if the peer is a library and agrees */
+    bool failed; /* it did not run, or agrees with no peer */
     char remark[160];
 } Row;
 
 bool is_wanted(const Bench *bench, const char *operation, const char *detail);
 void begin_report(const Bench *bench);
 void begin_suite(Bench *bench, const char *suite);
-void report(const Bench *bench, const Row *row);
+void report(Bench *bench, const Row *row);
 void summarize(const Bench *bench);
 
 /* ---- jobs.c */

@@ -104,7 +104,7 @@ static void compete(Contest *contest, const Case *test, const Launch *textbook) 
     row->seconds = timed[0].seconds;
     row->peer_seconds = timed[1].seconds;
     set_floor(bench, contest->launch, row);
-    bench->failures += contest->entries && !contest->agrees;
+    row->failed = contest->entries && !contest->agrees;
     if (!contest->agrees) return;
     if (contest->gap > 0) remark(row, "differs by %.1e", contest->gap);
     if (contest->best.library && !contest->best.library->is_stand_in)
@@ -123,11 +123,11 @@ void run_case(Bench *bench, Case test) {
                        .row = {.operation = operation->title, .detail = test.detail}};
     if (bench->build_only ? (int)start(&launch) : sample_ours(bench, &launch, &contest.ours)) {
         remark(&contest.row, "FAILED: %s", kspec_last_error());
-        bench->failures++;
+        contest.row.failed = true;
     } else if (!bench->build_only) {
         compete(&contest, &test, &textbook);
     }
-    if (!bench->build_only || *contest.row.remark) report(bench, &contest.row);
+    if (!bench->build_only || contest.row.failed) report(bench, &contest.row);
     free_sample(&contest.ours);
     free_arguments(&launch);
     free_arguments(&textbook);

@@ -36,7 +36,7 @@ void begin_report(const Bench *bench) {
                bench->copy_ceiling / 1e9);
     if (bench->csv)
         fputs("device,suite,operation,detail,microseconds,gigabytes_per_second,share_of_floor,peer,"
-              "ratio,counted,remark\n",
+              "ratio,counted,failed,remark\n",
               bench->csv);
 }
 
@@ -68,7 +68,7 @@ static void write_row(const Bench *bench, const Row *row) {
     write_number(bench->csv, row->floor_seconds / row->seconds);
     write_field(bench->csv, row->peer, ',');
     write_number(bench->csv, row->peer_seconds / row->seconds);
-    fprintf(bench->csv, "%d,", row->score != NULL);
+    fprintf(bench->csv, "%d,%d,", row->score != NULL, row->failed);
     write_field(bench->csv, row->remark, '\n');
     fflush(bench->csv);
 }
@@ -80,7 +80,7 @@ static void add_to_score(Score *score, const Name *name, double ratio) {
     snprintf(score->worst_row, sizeof score->worst_row, "%s", name->text);
 }
 
-void report(const Bench *bench, const Row *row) {
+void report(Bench *bench, const Row *row) {
     const Name name = name_of(row->operation, row->detail);
     printf("%-52s %10.1f ", name.text, row->seconds * 1e6);
     if (row->bytes > 0) printf("%7.1f ", row->bytes / row->seconds / 1e9);
@@ -92,6 +92,7 @@ void report(const Bench *bench, const Row *row) {
                row->peer_seconds / row->seconds);
     printf("%s%s\n", *row->remark ? "  " : "", row->remark);
     fflush(stdout);
+    bench->failures += row->failed;
     if (row->score) add_to_score(row->score, &name, row->peer_seconds / row->seconds);
     if (bench->csv) write_row(bench, row);
 }
