@@ -53,8 +53,10 @@ static void assert_known(const uint8_t *bytes, size_t count, const Known *known,
                          double bias) {
     double total = 0;
     for (size_t i = 0; i < count; i++) total += bytes[i];
-    for (size_t k = 0; k < SAMPLES; k++)
-        assert_near(bytes[k * (count - 1) / (SAMPLES - 1)], known->samples[k], margin);
+    for (size_t k = 0; k < SAMPLES; k++) {
+        const size_t place = k * (count - 1) / (SAMPLES - 1);
+        assert_near(bytes[place], known->samples[k], margin);
+    }
     assert_near(total, known->total, bias * (double)count);
 }
 
@@ -65,8 +67,6 @@ static void colours_match_opencv(void **state) {
     assert_known(result, PIXELS, &luma, 0, 0);
     RUN(colour_from_nv12, source, source + PIXELS, result, ROWS, COLUMNS);
     assert_known(result, sizeof result, &video, 1, 0.01);
-    RUN(imaging_demosaic, source, result, ROWS, COLUMNS);
-    assert_known(result, sizeof result, &demosaiced, 0, 0);
 }
 
 static void planes_hold_each_channel_scaled(void **state) {
@@ -86,13 +86,20 @@ static void filters_match_opencv(void **state) {
     draw(source, PIXELS);
     RUN(filter_median, source, result, ROWS, COLUMNS);
     assert_known(result, PIXELS, &medians, 0, 0);
+    RUN(resize_warp, source, (float[]){0.875F, -0.25F, 1.5F}, (float[]){0.125F, 0.75F, -2.25F},
+        result, ROWS, COLUMNS, ROWS, COLUMNS);
+    assert_known(result, PIXELS, &warped, 1, 0.05);
+}
+
+static void imaging_matches_opencv(void **state) {
+    uint8_t source[PIXELS], result[3 * PIXELS];
+    draw(source, PIXELS);
+    RUN(imaging_demosaic, source, result, ROWS, COLUMNS);
+    assert_known(result, sizeof result, &demosaiced, 0, 0);
     RUN(imaging_erode, source, result, ROWS, COLUMNS);
     assert_known(result, PIXELS, &eroded, 0, 0);
     RUN(imaging_halve, source, result, ROWS, COLUMNS);
     assert_known(result, PIXELS / 4, &halved, 0, 0);
-    RUN(resize_warp, source, (float[]){0.875F, -0.25F, 1.5F}, (float[]){0.125F, 0.75F, -2.25F},
-        result, ROWS, COLUMNS, ROWS, COLUMNS);
-    assert_known(result, PIXELS, &warped, 1, 0.05);
 }
 
 /* The wide one has more taps than the picture has rows. */
@@ -149,10 +156,14 @@ int main(int count, char **words) {
         cmocka_unit_test(colours_match_opencv),
         cmocka_unit_test(planes_hold_each_channel_scaled),
         cmocka_unit_test(filters_match_opencv),
+        cmocka_unit_test(imaging_matches_opencv),
         cmocka_unit_test(blur_takes_its_radius_at_launch),
         cmocka_unit_test(otsu_finds_opencvs_level),
         cmocka_unit_test(clahe_is_near_opencv),
         cmocka_unit_test(an_integral_image_sums_each_corner),
     };
+    /* A CPU driver is slow to build GPU kernels, and tests/ops holds the stock ones to the
+     * reference. */
+    if (count > 1 && strcmp(words[1], "--brief") == 0) cmocka_set_test_filter("imaging_*");
     return RUN_KNOWN(tests, count, words);
 }
