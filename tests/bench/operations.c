@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Peers round edges, sums and filters in their own ways, and OpenCV counts in f32. NPP's Gaussian
- * has other weights, its zoom other centres, its NV12 the full range, and its demosaic picks a
- * direction for green. */
+ * has other weights, its five-tap blur is two levels off, its NV12 takes the full range, and its
+ * demosaic picks a direction for green. */
 /* clang-format off */
 static const Operation operations[WORK_KINDS] = {
     [GRAY] = {"gray histogram", "histogram_gray", 1, {{H, W}, {256}}, .allowance = {1e-7, 0}},
@@ -40,28 +40,29 @@ static const Operation operations[WORK_KINDS] = {
     [EQUALIZE] = {"equalize", "histogram_equalize", 1, {{H, W}, {H, W}}, {1, 1},
                   .reads_twice = true},
 
-    [MEAN] = {"3x3 mean", "filter_mean", 1, {{H, W}, {H, W}}, .allowance = {1, 1}},
-    [GAUSSIAN] = {"5x5 Gaussian", "filter_gaussian", 1, {{H, W}, {H, W}}, .allowance = {1, 5}},
+    [MEAN] = {"3x3 mean", "filter_mean", 1, {{H, W}, {H, W}}, .allowance = {0, 0.5}},
+    [GAUSSIAN] = {"5x5 Gaussian", "filter_gaussian", 1, {{H, W}, {H, W}}, .allowance = {0, 2.5}},
     [LIFE] = {"Life", "life_step", 1, {{H, W}, {H, W}}, .textbook = "baselines_life"},
     [ZOOM] = {"2x RGBA zoom", "resize_zoom_u8x4", 16, {{H, W}, {TWICE_H, TWICE_W}},
-              .allowance = {1, 5}},
+              .allowance = {0.2, 0.2}},
     [LAPLACIAN] = {"5-point stencil", "filter_laplacian", 4, {{H, W}, {H, W}},
                    .allowance = {1e-5, 1e-5}},
     [TRANSPOSE] = {"f32 transpose", "filter_transpose_f32", 4, .shapes = {{H, W}, {W, H}}},
 
-    [LUMA] = {"RGB to gray", "colour_gray", 3, {{H, W}, {H, W}}, .allowance = {0.01, 1}},
+    [LUMA] = {"RGB to gray", "colour_gray", 3, {{H, W}, {H, W}}, .allowance = {0, 0.01}},
     [NV12] = {"NV12 to RGB", "colour_from_nv12", 3, {{H, W}, {HALF_H, HALF_W}, {H, W}},
-              .allowance = {0.1, 10}},
+              .allowance = {0.01, 10}},
     [PLANAR] = {"RGB to planar floats", "colour_planar", 12, {{H, W}, {3, H, W}},
                 .allowance = {1e-6, 1e-6}},
-    [DEMOSAIC] = {"Bayer demosaic", "imaging_demosaic", 3, {{H, W}, {H, W}}, .allowance = {0.5, 2}},
-    [BLUR] = {"separable Gaussian", "filter_blur", 4, {{H, W}, {H, W}}, .allowance = {0.5, 1.5}},
+    [DEMOSAIC] = {"Bayer demosaic", "imaging_demosaic", 3, {{H, W}, {H, W}}, .allowance = {0.1, 1}},
+    [BLUR] = {"separable Gaussian", "filter_blur", 4, {{H, W}, {H, W}}, .allowance = {0.1, 2.5}},
     [MEDIAN] = {"3x3 median", "filter_median", 1, .shapes = {{H, W}, {H, W}}},
     [ERODE] = {"3x3 erosion", "imaging_erode", 1, .shapes = {{H, W}, {H, W}}},
-    [WARP] = {"affine warp", "resize_warp", 4, {{H, W}, {H, W}}, .allowance = {0.5, 1}},
-    [HALVE] = {"2x downsample", "imaging_halve", 1, {{H, W}, {HALF_H, HALF_W}}, .allowance = {0, 1}},
+    [WARP] = {"affine warp", "resize_warp", 4, {{H, W}, {H, W}}, .allowance = {0.2, 0.2}},
+    [HALVE] = {"2x downsample", "imaging_halve", 1, {{H, W}, {HALF_H, HALF_W}},
+               .allowance = {0, 0.5}},
     [OTSU] = {"Otsu's threshold", "contrast_otsu", 1, {{H, W}, {0}, {H, W}}, .reads_twice = true},
-    [CLAHE] = {"CLAHE", "contrast_clahe", 1, {{H, W}, {H, W}}, {1, 1}, .reads_twice = true},
+    [CLAHE] = {"CLAHE", "contrast_clahe", 1, {{H, W}, {H, W}}, {0.5, 0.5}, .reads_twice = true},
     [INTEGRAL] = {"integral image", "scan_integral", 4, .shapes = {{H, W}, {H, W}}},
 
     [SOFTMAX] = {"row softmax", "matrix_softmax", 4, .shapes = {{H, W}, {H, W}}},

@@ -109,7 +109,7 @@ void summarize(const Bench *bench) {
         if (!worst || score->worst < worst->worst) worst = score;
     }
     if (worst)
-        printf("\nAgainst the best library, over %d operations: geometric mean %.2fx, worst row "
+        printf("\nAgainst the best library, over %d operation(s): geometric mean %.2fx, worst row "
                "%.2fx (%s)\n",
                operations, exp(logarithms / operations), worst->worst, worst->worst_row);
     if (bench->failures) printf("Rows that failed, or agree with no peer: %d\n", bench->failures);

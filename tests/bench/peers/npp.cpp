@@ -22,10 +22,15 @@ NppStreamContext describe_device() {
     return context;
 }
 
+const NppStreamContext &device_context() {
+    static const NppStreamContext context = describe_device();
+    return context;
+}
+
 // What nearly every call takes.
 struct Call {
     Task &task;
-    const NppStreamContext &context;
+    const NppStreamContext &context = device_context();
     const Npp8u *from = input(task);
     Npp8u *to = output(task);
     int from_step = static_cast<int>(task.job.inputs[0].pitch);
@@ -193,8 +198,20 @@ int call_colours(const Call &call) {
 } // namespace
 
 int call_npp(Task *task) {
-    static const NppStreamContext context = describe_device();
     for (const auto family : {call_statistics, call_filters, call_geometry, call_colours})
-        if (const int status = family({*task, context}); status != NOT_OFFERED) return status;
+        if (const int status = family({*task}); status != NOT_OFFERED) return status;
     return NOT_OFFERED;
+}
+
+int call_npp_otherwise(Task *task) {
+    const Call call{*task};
+    switch (task->job.work) {
+    case GAUSSIAN:
+        return call.filter<Npp8u>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, 5,
+                                  call.upload({0.0625, 0.25, 0.375, 0.25, 0.0625}));
+    case HALVE:
+        return call.resize(nppiResize_8u_C1R_Ctx, {call.size.width / 2, call.size.height / 2},
+                           NPPI_INTER_LINEAR);
+    default: return NOT_OFFERED;
+    }
 }

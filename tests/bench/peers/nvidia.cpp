@@ -45,6 +45,7 @@ const Peer *nvidia_peer(void) {
     static const Library libraries[] = {{"CUB", call_cub, false},
 #ifdef HAVE_NPP
                                         {"NPP", call_npp, false},
+                                        {"NPP", call_npp_otherwise, false},
 #endif
                                         {"cuBLAS", call_cublas, false},
                                         {}};

@@ -69,6 +69,8 @@ const Peer *cpu_peer(void);
 
 int call_cub(Task *task);
 int call_npp(Task *task);
+/* Where NPP has a second way to do a job. */
+int call_npp_otherwise(Task *task);
 int call_opencv(Task *task);
 
 #ifdef __cplusplus
