@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -117,7 +148,7 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -127,8 +158,25 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -143,7 +191,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -155,10 +203,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -171,17 +219,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -201,20 +249,19 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
 
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
-                        int alignment) {
-    if (alignment < 4) {
-        /* Nothing writes a window's array, and the rim leaves room to read whole words around it.
-         */
-        const int skipped = (size_t)centre & 3;
+                        int alignment, int skew) {
+
+    if (alignment < 4 && skew != 0) {
+        /* Nothing writes a window's array, and the rim leaves room for whole words around it. */
+        const int skipped = SKIPPED(centre, skew);
         global const u32 *whole = (global const u32 *)(centre - skipped) - before;
         UNROLL for (int i = 0; i < before + count + after; i++) words[i] =
             FUNNEL(whole[i], whole[i + 1], skipped);
-    } else if (alignment == 4) {
-        load_words(words, centre - 4 * before, before + count + after, alignment);
     } else {
-        load_words(words, centre - 4 * before, before, 4);
-        load_words(words + before, centre, count, alignment);
-        load_words(words + before + count, centre + 4 * count, after, 4);
+        load_words(words, centre - 4 * before, before, min(alignment, 4 * (before & -before)), 0);
+        load_words(words + before, centre, count, alignment, 0);
+        load_words(words + before + count, centre + 4 * count, after,
+                   min(alignment, 4 * (after & -after)), 0);
     }
 }
 
@@ -231,21 +278,14 @@ INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_
 }
 
 INLINE u8 u8_2d_clamp_index_t(const View *view, index_t i0, index_t i1) {
-    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
-        0)) return 0;
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
     return *(global u8 *)near_address_2d(view, 1, clamp_index_t(i0, (index_t)view->shape[0]),
         clamp_index_t(i1, (index_t)view->shape[1]));
 }
 
-INLINE i32 add_i32(i32 a, i32 b) { return (i32)((u32)a + (u32)b); }
-
-INLINE u8 u8_from_i32(i32 a) { return a < 0 ? 0 : a > 255 ? 255 : (u8)a; }
-
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
 
 constant i32 BINOMIAL_[5] = {1, 4, 6, 4, 1};
-
-INLINE i32 multiply_i32(i32 a, i32 b) { return (i32)((u32)a * (u32)b); }
 
 INLINE index_t mirror_index_t(index_t i, index_t n) {
     if (i >= 0 && i < n) return i;
@@ -256,8 +296,7 @@ INLINE index_t mirror_index_t(index_t i, index_t n) {
 }
 
 INLINE u8 u8_2d_mirror_index_t(const View *view, index_t i0, index_t i1) {
-    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
-        0)) return 0;
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
     return *(global u8 *)near_address_2d(view, 1, mirror_index_t(i0, (index_t)view->shape[0]),
         mirror_index_t(i1, (index_t)view->shape[1]));
 }
@@ -275,13 +314,134 @@ INLINE f32 unpack_f32(const u32 *words, int first) {
 }
 
 INLINE f32 f32_2d_clamp_index_t(const View *view, index_t i0, index_t i1) {
-    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
-        0)) return 0;
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
     return *(global f32 *)near_address_2d(view, 4, clamp_index_t(i0, (index_t)view->shape[0]),
         clamp_index_t(i1, (index_t)view->shape[1]));
 }
 
 INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4, as_uint(a)); }
+
+/* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
+INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
+    if (cell < shape.w) return cell * strides.w;
+    const i64 row = cell / shape.w, plane = row / shape.z;
+    return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
+           cell % shape.w * strides.w;
+}
+
+/* Pads an index into local memory, so that a stride of a power of two spreads over its banks. */
+#define SPREAD(index) ((index) + (index) / 32)
+
+/* Steps after which a float sum joins its recent values to its total. */
+#define SETTLING (CPU ? 32 : 1)
+
+INLINE f32 add_f32(f32 a, f32 b) { return a + b; }
+
+INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
+    return view->data + i0 * size;
+}
+
+/* A CPU driver calls its library once for each point, which keeps the loop over a run from
+ * vectorizing. These have no branches, and stay within OpenCL's bounds. */
+#if VECTORIZES
+/* 2^whole * e^rest, for |rest| up to ln(2) / 2, by Taylor's series. The power comes in two factors,
+ * so that it can overflow and underflow. */
+INLINE f32 scaled_exp(f32 whole, f32 rest) {
+    const f32 high = 1.0f / 24 + rest * (1.0f / 120 + rest * (1.0f / 720 + rest * (1.0f / 5040)));
+    const f32 series = 1 + (rest + rest * rest * (0.5f + rest * (1.0f / 6 + rest * high)));
+    const u32 power = as_uint(whole + 0x1.8p23f) - 0x4b400000u + 254, first = power >> 1;
+    return series * as_float(first << 23) * as_float((power - first) << 23);
+}
+
+/* ln(2) in two parts; the first has few enough bits that its multiples are exact. */
+#define LN2_HIGH 0x1.62e4p-1f
+#define LN2_LOW 0x1.7f7d1cp-20f
+
+INLINE f32 inline_exp(f32 a) {
+    a = a > 90 ? 90 : a < -105 ? -105 : a;
+    const f32 whole = __builtin_rintf(a * M_LOG2E_F);
+    return scaled_exp(whole, a - whole * LN2_HIGH - whole * LN2_LOW);
+}
+
+INLINE f32 inline_exp2(f32 a) {
+    a = a > 130 ? 130 : a < -152 ? -152 : a;
+    const f32 whole = __builtin_rintf(a);
+    return scaled_exp(whole, (a - whole) * M_LN2_F);
+}
+
+/* Splits a into 2^whole * (1 + f), and returns ln(1 + f) = 2 atanh(f / (2 + f)). */
+INLINE f32 split_log(f32 a, f32 *whole) {
+    const bool tiny = a < FLT_MIN;
+    const u32 root_half = 0x3f3504f3u, bits = as_uint(tiny ? a * 0x1p23f : a) - root_half;
+    const f32 f = as_float((bits & 0x7fffffu) + root_half) - 1, s = f / (2 + f), z = s * s;
+    const f32 tail = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
+    *whole = ((i32)bits >> 23) - (tiny ? 23 : 0);
+    return a == 0 ? -INFINITY : a < 0 ? NAN : a < INFINITY ? f - s * (f - tail) : a;
+}
+
+INLINE f32 inline_log(f32 a) {
+    f32 whole;
+    const f32 rest = split_log(a, &whole);
+    return whole * LN2_HIGH + (rest + whole * LN2_LOW);
+}
+
+INLINE f32 inline_log2(f32 a) {
+    f32 whole;
+    const f32 rest = split_log(a, &whole);
+    return whole + rest * M_LOG2E_F;
+}
+#else
+#define inline_exp exp
+#define inline_exp2 exp2
+#define inline_log log
+#define inline_log2 log2
+#endif
+
+INLINE f32 exp_f32(f32 a) { return inline_exp(a); }
+
+INLINE global u8 *address_0d(const View *view, int size) { return view->data; }
+
+INLINE index_t clamp_i64(i64 i, index_t n) { return i < 0 ? 0 : i < n ? i : n - 1; }
+
+INLINE u8 u8_2d_clamp_i64(const View *view, i64 i0, i64 i1) {
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
+    return *(global u8 *)near_address_2d(view, 1, clamp_i64(i0, (index_t)view->shape[0]),
+        clamp_i64(i1, (index_t)view->shape[1]));
+}
+
+INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
+    return view->data + (i64)i0 * size;
+}
+
+INLINE f32 f32_2d_clamp_i64(const View *view, i64 i0, i64 i1) {
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
+    return *(global f32 *)near_address_2d(view, 4, clamp_i64(i0, (index_t)view->shape[0]),
+        clamp_i64(i1, (index_t)view->shape[1]));
+}
+
+INLINE u8 min_u8(u8 a, u8 b) { return a < b ? a : b; }
+
+INLINE u8 max_u8(u8 a, u8 b) { return a > b ? a : b; }
+
+INLINE u8 middle_(u8 a_, u8 b_, u8 c_) {
+    return max_u8(min_u8(a_, b_), min_u8(max_u8(a_, b_), c_));
+}
+
+/* One row of a transposed window. Neighbouring work-items are in different rows, so each load costs
+ * a cache line: at a word's alignment, it pays to load the wide pieces around the words. The rim
+ * leaves room for them. */
+INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int count, int after,
+                          int alignment, int skew) {
+    if (ALIGNMENT != 4 || count % 4 || count > 16 || before || after) {
+        load_window(words, centre, before, count, after, alignment, skew);
+        return;
+    }
+    const int skipped = (size_t)centre / 4 & 3;
+    u32 wide[20];
+    load_words(wide, centre - 4 * skipped, count + 4, 16, 0);
+    UNROLL for (int i = 0; i <= count; i++) wide[i] = skipped & 2 ? wide[i + 2] : wide[i];
+    UNROLL for (int i = 0; i < count; i++) words[i] = skipped & 1 ? wide[i + 1] : wide[i];
+}
 
 /* ---- mean, pass 1 of 1 */
 #ifdef PASS_mean_1
@@ -289,11 +449,17 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -312,7 +478,7 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 2][WORDS(RUN) + 2];
+    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -325,20 +491,18 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0 - 1,
-            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1));
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(src_near_skew, k0 - 1));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4);
+        4 * 1 / 1);
     if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -349,13 +513,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 dst_here = 0;
-    i32 total_ = 4;
+    SMALL(u16) total_ = 4;
     UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
         UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
-            total_ = add_i32(total_, src_near(IN_CONTEXT, block, at, dy_, dx_));
+            total_ = total_ + src_near(IN_CONTEXT, block, at, dy_, dx_);
         }
     }
-    dst_here = u8_from_i32(total_ / 9);
+    dst_here = (u8)SHORT_QUOTIENT(total_, 9);
     if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
@@ -368,11 +532,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -391,7 +561,7 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 4][WORDS(RUN) + 2];
+    u32 src_near[ROWS + 4][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -404,20 +574,18 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int k0 = 0; k0 < ROWS + 4; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0 - 2,
-            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1));
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(src_near_skew, k0 - 2));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 2], at.column + d1 +
-        4);
+        4 * 1 / 1);
     if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -428,15 +596,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 dst_here = 0;
-    i32 total_ = 128;
+    SMALL(u16) total_ = 128;
     UNROLL for (index_t dy_ = -2; dy_ <= 2; dy_++) {
-        i32 row_ = 0;
+        SMALL(u16) row_ = 0;
         UNROLL for (index_t dx_ = -2; dx_ <= 2; dx_++) {
-            row_ = add_i32(row_, BINOMIAL_[dx_ + 2] * src_near(IN_CONTEXT, block, at, dy_, dx_));
+            row_ = row_ + BINOMIAL_[dx_ + 2] * src_near(IN_CONTEXT, block, at, dy_, dx_);
         }
-        total_ = add_i32(total_, multiply_i32(BINOMIAL_[dy_ + 2], row_));
+        total_ = total_ + BINOMIAL_[dy_ + 2] * row_;
     }
-    dst_here = u8_from_i32(total_ >> 8);
+    dst_here = (u8)(total_ >> 8);
     if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
@@ -449,11 +617,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -472,7 +646,7 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 2][WORDS(RUN) + 2];
+    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -485,20 +659,18 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0 - 1,
-            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1));
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(src_near_skew, k0 - 1));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4);
+        4 * 1 / 1);
     if (at.reach == RIM) return u8_2d_mirror_index_t(&given->src_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -509,17 +681,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 dst_here = 0;
-    i32 across_ = 0;
-    i32 down_ = 0;
+    SMALL(i16) across_ = 0;
+    SMALL(i16) down_ = 0;
     UNROLL for (index_t d_ = -1; d_ <= 1; d_++) {
         const i32 weight_ = (i32)(2 - abs_index_t(d_));
-        across_ = add_i32(across_, weight_ * (src_near(IN_CONTEXT, block, at, d_, 1) -
-            src_near(IN_CONTEXT, block, at, d_, -1)));
-        down_ = add_i32(down_, weight_ * (src_near(IN_CONTEXT, block, at, 1, d_) -
-            src_near(IN_CONTEXT, block, at, -1, d_)));
+        across_ = across_ + weight_ * (src_near(IN_CONTEXT, block, at, d_, 1) -
+            src_near(IN_CONTEXT, block, at, d_, -1));
+        down_ = down_ + weight_ * (src_near(IN_CONTEXT, block, at, 1, d_) - src_near(IN_CONTEXT,
+            block, at, -1, d_));
     }
-    dst_here = nearest_u8(sqrt_f32((f32)add_i32(multiply_i32(across_, across_),
-        multiply_i32(down_, down_))));
+    dst_here = nearest_u8(sqrt_f32((f32)(across_ * across_ + down_ * down_)));
     if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
@@ -532,11 +703,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -556,7 +733,7 @@ typedef struct {
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
     u32 src_in[ROWS][WORDS(4 * RUN)];
-    u32 src_near[ROWS + 2][WORDS(4 * RUN) + 2];
+    u32 src_near[ROWS + 2][1 + WORDS(4 * RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -569,24 +746,22 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->src_in[row], address_2d(&given->src_, 4, corner.row + row,
-            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 4, corner.row + k0 - 1,
-            corner.column), 1, WORDS(4 * RUN), 1, ALIGNED(4 * RUN, 4));
+            corner.column), 1, WORDS(4 * RUN), 1, ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
 }
 
 INLINE f32 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_f32(block->src_near[at.row + d0 + 1], at.column + d1 +
-        1);
+        4 * 1 / 4);
     if (at.reach == RIM) return f32_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global f32 *)near_address_2d(&given->src_, 4, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -609,17 +784,524 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 }
 #endif
 
-/* ---- transpose_u8, pass 1 of 1 */
-#ifdef PASS_transpose_u8_1
+/* ---- blur, pass 1 of 4 */
+#ifdef PASS_blur_1
+#define RANK 1
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+/* The sink of total. */
+typedef f32 total_Lane;
+enum { total_LANES = 1, total_ROUNDS = 1, total_SERIAL = 0 };
+enum { total_ACCUMULATES = 0 };
+typedef f32 total_Fed;
+typedef f32 total_Value;
+#define total_identity() ((total_Value)0.0f)
+#define total_join add_f32
+
+/* Kahan's sum: `excess` is what rounding has added so far, so the error does not grow. */
+typedef struct {
+    total_Value value, excess;
+} total_Total;
+
+INLINE total_Total total_nothing(void) { return (total_Total){total_identity(), total_identity()}; }
+
+INLINE void total_absorb(total_Total *total, total_Value value) {
+    total_Lane *sum = (total_Lane *)&total->value, *excess = (total_Lane *)&total->excess;
+    UNROLL for (int lane = 0; lane < total_LANES; lane++) {
+        const total_Lane term = ((total_Lane *)&value)[lane] - excess[lane], next = sum[lane] + term;
+        excess[lane] = next - next == 0 ? next - sum[lane] - term : 0;
+        sum[lane] = next;
+    }
+}
+
+/* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
+ * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
+ * CPU drivers would take minutes to compile. */
+INLINE total_Value total_across(const Walk *walk, total_Value value, int spacing) {
+#if GROUP > 1
+    local total_Value *values = (local total_Value *)walk->exchange;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
+    values[walk->item] = value;
+    SYNC();
+    if (walk->item < leaders) {
+        for (int k = walk->item + leaders; k < GROUP; k += leaders)
+            value = total_join(value, values[k]);
+        values[walk->item] = value;
+    }
+    SYNC();
+    value = values[first];
+    for (int k = first + spacing; k < leaders; k += spacing) value = total_join(value, values[k]);
+    SYNC();
+#endif
+    return value;
+}
+
+/* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop
+ * over a run vectorizes. */
+#define total_WIDTH (CPU && !total_SERIAL ? RUN : 1)
+
+typedef struct {
+    total_Value recent[total_WIDTH];
+    total_Total total;
+    int steps;
+} total_Tally;
+
+INLINE void total_clear(total_Tally *tally) {
+    VECTORIZE for (int k = 0; k < total_WIDTH; k++) tally->recent[k] = total_identity();
+    tally->total = total_nothing();
+    tally->steps = 0;
+}
+
+INLINE void total_add(total_Tally *tally, Place at, total_Value value) {
+    total_Value *recent = &tally->recent[total_WIDTH > 1 ? at.column : 0];
+    if (total_SERIAL) total_absorb(&tally->total, value);
+    else *recent = total_join(*recent, value);
+}
+
+/* Joins the first `from` recent values into the first `to`. */
+INLINE void total_shrink(total_Value *recent, int from, int to) {
+    VECTORIZE for (int k = 0; k < to; k++) {
+        total_Value value = recent[k];
+        UNROLL for (int other = to; other < from; other += to) {
+            value = total_join(value, recent[k + other]);
+            recent[k + other] = total_identity();
+        }
+        recent[k] = value;
+    }
+}
+
+/* Moves the recent values, of which at most `used` were fed, into the total. */
+INLINE total_Value total_settle(total_Tally *tally, i64 used) {
+    total_Value *recent = tally->recent;
+    if (total_WIDTH > 64 && used > 64) total_shrink(recent, total_WIDTH, 64);
+    if (total_WIDTH > 8 && used > 8) total_shrink(recent, total_WIDTH < 64 ? total_WIDTH : 64, 8);
+    if (total_WIDTH > 1) total_shrink(recent, total_WIDTH < 8 ? total_WIDTH : 8, 1);
+    if (!total_SERIAL) total_absorb(&tally->total, recent[0]);
+    recent[0] = total_identity();
+    return tally->total.value;
+}
+
+INLINE void total_tick(total_Tally *tally, const Walk *walk) {
+    if (total_ROUNDS && ++tally->steps % SETTLING == 0) total_settle(tally, walk->extent.column);
+}
+
+typedef total_Value total_Result;
+
+INLINE total_Value total_lift(const Walk *walk, Place at, total_Fed fed) { return fed; }
+
+INLINE void total_write(global total_Result *result, total_Value value) {
+    *result = total_ACCUMULATES ? total_join(*result, value) : value;
+}
+
+/* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.
+ * With a depth of 1 they go straight to the result. */
+typedef struct {
+    global u8 *result;
+    long4 shape, strides;
+    global total_Value *partials;
+    long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
+} total_Given;
+
+INLINE void total_deliver(const total_Given *given, i64 cell, total_Value value) {
+    total_write(
+        (global total_Result *)(given->result + cell_offset(given->shape, given->strides, cell)),
+        value);
+}
+
+INLINE void total_offer(const total_Given *given, i64 cell, i64 partial, total_Value value) {
+    if (given->merging.y == 1) total_deliver(given, cell, value);
+    else given->partials[partial] = value;
+}
+
+INLINE void total_merge(const total_Given *given, const Walk *walk) {
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
+              distance = max(given->merging.z, 1L);
+    const int together = given->merging.w, sharers = GROUP / together,
+              share = walk->item / together;
+    i64 first = walk->group * together;
+    do {
+        const i64 cell = first + walk->item % together;
+        const i64 base = cell / distance * depth * distance + cell % distance;
+        total_Total total = total_nothing();
+        for (i64 k = share; k < depth && cell < cells && share < sharers; k += sharers)
+            total_absorb(&total, given->partials[base + k * distance]);
+        const total_Value value = total_across(walk, total.value, together);
+        if (share == 0 && cell < cells) total_deliver(given, cell, value);
+        first += walk->groups * together;
+    } while (first < cells);
+}
+
+/* Folds the whole grid into one value: each group offers one partial. */
+typedef total_Tally total_State;
+
+INLINE void total_start(const total_Given *given, total_State *state, const Walk *walk) {
+    total_clear(state);
+}
+
+INLINE void total_feed(const total_Given *given, total_State *state, const Walk *walk, Place at,
+                      total_Fed fed) {
+    total_add(state, at, total_lift(walk, at, fed));
+}
+
+INLINE void total_step(const total_Given *given, total_State *state, const Walk *walk) {
+    total_tick(state, walk);
+}
+
+INLINE void total_finish(const total_Given *given, total_State *state, const Walk *walk) {
+    const total_Value value = total_across(walk, total_settle(state, RUN), 1);
+    if (walk->item == 0) total_offer(given, 0, walk->group, value);
+}
+
+#define PARAMETERS , global u8 *curve_data, i64 curve_layout, u8 radius_, f32 sigma_, \
+    global u8 *total_data, i64 total_layout, global total_Value *total_partials, \
+    long4 total_merging
+#define GIVEN {{curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, radius_, sigma_, \
+    {total_data + total_layout, 1, 0, total_partials, total_merging}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View curve_;
+    u8 radius_;
+    f32 sigma_;
+    total_Given total_;
+} Given;
+
+typedef struct {
+    total_State total_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 curve_out[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    total_start(&given->total_, &state->total_, walk);
+}
+INLINE void step_all(CONTEXT) {
+    total_step(&given->total_, &state->total_, walk);
+}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {
+    total_finish(&given->total_, &state->total_, walk);
+}
+INLINE void merge_all(CONTEXT) {
+    total_merge(&given->total_, walk);
+}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * RUN);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_1d(&given->curve_, 4, corner.column), block->curve_out[row],
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t k_ = AT_COLUMN(at);
+    f32 curve_here = 0;
+    const f32 z_ = (f32)(k_ - (index_t)given->radius_) / given->sigma_;
+    curve_here = exp_f32(-z_ * z_ / 2.0f);
+    total_feed(&given->total_, &state->total_, walk, at, curve_here);
+    if (at.reach == LOADED) pack_f32(block->curve_out[at.row], at.column, curve_here);
+    else *(global f32 *)address_1d(&given->curve_, 4, at.corner.column + at.column) = curve_here;
+}
+#endif
+
+/* ---- blur, pass 2 of 4 */
+#ifdef PASS_blur_2
+#define RANK 1
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+#define PARAMETERS , global u8 *weights_data, i64 weights_layout, global u8 *curve_data, \
+    i64 curve_layout, global u8 *UNALIASED total_data, i64 total_layout
+#define GIVEN {{weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, {0, 0, 0}, \
+    {0, 0, 0, 0}}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View weights_;
+    View curve_;
+    View total_;
+} Given;
+
+typedef struct {
+    u32 unused;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 weights_out[ROWS][WORDS(4 * RUN)];
+    u32 curve_in[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->weights_, 4, corner.column), 4 * RUN);
+    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * RUN);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        load_words(block->curve_in[row], address_1d(&given->curve_, 4, corner.column),
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_1d(&given->weights_, 4, corner.column), block->weights_out[row],
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    f32 weights_here = 0;
+    const f32 curve_here = at.reach == LOADED ? unpack_f32(block->curve_in[at.row], at.column) :
+        *(global f32 *)address_1d(&given->curve_, 4, at.corner.column + at.column);
+    weights_here = curve_here / *(global f32 *)address_0d(&given->total_, 4);
+    if (at.reach == LOADED) pack_f32(block->weights_out[at.row], at.column, weights_here);
+    else *(global f32 *)address_1d(&given->weights_, 4, at.corner.column + at.column) =
+        weights_here;
+}
+#endif
+
+/* ---- blur, pass 3 of 4 */
+#ifdef PASS_blur_3
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+#define PARAMETERS , global u8 *rows_data, long4 rows_layout, global u8 *UNALIASED weights_data, \
+    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED src_data, long4 src_layout, \
+    long4 src_shape, i64 taps_, u8 radius_
+#define GIVEN {{rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, taps_, \
+    radius_}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View rows_;
+    View weights_;
+    View src_;
+    i32 taps_;
+    u8 radius_;
+} Given;
+
+typedef struct {
+    u32 unused;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 rows_out[ROWS][WORDS(4 * RUN)];
+    u32 src_near[ROWS][src_near_before + WORDS(RUN) + src_near_after];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int k0 = 0; k0 < ROWS; k0++) {
+        load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0,
+            corner.column), src_near_before, WORDS(RUN), src_near_after, ALIGNED(RUN, 1),
+            SKEW(src_near_skew, k0));
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->rows_, 4, corner.row + row, corner.column),
+        block->rows_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+}
+
+INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, i64 d1) {
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0], at.column + d1 + 4 *
+        src_near_before / 1);
+    if (at.reach == RIM) return u8_2d_clamp_i64(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
+        d1);
+    return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) +
+        (int)d1);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    f32 rows_here = 0;
+    f32 sum_ = 0.0f;
+    UNROLL_IF_FIXED for (index_t k_3_ = 0, k_3_end = (index_t)(FIXED ? taps_fixed : given->taps_);
+        k_3_ < k_3_end; k_3_++) {
+        sum_ = sum_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_3_) *
+            SMALL_TO_F32(src_near(IN_CONTEXT, block, at, 0,
+            k_3_ - (index_t)(FIXED ? radius_fixed : given->radius_)));
+    }
+    rows_here = sum_;
+    if (at.reach == LOADED) pack_f32(block->rows_out[at.row], at.column, rows_here);
+    else *(global f32 *)address_2d(&given->rows_, 4, at.corner.row + at.row, at.corner.column +
+        at.column) = rows_here;
+}
+#endif
+
+/* ---- blur, pass 4 of 4 */
+#ifdef PASS_blur_4
+#define RANK 2
+#define WINDOWS 1
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED weights_data, \
+    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED rows_data, long4 rows_layout, \
+    long4 rows_shape, i64 taps_, u8 radius_
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {rows_shape.s0, rows_shape.s1, 0, 0}}, \
+    taps_, radius_}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View dst_;
+    View weights_;
+    View rows_;
+    i32 taps_;
+    u8 radius_;
+} Given;
+
+typedef struct {
+    u32 unused;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 dst_out[ROWS][WORDS(RUN)];
+    u32 rows_near[ROWS + rows_near_back0 + rows_near_ahead0][0 + WORDS(4 * RUN) + 0];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int k0 = 0; k0 < ROWS + rows_near_back0 + rows_near_ahead0; k0++) {
+        load_window(block->rows_near[k0], address_2d(&given->rows_, 4, corner.row + k0 -
+            rows_near_back0, corner.column), 0, WORDS(4 * RUN), 0, ALIGNED(4 * RUN, 4), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE f32 rows_near(CONTEXT, const Block *block, Place at, i64 d0, int d1) {
+    if (at.reach == LOADED) return unpack_f32(block->rows_near[at.row + d0 + rows_near_back0],
+        at.column + d1 + 4 * 0 / 4);
+    if (at.reach == RIM) return f32_2d_clamp_i64(&given->rows_, AT_ROW(at) + d0, AT_COLUMN(at) +
+        d1);
+    return *(global f32 *)near_address_2d(&given->rows_, 4, AT_ROW(at) + (int)d0, AT_COLUMN(at) +
+        d1);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_2_ = AT_ROW(at);
+    const index_t x_2_ = AT_COLUMN(at);
+    u8 dst_here = 0;
+    f32 sum_2_ = 0.0f;
+    UNROLL_IF_FIXED for (index_t k_4_ = 0, k_4_end = (index_t)(FIXED ? taps_fixed : given->taps_);
+        k_4_ < k_4_end; k_4_++) {
+        sum_2_ = sum_2_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_4_) *
+            rows_near(IN_CONTEXT, block, at, k_4_ - (index_t)(FIXED ? radius_fixed :
+            given->radius_), 0);
+    }
+    dst_here = nearest_u8(sum_2_);
+    if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
+    else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
+        at.column) = dst_here;
+}
+#endif
+
+/* ---- median, pass 1 of 1 */
+#ifdef PASS_median_1
+#define RANK 2
+#define WINDOWS 1
+#define INDEPENDENT 0
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -638,7 +1320,95 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[(CPU ? 1 : RUN)][WORDS(ROWS)];
+    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
+        load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0 - 1,
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(src_near_skew, k0 - 1));
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
+        4 * 1 / 1);
+    if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
+        d1);
+    return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u8 dst_here = 0;
+    u8 low_ = 0;
+    u8 high_ = 255;
+    u8 middles_[3] = {0};
+    UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
+        const u8 a_ = src_near(IN_CONTEXT, block, at, -1, dx_);
+        const u8 b_ = src_near(IN_CONTEXT, block, at, 0, dx_);
+        const u8 c_ = src_near(IN_CONTEXT, block, at, 1, dx_);
+        low_ = max_u8(low_, min_u8(min_u8(a_, b_), c_));
+        high_ = min_u8(high_, max_u8(max_u8(a_, b_), c_));
+        middles_[dx_ + 1] = middle_(a_, b_, c_);
+    }
+    dst_here = middle_(low_, middle_(middles_[0], middles_[1], middles_[2]), high_);
+    if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
+    else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
+        at.column) = dst_here;
+}
+#endif
+
+/* ---- transpose_u8, pass 1 of 1 */
+#ifdef PASS_transpose_u8_1
+#define RANK 2
+#define WINDOWS 1
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
+    long4 src_layout, long4 src_shape
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View dst_;
+    View src_;
+} Given;
+
+typedef struct {
+    u32 unused;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 dst_out[ROWS][WORDS(RUN)];
+    u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(ROWS) + 0];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -650,20 +1420,19 @@ INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int k0 = 0; k0 < (CPU ? 1 : RUN); k0++) {
-        load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.column + k0,
-            corner.row), 0, WORDS(ROWS), 0, ALIGNED(ROWS, 1));
+        load_crossing(block->src_near[k0], address_2d(&given->src_, 1, corner.column + k0,
+            corner.row), 0, WORDS(ROWS), 0, ALIGNED(ROWS, 1), SKEW(src_near_skew, k0));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_u8(block->src_near[at.column + d0], at.row + d1);
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.column + d0], at.row + d1 + 4 *
+        0 / 1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_COLUMN(at) + d0, AT_ROW(at) + d1);
 }
 
@@ -685,11 +1454,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -708,7 +1483,7 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
-    u32 src_near[(CPU ? 1 : RUN)][WORDS(4 * ROWS)];
+    u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(4 * ROWS) + 0];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -720,20 +1495,19 @@ INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int k0 = 0; k0 < (CPU ? 1 : RUN); k0++) {
-        load_window(block->src_near[k0], address_2d(&given->src_, 4, corner.column + k0,
-            corner.row), 0, WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4));
+        load_crossing(block->src_near[k0], address_2d(&given->src_, 4, corner.column + k0,
+            corner.row), 0, WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
 }
 
 INLINE f32 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_f32(block->src_near[at.column + d0], at.row + d1);
+    if (at.reach == LOADED) return unpack_f32(block->src_near[at.column + d0], at.row + d1 + 4 *
+        0 / 4);
     return *(global f32 *)near_address_2d(&given->src_, 4, AT_COLUMN(at) + d0, AT_ROW(at) + d1);
 }
 
@@ -764,13 +1538,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -791,17 +1595,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -815,14 +1637,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -863,13 +1684,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -877,21 +1698,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -899,9 +1721,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -954,6 +1779,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;

@@ -64,6 +64,32 @@ kspec_status filter_laplacian_host(kspec_context *context, const float *src, flo
 kspec_status filter_laplacian_ref(const float *src, float *dst, size_t h, size_t w);
 
 /**
+ * A Gaussian blur that reaches `radius` pixels each way: along the rows, then down the columns.
+ *
+ * - in src: u8[h, w] border clamp
+ * - radius: u8
+ * - sigma: f32
+ * - out dst: u8[h, w]
+ */
+kspec_status filter_blur(const kspec_launch *launch, kspec_u8_2d src, uint8_t radius, float sigma,
+    kspec_u8_2d dst);
+kspec_status filter_blur_host(kspec_context *context, const uint8_t *src, uint8_t radius,
+    float sigma, uint8_t *dst, size_t h, size_t w);
+kspec_status filter_blur_ref(const uint8_t *src, uint8_t radius, float sigma, uint8_t *dst,
+    size_t h, size_t w);
+
+/**
+ * The median of each 3 x 3 neighbourhood.
+ *
+ * - in src: u8[h, w] border clamp
+ * - out dst: u8[h, w]
+ */
+kspec_status filter_median(const kspec_launch *launch, kspec_u8_2d src, kspec_u8_2d dst);
+kspec_status filter_median_host(kspec_context *context, const uint8_t *src, uint8_t *dst,
+    size_t h, size_t w);
+kspec_status filter_median_ref(const uint8_t *src, uint8_t *dst, size_t h, size_t w);
+
+/**
  * - in src: T[h, w]
  * - out dst: T[w, h]
  */

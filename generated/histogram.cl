@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,7 +168,7 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -147,8 +178,25 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -163,7 +211,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -175,10 +223,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -191,17 +239,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -241,7 +289,8 @@ INLINE u8x4 fetch_u8x4(global const u8 *from) {
     const u32 word = *(global const u32 *)from;
     return unpack_u8x4(&word, 0);
 #else
-    return *(global const u8x4 *)from;
+    return (u8x4){{((global const u8 *)from)[0], ((global const u8 *)from)[1],
+        ((global const u8 *)from)[2], ((global const u8 *)from)[3]}};
 #endif
 }
 
@@ -266,7 +315,8 @@ INLINE f32x4 fetch_f32x4(global const u8 *from) {
     const float4 whole = *(global const float4 *)from;
     return (f32x4){{whole.s0, whole.s1, whole.s2, whole.s3}};
 #else
-    return *(global const f32x4 *)from;
+    return (f32x4){{((global const f32 *)from)[0], ((global const f32 *)from)[1],
+        ((global const f32 *)from)[2], ((global const f32 *)from)[3]}};
 #endif
 }
 
@@ -319,21 +369,6 @@ INLINE u16 unpack_u16(const u32 *words, int first) { return load_field(words, fi
         if (high) atomic_add(halves + 1 - LOW_HALF, high);                                         \
     } while (0)
 
-#ifdef cl_khr_int64_base_atomics
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#endif
-
-/* Atomically replaces the value at `address` by `wanted`, an expression of `old`, while `needed`
- * holds. `old` starts as a guess, and ends as the value that was there. */
-#define SWAP(sink, space, address, old, wanted, needed)                                            \
-    while (needed) {                                                                               \
-        const sink##Bits guess = sink##AS_BITS(old);                                               \
-        const sink##Bits seen =                                                                    \
-            sink##EXCHANGE((volatile space sink##Bits *)(address), guess, sink##AS_BITS(wanted));  \
-        if (seen == guess) break;                                                                  \
-        old = sink##AS_AMOUNT(seen);                                                               \
-    }
-
 INLINE f32 add_f32(f32 a, f32 b) { return a + b; }
 
 INLINE u64 add_u64(u64 a, u64 b) { return (u64)((u64)a + (u64)b); }
@@ -364,8 +399,14 @@ INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
 #ifdef PASS_gray_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -529,7 +570,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -590,9 +631,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout, {0}}, counts_bins(counts_range, counts_ratio), counts_sizes.z, \
-    counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -631,11 +672,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -651,8 +692,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_values_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -816,7 +863,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -877,9 +924,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0}}, {{counts_data + counts_layout, {0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -918,11 +965,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->data_in[row], address_1d(&given->data_, 4, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -937,8 +984,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_rgb_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1102,7 +1155,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -1163,9 +1216,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+    counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1204,11 +1258,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 4, corner.row + row,
-            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1));
+            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1224,8 +1278,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_rgba_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1389,7 +1449,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -1450,9 +1510,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+    counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1491,11 +1552,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 4, corner.row + row,
-            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1));
+            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1511,8 +1572,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_packed_rgb_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1676,7 +1743,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -1737,9 +1804,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+    counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1778,11 +1846,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 3, corner.row + row,
-            corner.column), WORDS(3 * RUN), ALIGNED(3 * RUN, 1));
+            corner.column), WORDS(3 * RUN), ALIGNED(3 * RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1798,8 +1866,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_float_rgb_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1976,7 +2050,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -2036,9 +2110,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, global const u64 *counts_edges, \
     global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1}}, counts_bins(counts_edges), \
-    counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2077,11 +2151,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 16, corner.row + row,
-            corner.column), WORDS(16 * RUN), ALIGNED(16 * RUN, 4));
+            corner.column), WORDS(16 * RUN), ALIGNED(16 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2099,6 +2173,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 0
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2262,7 +2342,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -2322,7 +2402,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 #define PARAMETERS , read_only image2d_t pixels_image, long4 counts_range, long4 counts_ratio, \
     global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{0, {0}}, {{counts_data + counts_layout.s0, {counts_layout.s1}}, \
+#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
     counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
     counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
@@ -2363,7 +2444,7 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2380,6 +2461,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 0
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2556,7 +2643,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -2616,7 +2703,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 #define PARAMETERS , read_only image2d_t pixels_image, global const u64 *counts_edges, \
     global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{0, {0}}, {{counts_data + counts_layout.s0, {counts_layout.s1}}, \
+#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
     counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
 #define IN_CONTEXT given, state, walk, pixels_image
@@ -2656,7 +2744,7 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2671,8 +2759,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_between_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 1
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2849,7 +2943,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -2909,8 +3003,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 #define PARAMETERS , global u8 *data_data, i64 data_layout, global const u64 *counts_edges, \
     global u8 *counts_data, i64 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0}}, {{counts_data + counts_layout, {0}}, \
-    counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_edges), \
+    counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2951,11 +3046,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->data_in[row], address_1d(&given->data_, 4, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2971,8 +3066,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_deep_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 1
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3136,7 +3237,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -3197,9 +3298,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0}}, {{counts_data + counts_layout, {0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3240,11 +3341,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->data_in[row], address_1d(&given->data_, 2, corner.column),
-            WORDS(2 * RUN), ALIGNED(2 * RUN, 2));
+            WORDS(2 * RUN), ALIGNED(2 * RUN, 2), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3260,8 +3361,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_running_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3425,7 +3532,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -3485,8 +3592,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 #define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes
-#define GIVEN {{data_data + data_layout, {0}}, {{counts_data + counts_layout, {0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0}}
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3523,11 +3631,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->data_in[row], address_1d(&given->data_, 1, corner.column), WORDS(RUN),
-            ALIGNED(RUN, 1));
+            ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3542,8 +3650,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_small_groups_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3707,7 +3821,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -3768,9 +3882,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout, {0}}, counts_bins(counts_range, counts_ratio), counts_sizes.z, \
-    counts_sizes.x, 0, 0, counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3809,11 +3923,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3829,8 +3943,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_by_partials_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3994,7 +4114,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -4055,10 +4175,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
     global counts_Amount *counts_partials, global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, counts_partials, \
-    counts_arrivals}}
+#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, \
+    counts_partials, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4097,11 +4217,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->pixels_in[row], address_2d(&given->pixels_, 4, corner.row + row,
-            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1));
+            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4117,8 +4237,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_weighted_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 1
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 typedef f32 bin_Sample;
 typedef f32 bin_Key;
@@ -4179,7 +4305,7 @@ INLINE int bin_bin(const bin_Bins *bins, bin_Sample sample) {
 
 /* The sink of sums. */
 typedef u32 sums_Bits;
-#define sums_EXCHANGE atomic_cmpxchg
+#define sums_ATOMIC(name) atomic_##name
 #define sums_AS_BITS as_uint
 #define sums_AS_AMOUNT as_float
 typedef f32 sums_Lane;
@@ -4209,19 +4335,30 @@ INLINE sums_Cell sums_plus(sums_Cell cell, sums_Amount amount) {
     return (sums_Cell){cell.sum + amount, sums_error(cell.sum, amount)};
 }
 
+/* There is no atomic float addition, and retrying a compare-and-swap stalls a crowded cell. So a
+ * work-item takes the value out, adds to it and puts it back. Whatever another put there meanwhile
+ * comes out in exchange, and is added next. */
+#define sums_TRADE(space, address, value)                                                          \
+    sums_AS_AMOUNT(sums_ATOMIC(xchg)((volatile space sums_Bits *)(address),                        \
+                                     sums_AS_BITS((sums_Amount)(value))))
 #define sums_UPDATE(space, cell, amount)                                                           \
-    for (sums_Amount term = (amount), sum = 0, loss = 0; term != 0;) {                             \
-        SWAP(sums_, space, &(cell)->sum, sum, sum + term, true)                                    \
-        const sums_Amount error = sums_error(sum, term), limit = fabs(sum + term) / 4096;          \
-        term = 0;                                                                                  \
-        SWAP(sums_, space, &(cell)->loss, loss, fabs(loss + error) > limit ? 0 : loss + error,     \
-             error != 0)                                                                           \
-        if (error != 0 && fabs(loss + error) > limit) term = loss + error;                         \
+    for (sums_Amount term = (amount), lost = 0, sum = 0; term != 0 || lost != 0;) {                \
+        if (term != 0) {                                                                           \
+            const sums_Amount taken = sums_TRADE(space, &(cell)->sum, 0);                          \
+            sum = taken + term;                                                                    \
+            lost += sums_error(taken, term);                                                       \
+            term = sums_TRADE(space, &(cell)->sum, sum);                                           \
+        }                                                                                          \
+        if (lost == 0) continue;                                                                   \
+        lost += sums_TRADE(space, &(cell)->loss, 0);                                               \
+        if (term == 0 && fabs(lost) > fabs(sum) / 4096) term = lost, lost = 0;                     \
+        else lost = sums_TRADE(space, &(cell)->loss, lost);                                        \
     }
 
 /* Each lane of each element has a cell. Groups spill into a dense copy, whose cells suit atomics.
  */
 #define sums_STRIDE sums_LANES
+#define sums_BYTES 0
 
 typedef struct {
     global u8 *result;
@@ -4302,7 +4439,7 @@ INLINE void sums_put(const sums_Given *given, sums_State *state, u32 varying, u3
     const bool apart = !CPU && sums_STRIDE != 3;
     local sums_Cell *kept = (local sums_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > sums_copies || sums_BYTES)
     sums_UPDATE(local, kept, amount);
 #else
     *kept = sums_plus(*kept, amount);
@@ -4361,9 +4498,9 @@ INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *weights_data, i64 weights_layout, global u8 *data_data, \
     i64 data_layout, global const u64 *bin_edges, global u8 *sums_data, i64 sums_layout, \
     long4 sums_shape, long4 sums_strides, global sums_Cell *sums_dense, long4 sums_sizes
-#define GIVEN {{weights_data + weights_layout, {0}}, {data_data + data_layout, {0}}, \
-    bin_bins(bin_edges), {sums_data + sums_layout, sums_shape, sums_strides, sums_dense, \
-    sums_sizes.x, 0, 0}}
+#define GIVEN {{weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, {data_data + data_layout, \
+    {0, 0, 0}, {0, 0, 0, 0}}, bin_bins(bin_edges), {sums_data + sums_layout, sums_shape, \
+    sums_strides, sums_dense, sums_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4406,13 +4543,13 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->weights_in[row], address_1d(&given->weights_, 4, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
         load_words(block->data_in[row], address_1d(&given->data_, 4, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4430,8 +4567,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_joint_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 typedef u8 bin_Sample;
 #define bin_CLOSED 0
@@ -4539,6 +4682,7 @@ INLINE counts_Cell counts_plus(counts_Cell cell, counts_Amount amount) { return 
 /* Each lane of each element has a cell. Groups spill into a dense copy, whose cells suit atomics.
  */
 #define counts_STRIDE counts_LANES
+#define counts_BYTES 0
 
 typedef struct {
     global u8 *result;
@@ -4619,7 +4763,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -4679,10 +4823,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 bin_range, long4 bin_ratio, long4 bin_2_range, long4 bin_2_ratio, \
     global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
     global counts_Cell *counts_dense, long4 counts_sizes
-#define GIVEN {{a_data + a_layout.s0, {a_layout.s1}}, {b_data + b_layout.s0, {b_layout.s1}}, \
-    bin_bins(bin_range, bin_ratio), bin_2_bins(bin_2_range, bin_2_ratio), \
-    {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, counts_sizes.x, 0, \
-    0}}
+#define GIVEN {{a_data + a_layout.s0, {a_layout.s1, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout.s0, \
+    {b_layout.s1, 0, 0}, {0, 0, 0, 0}}, bin_bins(bin_range, bin_ratio), bin_2_bins(bin_2_range, \
+    bin_2_ratio), {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
+    counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4725,13 +4869,13 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->a_in[row], address_2d(&given->a_, 1, corner.row + row, corner.column),
-            WORDS(RUN), ALIGNED(RUN, 1));
+            WORDS(RUN), ALIGNED(RUN, 1), -1);
         load_words(block->b_in[row], address_2d(&given->b_, 1, corner.row + row, corner.column),
-            WORDS(RUN), ALIGNED(RUN, 1));
+            WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4752,8 +4896,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_equalize_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -4917,7 +5067,7 @@ INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varyi
     const bool apart = !CPU && counts_STRIDE != 3;
     local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
     counts_UPDATE(local, kept, amount);
 #else
     *kept = counts_plus(*kept, amount);
@@ -4978,9 +5128,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 #define PARAMETERS , global u8 *src_data, long4 src_layout, long4 counts_range, \
     long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
     global u32 *counts_arrivals
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1}}, {{counts_data + counts_layout, {0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5019,11 +5169,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->src_in[row], address_2d(&given->src_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -5041,6 +5191,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of below. */
 typedef u64 below_Lane;
@@ -5211,25 +5367,11 @@ INLINE void below_spread(below_Prefix *prefix, const Walk *walk, below_Value run
     UNROLL for (int slot = 0; slot < RUNS; slot++) runs[slot] = values[SPREAD(slot * GROUP + item)];
 }
 
+/* Where a scan puts its running values. */
 typedef struct {
     View result;
     global below_Value *totals;
 } below_Given;
-
-typedef struct {
-    below_Prefix prefix;
-    below_Value values[RUNS][RUN];
-} below_State;
-
-INLINE void below_start(const below_Given *given, below_State *state, const Walk *walk) {
-    below_open(&state->prefix, walk, given->totals);
-}
-
-INLINE void below_feed(const below_Given *given, below_State *state, const Walk *walk, Place at,
-                      below_Value value) {
-    if (TOTALS) below_count(&state->prefix, walk, at, value);
-    else state->values[at.slot][at.column] = value;
-}
 
 INLINE global u8 *below_address(const below_Given *given, Point at) {
     const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
@@ -5244,12 +5386,28 @@ INLINE void below_put(global u8 *to, const below_Value *values, int count, below
         u32 words[RUN * sizeof(below_Value) / 4 + 1];
         EACH_COLUMN (k, RUN) below_pack(words, k, below_join(offset, values[k]));
         store_words(to, words, RUN * sizeof(below_Value) / 4,
-                    ALIGNED(RUN * sizeof(below_Value), sizeof(below_Lane)));
+                    ALIGNED(RUN * sizeof(below_Value), sizeof(below_Lane)), -1);
     } else {
         EACH_COLUMN (k, count) ((global below_Value *)to)[k] = below_join(offset, values[k]);
     }
 }
 #endif
+
+/* Scans along rows. */
+typedef struct {
+    below_Prefix prefix;
+    below_Value values[RUNS][RUN];
+} below_State;
+
+INLINE void below_start(const below_Given *given, below_State *state, const Walk *walk) {
+    below_open(&state->prefix, walk, given->totals);
+}
+
+INLINE void below_feed(const below_Given *given, below_State *state, const Walk *walk, Place at,
+                      below_Value value) {
+    if (TOTALS) below_count(&state->prefix, walk, at, value);
+    else state->values[at.slot][at.column] = value;
+}
 
 INLINE void below_step(const below_Given *given, below_State *state, const Walk *walk) {
 #if TOTALS
@@ -5292,8 +5450,8 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
 
 #define PARAMETERS , global u8 *counts_data, i64 counts_layout, global u8 *below_data, \
     i64 below_layout, global below_Value *below_totals
-#define GIVEN {{counts_data + counts_layout, {0}}, {{below_data + below_layout, {0}}, \
-    below_totals}}
+#define GIVEN {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, below_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5316,25 +5474,29 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || TOTALS) below_start(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_start(&given->below_, &state->below_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) below_step(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_, &state->below_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) below_finish(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_, &state->below_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->counts_, 8, corner.column), 8 * RUN);
+}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->counts_in[row], address_1d(&given->counts_, 8, corner.column),
-            WORDS(8 * RUN), ALIGNED(8 * RUN, 8));
+            WORDS(8 * RUN), ALIGNED(8 * RUN, 8), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -5342,7 +5504,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t b_ = AT_COLUMN(at);
     const u64 counts_here = at.reach == LOADED ? unpack_u64(block->counts_in[at.row], at.column) :
         *(global u64 *)address_1d(&given->counts_, 8, at.corner.column + at.column);
-    if (SWEEP == 0 || TOTALS) below_feed(&given->below_, &state->below_, walk, at, counts_here);
+    if (SWEEP == 0 || SWEEP == 1) below_feed(&given->below_, &state->below_, walk, at,
+        counts_here);
 }
 #endif
 
@@ -5352,10 +5515,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *levels_data, i64 levels_layout, global u8 *below_data, \
     i64 below_layout, i64 h_, i64 w_
-#define GIVEN {{levels_data + levels_layout, {0}}, {below_data + below_layout, {0}}, h_, w_}
+#define GIVEN {{levels_data + levels_layout, {0, 0, 0}, {0, 0, 0, 0}}, {below_data + below_layout, \
+    {0, 0, 0}, {0, 0, 0, 0}}, h_, w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5386,18 +5556,21 @@ INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->levels_, 1, corner.column), RUN);
+    PREFETCH(address_1d(&given->below_, 8, corner.column), 8 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->below_in[row], address_1d(&given->below_, 8, corner.column),
-            WORDS(8 * RUN), ALIGNED(8 * RUN, 8));
+            WORDS(8 * RUN), ALIGNED(8 * RUN, 8), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_1d(&given->levels_, 1, corner.column), block->levels_out[row],
-            WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_1d(&given->levels_, 1, corner.column), block->levels_out[row], WORDS(RUN),
+        ALIGNED(RUN, 1), -1);
 }
 
 /* The pass's body, at one point. */
@@ -5418,11 +5591,18 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}}, {levels_data + levels_layout, {0}, {levels_shape.s0}}}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, {levels_data + levels_layout, \
+    {0, 0, 0}, {levels_shape.s0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5452,18 +5632,21 @@ INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->dst_, 1, corner.row, corner.column), RUN);
+    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->src_in[row], address_2d(&given->src_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), -1);
 }
 
 /* The pass's body, at one point. */
@@ -5494,13 +5677,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -5521,17 +5734,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -5545,14 +5776,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -5593,13 +5823,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -5607,21 +5837,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -5629,9 +5860,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);

@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -121,7 +152,7 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -131,8 +162,25 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -147,7 +195,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -159,10 +207,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -175,17 +223,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -205,20 +253,19 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
 
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
-                        int alignment) {
-    if (alignment < 4) {
-        /* Nothing writes a window's array, and the rim leaves room to read whole words around it.
-         */
-        const int skipped = (size_t)centre & 3;
+                        int alignment, int skew) {
+
+    if (alignment < 4 && skew != 0) {
+        /* Nothing writes a window's array, and the rim leaves room for whole words around it. */
+        const int skipped = SKIPPED(centre, skew);
         global const u32 *whole = (global const u32 *)(centre - skipped) - before;
         UNROLL for (int i = 0; i < before + count + after; i++) words[i] =
             FUNNEL(whole[i], whole[i + 1], skipped);
-    } else if (alignment == 4) {
-        load_words(words, centre - 4 * before, before + count + after, alignment);
     } else {
-        load_words(words, centre - 4 * before, before, 4);
-        load_words(words + before, centre, count, alignment);
-        load_words(words + before + count, centre + 4 * count, after, 4);
+        load_words(words, centre - 4 * before, before, min(alignment, 4 * (before & -before)), 0);
+        load_words(words + before, centre, count, alignment, 0);
+        load_words(words + before + count, centre + 4 * count, after,
+                   min(alignment, 4 * (after & -after)), 0);
     }
 }
 
@@ -229,12 +276,12 @@ INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_
 }
 
 INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {
-    if (i0 < 0 || i0 >= (index_t)view->shape[0] || i1 < 0 || i1 >=
-        (index_t)view->shape[1]) return outside;
-    return *(global u8 *)near_address_2d(view, 1, i0, i1);
+    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);
+    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;
+    const u8 element = *(global u8 *)near_address_2d(view, 1, in0 ? i0 : 0, in1 ? i1 : 0);
+    return in0 & in1 ? element : outside;
 }
-
-INLINE i32 add_i32(i32 a, i32 b) { return (i32)((u32)a + (u32)b); }
 
 INLINE u8 rule_(u8 cell_, i32 alive_) {
     return (u8)(alive_ == 3 || (alive_ == 4 && cell_ != 0) ? 255 : 0);
@@ -249,8 +296,7 @@ INLINE index_t wrap_index_t(index_t i, index_t n) {
 }
 
 INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
-    if ((!FILLED && (index_t)view->shape[0] == 0) || (!FILLED && (index_t)view->shape[1] ==
-        0)) return 0;
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;
     return *(global u8 *)near_address_2d(view, 1, wrap_index_t(i0, (index_t)view->shape[0]),
         wrap_index_t(i1, (index_t)view->shape[1]));
 }
@@ -261,11 +307,18 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
-#define GIVEN {{next_data + next_layout.s0, {next_layout.s1}}, {cells_data + cells_layout.s0, \
-    {cells_layout.s1}, {cells_shape.s0, cells_shape.s1}}}
+#define GIVEN {{next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {cells_shape.s0, cells_shape.s1, 0, \
+    0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -285,7 +338,7 @@ typedef struct {
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
     u32 cells_in[ROWS][WORDS(RUN)];
-    u32 cells_near[ROWS + 2][WORDS(RUN) + 2];
+    u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -298,24 +351,22 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->cells_in[row], address_2d(&given->cells_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), SKEW(cells_skew, row));
     }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,
-            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1));
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
-            block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
+        block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(next_skew, row));
 }
 
 INLINE u8 cells_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->cells_near[at.row + d0 + 1], at.column + d1 +
-        4);
+        4 * 1 / 1);
     if (at.reach == RIM) return u8_2d_padded_constant_index_t(&given->cells_, 0, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->cells_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -329,10 +380,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 cells_here = at.reach == LOADED ? unpack_u8(block->cells_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->cells_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    i32 alive_ = 0;
+    SMALL(u8) alive_ = 0;
     UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
         UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
-            alive_ = add_i32(alive_, (i32)(cells_near(IN_CONTEXT, block, at, dy_, dx_) != 0));
+            alive_ = alive_ + (i32)(cells_near(IN_CONTEXT, block, at, dy_, dx_) != 0);
         }
     }
     next_here = rule_(cells_here, alive_);
@@ -348,11 +399,18 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
-#define GIVEN {{next_data + next_layout.s0, {next_layout.s1}}, {cells_data + cells_layout.s0, \
-    {cells_layout.s1}, {cells_shape.s0, cells_shape.s1}}}
+#define GIVEN {{next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {cells_shape.s0, cells_shape.s1, 0, \
+    0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -372,7 +430,7 @@ typedef struct {
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
     u32 cells_in[ROWS][WORDS(RUN)];
-    u32 cells_near[ROWS + 2][WORDS(RUN) + 2];
+    u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -385,24 +443,22 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->cells_in[row], address_2d(&given->cells_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), SKEW(cells_skew, row));
     }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,
-            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1));
+            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
-            block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
+        block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(next_skew, row));
 }
 
 INLINE u8 cells_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->cells_near[at.row + d0 + 1], at.column + d1 +
-        4);
+        4 * 1 / 1);
     if (at.reach == RIM) return u8_2d_wrap_index_t(&given->cells_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->cells_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -416,10 +472,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 cells_here = at.reach == LOADED ? unpack_u8(block->cells_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->cells_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    i32 alive_ = 0;
+    SMALL(u8) alive_ = 0;
     UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
         UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
-            alive_ = add_i32(alive_, (i32)(cells_near(IN_CONTEXT, block, at, dy_, dx_) != 0));
+            alive_ = alive_ + (i32)(cells_near(IN_CONTEXT, block, at, dy_, dx_) != 0);
         }
     }
     next_here = rule_(cells_here, alive_);
@@ -444,13 +500,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -471,17 +557,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -495,14 +599,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -543,13 +646,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -557,21 +660,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -579,9 +683,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);

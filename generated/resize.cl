@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -115,6 +146,21 @@ typedef struct {
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 
+INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {
+    return view->data + (i64)i0 * (index_t)view->pitch[0] + (i64)i1 * size;
+}
+
+INLINE index_t clamp_index_t(index_t i, index_t n) { return i < 0 ? 0 : i < n ? i : n - 1; }
+
+INLINE f32 between_clamp_f32(f32 position, index_t n, index_t *first, index_t *second) {
+    const f32 whole = NATIVE(floor, f)(position);
+    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),
+        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    *first = clamp_index_t(cell, n + !n);
+    *second = clamp_index_t(cell + 1, n + !n);
+    return position - whole;
+}
+
 INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
 }
@@ -123,46 +169,13 @@ INLINE f32 centre_(i64 i_, i64 from_, i64 to_) {
     return ((f32)i_ + 0.5f) * ((f32)from_ / (f32)to_) - 0.5f;
 }
 
-INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
-
-INLINE index_t nearby_cell_f32(f32 whole) {
-    return (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),
-        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
-}
-
-INLINE index_t clamp_index_t(index_t i, index_t n) { return i < 0 ? 0 : i < n ? i : n - 1; }
-
-INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {
-    return view->data + (i64)i0 * (index_t)view->pitch[0] + (i64)i1 * size;
-}
-
-INLINE f32 bilinear_u8_2d_clamp(const View *view, f32 y, f32 x) {
-    const f32 top = NATIVE(floor, f)(y), down = y - top;
-    const index_t i = nearby_cell_f32(top), i0 = clamp_index_t(i, (index_t)view->shape[0] +
-        !(index_t)view->shape[0]), i1 = clamp_index_t(i + 1, (index_t)view->shape[0] +
-        !(index_t)view->shape[0]);
-    const f32 left = NATIVE(floor, f)(x), right = x - left;
-    const index_t j = nearby_cell_f32(left), j0 = clamp_index_t(j, (index_t)view->shape[1] +
-        !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +
-        !(index_t)view->shape[1]);
-    u8 a = 0, b = a, c = a, d = a;
-    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
-        a = *(global u8 *)near_address_2d(view, 1, i0, j0);
-        b = *(global u8 *)near_address_2d(view, 1, i0, j1);
-        c = *(global u8 *)near_address_2d(view, 1, i1, j0);
-        d = *(global u8 *)near_address_2d(view, 1, i1, j1);
-    }
-    return mix_f32(mix_f32(SMALL_TO_F32(a), SMALL_TO_F32(b), right), mix_f32(SMALL_TO_F32(c),
-        SMALL_TO_F32(d), right), down);
-}
-
 INLINE u8 nearest_u8(f32 a) {
     return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);
 }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -172,8 +185,25 @@ INLINE u8 nearest_u8(f32 a) {
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -188,7 +218,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -200,10 +230,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -216,17 +246,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -248,8 +278,6 @@ INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, 
 
 typedef struct { u8 lane[4]; } u8x4;
 
-typedef struct { f32 lane[4]; } f32x4;
-
 INLINE u8x4 unpack_u8x4(const u32 *words, int first) {
     return (u8x4){{load_field(words, first + 0, 1), load_field(words, first + 1, 1),
         load_field(words, first + 2, 1), load_field(words, first + 3, 1)}};
@@ -260,35 +288,12 @@ INLINE u8x4 fetch_u8x4(global const u8 *from) {
     const u32 word = *(global const u32 *)from;
     return unpack_u8x4(&word, 0);
 #else
-    return *(global const u8x4 *)from;
+    return (u8x4){{((global const u8 *)from)[0], ((global const u8 *)from)[1],
+        ((global const u8 *)from)[2], ((global const u8 *)from)[3]}};
 #endif
 }
 
-INLINE f32x4 bilinear_u8x4_2d_clamp(const View *view, f32 y, f32 x) {
-    const f32 top = NATIVE(floor, f)(y), down = y - top;
-    const index_t i = nearby_cell_f32(top), i0 = clamp_index_t(i, (index_t)view->shape[0] +
-        !(index_t)view->shape[0]), i1 = clamp_index_t(i + 1, (index_t)view->shape[0] +
-        !(index_t)view->shape[0]);
-    const f32 left = NATIVE(floor, f)(x), right = x - left;
-    const index_t j = nearby_cell_f32(left), j0 = clamp_index_t(j, (index_t)view->shape[1] +
-        !(index_t)view->shape[1]), j1 = clamp_index_t(j + 1, (index_t)view->shape[1] +
-        !(index_t)view->shape[1]);
-    u8x4 a = (u8x4){{0, 0, 0, 0}}, b = a, c = a, d = a;
-    if (FILLED || ((index_t)view->shape[0] > 0 && (index_t)view->shape[1] > 0)) {
-        a = fetch_u8x4(near_address_2d(view, 4, i0, j0));
-        b = fetch_u8x4(near_address_2d(view, 4, i0, j1));
-        c = fetch_u8x4(near_address_2d(view, 4, i1, j0));
-        d = fetch_u8x4(near_address_2d(view, 4, i1, j1));
-    }
-    return (f32x4){{mix_f32(mix_f32(SMALL_TO_F32(a.lane[0]), SMALL_TO_F32(b.lane[0]), right),
-        mix_f32(SMALL_TO_F32(c.lane[0]), SMALL_TO_F32(d.lane[0]), right), down),
-        mix_f32(mix_f32(SMALL_TO_F32(a.lane[1]), SMALL_TO_F32(b.lane[1]), right),
-        mix_f32(SMALL_TO_F32(c.lane[1]), SMALL_TO_F32(d.lane[1]), right), down),
-        mix_f32(mix_f32(SMALL_TO_F32(a.lane[2]), SMALL_TO_F32(b.lane[2]), right),
-        mix_f32(SMALL_TO_F32(c.lane[2]), SMALL_TO_F32(d.lane[2]), right), down),
-        mix_f32(mix_f32(SMALL_TO_F32(a.lane[3]), SMALL_TO_F32(b.lane[3]), right),
-        mix_f32(SMALL_TO_F32(c.lane[3]), SMALL_TO_F32(d.lane[3]), right), down)}};
-}
+typedef struct { f32 lane[4]; } f32x4;
 
 INLINE u8x4 u8x4_nearest_f32x4(f32x4 a) {
     return (u8x4){{nearest_u8(a.lane[0]), nearest_u8(a.lane[1]), nearest_u8(a.lane[2]),
@@ -305,7 +310,7 @@ INLINE void put_u8x4(global u8 *to, u8x4 a) {
     pack_u8x4(&word, 0, a);
     *(global u32 *)to = word;
 #else
-    *(global u8x4 *)to = a;
+    UNROLL for (int k = 0; k < 4; k++) ((global u8 *)to)[k] = a.lane[k];
 #endif
 }
 
@@ -347,17 +352,121 @@ INLINE void paint_u8x4(write_only image2d_t image, int y, int x, u8x4 a) {
 }
 #endif
 
+typedef struct { f32 lane[3]; } f32x3;
+
+INLINE f32x3 f32x3_of_f32_f32_f32(f32 a, f32 b, f32 c) { return (f32x3){{a, b, c}}; }
+
+INLINE f32x3 multiply_f32x3(f32x3 a, f32x3 b) {
+    return (f32x3){{a.lane[0] * b.lane[0], a.lane[1] * b.lane[1], a.lane[2] * b.lane[2]}};
+}
+
+INLINE f32 add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] + a.lane[2]; }
+
+INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t *second) {
+    const f32 whole = NATIVE(floor, f)(position);
+    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),
+        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    *first = cell;
+    *second = cell + 1;
+    return position - whole;
+}
+
+INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
+
+INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {
+    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);
+    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;
+    const u8 element = *(global u8 *)near_address_2d(view, 1, in0 ? i0 : 0, in1 ? i1 : 0);
+    return in0 & in1 ? element : outside;
+}
+
+INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f32 x) {
+    index_t upper, lower, left, right;
+    const f32 down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
+    const f32 across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);
+    const u8 a = u8_2d_padded_constant_index_t(view, outside, upper, left);
+    const u8 b = u8_2d_padded_constant_index_t(view, outside, upper, right);
+    const u8 c = u8_2d_padded_constant_index_t(view, outside, lower, left);
+    const u8 d = u8_2d_padded_constant_index_t(view, outside, lower, right);
+    return mix_f32(mix_f32(SMALL_TO_F32(a), SMALL_TO_F32(b), across), mix_f32(SMALL_TO_F32(c),
+        SMALL_TO_F32(d), across), down);
+}
+
 /* ---- zoom_u8, pass 1 of 1 */
 #ifdef PASS_zoom_u8_1
 #define RANK 2
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 1
+#define HOLDS_ROWS 1
+
+typedef u8 src_lines1_Element;
+typedef f32 src_lines1_Blend;
+typedef f32 src_lines1_Real;
+enum { src_lines1_LANES = 1 };
+#define src_lines1_SOURCE const View *view
+#define src_lines1_FROM view
+#define src_lines1_ROWS (index_t)view->shape[0]
+#define src_lines1_COLUMNS (index_t)view->shape[1]
+#define src_lines1_between between_clamp_f32
+#define src_lines1_ELEMENT(row, column) (FILLED || ((index_t)view->shape[0] && \
+    (index_t)view->shape[1]) ? *(global u8 *)near_address_2d(view, 1, row, column) : 0)
+#define src_lines1_REAL(element, k) SMALL_TO_F32(element)
+
+/* `bilinear`, where y depends on the row alone and x on the column alone. A work-item holds two
+ * rows of the array, blended along x for its columns, and replaces them only when y moves on. */
+typedef struct {
+    index_t left[RUN], right[RUN], upper, lower;
+    src_lines1_Real across[RUN], down, top[src_lines1_LANES][RUN], bottom[src_lines1_LANES][RUN];
+} src_lines1_Lines;
+
+INLINE void src_lines1_enter_column(src_lines1_Lines *lines, src_lines1_SOURCE, int k, src_lines1_Real x) {
+    lines->across[k] = src_lines1_between(x, src_lines1_COLUMNS, &lines->left[k], &lines->right[k]);
+    lines->upper = lines->lower = INT_MIN;
+}
+
+/* The bottom row becomes the top one, and `row` takes its place. */
+INLINE void src_lines1_advance(src_lines1_Lines *lines, src_lines1_SOURCE, int count, index_t row) {
+    VECTORIZE EACH_COLUMN (k, count) {
+        const src_lines1_Element left = src_lines1_ELEMENT(row, lines->left[k]),
+                           right = src_lines1_ELEMENT(row, lines->right[k]);
+        UNROLL for (int lane = 0; lane < src_lines1_LANES; lane++) {
+            const src_lines1_Real a = src_lines1_REAL(left, lane), b = src_lines1_REAL(right, lane);
+            lines->top[lane][k] = lines->bottom[lane][k];
+            lines->bottom[lane][k] = a + (b - a) * lines->across[k];
+        }
+    }
+}
+
+INLINE void src_lines1_enter_row(src_lines1_Lines *lines, src_lines1_SOURCE, int count, src_lines1_Real y) {
+    index_t upper, lower;
+    lines->down = src_lines1_between(y, src_lines1_ROWS, &upper, &lower);
+    if (upper == lines->upper && lower == lines->lower) return;
+    if (upper != lines->lower) src_lines1_advance(lines, src_lines1_FROM, count, upper);
+    src_lines1_advance(lines, src_lines1_FROM, count, lower);
+    lines->upper = upper, lines->lower = lower;
+}
+
+INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
+    src_lines1_Blend blend;
+    UNROLL for (int lane = 0; lane < src_lines1_LANES; lane++) {
+        const src_lines1_Real a = lines->top[lane][k], b = lines->bottom[lane][k];
+        ((src_lines1_Real *)&blend)[lane] = a + (b - a) * lines->down;
+    }
+    return blend;
+}
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, sh_, \
+    h_, sw_, w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -368,6 +477,385 @@ typedef struct {
     index_t h_;
     index_t sw_;
     index_t w_;
+} Given;
+
+typedef struct {
+    src_lines1_Lines src_lines1_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 dst_out[ROWS][WORDS(RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void hold_column(CONTEXT, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    src_lines1_enter_column(&state->src_lines1_, &given->src_, at.column, centre_(x_, given->sw_,
+        given->w_));
+}
+
+INLINE void hold_row(CONTEXT, Place at, int count) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    src_lines1_enter_row(&state->src_lines1_, &given->src_, count, centre_(y_, given->sh_,
+        given->h_));
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u8 dst_here = 0;
+    dst_here = nearest_u8(src_lines1_blend(&state->src_lines1_, at.column));
+    if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
+    else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
+        at.column) = dst_here;
+}
+#endif
+
+/* ---- zoom_u8x4, pass 1 of 1 */
+#ifdef PASS_zoom_u8x4_1
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 1
+#define HOLDS_ROWS 1
+
+typedef u8x4 src_lines1_Element;
+typedef f32x4 src_lines1_Blend;
+typedef f32 src_lines1_Real;
+enum { src_lines1_LANES = 4 };
+#define src_lines1_SOURCE const View *view
+#define src_lines1_FROM view
+#define src_lines1_ROWS (index_t)view->shape[0]
+#define src_lines1_COLUMNS (index_t)view->shape[1]
+#define src_lines1_between between_clamp_f32
+#define src_lines1_ELEMENT(row, column) (FILLED || ((index_t)view->shape[0] && \
+    (index_t)view->shape[1]) ? fetch_u8x4(near_address_2d(view, 4, row, column)) : \
+    (u8x4){{0, 0, 0, 0}})
+#define src_lines1_REAL(element, k) SMALL_TO_F32(element.lane[k])
+
+/* `bilinear`, where y depends on the row alone and x on the column alone. A work-item holds two
+ * rows of the array, blended along x for its columns, and replaces them only when y moves on. */
+typedef struct {
+    index_t left[RUN], right[RUN], upper, lower;
+    src_lines1_Real across[RUN], down, top[src_lines1_LANES][RUN], bottom[src_lines1_LANES][RUN];
+} src_lines1_Lines;
+
+INLINE void src_lines1_enter_column(src_lines1_Lines *lines, src_lines1_SOURCE, int k, src_lines1_Real x) {
+    lines->across[k] = src_lines1_between(x, src_lines1_COLUMNS, &lines->left[k], &lines->right[k]);
+    lines->upper = lines->lower = INT_MIN;
+}
+
+/* The bottom row becomes the top one, and `row` takes its place. */
+INLINE void src_lines1_advance(src_lines1_Lines *lines, src_lines1_SOURCE, int count, index_t row) {
+    VECTORIZE EACH_COLUMN (k, count) {
+        const src_lines1_Element left = src_lines1_ELEMENT(row, lines->left[k]),
+                           right = src_lines1_ELEMENT(row, lines->right[k]);
+        UNROLL for (int lane = 0; lane < src_lines1_LANES; lane++) {
+            const src_lines1_Real a = src_lines1_REAL(left, lane), b = src_lines1_REAL(right, lane);
+            lines->top[lane][k] = lines->bottom[lane][k];
+            lines->bottom[lane][k] = a + (b - a) * lines->across[k];
+        }
+    }
+}
+
+INLINE void src_lines1_enter_row(src_lines1_Lines *lines, src_lines1_SOURCE, int count, src_lines1_Real y) {
+    index_t upper, lower;
+    lines->down = src_lines1_between(y, src_lines1_ROWS, &upper, &lower);
+    if (upper == lines->upper && lower == lines->lower) return;
+    if (upper != lines->lower) src_lines1_advance(lines, src_lines1_FROM, count, upper);
+    src_lines1_advance(lines, src_lines1_FROM, count, lower);
+    lines->upper = upper, lines->lower = lower;
+}
+
+INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
+    src_lines1_Blend blend;
+    UNROLL for (int lane = 0; lane < src_lines1_LANES; lane++) {
+        const src_lines1_Real a = lines->top[lane][k], b = lines->bottom[lane][k];
+        ((src_lines1_Real *)&blend)[lane] = a + (b - a) * lines->down;
+    }
+    return blend;
+}
+
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
+    long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, sh_, \
+    h_, sw_, w_}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View dst_;
+    View src_;
+    index_t sh_;
+    index_t h_;
+    index_t sw_;
+    index_t w_;
+} Given;
+
+typedef struct {
+    src_lines1_Lines src_lines1_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 dst_out[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void hold_column(CONTEXT, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    src_lines1_enter_column(&state->src_lines1_, &given->src_, at.column, centre_(x_, given->sw_,
+        given->w_));
+}
+
+INLINE void hold_row(CONTEXT, Place at, int count) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    src_lines1_enter_row(&state->src_lines1_, &given->src_, count, centre_(y_, given->sh_,
+        given->h_));
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u8x4 dst_here = {{0}};
+    dst_here = u8x4_nearest_f32x4(src_lines1_blend(&state->src_lines1_, at.column));
+    if (at.reach == LOADED) pack_u8x4(block->dst_out[at.row], at.column, dst_here);
+    else put_u8x4(address_2d(&given->dst_, 4, at.corner.row + at.row, at.corner.column +
+        at.column), dst_here);
+}
+#endif
+
+/* ---- zoom_image_u8, pass 1 of 1 */
+#ifdef PASS_zoom_image_u8_1
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 0
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 1
+#define HOLDS_ROWS 1
+
+#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
+    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
+#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    sh_, h_, sw_, w_}
+#define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
+    read_only image2d_t src_image
+#define IN_CONTEXT given, state, walk, dst_image, src_image
+
+typedef struct {
+    View dst_;
+    View src_;
+    index_t sh_;
+    index_t h_;
+    index_t sw_;
+    index_t w_;
+} Given;
+
+typedef struct {
+    f32 held1;
+    f32 held2[RUN];
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 unused;
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+INLINE void hold_column(CONTEXT, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    state->held2[at.column] = centre_(x_, given->sw_, given->w_);
+}
+
+INLINE void hold_row(CONTEXT, Place at, int count) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    state->held1 = centre_(y_, given->sh_, given->h_);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u8 dst_here = 0;
+    dst_here = nearest_u8(sample_u8_image_clamp(src_image, &given->src_, state->held1,
+        state->held2[at.column]));
+    paint_u8(dst_image, at.corner.row + at.row, at.corner.column + at.column, dst_here);
+}
+#endif
+
+/* ---- zoom_image_u8x4, pass 1 of 1 */
+#ifdef PASS_zoom_image_u8x4_1
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 0
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 1
+#define HOLDS_ROWS 1
+
+#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
+    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
+#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    sh_, h_, sw_, w_}
+#define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
+    read_only image2d_t src_image
+#define IN_CONTEXT given, state, walk, dst_image, src_image
+
+typedef struct {
+    View dst_;
+    View src_;
+    index_t sh_;
+    index_t h_;
+    index_t sw_;
+    index_t w_;
+} Given;
+
+typedef struct {
+    f32 held1;
+    f32 held2[RUN];
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 unused;
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+INLINE void hold_column(CONTEXT, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    state->held2[at.column] = centre_(x_, given->sw_, given->w_);
+}
+
+INLINE void hold_row(CONTEXT, Place at, int count) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    state->held1 = centre_(y_, given->sh_, given->h_);
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u8x4 dst_here = {{0}};
+    dst_here = u8x4_nearest_f32x4(sample_u8x4_image_clamp(src_image, &given->src_, state->held1,
+        state->held2[at.column]));
+    paint_u8x4(dst_image, at.corner.row + at.row, at.corner.column + at.column, dst_here);
+}
+#endif
+
+/* ---- warp, pass 1 of 1 */
+#ifdef PASS_warp_1
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
+    long4 src_layout, long4 src_shape, f32x3 down_, f32x3 across_
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, down_, \
+    across_}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View dst_;
+    View src_;
+    f32x3 down_;
+    f32x3 across_;
 } Given;
 
 typedef struct {
@@ -392,11 +880,9 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1));
-    }
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
 
 /* The pass's body, at one point. */
@@ -404,194 +890,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 dst_here = 0;
-    dst_here = nearest_u8(bilinear_u8_2d_clamp(&given->src_, centre_(y_, given->sh_, given->h_),
-        centre_(x_, given->sw_, given->w_)));
+    const f32x3 place_ = f32x3_of_f32_f32_f32((f32)x_, (f32)y_, 1.0f);
+    dst_here = nearest_u8(bilinear_u8_2d_padded_constant(&given->src_, 0,
+        add_across_f32x3(multiply_f32x3(given->down_, place_)),
+        add_across_f32x3(multiply_f32x3(given->across_, place_))));
     if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
-}
-#endif
-
-/* ---- zoom_u8x4, pass 1 of 1 */
-#ifdef PASS_zoom_u8x4_1
-#define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
-
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1}}, {src_data + src_layout.s0, \
-    {src_layout.s1}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}
-#define CONTEXT const Given *given, State *state, Walk *walk
-#define IN_CONTEXT given, state, walk
-
-typedef struct {
-    View dst_;
-    View src_;
-    index_t sh_;
-    index_t h_;
-    index_t sw_;
-    index_t w_;
-} Given;
-
-typedef struct {
-    u32 unused;
-} State;
-
-typedef struct {
-    u32 unused;
-} Shared;
-
-typedef struct {
-    u32 dst_out[ROWS][WORDS(4 * RUN)];
-} Block;
-
-INLINE void prepare_all(CONTEXT) {}
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
-INLINE void finish_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
-
-INLINE void load_all(CONTEXT, Block *block, Point corner) {
-}
-
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column),
-            block->dst_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 1));
-    }
-}
-
-/* The pass's body, at one point. */
-INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_ = AT_ROW(at);
-    const index_t x_ = AT_COLUMN(at);
-    u8x4 dst_here = {{0}};
-    dst_here = u8x4_nearest_f32x4(bilinear_u8x4_2d_clamp(&given->src_, centre_(y_, given->sh_,
-        given->h_), centre_(x_, given->sw_, given->w_)));
-    if (at.reach == LOADED) pack_u8x4(block->dst_out[at.row], at.column, dst_here);
-    else put_u8x4(address_2d(&given->dst_, 4, at.corner.row + at.row, at.corner.column +
-        at.column), dst_here);
-}
-#endif
-
-/* ---- zoom_image_u8, pass 1 of 1 */
-#ifdef PASS_zoom_image_u8_1
-#define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 0
-#define SLICING 0
-
-#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
-    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{0, {0}}, {0, {0}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}
-#define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
-    read_only image2d_t src_image
-#define IN_CONTEXT given, state, walk, dst_image, src_image
-
-typedef struct {
-    View dst_;
-    View src_;
-    index_t sh_;
-    index_t h_;
-    index_t sw_;
-    index_t w_;
-} Given;
-
-typedef struct {
-    u32 unused;
-} State;
-
-typedef struct {
-    u32 unused;
-} Shared;
-
-typedef struct {
-    u32 unused;
-} Block;
-
-INLINE void prepare_all(CONTEXT) {}
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
-INLINE void finish_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
-
-INLINE void load_all(CONTEXT, Block *block, Point corner) {
-}
-
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-}
-
-/* The pass's body, at one point. */
-INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_ = AT_ROW(at);
-    const index_t x_ = AT_COLUMN(at);
-    u8 dst_here = 0;
-    dst_here = nearest_u8(sample_u8_image_clamp(src_image, &given->src_, centre_(y_, given->sh_,
-        given->h_), centre_(x_, given->sw_, given->w_)));
-    paint_u8(dst_image, at.corner.row + at.row, at.corner.column + at.column, dst_here);
-}
-#endif
-
-/* ---- zoom_image_u8x4, pass 1 of 1 */
-#ifdef PASS_zoom_image_u8x4_1
-#define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 0
-#define SLICING 0
-
-#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
-    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{0, {0}}, {0, {0}, {src_shape.s0, src_shape.s1}}, sh_, h_, sw_, w_}
-#define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
-    read_only image2d_t src_image
-#define IN_CONTEXT given, state, walk, dst_image, src_image
-
-typedef struct {
-    View dst_;
-    View src_;
-    index_t sh_;
-    index_t h_;
-    index_t sw_;
-    index_t w_;
-} Given;
-
-typedef struct {
-    u32 unused;
-} State;
-
-typedef struct {
-    u32 unused;
-} Shared;
-
-typedef struct {
-    u32 unused;
-} Block;
-
-INLINE void prepare_all(CONTEXT) {}
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
-INLINE void finish_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
-
-INLINE void load_all(CONTEXT, Block *block, Point corner) {
-}
-
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
-}
-
-/* The pass's body, at one point. */
-INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_ = AT_ROW(at);
-    const index_t x_ = AT_COLUMN(at);
-    u8x4 dst_here = {{0}};
-    dst_here = u8x4_nearest_f32x4(sample_u8x4_image_clamp(src_image, &given->src_,
-        centre_(y_, given->sh_, given->h_), centre_(x_, given->sw_, given->w_)));
-    paint_u8x4(dst_image, at.corner.row + at.row, at.corner.column + at.column, dst_here);
 }
 #endif
 
@@ -610,13 +915,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -637,17 +972,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -661,14 +1014,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -709,13 +1061,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -723,21 +1075,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -745,9 +1098,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -777,6 +1133,44 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
     } while (walk->first < walk->end);
+    finish_all(IN_CONTEXT);
+}
+#endif
+
+#if TRAVERSAL == PANELS
+/* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
+ * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
+ * in a stack, rows in a panel, and panels in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    const Point extent = walk->extent;
+    walk->side = cut.x;
+    walk->across = cover(extent.column, walk->side * RUN);
+    walk->share = cover(cut.y, cut.z);
+    const int down = GROUP / walk->side, right = walk->item % walk->side,
+              below = walk->item / walk->side;
+    start_all(IN_CONTEXT, shared);
+    walk->panel = walk->group;
+    do { /* every group has a panel, and no panel is empty */
+        const i64 level = walk->panel / walk->across, stack = level / walk->share;
+        const i64 column = (walk->panel % walk->across * walk->side + right) * RUN;
+        const int count = clamp(extent.column - column, 0L, (i64)RUN);
+        walk->first = stack * cut.y + level % walk->share * cut.z;
+        walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
+        do {
+            UNROLL for (int slot = 0; slot < RUNS; slot++) {
+                const i64 row = walk->first + slot * down + below;
+                walk->counts[slot] = row < walk->end ? count : 0;
+                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
+                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+            }
+            visit_runs(IN_CONTEXT);
+            walk->first += down * RUNS;
+        } while (walk->first < walk->end);
+        turn_all(IN_CONTEXT);
+        walk->panel += walk->groups;
+    } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
 #endif

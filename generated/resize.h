@@ -77,6 +77,22 @@ kspec_status resize_zoom_image_u8x4_host(kspec_context *context, const uint8_t *
 kspec_status resize_zoom_image_u8x4_ref(const uint8_t *src, uint8_t *dst, size_t sh, size_t sw,
     size_t h, size_t w);
 
+/**
+ * An affine warp. Pixel (x, y) comes from column `across` . (x, y, 1) and row `down` . (x, y, 1)
+ * of `src`, which has black around it.
+ *
+ * - in src: u8[sh, sw] border constant(0)
+ * - across: f32x3
+ * - down: f32x3
+ * - out dst: u8[h, w]
+ */
+kspec_status resize_warp(const kspec_launch *launch, kspec_u8_2d src, const float across[3],
+    const float down[3], kspec_u8_2d dst);
+kspec_status resize_warp_host(kspec_context *context, const uint8_t *src, const float across[3],
+    const float down[3], uint8_t *dst, size_t sh, size_t sw, size_t h, size_t w);
+kspec_status resize_warp_ref(const uint8_t *src, const float across[3], const float down[3],
+    uint8_t *dst, size_t sh, size_t sw, size_t h, size_t w);
+
 #ifdef __cplusplus
 }
 #endif

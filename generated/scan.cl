@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -133,7 +164,7 @@ INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -143,8 +174,25 @@ INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -159,7 +207,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -171,10 +219,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -187,17 +235,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -235,12 +283,24 @@ INLINE i64 add_i64(i64 a, i64 b) { return (i64)((u64)a + (u64)b); }
 
 INLINE u64 add_u64(u64 a, u64 b) { return (u64)((u64)a + (u64)b); }
 
+INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
+    return view->data + i0 * view->pitch[0] + i1 * size;
+}
+
+INLINE u8 unpack_u8(const u32 *words, int first) { return load_field(words, first, 1); }
+
 /* ---- prefix_sum_u32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_u32_1
 #define RANK 1
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of sums. */
 typedef u32 sums_Lane;
@@ -411,25 +471,11 @@ INLINE void sums_spread(sums_Prefix *prefix, const Walk *walk, sums_Value runs[R
     UNROLL for (int slot = 0; slot < RUNS; slot++) runs[slot] = values[SPREAD(slot * GROUP + item)];
 }
 
+/* Where a scan puts its running values. */
 typedef struct {
     View result;
     global sums_Value *totals;
 } sums_Given;
-
-typedef struct {
-    sums_Prefix prefix;
-    sums_Value values[RUNS][RUN];
-} sums_State;
-
-INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
-    sums_open(&state->prefix, walk, given->totals);
-}
-
-INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
-                      sums_Value value) {
-    if (TOTALS) sums_count(&state->prefix, walk, at, value);
-    else state->values[at.slot][at.column] = value;
-}
 
 INLINE global u8 *sums_address(const sums_Given *given, Point at) {
     const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
@@ -444,12 +490,28 @@ INLINE void sums_put(global u8 *to, const sums_Value *values, int count, sums_Va
         u32 words[RUN * sizeof(sums_Value) / 4 + 1];
         EACH_COLUMN (k, RUN) sums_pack(words, k, sums_join(offset, values[k]));
         store_words(to, words, RUN * sizeof(sums_Value) / 4,
-                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)));
+                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)), -1);
     } else {
         EACH_COLUMN (k, count) ((global sums_Value *)to)[k] = sums_join(offset, values[k]);
     }
 }
 #endif
+
+/* Scans along rows. */
+typedef struct {
+    sums_Prefix prefix;
+    sums_Value values[RUNS][RUN];
+} sums_State;
+
+INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
+    sums_open(&state->prefix, walk, given->totals);
+}
+
+INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
+                      sums_Value value) {
+    if (TOTALS) sums_count(&state->prefix, walk, at, value);
+    else state->values[at.slot][at.column] = value;
+}
 
 INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *walk) {
 #if TOTALS
@@ -492,7 +554,8 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
     global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0}}, {{sums_data + sums_layout, {0}}, sums_totals}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -515,25 +578,29 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || TOTALS) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -541,7 +608,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const u32 v_here = at.reach == LOADED ? unpack_u32(block->v_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || TOTALS) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -551,6 +618,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of sums. */
 typedef f32 sums_Lane;
@@ -727,25 +800,11 @@ INLINE void sums_spread(sums_Prefix *prefix, const Walk *walk, sums_Value runs[R
     UNROLL for (int slot = 0; slot < RUNS; slot++) runs[slot] = values[SPREAD(slot * GROUP + item)];
 }
 
+/* Where a scan puts its running values. */
 typedef struct {
     View result;
     global sums_Value *totals;
 } sums_Given;
-
-typedef struct {
-    sums_Prefix prefix;
-    sums_Value values[RUNS][RUN];
-} sums_State;
-
-INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
-    sums_open(&state->prefix, walk, given->totals);
-}
-
-INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
-                      sums_Value value) {
-    if (TOTALS) sums_count(&state->prefix, walk, at, value);
-    else state->values[at.slot][at.column] = value;
-}
 
 INLINE global u8 *sums_address(const sums_Given *given, Point at) {
     const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
@@ -760,12 +819,28 @@ INLINE void sums_put(global u8 *to, const sums_Value *values, int count, sums_Va
         u32 words[RUN * sizeof(sums_Value) / 4 + 1];
         EACH_COLUMN (k, RUN) sums_pack(words, k, sums_join(offset, values[k]));
         store_words(to, words, RUN * sizeof(sums_Value) / 4,
-                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)));
+                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)), -1);
     } else {
         EACH_COLUMN (k, count) ((global sums_Value *)to)[k] = sums_join(offset, values[k]);
     }
 }
 #endif
+
+/* Scans along rows. */
+typedef struct {
+    sums_Prefix prefix;
+    sums_Value values[RUNS][RUN];
+} sums_State;
+
+INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
+    sums_open(&state->prefix, walk, given->totals);
+}
+
+INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
+                      sums_Value value) {
+    if (TOTALS) sums_count(&state->prefix, walk, at, value);
+    else state->values[at.slot][at.column] = value;
+}
 
 INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *walk) {
 #if TOTALS
@@ -808,7 +883,8 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
     global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0}}, {{sums_data + sums_layout, {0}}, sums_totals}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -831,25 +907,29 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || TOTALS) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -857,7 +937,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || TOTALS) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -867,6 +947,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of sums. */
 typedef u32 sums_Lane;
@@ -1037,25 +1123,11 @@ INLINE void sums_spread(sums_Prefix *prefix, const Walk *walk, sums_Value runs[R
     UNROLL for (int slot = 0; slot < RUNS; slot++) runs[slot] = values[SPREAD(slot * GROUP + item)];
 }
 
+/* Where a scan puts its running values. */
 typedef struct {
     View result;
     global sums_Value *totals;
 } sums_Given;
-
-typedef struct {
-    sums_Prefix prefix;
-    sums_Value values[RUNS][RUN];
-} sums_State;
-
-INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
-    sums_open(&state->prefix, walk, given->totals);
-}
-
-INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
-                      sums_Value value) {
-    if (TOTALS) sums_count(&state->prefix, walk, at, value);
-    else state->values[at.slot][at.column] = value;
-}
 
 INLINE global u8 *sums_address(const sums_Given *given, Point at) {
     const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
@@ -1070,12 +1142,28 @@ INLINE void sums_put(global u8 *to, const sums_Value *values, int count, sums_Va
         u32 words[RUN * sizeof(sums_Value) / 4 + 1];
         EACH_COLUMN (k, RUN) sums_pack(words, k, sums_join(offset, values[k]));
         store_words(to, words, RUN * sizeof(sums_Value) / 4,
-                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)));
+                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)), -1);
     } else {
         EACH_COLUMN (k, count) ((global sums_Value *)to)[k] = sums_join(offset, values[k]);
     }
 }
 #endif
+
+/* Scans along rows. */
+typedef struct {
+    sums_Prefix prefix;
+    sums_Value values[RUNS][RUN];
+} sums_State;
+
+INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
+    sums_open(&state->prefix, walk, given->totals);
+}
+
+INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
+                      sums_Value value) {
+    if (TOTALS) sums_count(&state->prefix, walk, at, value);
+    else state->values[at.slot][at.column] = value;
+}
 
 INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *walk) {
 #if TOTALS
@@ -1118,7 +1206,8 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
     global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0}}, {{sums_data + sums_layout, {0}}, sums_totals}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1141,25 +1230,29 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || TOTALS) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1167,7 +1260,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const u32 v_here = at.reach == LOADED ? unpack_u32(block->v_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || TOTALS) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -1177,6 +1270,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of kept. */
 typedef i64 kept_Lane;
@@ -1571,7 +1670,7 @@ INLINE void count_finish(const count_Given *given, count_State *state, const Wal
 #define PARAMETERS , global u8 *v_data, i64 v_layout, f32 threshold_, global u8 *kept_data, \
     i64 kept_layout, i64 kept_room, global kept_Value *kept_totals, global u8 *count_data, \
     i64 count_layout, global count_Value *count_partials, long4 count_merging
-#define GIVEN {{v_data + v_layout, {0}}, threshold_, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, threshold_, \
     {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals}, \
     {count_data + count_layout, 1, 0, count_partials, count_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1599,30 +1698,34 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || TOTALS) kept_start(&given->kept_, &state->kept_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_start(&given->kept_, &state->kept_, walk);
     if (SWEEP == 0) count_start(&given->count_, &state->count_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) kept_step(&given->kept_, &state->kept_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_step(&given->kept_, &state->kept_, walk);
     if (SWEEP == 0) count_step(&given->count_, &state->count_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || TOTALS) kept_finish(&given->kept_, &state->kept_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_finish(&given->kept_, &state->kept_, walk);
     if (SWEEP == 0) count_finish(&given->count_, &state->count_, walk);
 }
 INLINE void merge_all(CONTEXT) {
     count_merge(&given->count_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1630,9 +1733,513 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
     if (v_here > given->threshold_) {
-        if (SWEEP == 0 || TOTALS) kept_feed(&given->kept_, &state->kept_, walk, at, v_here);
+        if (SWEEP == 0 || SWEEP == 1) kept_feed(&given->kept_, &state->kept_, walk, at, v_here);
         if (SWEEP == 0) count_feed(&given->count_, &state->count_, walk, at, 1UL);
     }
+}
+#endif
+
+/* ---- integral, pass 1 of 2 */
+#ifdef PASS_integral_1
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+/* The sink of down. */
+typedef u32 down_Lane;
+enum { down_LANES = 1, down_ROUNDS = 0, down_SERIAL = 0 };
+enum { down_EXCLUSIVE = 0 };
+typedef u32 down_Fed;
+typedef u32 down_Value;
+#define down_identity() ((down_Value)0U)
+#define down_join add_u32
+#define down_pack pack_u32
+
+typedef struct {
+    down_Value value;
+} down_Total;
+
+INLINE down_Total down_nothing(void) { return (down_Total){down_identity()}; }
+
+INLINE void down_absorb(down_Total *total, down_Value value) {
+    total->value = down_join(total->value, value);
+}
+
+/* Where a scan puts its running values. */
+typedef struct {
+    View result;
+    global down_Value *totals;
+} down_Given;
+
+INLINE global u8 *down_address(const down_Given *given, Point at) {
+    const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
+    global u8 *to = given->result.data + at.column * sizeof(down_Value);
+    UNROLL for (int axis = 0; axis < RANK - 1; axis++) to += outer[4 - RANK + axis] * pitch[axis];
+    return to;
+}
+
+#if !CPU
+INLINE void down_put(global u8 *to, const down_Value *values, int count, down_Value offset) {
+    if (count == RUN && RUN * sizeof(down_Value) % 4 == 0) {
+        u32 words[RUN * sizeof(down_Value) / 4 + 1];
+        EACH_COLUMN (k, RUN) down_pack(words, k, down_join(offset, values[k]));
+        store_words(to, words, RUN * sizeof(down_Value) / 4,
+                    ALIGNED(RUN * sizeof(down_Value), sizeof(down_Lane)), -1);
+    } else {
+        EACH_COLUMN (k, count) ((global down_Value *)to)[k] = down_join(offset, values[k]);
+    }
+}
+#endif
+
+/* Scans down columns. A first sweep (TOTALS) leaves each panel's totals, and the second starts each
+ * panel from those above it. */
+typedef struct {
+    down_Value values[RUNS][RUN];
+    down_Total running[RUN];
+    bool is_open;
+} down_State;
+
+INLINE void down_start(const down_Given *given, down_State *state, const Walk *walk) {
+    state->is_open = false;
+}
+
+INLINE void down_feed(const down_Given *given, down_State *state, const Walk *walk, Place at,
+                      down_Value value) {
+    state->values[at.slot][at.column] = value;
+}
+
+INLINE global down_Value *down_totals(const down_Given *given, const Walk *walk, i64 level) {
+    return given->totals + level * walk->extent.column + walk->corners[0].column;
+}
+
+INLINE void down_open(const down_Given *given, down_State *state, const Walk *walk) {
+    const i64 level = walk->panel / walk->across;
+    EACH_COLUMN (k, RUN) state->running[k] = down_nothing();
+    for (i64 above = level - level % walk->share; !TOTALS && above < level; above++) {
+        EACH_COLUMN (k, walk->counts[0])
+            down_absorb(&state->running[k], down_totals(given, walk, above)[k]);
+    }
+    state->is_open = true;
+}
+
+INLINE void down_step(const down_Given *given, down_State *state, const Walk *walk) {
+    if (!state->is_open) down_open(given, state, walk);
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        global u8 *to = down_address(given, walk->corners[slot]);
+        const int count = walk->counts[slot];
+        VECTORIZE EACH_COLUMN (k, count) {
+            const down_Value before = state->running[k].value;
+            down_absorb(&state->running[k], state->values[slot][k]);
+            const down_Value value = down_EXCLUSIVE ? before : state->running[k].value;
+            if (!CPU) state->values[slot][k] = value;
+            else if (!TOTALS) ((global down_Value *)to)[k] = value;
+        }
+#if !CPU && !TOTALS
+        down_put(to, state->values[slot], count, down_identity());
+#endif
+    }
+}
+
+INLINE void down_turn(const down_Given *given, down_State *state, const Walk *walk) {
+    if (TOTALS) {
+        EACH_COLUMN (k, walk->counts[0])
+            down_totals(given, walk, walk->panel / walk->across)[k] = state->running[k].value;
+    }
+    state->is_open = false;
+}
+
+#define PARAMETERS , global u8 *src_data, long4 src_layout, global u8 *down_data, \
+    long4 down_layout, global down_Value *down_totals
+#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, down_totals}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View src_;
+    down_Given down_;
+} Given;
+
+typedef struct {
+    down_State down_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 src_in[ROWS][WORDS(RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    if (SWEEP == 0 || SWEEP == 1) down_start(&given->down_, &state->down_, walk);
+}
+INLINE void step_all(CONTEXT) {
+    if (SWEEP == 0 || SWEEP == 1) down_step(&given->down_, &state->down_, walk);
+}
+INLINE void turn_all(CONTEXT) {
+    if (SWEEP == 0 || SWEEP == 1) down_turn(&given->down_, &state->down_, walk);
+}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), RUN);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        load_words(block->src_in[row], address_2d(&given->src_, 1, corner.row + row,
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    const u8 src_here = at.reach == LOADED ? unpack_u8(block->src_in[at.row], at.column) :
+        *(global u8 *)address_2d(&given->src_, 1, at.corner.row + at.row, at.corner.column +
+        at.column);
+    if (SWEEP == 0 || SWEEP == 1) down_feed(&given->down_, &state->down_, walk, at,
+        (u32)src_here);
+}
+#endif
+
+/* ---- integral, pass 2 of 2 */
+#ifdef PASS_integral_2
+#define RANK 2
+#define WINDOWS 0
+#define INDEPENDENT 1
+#define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
+
+/* The sink of sums. */
+typedef u32 sums_Lane;
+enum { sums_LANES = 1, sums_ROUNDS = 0, sums_SERIAL = 0 };
+enum { sums_BY_ROWS = 1, sums_EXCLUSIVE = 0 };
+typedef u32 sums_Fed;
+typedef u32 sums_Value;
+#define sums_identity() ((sums_Value)0U)
+#define sums_join add_u32
+#define sums_pack pack_u32
+
+typedef struct {
+    sums_Value value;
+} sums_Total;
+
+INLINE sums_Total sums_nothing(void) { return (sums_Total){sums_identity()}; }
+
+INLINE void sums_absorb(sums_Total *total, sums_Value value) {
+    total->value = sums_join(total->value, value);
+}
+
+/* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
+ * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
+ * CPU drivers would take minutes to compile. */
+INLINE sums_Value sums_across(const Walk *walk, sums_Value value, int spacing) {
+#if GROUP > 1
+    local sums_Value *values = (local sums_Value *)walk->exchange;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
+    values[walk->item] = value;
+    SYNC();
+    if (walk->item < leaders) {
+        for (int k = walk->item + leaders; k < GROUP; k += leaders)
+            value = sums_join(value, values[k]);
+        values[walk->item] = value;
+    }
+    SYNC();
+    value = values[first];
+    for (int k = first + spacing; k < leaders; k += spacing) value = sums_join(value, values[k]);
+    SYNC();
+#endif
+    return value;
+}
+
+/* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop
+ * over a run vectorizes. */
+#define sums_WIDTH (CPU && !sums_SERIAL ? RUN : 1)
+
+typedef struct {
+    sums_Value recent[sums_WIDTH];
+    sums_Total total;
+    int steps;
+} sums_Tally;
+
+INLINE void sums_clear(sums_Tally *tally) {
+    VECTORIZE for (int k = 0; k < sums_WIDTH; k++) tally->recent[k] = sums_identity();
+    tally->total = sums_nothing();
+    tally->steps = 0;
+}
+
+INLINE void sums_add(sums_Tally *tally, Place at, sums_Value value) {
+    sums_Value *recent = &tally->recent[sums_WIDTH > 1 ? at.column : 0];
+    if (sums_SERIAL) sums_absorb(&tally->total, value);
+    else *recent = sums_join(*recent, value);
+}
+
+/* Joins the first `from` recent values into the first `to`. */
+INLINE void sums_shrink(sums_Value *recent, int from, int to) {
+    VECTORIZE for (int k = 0; k < to; k++) {
+        sums_Value value = recent[k];
+        UNROLL for (int other = to; other < from; other += to) {
+            value = sums_join(value, recent[k + other]);
+            recent[k + other] = sums_identity();
+        }
+        recent[k] = value;
+    }
+}
+
+/* Moves the recent values, of which at most `used` were fed, into the total. */
+INLINE sums_Value sums_settle(sums_Tally *tally, i64 used) {
+    sums_Value *recent = tally->recent;
+    if (sums_WIDTH > 64 && used > 64) sums_shrink(recent, sums_WIDTH, 64);
+    if (sums_WIDTH > 8 && used > 8) sums_shrink(recent, sums_WIDTH < 64 ? sums_WIDTH : 64, 8);
+    if (sums_WIDTH > 1) sums_shrink(recent, sums_WIDTH < 8 ? sums_WIDTH : 8, 1);
+    if (!sums_SERIAL) sums_absorb(&tally->total, recent[0]);
+    recent[0] = sums_identity();
+    return tally->total.value;
+}
+
+INLINE void sums_tick(sums_Tally *tally, const Walk *walk) {
+    if (sums_ROUNDS && ++tally->steps % SETTLING == 0) sums_settle(tally, walk->extent.column);
+}
+
+/* Running values in grid order, with no waiting between groups: a first sweep (TOTALS) leaves each
+ * chunk's total, and the second starts each chunk from the totals before it. If sums_BY_ROWS, the
+ * value restarts on every row, and a chunk's total is that of its last row. */
+typedef struct {
+    sums_Tally tally;
+    sums_Total carry; /* of the runs before this step */
+} sums_Prefix;
+
+INLINE void sums_open(sums_Prefix *prefix, const Walk *walk, global const sums_Value *totals) {
+    sums_clear(&prefix->tally);
+    prefix->carry = sums_nothing();
+#if !TOTALS
+    const i64 origin = sums_BY_ROWS ? walk->first - walk->first % walk->across : 0;
+    sums_Total before = sums_nothing();
+    for (i64 chunk = origin / walk->share + walk->item; chunk < walk->group; chunk += GROUP)
+        sums_absorb(&before, totals[chunk]);
+    prefix->carry.value = sums_across(walk, before.value, 1);
+#endif
+}
+
+INLINE void sums_count(sums_Prefix *prefix, const Walk *walk, Place at, sums_Value value) {
+    const bool counts = !sums_BY_ROWS || walk->first + at.slot * GROUP + walk->item >= walk->tail;
+    sums_add(&prefix->tally, at, counts ? value : sums_identity());
+}
+
+INLINE void sums_close(sums_Prefix *prefix, const Walk *walk, global sums_Value *totals) {
+#if TOTALS
+    const sums_Value total = sums_across(walk, sums_settle(&prefix->tally, RUN), 1);
+    if (walk->item == 0) totals[walk->group] = total;
+#endif
+}
+
+/* How many runs of its row come before run number `run` of this step. */
+INLINE i64 sums_lead(const Walk *walk, int run) {
+    return sums_BY_ROWS ? (walk->first + run) % walk->across : (i64)GROUP * RUNS + run;
+}
+
+/* Replaces each run's total by the value that runs into it. */
+INLINE void sums_spread(sums_Prefix *prefix, const Walk *walk, sums_Value runs[RUNS]) {
+    local sums_Value *values = (local sums_Value *)walk->exchange,
+                     *ends = values + SPREAD(GROUP * RUNS);
+    const int item = walk->item, first = item * RUNS;
+    UNROLL for (int slot = 0; slot < RUNS; slot++) values[SPREAD(slot * GROUP + item)] = runs[slot];
+    SYNC();
+
+    /* Each work-item takes RUNS neighbouring runs, and the group scans where these end. */
+    sums_Value before[RUNS], end = sums_identity();
+    i64 leads[RUNS];
+    UNROLL for (int k = 0; k < RUNS; k++) {
+        leads[k] = k == 0                                             ? sums_lead(walk, first)
+                   : sums_BY_ROWS && leads[k - 1] + 1 == walk->across ? 0
+                                                                      : leads[k - 1] + 1;
+        before[k] = leads[k] ? end : sums_identity();
+        end = sums_join(before[k], values[SPREAD(first + k)]);
+    }
+    int bank = 0;
+    ends[item] = end;
+    SYNC();
+    UNROLL for (int distance = 1; distance < GROUP; distance *= 4) {
+        UNROLL for (int back = distance; back < 4 * distance;
+                    back += distance) if (back <= item && back * RUNS <= leads[RUNS - 1]) end =
+            sums_join(ends[bank + item - back], end);
+        bank = GROUP - bank;
+        ends[bank + item] = end;
+        SYNC();
+    }
+
+    UNROLL for (int k = 0; k < RUNS; k++) {
+        if (item > 0 && leads[k] > k) before[k] = sums_join(ends[bank + item - 1], before[k]);
+        if (leads[k] > first + k) before[k] = sums_join(prefix->carry.value, before[k]);
+        values[SPREAD(first + k)] = before[k];
+    }
+    if (sums_lead(walk, GROUP * RUNS - 1) < GROUP * RUNS) prefix->carry = sums_nothing();
+    sums_absorb(&prefix->carry, ends[bank + GROUP - 1]);
+    SYNC();
+    UNROLL for (int slot = 0; slot < RUNS; slot++) runs[slot] = values[SPREAD(slot * GROUP + item)];
+}
+
+/* Where a scan puts its running values. */
+typedef struct {
+    View result;
+    global sums_Value *totals;
+} sums_Given;
+
+INLINE global u8 *sums_address(const sums_Given *given, Point at) {
+    const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
+    global u8 *to = given->result.data + at.column * sizeof(sums_Value);
+    UNROLL for (int axis = 0; axis < RANK - 1; axis++) to += outer[4 - RANK + axis] * pitch[axis];
+    return to;
+}
+
+#if !CPU
+INLINE void sums_put(global u8 *to, const sums_Value *values, int count, sums_Value offset) {
+    if (count == RUN && RUN * sizeof(sums_Value) % 4 == 0) {
+        u32 words[RUN * sizeof(sums_Value) / 4 + 1];
+        EACH_COLUMN (k, RUN) sums_pack(words, k, sums_join(offset, values[k]));
+        store_words(to, words, RUN * sizeof(sums_Value) / 4,
+                    ALIGNED(RUN * sizeof(sums_Value), sizeof(sums_Lane)), -1);
+    } else {
+        EACH_COLUMN (k, count) ((global sums_Value *)to)[k] = sums_join(offset, values[k]);
+    }
+}
+#endif
+
+/* Scans along rows. */
+typedef struct {
+    sums_Prefix prefix;
+    sums_Value values[RUNS][RUN];
+} sums_State;
+
+INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk) {
+    sums_open(&state->prefix, walk, given->totals);
+}
+
+INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
+                      sums_Value value) {
+    if (TOTALS) sums_count(&state->prefix, walk, at, value);
+    else state->values[at.slot][at.column] = value;
+}
+
+INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *walk) {
+#if TOTALS
+    sums_tick(&state->prefix.tally, walk);
+#elif CPU
+    /* One work-item has the whole chunk, so the carry is known before its run. */
+    global sums_Value *to = (global sums_Value *)sums_address(given, walk->corners[0]);
+    if (sums_BY_ROWS && walk->corners[0].column == 0) state->prefix.carry = sums_nothing();
+    const sums_Value carry = state->prefix.carry.value;
+    const int count = walk->counts[0];
+    sums_Value running = sums_identity();
+    UNROLL_BY_8 for (int k = 0; k < count; k++) {
+        const sums_Value next = sums_join(running, state->values[0][k]);
+        to[k] = sums_join(carry, sums_EXCLUSIVE ? running : next);
+        running = next;
+    }
+    sums_absorb(&state->prefix.carry, running);
+#else
+    sums_Value runs[RUNS];
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        sums_Value running = sums_identity();
+        EACH_COLUMN (k, walk->counts[slot]) {
+            const sums_Value next = sums_join(running, state->values[slot][k]);
+            state->values[slot][k] = sums_EXCLUSIVE ? running : next;
+            running = next;
+        }
+        runs[slot] = running;
+    }
+    sums_spread(&state->prefix, walk, runs);
+    UNROLL for (int slot = 0; slot < RUNS; slot++)
+        sums_put(sums_address(given, walk->corners[slot]), state->values[slot], walk->counts[slot],
+                 runs[slot]);
+    SYNC();
+#endif
+}
+
+INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *walk) {
+    sums_close(&state->prefix, walk, given->totals);
+}
+
+#define PARAMETERS , global u8 *down_data, long4 down_layout, global u8 *sums_data, \
+    long4 sums_layout, global sums_Value *sums_totals
+#define GIVEN {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {{sums_data + sums_layout.s0, {sums_layout.s1, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View down_;
+    sums_Given sums_;
+} Given;
+
+typedef struct {
+    sums_State sums_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 down_in[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
+}
+INLINE void step_all(CONTEXT) {
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
+}
+INLINE void turn_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
+}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->down_, 4, corner.row, corner.column), 4 * RUN);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        load_words(block->down_in[row], address_2d(&given->down_, 4, corner.row + row,
+            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_2_ = AT_ROW(at);
+    const index_t x_2_ = AT_COLUMN(at);
+    const u32 down_here = at.reach == LOADED ? unpack_u32(block->down_in[at.row], at.column) :
+        *(global u32 *)address_2d(&given->down_, 4, at.corner.row + at.row, at.corner.column +
+        at.column);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, down_here);
 }
 #endif
 
@@ -1651,13 +2258,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -1678,17 +2315,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -1702,14 +2357,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -1750,13 +2404,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -1764,21 +2418,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -1786,9 +2441,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -1818,6 +2476,44 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
     } while (walk->first < walk->end);
+    finish_all(IN_CONTEXT);
+}
+#endif
+
+#if TRAVERSAL == PANELS
+/* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
+ * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
+ * in a stack, rows in a panel, and panels in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    const Point extent = walk->extent;
+    walk->side = cut.x;
+    walk->across = cover(extent.column, walk->side * RUN);
+    walk->share = cover(cut.y, cut.z);
+    const int down = GROUP / walk->side, right = walk->item % walk->side,
+              below = walk->item / walk->side;
+    start_all(IN_CONTEXT, shared);
+    walk->panel = walk->group;
+    do { /* every group has a panel, and no panel is empty */
+        const i64 level = walk->panel / walk->across, stack = level / walk->share;
+        const i64 column = (walk->panel % walk->across * walk->side + right) * RUN;
+        const int count = clamp(extent.column - column, 0L, (i64)RUN);
+        walk->first = stack * cut.y + level % walk->share * cut.z;
+        walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
+        do {
+            UNROLL for (int slot = 0; slot < RUNS; slot++) {
+                const i64 row = walk->first + slot * down + below;
+                walk->counts[slot] = row < walk->end ? count : 0;
+                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
+                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+            }
+            visit_runs(IN_CONTEXT);
+            walk->first += down * RUNS;
+        } while (walk->first < walk->end);
+        turn_all(IN_CONTEXT);
+        walk->panel += walk->groups;
+    } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
 #endif

@@ -16,6 +16,14 @@ KSPEC_DECLARE_1D(kspec_f32_1d, float, KSPEC_F32, 1)
 #define KSPEC_U64_0D_DECLARED
 KSPEC_DECLARE_0D(kspec_u64_0d, uint64_t, KSPEC_U64, 1)
 #endif
+#ifndef KSPEC_U8_2D_DECLARED
+#define KSPEC_U8_2D_DECLARED
+KSPEC_DECLARE_2D(kspec_u8_2d, uint8_t, KSPEC_U8, 1)
+#endif
+#ifndef KSPEC_U32_2D_DECLARED
+#define KSPEC_U32_2D_DECLARED
+KSPEC_DECLARE_2D(kspec_u32_2d, uint32_t, KSPEC_U32, 1)
+#endif
 
 /* An op's launcher enqueues its work and returns. `_host` uploads, runs, downloads and waits.
  * `_ref` gives the same result in plain C, with no device. */
@@ -70,6 +78,17 @@ kspec_status scan_compact_host(kspec_context *context, const float *v, float thr
     float *kept, uint64_t *count, size_t n, size_t room);
 kspec_status scan_compact_ref(const float *v, float threshold, float *kept, uint64_t *count,
     size_t n, size_t room);
+
+/**
+ * The integral image: the sum of the pixels above and to the left, each pixel's own included.
+ *
+ * - in src: u8[h, w]
+ * - out sums: scan sum u32[h, w]
+ */
+kspec_status scan_integral(const kspec_launch *launch, kspec_u8_2d src, kspec_u32_2d sums);
+kspec_status scan_integral_host(kspec_context *context, const uint8_t *src, uint32_t *sums,
+    size_t h, size_t w);
+kspec_status scan_integral_ref(const uint8_t *src, uint32_t *sums, size_t h, size_t w);
 
 #ifdef __cplusplus
 }

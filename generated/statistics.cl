@@ -6,6 +6,7 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
+ *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -33,10 +34,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
+#ifndef FIXED
+#define FIXED 1
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if FIXED
+#define UNROLL_IF_FIXED UNROLL
+#else
+#define UNROLL_IF_FIXED
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -46,12 +56,19 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
+#define PREFETCH(start, bytes)                                                                     \
+    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_IF_SAFE
+#define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
@@ -64,6 +81,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
+#if CPU
+#define SMALL(type) type
+#else
+#define SMALL(type) i32
+#endif
+
+#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -90,12 +116,17 @@ typedef struct {
     int row, column, slot; /* in the block, and the block among RUNS */
     int reach;
     int copy; /* on a CPU, a constant that differs between neighbouring points */
+    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
+
+#define HALF_COLUMN(at)                                                                            \
+    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
+                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,7 +168,7 @@ INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -147,8 +178,25 @@ INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -163,7 +211,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -175,10 +223,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -191,17 +239,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
@@ -255,6 +303,12 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -421,8 +475,8 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_layout, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0}}, {total_data + total_layout, 1, 0, total_partials, \
-    total_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
+    total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -458,14 +512,18 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -482,6 +540,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of largest. */
 typedef f32 largest_Lane;
@@ -642,8 +706,8 @@ INLINE void largest_finish(const largest_Given *given, largest_State *state, con
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *largest_data, i64 largest_layout, \
     global largest_Value *largest_partials, long4 largest_merging
-#define GIVEN {{v_data + v_layout, {0}}, {largest_data + largest_layout, 1, 0, largest_partials, \
-    largest_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {largest_data + largest_layout, 1, 0, \
+    largest_partials, largest_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -679,14 +743,18 @@ INLINE void merge_all(CONTEXT) {
     largest_merge(&given->largest_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -701,8 +769,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_argmax_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of place. */
 typedef f32 place_Lane;
@@ -894,8 +968,8 @@ INLINE void place_finish(const place_Given *given, place_State *state, const Wal
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *place_data, i64 place_layout, \
     global place_Value *place_partials, long4 place_merging
-#define GIVEN {{v_data + v_layout, {0}}, {place_data + place_layout, 1, 0, place_partials, \
-    place_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {place_data + place_layout, 1, 0, \
+    place_partials, place_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -931,14 +1005,18 @@ INLINE void merge_all(CONTEXT) {
     place_merge(&given->place_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -953,8 +1031,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_summary_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -1608,7 +1692,7 @@ INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varyi
     const bool apart = !CPU && spread_STRIDE != 3;
     local spread_Cell *kept = (local spread_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > spread_copies || spread_BYTES)
     spread_UPDATE(local, kept, amount);
 #else
     *kept = spread_plus(*kept, amount);
@@ -1672,11 +1756,11 @@ INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
     global least_Value *least_partials, long4 least_merging, global u8 *most_data, \
     i64 most_layout, global most_Value *most_partials, long4 most_merging, global u8 *spread_data, \
     i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals
-#define GIVEN {{v_data + v_layout, {0}}, {total_data + total_layout, 1, 0, total_partials, \
-    total_merging}, {least_data + least_layout, 1, 0, least_partials, least_merging}, \
-    {most_data + most_layout, 1, 0, most_partials, most_merging}, \
-    {{spread_data + spread_layout, {0}}, spread_bins(spread_edges), spread_sizes.z, \
-    spread_sizes.x, 0, 0, spread_arrivals}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
+    total_partials, total_merging}, {least_data + least_layout, 1, 0, least_partials, \
+    least_merging}, {most_data + most_layout, 1, 0, most_partials, most_merging}, \
+    {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, spread_bins(spread_edges), \
+    spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1734,11 +1818,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -1756,8 +1840,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_describe_1
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 0
+#define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 1
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of peak. */
 typedef f32 peak_Lane;
@@ -2122,7 +2212,7 @@ INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varyi
     const bool apart = !CPU && spread_STRIDE != 3;
     local spread_Cell *kept = (local spread_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > spread_copies || spread_BYTES)
     spread_UPDATE(local, kept, amount);
 #else
     *kept = spread_plus(*kept, amount);
@@ -2740,11 +2830,12 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     global u8 *found_data, i64 found_layout, global found_Value *found_partials, \
     long4 found_merging, global u8 *total_data, i64 total_layout, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0}}, hi_, {peak_data + peak_layout, 1, 0, peak_partials, \
-    peak_merging}, {{spread_data + spread_layout, {0}}, spread_bins(spread_edges), spread_sizes.z, \
-    spread_sizes.x, 0, 0, spread_arrivals}, {(global above_Fed *)(above_data + above_layout), \
-    above_room, above_totals}, {found_data + found_layout, 1, 0, found_partials, found_merging}, \
-    {total_data + total_layout, 1, 0, total_partials, total_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, hi_, {peak_data + peak_layout, 1, 0, \
+    peak_partials, peak_merging}, {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}, \
+    {(global above_Fed *)(above_data + above_layout), above_room, above_totals}, \
+    {found_data + found_layout, 1, 0, found_partials, found_merging}, {total_data + total_layout, \
+    1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2780,13 +2871,13 @@ INLINE void prepare_all(CONTEXT) {
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0) peak_start(&given->peak_, &state->peak_, walk);
     if (SWEEP == 0) spread_start(&given->spread_, &state->spread_, walk, &shared->spread_);
-    if (SWEEP == 0 || TOTALS) above_start(&given->above_, &state->above_, walk);
+    if (SWEEP == 0 || SWEEP == 1) above_start(&given->above_, &state->above_, walk);
     if (SWEEP == 0) found_start(&given->found_, &state->found_, walk);
     if (SWEEP == 0) total_start(&given->total_, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
     if (SWEEP == 0) peak_step(&given->peak_, &state->peak_, walk);
-    if (SWEEP == 0 || TOTALS) above_step(&given->above_, &state->above_, walk);
+    if (SWEEP == 0 || SWEEP == 1) above_step(&given->above_, &state->above_, walk);
     if (SWEEP == 0) found_step(&given->found_, &state->found_, walk);
     if (SWEEP == 0) total_step(&given->total_, &state->total_, walk);
 }
@@ -2794,7 +2885,7 @@ INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     if (SWEEP == 0) peak_finish(&given->peak_, &state->peak_, walk);
     if (SWEEP == 0) spread_finish(&given->spread_, &state->spread_, walk);
-    if (SWEEP == 0 || TOTALS) above_finish(&given->above_, &state->above_, walk);
+    if (SWEEP == 0 || SWEEP == 1) above_finish(&given->above_, &state->above_, walk);
     if (SWEEP == 0) found_finish(&given->found_, &state->found_, walk);
     if (SWEEP == 0) total_finish(&given->total_, &state->total_, walk);
 }
@@ -2808,11 +2899,11 @@ INLINE void merge_all(CONTEXT) {
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2824,7 +2915,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     if (SWEEP == 0) peak_feed(&given->peak_, &state->peak_, walk, at, v_here);
     if (SWEEP == 0) spread_feed(&given->spread_, &state->spread_, walk, at, v_here);
     if (v_here > given->hi_) {
-        if (SWEEP == 0 || TOTALS) above_feed(&given->above_, &state->above_, walk, at, i_);
+        if (SWEEP == 0 || SWEEP == 1) above_feed(&given->above_, &state->above_, walk, at, i_);
         if (SWEEP == 0) found_feed(&given->found_, &state->found_, walk, at, 1UL);
     }
 }
@@ -2836,10 +2927,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
-#define GIVEN {{mean_data + mean_layout, {0}}, {total_data + total_layout, {0}}, n_}
+#define GIVEN {{mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, \
+    {0, 0, 0}, {0, 0, 0, 0}}, n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2871,7 +2969,7 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -2889,6 +2987,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of product. */
 typedef f32 product_Lane;
@@ -3056,8 +3160,8 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
 #define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
     global u8 *product_data, i64 product_layout, global product_Value *product_partials, \
     long4 product_merging
-#define GIVEN {{a_data + a_layout, {0}}, {b_data + b_layout, {0}}, {product_data + product_layout, \
-    1, 0, product_partials, product_merging}}
+#define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
+    {0, 0, 0, 0}}, {product_data + product_layout, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3095,16 +3199,21 @@ INLINE void merge_all(CONTEXT) {
     product_merge(&given->product_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * RUN);
+    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->a_in[row], address_1d(&given->a_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
         load_words(block->b_in[row], address_1d(&given->b_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3123,6 +3232,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of product. */
 typedef f64 product_Lane;
@@ -3290,8 +3405,8 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
 #define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
     global u8 *product_data, i64 product_layout, global product_Value *product_partials, \
     long4 product_merging
-#define GIVEN {{a_data + a_layout, {0}}, {b_data + b_layout, {0}}, {product_data + product_layout, \
-    1, 0, product_partials, product_merging}}
+#define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
+    {0, 0, 0, 0}}, {product_data + product_layout, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3329,16 +3444,21 @@ INLINE void merge_all(CONTEXT) {
     product_merge(&given->product_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->a_, 8, corner.column), 8 * RUN);
+    PREFETCH(address_1d(&given->b_, 8, corner.column), 8 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->a_in[row], address_1d(&given->a_, 8, corner.column), WORDS(8 * RUN),
-            ALIGNED(8 * RUN, 8));
+            ALIGNED(8 * RUN, 8), -1);
         load_words(block->b_in[row], address_1d(&given->b_, 8, corner.column), WORDS(8 * RUN),
-            ALIGNED(8 * RUN, 8));
+            ALIGNED(8 * RUN, 8), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3357,6 +3477,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -3523,8 +3649,8 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_layout, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0}}, {total_data + total_layout, 1, 0, total_partials, \
-    total_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
+    total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3560,14 +3686,18 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3584,10 +3714,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
-#define GIVEN {{mean_data + mean_layout, {0}}, {total_data + total_layout, {0}}, n_}
+#define GIVEN {{mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, \
+    {0, 0, 0}, {0, 0, 0, 0}}, n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3619,7 +3756,7 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3637,6 +3774,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of squares. */
 typedef f32 squares_Lane;
@@ -3804,8 +3947,8 @@ INLINE void squares_finish(const squares_Given *given, squares_State *state, con
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *UNALIASED mean_data, \
     i64 mean_layout, global u8 *squares_data, i64 squares_layout, \
     global squares_Value *squares_partials, long4 squares_merging
-#define GIVEN {{v_data + v_layout, {0}}, {mean_data + mean_layout, {0}}, \
-    {squares_data + squares_layout, 1, 0, squares_partials, squares_merging}}
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {mean_data + mean_layout, {0, 0, 0}, \
+    {0, 0, 0, 0}}, {squares_data + squares_layout, 1, 0, squares_partials, squares_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3842,14 +3985,18 @@ INLINE void merge_all(CONTEXT) {
     squares_merge(&given->squares_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->v_in[row], address_1d(&given->v_, 4, corner.column), WORDS(4 * RUN),
-            ALIGNED(4 * RUN, 4));
+            ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3867,10 +4014,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 0
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *variance_data, i64 variance_layout, global u8 *squares_data, \
     i64 squares_layout, i64 n_
-#define GIVEN {{variance_data + variance_layout, {0}}, {squares_data + squares_layout, {0}}, n_}
+#define GIVEN {{variance_data + variance_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    {squares_data + squares_layout, {0, 0, 0}, {0, 0, 0, 0}}, n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3902,7 +4056,7 @@ INLINE void merge_all(CONTEXT) {}
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -3920,6 +4074,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4110,8 +4270,8 @@ INLINE void rows_step(const rows_Given *given, rows_State *state, const Walk *wa
 
 #define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_layout, \
     long4 rows_shape, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1}}, {rows_data + rows_layout, rows_shape, \
-    rows_strides, rows_partials, rows_merging}}
+#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {rows_data + rows_layout, rows_shape, rows_strides, rows_partials, rows_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4145,14 +4305,18 @@ INLINE void merge_all(CONTEXT) {
     rows_merge(&given->rows_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4172,6 +4336,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of columns. */
 typedef f32 columns_Lane;
@@ -4312,8 +4482,9 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
 #define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *columns_data, \
     i64 columns_layout, long4 columns_shape, long4 columns_strides, \
     global columns_Value *columns_partials, long4 columns_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1}}, {columns_data + columns_layout, \
-    columns_shape, columns_strides, columns_partials, columns_merging}}
+#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {columns_data + columns_layout, columns_shape, columns_strides, columns_partials, \
+    columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4349,14 +4520,18 @@ INLINE void merge_all(CONTEXT) {
     columns_merge(&given->columns_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4376,6 +4551,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
+#define SERIAL 0
+#define PREFETCHES 1
+#define EVEN 0
+#define PAIRS 0
+#define HOLDS_COLUMNS 0
+#define HOLDS_ROWS 0
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4704,9 +4885,10 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     long4 rows_shape, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging, \
     global u8 *columns_data, i64 columns_layout, long4 columns_shape, long4 columns_strides, \
     global columns_Value *columns_partials, long4 columns_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1}}, {rows_data + rows_layout, rows_shape, \
-    rows_strides, rows_partials, rows_merging}, {columns_data + columns_layout, columns_shape, \
-    columns_strides, columns_partials, columns_merging}}
+#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {rows_data + rows_layout, rows_shape, rows_strides, rows_partials, rows_merging}, \
+    {columns_data + columns_layout, columns_shape, columns_strides, columns_partials, \
+    columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4747,14 +4929,18 @@ INLINE void merge_all(CONTEXT) {
     columns_merge(&given->columns_, walk);
 }
 
+INLINE void prefetch_all(CONTEXT, Point corner) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+}
+
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
         load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4));
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
 }
 
-INLINE void store_all(CONTEXT, const Block *block, Point corner) {
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 /* The pass's body, at one point. */
@@ -4784,13 +4970,43 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+/* These work out what the first `count` points of a run share with other rows, or with each other.
+ */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #if !CPU
+INLINE void load_block(CONTEXT, Block *block, Point corner) {
+    if (FIXED) load_all(IN_CONTEXT, block, corner);
+}
+
+/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
+ * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
+        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
     }
-    store_all(IN_CONTEXT, block, corner);
+    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
+        store_row(IN_CONTEXT, block, corner, row);
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
@@ -4811,17 +5027,35 @@ INLINE void visit_runs(CONTEXT) {
         to = clamp(walk->high.column - corner.column, 0L, (i64)to);
         from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     }
+    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
+    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
+    else later.column += 2 * RUN;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     int k = from;
+#if !SERIAL
+    /* Points that are visited at once must not share a private array that stays in memory. */
 #if INDEPENDENT
     VECTORIZE
+#else
+    VECTORIZE_IF_SAFE
+#endif
+    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
+        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
+        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+    }
 #else
     for (; k + 8 <= to; k += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
     }
-#endif
     for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-    for (k = 0; WINDOWS && k < count - (to - from); k++)
+#endif
+    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
@@ -4835,14 +5069,13 @@ INLINE void visit_runs(CONTEXT) {
         whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
                       (!WINDOWS || (corner.column >= walk->low.column &&
                                     corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) {
             visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         } else if (walk->counts[slot]) {
-            EACH_COLUMN (k, walk->counts[slot])
-                visit(IN_CONTEXT, 0, (Place){walk->corners[slot], 0, k, slot, RIM});
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
         }
     }
     step_all(IN_CONTEXT);
@@ -4883,13 +5116,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
+            load_block(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -4897,21 +5130,22 @@ INLINE void visit_tile(CONTEXT, Point corner) {
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across. */
+ * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+ * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit(IN_CONTEXT, 0, (Place){rim_point(walk, index), 0, 0, 0, RIM});
+        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
+              right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -4919,9 +5153,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, cut.y + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){low.volume + at.volume, low.plane + at.plane,
-                                       low.row + at.row * ROWS, at.column});
+        const Point at =
+            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT,
+                   (Point){low.volume + at.volume, low.plane + at.plane,
+                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
+                           at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -4974,6 +5211,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;

@@ -73,13 +73,32 @@ static bool check_custom(Checker *checker, Array *array, const Syntax *call) {
     return false;
 }
 
+static bool check_axis(Checker *checker, Array *array, const Syntax *scan) {
+    const Syntax *setting = NULL;
+    int errors = checker->diagnostics->errors;
+    array->scan_axis = array->rank - 1;
+    if (scan->kind == SYNTAX_CALL) check_settings(checker, scan, "axis", &setting);
+    if (!setting) return errors == checker->diagnostics->errors;
+    Expression *axis = check_constant_expression(checker, setting, "a scan's axis");
+    if (is_error(axis->type)) return false;
+    if (is_integer(axis->type) && axis->type.lanes == 1 && integer_value(axis) >= 0 &&
+        integer_value(axis) < array->rank) {
+        array->scan_axis = (int)integer_value(axis);
+        return true;
+    }
+    report(checker->diagnostics, setting->span, "the axes of '%s' are numbered from 0 to %d",
+           array->name, array->rank - 1);
+    return false;
+}
+
 /* The form of a reducer with these words, as the error for a wrong form shows it. */
 static const char *expected_form(Checker *checker, const Array *array, const Syntax *type,
                                  int words) {
     const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0);
     const char *word = first->word.text;
     bool shaped = part(type, 1), plain = qualifiers->parts.count == words &&
-                                         (first->kind == SYNTAX_CALL) == equal(word, "reduce");
+                                         (array->reducer == REDUCER_SCAN ||
+                                          (first->kind == SYNTAX_CALL) == equal(word, "reduce"));
     if (array->reducer == REDUCER_HISTOGRAM)
         return plain && !shaped ? NULL : "histogram u32(bins = 256)";
     plain = plain && !part(type, 2);
@@ -125,6 +144,8 @@ static bool check_kind(Checker *checker, Array *array, const Syntax *type) {
     }
     if (array->reducer == REDUCER_HISTOGRAM) return check_histogram(checker, array, type);
     if (equal(word, "reduce")) return check_custom(checker, array, first);
+
+    if (array->reducer == REDUCER_SCAN && !check_axis(checker, array, first)) return false;
 
     array->exclusive = equal(word, "exscan");
     if (array->reducer == REDUCER_POSITION) array->element.scalar = SCALAR_I64;

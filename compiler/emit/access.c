@@ -129,34 +129,28 @@ const char *fetch_code(Printer *printer, const Array *array, Strings indices, bo
                       join(arena, indices, ", "));
     }
     const char *address = address_code(printer, array, indices, narrow);
-    if (printer->opencl &&
-        element.lanes == 3) { /* copied whole, its lanes are packed and split again */
-        const char *name = helper_name(printer, &is_new, "fetch_%s", type);
-        if (is_new)
-            define_helper(printer, element.scalar == SCALAR_F64, type, name,
-                          "global const u8 *from",
-                          lanes_literal(printer, element,
-                                        format(arena, "((global const %s *)from)[#]",
-                                               scalar_name(element.scalar))));
-        return format(arena, "%s(%s)", name, address);
-    }
-    if (!printer->opencl || element.lanes % 2)
+    if (!printer->opencl || element.lanes == 1)
         return format(arena, "*(%s%s *)%s", global_word(printer), type, address);
     const char *name = helper_name(printer, &is_new, "fetch_%s", type),
                *native = native_vector(printer, element);
-    const char *whole =
-        is_word(element)
-            ? format(
-                  arena,
-                  "#if VECTORS\nconst u32 word = *(global const u32 *)from;\nreturn %s(&word, 0);",
-                  unpack_helper(printer, element))
-            : format(arena,
-                     "#if VECTORS && !CPU\nconst %s whole = *(global const %s *)from;\nreturn %s;",
-                     native, native, lanes_literal(printer, element, "whole.s#"));
+    /* Lane by lane, since a CPU does not vectorize a struct's copy. */
+    const char *body = format(
+        arena, "return %s;",
+        lanes_literal(printer, element,
+                      format(arena, "((global const %s *)from)[#]", scalar_name(element.scalar))));
+    if (is_word(element))
+        body = format(arena,
+                      "#if VECTORS\nconst u32 word = *(global const u32 *)from;\nreturn %s(&word, "
+                      "0);\n#else\n%s\n#endif",
+                      unpack_helper(printer, element), body);
+    else if (element.lanes != 3)
+        body = format(arena,
+                      "#if VECTORS && !CPU\nconst %s whole = *(global const %s *)from;\nreturn "
+                      "%s;\n#else\n%s\n#endif",
+                      native, native, lanes_literal(printer, element, "whole.s#"), body);
     if (is_new)
-        define_helper(
-            printer, element.scalar == SCALAR_F64, type, name, "global const u8 *from",
-            format(arena, "%s\n#else\nreturn *(global const %s *)from;\n#endif", whole, type));
+        define_helper(printer, element.scalar == SCALAR_F64, type, name, "global const u8 *from",
+                      body);
     return format(arena, "%s(%s)", name, address);
 }
 
@@ -164,7 +158,7 @@ const char *put_code(Printer *printer, const Array *array, Strings indices, cons
     Arena *arena = printer->arena;
     Type element = array->element;
     const char *type = print_type(printer, element), *scale = unorm_scale(element);
-    if (!is_image(printer, array) && (!printer->opencl || element.lanes % 2))
+    if (!is_image(printer, array) && (!printer->opencl || element.lanes == 1))
         return format(arena, "*(%s%s *)%s = %s", global_word(printer), type,
                       address_code(printer, array, indices, false), value);
     Strings lanes = {0};
@@ -183,16 +177,21 @@ const char *put_code(Printer *printer, const Array *array, Strings indices, cons
     }
     const char *name = helper_name(printer, &is_new, "put_%s", type),
                *native = native_vector(printer, element);
-    const char *whole =
-        is_word(element)
-            ? format(arena, "#if VECTORS\nu32 word;\n%s(&word, 0, a);\n*(global u32 *)to = word;",
-                     pack_helper(printer, element))
-            : format(arena, "#if VECTORS && !CPU\n*(global %s *)to = (%s)(%s);", native, native,
-                     join(arena, lanes, ", "));
+    /* Lane by lane, since a CPU does not vectorize a struct's copy. */
+    const char *body =
+        format(arena, "UNROLL for (int k = 0; k < %d; k++) ((global %s *)to)[k] = a.lane[k];",
+               element.lanes, scalar_name(element.scalar));
+    if (is_word(element))
+        body = format(arena,
+                      "#if VECTORS\nu32 word;\n%s(&word, 0, a);\n*(global u32 *)to = "
+                      "word;\n#else\n%s\n#endif",
+                      pack_helper(printer, element), body);
+    else if (element.lanes != 3)
+        body = format(arena, "#if VECTORS && !CPU\n*(global %s *)to = (%s)(%s);\n#else\n%s\n#endif",
+                      native, native, join(arena, lanes, ", "), body);
     if (is_new)
         define_helper(printer, element.scalar == SCALAR_F64, "void", name,
-                      format(arena, "global u8 *to, %s a", type),
-                      format(arena, "%s\n#else\n*(global %s *)to = a;\n#endif", whole, type));
+                      format(arena, "global u8 *to, %s a", type), body);
     return format(arena, "%s(%s, %s)", name, address_code(printer, array, indices, false), value);
 }
 
@@ -246,27 +245,40 @@ const char *border_helper(Printer *printer, Border border, const char *type) {
     return name;
 }
 
+/* A constant border reads element 0 and then discards it, since branches keep a CPU from
+ * vectorizing and a GPU from loading early. */
 static const char *bordered_body(Printer *printer, const Array *array, const char *type) {
     Arena *arena = printer->arena;
+    bool pads = array->border == BORDER_CONSTANT;
     Code indices[MAX_RANK] = {0};
-    Strings misses = {0};
+    Strings empty = {0}, inside = {0};
+    Text body = {.arena = arena};
     for (int axis = 0; axis < array->rank; axis++) {
         const char *extent = extent_code(printer, array, axis);
-        bool pads = array->border == BORDER_CONSTANT;
         indices[axis] =
-            (Code){pads ? format(arena, "i%d", axis)
+            (Code){pads ? format(arena, "in%d ? i%d : 0", axis, axis)
                         : format(arena, "%s(i%d, %s)", border_helper(printer, array->border, type),
                                  axis, extent),
-                   PRECEDENCE_PRIMARY, true};
-        if (pads) APPEND(arena, misses, format(arena, "i%d < 0 || i%d >= %s", axis, axis, extent));
-        else if (array->role <= ROLE_TEMP)
-            APPEND(arena, misses, format(arena, "(!FILLED && %s == 0)", extent));
+                   pads ? PRECEDENCE_SELECT : PRECEDENCE_PRIMARY, true};
+        if (pads)
+            append(&body, format(arena, "const bool in%d = (i%d >= 0) & (i%d < %s);\n", axis, axis,
+                                 axis, extent));
+        APPEND(arena, inside, format(arena, "in%d", axis));
+        APPEND(arena, empty, format(arena, "%s == 0", extent));
     }
-    const char *element = plain_read(printer, array, indices).text;
-    if (!misses.count) return element;
-    return format(arena, "if (%s) return %s;\nreturn %s;", join(arena, misses, " || "),
-                  array->outside ? "outside" : lanes_literal(printer, array->element, "0"),
-                  element);
+    if (array->role <= ROLE_TEMP)
+        append(&body, format(arena, "if (!FILLED && (%s)) return %s;\n", join(arena, empty, " || "),
+                             pads ? "outside" : lanes_literal(printer, array->element, "0")));
+    const char *element = plain_read(printer, array, indices).text,
+               *lane = array->element.lanes > 1 ? ".lane[#]" : "";
+    if (pads) {
+        append(&body, format(arena, "const %s element = %s;\n", print_type(printer, array->element),
+                             element));
+        element = lanes_literal(
+            printer, array->element,
+            format(arena, "%s ? element%s : outside%s", join(arena, inside, " & "), lane, lane));
+    }
+    return format(arena, "%sreturn %s;", text_string(&body), element);
 }
 
 const char *border_name(Border border) { return border_names[border]; }

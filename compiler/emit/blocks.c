@@ -65,13 +65,20 @@ static const char *shifted(Arena *arena, const char *value, int64_t amount) {
                   : value;
 }
 
+static const char *stretched(Arena *arena, const char *value, char sign, const char *amount) {
+    return amount && !equal(amount, "0") ? format(arena, "%s %c %s", value, sign, amount) : value;
+}
+
 /* Rows of the window along one of the array's outer axes. */
 static const char *window_length(Arena *arena, const Pass *pass, struct WindowAxis axis) {
     const char *length = block_length(pass, axis.grid_axis);
-    if (!length) return format(arena, "%lld", (long long)axis.high - axis.low + 1);
-    return shifted(arena,
-                   scaled(arena, axis.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
-                   axis.high - axis.low + 1 - axis.scale);
+    length =
+        length
+            ? shifted(arena,
+                      scaled(arena, axis.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
+                      axis.high - axis.low + 1 - axis.scale)
+            : format(arena, "%lld", (long long)axis.high - axis.low + 1);
+    return stretched(arena, stretched(arena, length, '+', axis.back), '+', axis.ahead);
 }
 
 static const char *centre_bytes(Arena *arena, const Pass *pass, const Window *window) {
@@ -101,28 +108,38 @@ void print_block_type(Printer *printer, Text *text, const PassPlan *plan) {
             shape = format(arena, "%s[%s]", shape, window_length(arena, pass, window->axes[axis]));
         APPEND(arena, members,
                format(arena, "u32 %s%s[%s];", window->label, shape,
-                      shifted(arena, format(arena, "WORDS(%s)", centre_bytes(arena, pass, window)),
-                              window->before + window->after)));
+                      format(arena, "%s + WORDS(%s) + %s", window->before,
+                             centre_bytes(arena, pass, window), window->after)));
     }
     line(text, "typedef struct {\n%s\n} Block;",
          members.count ? join(arena, members, "\n") : "u32 unused;");
 }
 
-static void print_stream_move(Printer *printer, Text *text, const Pass *pass, const Stream *stream,
-                              bool stores) {
-    Arena *arena = printer->arena;
+static const char *skew_code(Arena *arena, const char *skew, const char *row) {
+    return skew ? format(arena, "SKEW(%s, %s)", skew, row) : "-1";
+}
+
+/* The stream's indices at the start of the block's row `row`. */
+static Strings row_indices(Printer *printer, const Pass *pass, const Stream *stream) {
     const char *coordinates[MAX_RANK] = {0};
     for (int axis = 0; axis < pass->rank; axis++)
-        coordinates[axis] = format(arena, "corner.%s%s", point_axis(pass, axis),
+        coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(pass, axis),
                                    axis == pass->rank - 2 ? " + row" : "");
+    return stream_indices(printer, stream, coordinates);
+}
+
+static void print_stream_move(Printer *printer, Text *text, const PassPlan *plan,
+                              const Stream *stream, bool stores) {
+    Arena *arena = printer->arena;
+    Strings indices = row_indices(printer, plan->pass, stream);
     Type element = stream->array->element;
-    const char *address = address_code(printer, stream->array,
-                                       stream_indices(printer, stream, coordinates), false),
+    const char *address = address_code(printer, stream->array, indices, false),
                *bytes = scaled(arena, type_size(element), "RUN");
     const char *ends =
         stores ? format(arena, "store_words(%s, block->%sout[row]", address, stream->label)
                : format(arena, "load_words(block->%sin[row], %s", stream->label, address);
-    line(text, "%s, WORDS(%s), ALIGNED(%s, %d));", ends, bytes, bytes, scalar_size(element.scalar));
+    line(text, "%s, WORDS(%s), ALIGNED(%s, %d), %s);", ends, bytes, bytes,
+         scalar_size(element.scalar), skew_code(arena, plan->skews[stream->index], "row"));
 }
 
 static void print_stream_moves(Printer *printer, Text *text, const PassPlan *plan, bool stores) {
@@ -130,13 +147,12 @@ static void print_stream_moves(Printer *printer, Text *text, const PassPlan *pla
     for (int i = 0; i < plan->pass->streams.count; i++) {
         const Stream *stream = plan->pass->streams.items[i];
         if (!plan->wide[i] || !(stores ? stream->stored : stream->loaded)) continue;
-        if (!opened)
-            line(text, "UNROLL for (int row = 0; row < ROWS%s; row++) {",
-                 stores && plan->has_extra_sweeps ? " && SWEEP == 0" : "");
+        if (!opened && !stores) line(text, "UNROLL for (int row = 0; row < ROWS; row++) {");
+        if (!opened && stores && plan->has_extra_sweeps) line(text, "if (SWEEP != 0) return;");
         opened = true;
-        print_stream_move(printer, text, plan->pass, stream, stores);
+        print_stream_move(printer, text, plan, stream, stores);
     }
-    if (opened) line(text, "}");
+    if (opened && !stores) line(text, "}");
 }
 
 static void print_window_load(Printer *printer, Text *text, const Pass *pass,
@@ -154,16 +170,23 @@ static void print_window_load(Printer *printer, Text *text, const Pass *pass,
         if (axis + 1 < array->rank) {
             line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis,
                  window_length(arena, pass, reach), axis);
-            index = shifted(arena, format(arena, "%s + k%d", index, axis), reach.low);
+            index =
+                stretched(arena, shifted(arena, format(arena, "%s + k%d", index, axis), reach.low),
+                          '-', reach.back);
             row = format(arena, "%s[k%d]", row, axis);
         }
         APPEND(arena, indices, index);
     }
     need_skeleton(printer, "common/words");
     need_skeleton(printer, "common/window");
-    line(text, "load_window(block->%s%s, %s, %d, WORDS(%s), %d, ALIGNED(%s, %d));", window->label,
-         row, address_code(printer, array, indices, false), window->before, bytes, window->after,
-         bytes, scalar_size(array->element.scalar));
+    if (window->transposed) need_skeleton(printer, "common/crossing");
+    line(text, "load_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
+         window->transposed ? "crossing" : "window", window->label, row,
+         address_code(printer, array, indices, false), window->before, bytes, window->after, bytes,
+         scalar_size(array->element.scalar),
+         skew_code(arena, window->skew,
+                   stretched(arena, shifted(arena, "k0", window->axes[0].low), '-',
+                             window->axes[0].back)));
     for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
 }
 
@@ -180,11 +203,12 @@ static const char *loaded_element(Printer *printer, const Pass *pass, const Wind
                                   format(arena, "at.%s", point_axis(pass, reach.grid_axis))),
                            place);
         if (axis + 1 < window->array->rank)
-            row = format(arena, "%s[%s]", row, shifted(arena, place, -reach.low));
+            row = format(arena, "%s[%s]", row,
+                         stretched(arena, shifted(arena, place, -reach.low), '+', reach.back));
     }
     if (element.lanes > 1) place = format(arena, "%d * (%s)", element.lanes, place);
-    return format(arena, "%s(block->%s%s, %s)", unpack_helper(printer, element), window->label, row,
-                  shifted(arena, place, 4 * window->before / scalar_size(element.scalar)));
+    return format(arena, "%s(block->%s%s, %s + 4 * %s / %d)", unpack_helper(printer, element),
+                  window->label, row, place, window->before, scalar_size(element.scalar));
 }
 
 static void print_window_read(Printer *printer, Text *text, const Pass *pass,
@@ -195,8 +219,8 @@ static void print_window_read(Printer *printer, Text *text, const Pass *pass,
     const char *parameters = "";
     for (int axis = 0; axis < array->rank; axis++) {
         struct WindowAxis reach = window->axes[axis];
-        parameters = format(arena, "%s, int d%d", parameters, axis);
-        indices[axis] = (Code){format(arena, "d%d", axis), PRECEDENCE_SELECT, true};
+        parameters = format(arena, "%s, %s d%d", parameters, reach.back ? "i64" : "int", axis);
+        indices[axis] = (Code){format(arena, "d%d", axis), PRECEDENCE_SELECT, !reach.back};
         if (reach.scale)
             indices[axis].text =
                 format(arena, "%s + d%d",
@@ -214,17 +238,37 @@ static void print_window_read(Printer *printer, Text *text, const Pass *pass,
     if (window->needs_border)
         line(text, "if (at.reach == RIM) return %s;",
              read_code(printer, array, indices, true).text);
+    for (int axis = 0; axis < array->rank; axis++)
+        if (window->axes[axis].back)
+            indices[axis].text = replace(arena, indices[axis].text, "+ d", "+ (int)d");
     line(text, "return %s;\n}", read_code(printer, array, indices, false).text);
+}
+
+static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
+    const char *coordinates[MAX_RANK] = {0};
+    for (int axis = 0; axis < pass->rank; axis++)
+        coordinates[axis] = format(printer->arena, "corner.%s", point_axis(pass, axis));
+    line(text, "INLINE void prefetch_all(CONTEXT, Point corner) {");
+    for (int i = 0; i < pass->streams.count; i++) {
+        const Stream *stream = pass->streams.items[i];
+        if (runs_along_rows(pass, stream))
+            line(text, "PREFETCH(%s, %s);",
+                 address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
+                              false),
+                 scaled(printer->arena, type_size(stream->array->element), "RUN"));
+    }
+    line(text, "}\n");
 }
 
 void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan) {
     blank_line(text);
+    if (plan->prefetches) print_prefetches(printer, text, plan->pass);
     line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {");
     print_stream_moves(printer, text, plan, false);
     for (int i = 0; i < plan->windows.count; i++)
         if (plan->windows.items[i]->loaded)
             print_window_load(printer, text, plan->pass, plan->windows.items[i]);
-    line(text, "}\n\nINLINE void store_all(CONTEXT, const Block *block, Point corner) {");
+    line(text, "}\n\nINLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {");
     print_stream_moves(printer, text, plan, true);
     line(text, "}");
     for (int i = 0; i < plan->windows.count; i++)

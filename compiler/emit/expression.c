@@ -1,6 +1,8 @@
 /* Prints expressions. An operation on vectors is a helper that does it to each lane. */
 #include "emit/printer.h"
 
+enum { BOTH_CHOICES_COST = 80 };
+
 const char *parenthesized(Printer *printer, Code code, int precedence) {
     return code.precedence < precedence ? format(printer->arena, "(%s)", code.text) : code.text;
 }
@@ -31,9 +33,12 @@ const char *given_name(const Printer *printer, const char *label) {
 static Code primary(const char *text) { return (Code){text, PRECEDENCE_PRIMARY, false}; }
 
 static Code print_variable(const Printer *printer, const Variable *variable) {
-    bool passed_in = variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_SCALAR ||
-                     is_launch_integer(variable);
-    Code code = primary(passed_in ? given_name(printer, variable->label) : variable->label);
+    Code code =
+        primary(is_passed_in(variable) ? given_name(printer, variable->label) : variable->label);
+    for (int i = 0; printer->pass && printer->pass->fixes && i < printer->pass->fixed.count; i++)
+        if (printer->pass->fixed.items[i] == variable)
+            code.text =
+                format(printer->arena, "(FIXED ? %sfixed : %s)", variable->label, code.text);
     code.narrow =
         is_narrow(printer, variable->type, variable->range) && !is_launch_integer(variable);
     return code;
@@ -110,7 +115,33 @@ static const char *gathered_body(Printer *printer, const Expression *node) {
                   join(printer->arena, lanes, ", "));
 }
 
+/* Whether it is safe and cheap to work out where its value is not wanted. */
+static bool is_harmless(const Expression *node, int64_t *budget) {
+    *budget -= own_cost(node) + 1;
+    if (*budget < 0 || node->proven || node->kind == EXPRESSION_LANE ||
+        node->kind == EXPRESSION_CALL)
+        return false;
+    for (int i = 0; i < node->operands.count && !node->window; i++)
+        if (!is_harmless(operand(node, i), budget)) return false;
+    return true;
+}
+
+/* With `?:`, compilers move loads into the branches, where a CPU does them one at a time. */
+static bool works_out_both(const Printer *printer, const Expression *node) {
+    int64_t budget = BOTH_CHOICES_COST;
+    return printer->opencl && node->kind == EXPRESSION_SELECT && node->type.scalar != SCALAR_I64 &&
+           !(is_constant(operand(node, 1)) && is_constant(operand(node, 2))) &&
+           is_harmless(operand(node, 1), &budget) && is_harmless(operand(node, 2), &budget);
+}
+
+static const char *choice_body(Printer *printer, const Expression *node) {
+    return lanes_literal(printer, node->type,
+                         node->type.lanes > 1 ? "a ? b.lane[#] : c.lane[#]" : "a ? b : c");
+}
+
 static Code print_lanewise(Printer *printer, const Expression *node, Code *operands) {
+    if (operand(node, 0)->type.lanes == 1 && works_out_both(printer, node))
+        return call_vector_helper(printer, node, operands, "choose", choice_body);
     if (operand(node, 0)->type.lanes == 1) return print_scalar(printer, node, operands);
     const char *word = "choose", *type = print_type(printer, node->type);
     if (node->operation)
@@ -188,12 +219,14 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
 }
 
 /* `u8(rint(v))` is one cheap step in a kernel: a conversion of `v` that carries the rounding. */
-static const Expression *fuse_rounding(const Printer *printer, const Expression *node) {
+static const Expression *fuse_rounding(Printer *printer, const Expression *node) {
     if (!printer->opencl || node->kind != EXPRESSION_CONVERT || !is_unsigned(node->type) ||
         scalar_size(node->type.scalar) > 2)
         return node;
     const Expression *rounded = operand(node, 0);
-    if (rounded->type.scalar != SCALAR_F32 || rounded->operation != operation_named("rint", 1))
+    Code held;
+    if (find_held(printer, rounded, &held) || rounded->type.scalar != SCALAR_F32 ||
+        rounded->operation != operation_named("rint", 1))
         return node;
     Expression *fused = NEW(printer->arena, Expression);
     *fused = *node;
@@ -203,6 +236,8 @@ static const Expression *fuse_rounding(const Printer *printer, const Expression 
 }
 
 Code print_expression(Printer *printer, const Expression *node) {
+    Code held;
+    if (find_held(printer, node, &held)) return held;
     node = fuse_rounding(printer, node);
     Code *operands = NEW_ARRAY(printer->arena, Code, node->operands.count);
     for (int i = 0; i < node->operands.count && !(node->window && printer->opencl); i++)

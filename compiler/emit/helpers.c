@@ -108,13 +108,18 @@ const char *scalar_helper(Printer *printer, const Operation *operation, Scalar s
     const char *name = helper_name(printer, &is_new, "%s_%s",
                                    operation->word ? operation->word : operation->name, type);
     if (!is_new) return name;
+    const char *form = operation_form(printer, operation, scalar);
+    if (printer->opencl && scalar == SCALAR_F32 &&
+        is_one_of(operation->name, "exp exp2 log log2")) {
+        need_skeleton(printer, "common/exponentials");
+        form = format(printer->arena, "inline_%s", form);
+    }
     Strings parameters = {0};
     for (int i = 0; i < operation->arity; i++)
         APPEND(printer->arena, parameters, format(printer->arena, "%s %c", type, 'a' + i));
     define_helper(printer, scalar == SCALAR_F64,
                   operation->typing == TYPING_CLASSIFY ? "bool" : type, name,
-                  join(printer->arena, parameters, ", "),
-                  expand_form(printer, operation_form(printer, operation, scalar), scalar, type));
+                  join(printer->arena, parameters, ", "), expand_form(printer, form, scalar, type));
     return name;
 }
 

@@ -2,8 +2,8 @@
  * which call into whichever section the build selects. */
 #include "emit/printer.h"
 
-static void print_instance(Printer *printer, Text *text, const Instance *instance,
-                           const char *definitions) {
+void print_instance(Printer *printer, Text *text, const Instance *instance,
+                    const char *definitions) {
     Arena *arena = printer->arena;
     Text own = {.arena = arena};
     for (int i = 0; i < instance->settings.count; i++)
@@ -38,7 +38,7 @@ static const char *sink_definitions(Printer *printer, const Sink *sink) {
                format(arena, "#define SELF_WORST %s",
                       print_number(arena, sink->value.scalar, sink->identity->values[0], "L")));
     }
-    if (sink->kind == SINK_SCAN)
+    if (sink->array->reducer == REDUCER_SCAN)
         APPEND(arena, lines,
                format(arena, "#define SELF_pack %s", pack_helper(printer, sink->value)));
     return join(arena, lines, "\n");
@@ -90,6 +90,7 @@ static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
                          plan->images.items[i].name);
         passed = format(arena, "%s, %s", passed, plan->images.items[i].name);
     }
+    print_held_members(printer, text, plan, &states);
     line(text, "#define PARAMETERS %s%s", plan->parameters.count ? ", " : "",
          join(arena, plan->parameters, ", "));
     line(text, "#define GIVEN {%s}", values.count ? join(arena, values, ", ") : "0");
@@ -139,14 +140,14 @@ static Strings own_indices(Printer *printer, const Pass *pass, const Stream *str
     return stream_indices(printer, stream, coordinates);
 }
 
-static void print_stream_load(Printer *printer, Text *text, const PassPlan *plan,
-                              const Stream *stream) {
+void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
+                       bool in_block) {
     Type element = stream->array->element;
     const char *value = stream->loaded      ? fetch_code(printer, stream->array,
                                                          own_indices(printer, plan->pass, stream), false)
                         : element.lanes > 1 ? "{{0}}"
                                             : "0";
-    if (stream->loaded && plan->wide[stream->index])
+    if (in_block && stream->loaded && plan->wide[stream->index])
         value =
             format(printer->arena, "at.reach == LOADED ? %s(block->%sin[at.row], %sat.column) : %s",
                    unpack_helper(printer, element), stream->label,
@@ -166,17 +167,21 @@ static void print_stream_store(Printer *printer, Text *text, const PassPlan *pla
          put_code(printer, stream->array, own_indices(printer, plan->pass, stream), value));
 }
 
+void print_coordinates(Printer *printer, Text *text, const PassPlan *plan) {
+    for (int axis = 0; axis < plan->pass->rank && plan->uses_grid; axis++)
+        line(text, "const index_t %s = AT_%s(at);", plan->pass->grid[axis]->label,
+             upper_case(printer->arena, point_axis(plan->pass, axis)));
+}
+
 static void print_visit(Printer *printer, Text *text, const PassPlan *plan) {
     const Pass *pass = plan->pass;
     blank_line(text);
     line(text, "/* The pass's body, at one point. */\nINLINE void visit(CONTEXT, Block *block, "
                "Place at) {");
-    for (int axis = 0; axis < pass->rank && plan->uses_grid; axis++)
-        line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,
-             upper_case(printer->arena, point_axis(pass, axis)));
+    print_coordinates(printer, text, plan);
     for (int i = 0; i < pass->streams.count; i++)
-        print_stream_load(printer, text, plan, pass->streams.items[i]);
-    printer->unrolls = plan->unrolls;
+        print_stream_load(printer, text, plan, pass->streams.items[i], true);
+
     print_block(printer, text, pass->body);
     for (int i = 0; i < pass->streams.count; i++)
         if (pass->streams.items[i]->stored)
@@ -189,8 +194,13 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
     blank_line(text);
     line(text, "/* ---- %s, pass %d of %d */\n#ifdef %s", op->name, index + 1, op->passes.count,
          plan->section);
-    line(text, "#define RANK %d\n#define WINDOWS %d\n#define INDEPENDENT %d\n#define SLICING %d\n",
+    line(text, "#define RANK %d\n#define WINDOWS %d\n#define INDEPENDENT %d\n#define SLICING %d",
          plan->pass->rank, plan->windows.count, plan->independent, plan->slices);
+    line(text,
+         "#define SERIAL %d\n#define PREFETCHES %d\n#define EVEN %d\n#define PAIRS %d\n#define "
+         "HOLDS_COLUMNS %d\n#define HOLDS_ROWS %d\n",
+         plan->serial, plan->prefetches, plan->even, plan->pairs,
+         plan->column_hold.values.count > 0, plan->row_hold.values.count > 0);
     for (int i = 0; i < plan->common.count; i++) need_skeleton(printer, plan->common.items[i]);
     for (int i = 0; i < plan->binnings.count; i++)
         print_instance(printer, text, &plan->binnings.items[i], "");
@@ -202,7 +212,11 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
     print_types(printer, text, plan);
     print_sink_hooks(printer, text, plan);
     print_block_hooks(printer, text, plan);
+    printer->unrolls = plan->unrolls;
+    printer->pass = plan;
+    print_holds(printer, text, plan);
     print_visit(printer, text, plan);
+    printer->held.count = 0;
     line(text, "#endif");
 }
 

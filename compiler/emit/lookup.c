@@ -17,84 +17,114 @@ static const char *search_body(Printer *printer, const Array *array, const char 
 }
 
 /* A whole position as an index that means the same element, however far out it lies. */
-static const char *cell_code(Printer *printer, const Array *array, int axis, Scalar real,
-                             const char *whole) {
+static const char *cell_code(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;
-    const char *type = scalar_name(real), *extent = extent_code(printer, array, axis);
-    bool is_new = false,
-         repeats = array->border != BORDER_CLAMP && array->border != BORDER_CONSTANT;
-    const char *name =
-        helper_name(printer, &is_new, "%s_cell_%s", repeats ? "periodic" : "nearby", type);
-    const char *body = !repeats ? "(index_t)$N(fmin)($N(fmax)(whole, ($T)-2), ($T)(sizeof(index_t) "
-                                  "== 4 ? 0x1p29f : 0x1p49f))"
-                                : "if ($N(fabs)(whole) < 0x1p29f) return (index_t)whole;\n"
-                                  "if (whole - whole != 0 || period < 1) return 0;\n"
-                                  "int halvings = 0;\n"
-                                  "for (; $N(fabs)(whole) > 0x1p62f; halvings++) whole /= 2;\n"
-                                  "i64 cell = (i64)whole % period;\n"
-                                  "while (halvings--) cell = 2 * cell % period;\n"
-                                  "return (index_t)cell;";
+    if (border == BORDER_CLAMP || border == BORDER_CONSTANT)
+        return "(index_t)$N(fmin)($N(fmax)(whole, ($T)-2), ($T)(sizeof(index_t) == 4 ? 0x1p29f : "
+               "0x1p49f))";
+    bool is_new = false;
+    const char *type = scalar_name(real),
+               *name = helper_name(printer, &is_new, "periodic_cell_%s", type);
+    const char *body = "if ($N(fabs)(whole) < 0x1p29f) return (index_t)whole;\n"
+                       "if (whole - whole != 0 || period < 1) return 0;\n"
+                       "int halvings = 0;\n"
+                       "for (; $N(fabs)(whole) > 0x1p62f; halvings++) whole /= 2;\n"
+                       "i64 cell = (i64)whole % period;\n"
+                       "while (halvings--) cell = 2 * cell % period;\n"
+                       "return (index_t)cell;";
     if (is_new)
         define_helper(printer, real == SCALAR_F64, "index_t", name,
-                      format(arena, "%s whole%s", type, repeats ? ", index_t period" : ""),
+                      format(arena, "%s whole, index_t period", type),
                       expand_form(printer, body, real, type));
-    return repeats ? format(arena, "%s(%s, 2 * %s%s)", name, whole, extent,
-                            array->border == BORDER_MIRROR ? " - 2" : "")
-                   : format(arena, "%s(%s)", name, whole);
+    return format(arena, "%s(whole, 2 * n%s)", name, border == BORDER_MIRROR ? " - 2" : "");
 }
 
-/* Each axis is worked out apart and before any branch, so that the points of a row, or of a column,
- * share that work. */
-static void append_axis(Printer *printer, Text *body, const Array *array, int axis, Scalar real) {
+/* Finds the elements on either side of a position, and returns the second one's share. */
+static const char *between_helper(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;
-    const char *cell = axis ? "j" : "i", *whole = axis ? "left" : "top",
-               *position = axis ? "x" : "y";
-    append(body, expand_form(printer,
-                             format(arena, "const $T %s = $N(floor)(%s), %s = %s - %s;\n", whole,
-                                    position, axis ? "right" : "down", position, whole),
-                             real, scalar_name(real)));
-    append(body, format(arena, "const index_t %s = %s", cell,
-                        cell_code(printer, array, axis, real, whole)));
-    const char *extent = extent_code(printer, array, axis);
-    for (int next = 0; next < 2; next++) {
-        const char *index = format(arena, "%s%s", cell, next ? " + 1" : "");
-        if (array->border != BORDER_CONSTANT)
-            index = format(arena, "%s(%s, %s + !%s)",
-                           border_helper(printer, array->border, "index_t"), index, extent, extent);
-        append(body, format(arena, ", %s%d = %s", cell, next, index));
-    }
-    append(body, ";\n");
+    bool is_new = false;
+    const char *type = scalar_name(real),
+               *name = helper_name(printer, &is_new, "between_%s_%s", border_name(border), type);
+    if (!is_new) return name;
+    const char *inside =
+        border == BORDER_CONSTANT ? NULL : border_helper(printer, border, "index_t");
+    const char *body =
+        format(arena,
+               "const $T whole = $N(floor)(position);\nconst index_t cell = %s;\n%s\nreturn "
+               "position - whole;",
+               cell_code(printer, border, real),
+               inside ? format(arena, "*first = %s(cell, n + !n);\n*second = %s(cell + 1, n + !n);",
+                               inside, inside)
+                      : "*first = cell;\n*second = cell + 1;");
+    define_helper(printer, real == SCALAR_F64, type, name,
+                  format(arena, "%s position, index_t n, index_t *first, index_t *second", type),
+                  expand_form(printer, body, real, type));
+    return name;
+}
+
+/* The element at indices from `between_helper`. */
+static const char *corner_code(Printer *printer, const Array *array, const char *row,
+                               const char *column) {
+    bool pads = array->border == BORDER_CONSTANT;
+    const char *element =
+        read_code(printer, array, (Code[]){name_code(row), name_code(column)}, pads).text;
+    return pads ? element
+                : format(printer->arena, "(FILLED || (%s && %s) ? %s : %s)",
+                         extent_code(printer, array, 0), extent_code(printer, array, 1), element,
+                         lanes_literal(printer, array->element, "0"));
+}
+
+static const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
+                             const char *lane) {
+    return float_code(printer, array->element.scalar, result.scalar,
+                      name_code(result.lanes > 1
+                                    ? format(printer->arena, "%s.lane[%s]", element, lane)
+                                    : element))
+        .text;
 }
 
 static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
     Arena *arena = printer->arena;
-    const char *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar,
-                                    scalar_name(result.scalar)),
+    const char *real = scalar_name(result.scalar),
+               *between = between_helper(printer, array->border, result.scalar),
+               *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar, real),
                *lanes[4];
     Text body = {.arena = arena};
-    for (int axis = 0; axis < 2; axis++) append_axis(printer, &body, array, axis, result.scalar);
-    append(&body,
-           format(arena, "%s a = %s, b = a, c = a, d = a;\n", print_type(printer, array->element),
-                  lanes_literal(printer, array->element, "0")));
-    bool pads = array->border == BORDER_CONSTANT;
-    if (!pads)
-        append(&body, format(arena, "if (FILLED || (%s > 0 && %s > 0)) {\n",
-                             extent_code(printer, array, 0), extent_code(printer, array, 1)));
+    append(&body, format(arena,
+                         "index_t upper, lower, left, right;\n"
+                         "const %s down = %s(y, %s, &upper, &lower);\nconst %s across = %s(x, %s, "
+                         "&left, &right);\n",
+                         real, between, extent_code(printer, array, 0), real, between,
+                         extent_code(printer, array, 1)));
     for (int corner = 0; corner < 4; corner++) {
-        Code indices[2] = {name_code(corner / 2 ? "i1" : "i0"),
-                           name_code(corner % 2 ? "j1" : "j0")};
-        append(&body, format(arena, "%c = %s;\n", 'a' + corner,
-                             read_code(printer, array, indices, pads).text));
-        lanes[corner] = float_code(printer, array->element.scalar, result.scalar,
-                                   name_code(format(arena, "%c%s", 'a' + corner,
-                                                    result.lanes > 1 ? ".lane[#]" : "")))
-                            .text;
+        const char *name = format(arena, "%c", 'a' + corner);
+        append(&body,
+               format(arena, "const %s %s = %s;\n", print_type(printer, array->element), name,
+                      corner_code(printer, array, corner / 2 ? "lower" : "upper",
+                                  corner % 2 ? "right" : "left")));
+        lanes[corner] = real_lane(printer, array, result, name, "#");
     }
-    const char *blend = format(arena, "%s(%s(%s, %s, right), %s(%s, %s, right), down)", mix, mix,
+    const char *blend = format(arena, "%s(%s(%s, %s, across), %s(%s, %s, across), down)", mix, mix,
                                lanes[0], lanes[1], mix, lanes[2], lanes[3]);
-    append(&body,
-           format(arena, "%sreturn %s;", pads ? "" : "}\n", lanes_literal(printer, result, blend)));
+    append(&body, format(arena, "return %s;", lanes_literal(printer, result, blend)));
     return body.data;
+}
+
+const char *resampler_settings(Printer *printer, const Expression *node) {
+    Access access = access_to(printer, node->array);
+    const Array *array = &access.inside;
+    return format(printer->arena,
+                  "typedef %s SELF_Element;\ntypedef %s SELF_Blend;\ntypedef %s SELF_Real;\n"
+                  "enum { SELF_LANES = %d };\n#define SELF_SOURCE %s\n#define SELF_FROM %s\n"
+                  "#define SELF_ROWS %s\n#define SELF_COLUMNS %s\n#define SELF_between %s\n"
+                  "#define SELF_ELEMENT(row, column) %s\n#define SELF_REAL(element, k) %s",
+                  print_type(printer, array->element), print_type(printer, node->type),
+                  scalar_name(node->type.scalar), node->type.lanes, access.parameters,
+                  access_to(printer, array).arguments, extent_code(printer, array, 0),
+                  extent_code(printer, array, 1),
+                  between_helper(printer, array->border, node->type.scalar),
+                  corner_code(printer, array, "row", "column"),
+                  real_lane(printer, array, node->type, "element", "k"));
 }
 
 /* Texel i is centred on i + 0.5. Adding `y - y` turns a position that is not finite into NaN. */

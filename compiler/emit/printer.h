@@ -15,6 +15,8 @@ typedef struct Printer {
     Map printed;
     const OpPlan *plan; /* of the op being printed */
     bool unrolls;
+    const PassPlan *pass; /* whose body is being printed as OpenCL C */
+    HeldValues held;
     void (*print_feed)(struct Printer *printer, Text *text, const Statement *feed);
 } Printer;
 
@@ -86,12 +88,26 @@ typedef struct Access {
 Access access_to(Printer *printer, const Array *array);
 const char *extent_code(Printer *printer, const Array *array, int axis);
 
+/* What common/resampler.cl needs to know of a `bilinear`. */
+const char *resampler_settings(Printer *printer, const Expression *node);
+
+/* holds.c */
+bool find_held(Printer *printer, const Expression *node, Code *code);
+void print_held_members(Printer *printer, Text *text, const PassPlan *plan, Strings *members);
+void print_holds(Printer *printer, Text *text, const PassPlan *plan);
+
 /* statement.c */
+const char *value_type(Printer *printer, Type type, const Range *range);
 void print_block(Printer *printer, Text *text, Block block);
 const char *print_function(Printer *printer, const Function *function);
 
 /* kernels.c, blocks.c */
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans);
+void print_instance(Printer *printer, Text *text, const Instance *instance,
+                    const char *definitions);
+void print_coordinates(Printer *printer, Text *text, const PassPlan *plan);
+void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
+                       bool in_block);
 const char *pack_helper(Printer *printer, Type type);
 const char *unpack_helper(Printer *printer, Type type);
 void print_block_type(Printer *printer, Text *text, const PassPlan *plan);

@@ -45,7 +45,7 @@ static bool is_float_sum(const Array *array) {
 }
 
 static bool keeps_excess(const Array *array) {
-    return array->reducer == REDUCER_FOLD && is_float_sum(array);
+    return (array->reducer == REDUCER_FOLD && is_float_sum(array)) || scans_down(array);
 }
 
 static const char *lane_of(Arena *arena, const char *value, Type type, int lane) {
@@ -101,16 +101,26 @@ static void print_fold_feed(Printer *printer, Text *text, const Statement *feed)
     if (tests.count) line(text, "}");
 }
 
+/* A scan down columns keeps a total and an excess for each, side by side. */
 static void print_scan_feed(Printer *printer, Text *text, const Statement *feed) {
+    Arena *arena = printer->arena;
     const Array *array = feed->array;
-    const char *label = array->label, *store = format(printer->arena, "%s[point] = %stotal;",
-                                                      elements_of(printer, array), label);
-    line(text, "if (%s == 0) %stotal = %sexcess = %s;",
-         print_text(printer, operand(feed->target, array->rank - 1)), label, label,
+    const char *total = format(arena, "%stotal", array->label),
+               *excess = format(arena, "%sexcess", array->label), *columns = "1";
+    if (scans_down(array)) {
+        for (int axis = array->scan_axis + 1; axis < array->rank; axis++)
+            columns = format(arena, "%s * %s.shape[%d]", columns, array->label, axis);
+        line(text, "%s *column = &%s[point %% (%s) * 2];", print_type(printer, array->element),
+             excess, columns);
+        total = "column[0]";
+        excess = "column[1]";
+    }
+    const char *store = format(arena, "%s[point] = %s;", elements_of(printer, array), total);
+    line(text, "if (%s == 0) %s = %s = %s;",
+         print_text(printer, operand(feed->target, array->scan_axis)), total, excess,
          print_text(printer, array->identity));
     if (array->exclusive) line(text, "%s", store);
-    print_join(printer, text, array, format(printer->arena, "%stotal", label),
-               format(printer->arena, "%sexcess", label));
+    print_join(printer, text, array, total, excess);
     if (!array->exclusive) line(text, "%s", store);
 }
 
@@ -150,7 +160,7 @@ void print_reference_feed(Printer *printer, Text *text, const Statement *feed) {
 static void print_reducer_start(Printer *printer, Text *text, const Array *array) {
     const char *label = array->label, *fed = print_type(printer, array->fed), *start = "0";
     if (array->reducer == REDUCER_LIST) line(text, "i64 %stotal = 0;", label);
-    if (array->reducer == REDUCER_SCAN)
+    if (array->reducer == REDUCER_SCAN && !scans_down(array))
         line(text, "%s %stotal = %s, %sexcess = %stotal;", fed, label,
              print_initializer(printer, array->identity), label, label);
     if (array->reducer == REDUCER_POSITION)
@@ -249,7 +259,7 @@ void print_reference(Printer *printer, Text *text, const OpPlan *plan) {
         if (!keeps_excess(array)) continue;
         APPEND(arena, allocated, format(arena, "%sexcess", array->label));
         line(text, "%s *%sexcess = calloc(%s.count + 1, %d);", print_type(printer, array->element),
-             array->label, array->label, type_size(array->element));
+             array->label, array->label, (1 + scans_down(array)) * type_size(array->element));
     }
     if (allocated.count)
         line(text, "const int has_memory = %s;\nif (has_memory) {",

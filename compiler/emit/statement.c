@@ -1,10 +1,25 @@
 /* Prints statements, and the spec's functions. */
 #include "emit/printer.h"
 
+const char *value_type(Printer *printer, Type type, const Range *range) {
+    return is_narrow(printer, type, range) ? "index_t" : print_type(printer, type);
+}
+
+/* C promotes the short types to i32 wherever they are used. */
 static const char *variable_type(Printer *printer, const Variable *variable) {
-    return is_narrow(printer, variable->type, variable->range)
-               ? "index_t"
-               : print_type(printer, variable->type);
+    static const Scalar shorter[] = {SCALAR_U8, SCALAR_U16, SCALAR_I16};
+    bool shortens = printer->opencl && variable->kind == VARIABLE_VAR &&
+                    same_type(variable->type, scalar_type(SCALAR_I32));
+    for (int i = 0; shortens && i < COUNT_OF(shorter); i++)
+        if (range_fits(variable->range[ANY_SIZES], shorter[i]))
+            return format(printer->arena, "SMALL(%s)", scalar_name(shorter[i]));
+    return value_type(printer, variable->type, variable->range);
+}
+
+static bool is_steady(const Printer *printer, const Statement *loop) {
+    for (int i = 0; printer->pass && printer->pass->fixes && i < printer->pass->loops.count; i++)
+        if (printer->pass->loops.items[i].counter == loop->variable) return true;
+    return false;
 }
 
 static void print_array(Printer *printer, Text *text, const Array *array) {
@@ -59,7 +74,9 @@ static void print_for(Printer *printer, Text *text, const Statement *loop) {
     bool narrow = is_narrow(printer, loop->value->type, loop->value->range) &&
                   is_narrow(printer, loop->limit->type, loop->limit->range);
     const char *type = narrow ? "index_t" : "i64",
-               *unroll = printer->unrolls && loop->variable->trips ? "UNROLL " : "";
+               *unroll = is_steady(printer, loop)                    ? "UNROLL_IF_FIXED "
+                         : printer->unrolls && loop->variable->trips ? "UNROLL "
+                                                                     : "";
     Wide largest = loop->limit->range[narrow ? SMALL_SIZES : ANY_SIZES].high;
     bool reaches_top =
         loop->inclusive &&
@@ -67,15 +84,16 @@ static void print_for(Printer *printer, Text *text, const Statement *loop) {
     const char *test = loop->inclusive ? "<=" : "<";
     if (reaches_top)
         line(text,
-             "for (%s %s = %s, %slast = %s, %sdue = %s <= %slast; %sdue; %sdue = %s < %slast, %s "
+             "%sfor (%s %s = %s, %slast = %s, %sdue = %s <= %slast; %sdue; %sdue = %s < %slast, %s "
              "+= %sdue) {",
-             type, name, first, name, limit, name, name, name, name, name, name, name, name, name);
+             unroll, type, name, first, name, limit, name, name, name, name, name, name, name, name,
+             name);
     else if (is_constant(loop->limit))
         line(text, "%sfor (%s %s = %s; %s %s %s; %s++) {", unroll, type, name, first, name, test,
              limit, name);
     else
-        line(text, "for (%s %s = %s, %send = %s; %s %s %send; %s++) {", type, name, first, name,
-             limit, name, test, name, name);
+        line(text, "%sfor (%s %s = %s, %send = %s; %s %s %send; %s++) {", unroll, type, name, first,
+             name, limit, name, test, name, name);
     print_block(printer, text, loop->body);
     line(text, "}");
 }

@@ -110,6 +110,7 @@ struct Array {
     Function *function;
     Expression *identity;
     bool exclusive; /* exscan */
+    int scan_axis;
     int channels; /* histogram: 0 without a channel axis */
     Binning *binning;
     int index; /* among its op's arrays */

@@ -2,7 +2,7 @@
 
 enum { LIBRARY_CALL_COST = 20, DIVISION_COST = 8 };
 
-static int64_t own_cost(const Expression *node) {
+int64_t own_cost(const Expression *node) {
     switch (node->kind) {
     case EXPRESSION_CONSTANT:
     case EXPRESSION_VARIABLE:

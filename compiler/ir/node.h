@@ -36,6 +36,10 @@ bool same_pattern(const Pattern *left, const Pattern *right, int rank);
 /* Of an array whose extents are constant. */
 int64_t element_count(const Array *array);
 bool is_written(const Array *array);
+/* A scan along another axis than the last. */
+static inline bool scans_down(const Array *array) {
+    return array->reducer == REDUCER_SCAN && array->scan_axis < array->rank - 1;
+}
 /* A derived integer, which the launcher works out and passes in like a scalar. One of type u64
  * stays in the kernel, where a hash may wrap. */
 bool is_launch_integer(const Variable *variable);
@@ -52,6 +56,8 @@ typedef struct Visitor {
 void visit_block(Visitor *visitor, Block block);
 void visit_expression(Visitor *visitor, Expression *node);
 
+/* Rough instructions, without the operands. */
+int64_t own_cost(const Expression *node);
 Measure measure_block(Block block);
 
 /* In fold.c and range.c, for `finish_node`. */

@@ -5,11 +5,13 @@
 
 enum {
     WIDEST_ACCESS = 16,
-    BLOCK_COST = 8000, /* of the unrolled code of one step */
+
     BLOCK_BYTES = 512, /* loaded in one step */
     MAX_ITEMS = 256,
     ORDERED_BYTES = 64,
     CPU_STATE_BYTES = 8192,
+    CPU_HELD_BYTES = 24 << 10,
+    GPU_HELD_BYTES = 192,
 };
 
 static int lowest_bit(int64_t value) { return (int)(value & -value); }
@@ -36,24 +38,20 @@ static void add_demand(Demand *demand, int bytes) {
     if (!demand->best || demand->best > WIDEST_ACCESS / unit) demand->best = WIDEST_ACCESS / unit;
 }
 
-static bool runs_along_rows(const Planner *planner, const Stream *stream) {
+bool runs_along_rows(const Pass *pass, const Stream *stream) {
     const Array *array = stream->array;
-    return array->rank && !array->is_image && planner->pass->rank &&
-           stream->pattern.grid_axis[array->rank - 1] == planner->pass->rank - 1;
+    return array->rank && !array->is_image && pass->rank &&
+           stream->pattern.grid_axis[array->rank - 1] == pass->rank - 1;
 }
 
 static int bytes_along(const Window *window) {
     return (int)window->axes[window->array->rank - 1].scale * type_size(window->array->element);
 }
 
-static bool is_transposed(const Planner *planner, const Window *window) {
-    return window->axes[window->array->rank - 1].grid_axis != planner->pass->rank - 1;
-}
-
 static void find_demands(const Planner *planner, Demand *columns, Demand *rows) {
     for (int i = 0; i < planner->pass->streams.count; i++) {
         const Stream *stream = planner->pass->streams.items[i];
-        if (!runs_along_rows(planner, stream)) continue;
+        if (!runs_along_rows(planner->pass, stream)) continue;
         int size = type_size(stream->array->element);
         add_demand(columns, size);
         columns->loaded += stream->loaded * size;
@@ -61,31 +59,33 @@ static void find_demands(const Planner *planner, Demand *columns, Demand *rows) 
     }
     for (int i = 0; i < planner->plan->windows.count; i++) {
         const Window *window = planner->plan->windows.items[i];
-        if (!window->loaded) continue;
-        add_demand(is_transposed(planner, window) ? rows : columns, bytes_along(window));
+        if (!window->loaded || !follows_columns(planner, window)) continue;
+        add_demand(window->transposed ? rows : columns, bytes_along(window));
         columns->loaded += bytes_along(window);
     }
     for (int i = 0; i < planner->plan->sinks.count; i++)
-        if (planner->plan->sinks.items[i]->kind == SINK_SCAN)
+        if (planner->plan->sinks.items[i]->array->reducer == REDUCER_SCAN)
             add_demand(columns, type_size(planner->plan->sinks.items[i]->array->element));
 }
 
 /* Rows of a block share the loads of a window that spans rows, and work that depends on the column
- * alone. */
+ * alone. Any stencil is worth the work-item that it would otherwise take for each row. */
 static bool rows_share_work(const Planner *planner) {
     if (planner->pass->rank < 2 || !only_tiles(planner)) return false;
     for (int i = 0; i < planner->plan->windows.count; i++) {
         const Window *window = planner->plan->windows.items[i];
         for (int axis = 0; axis < window->array->rank; axis++)
-            if (window->axes[axis].grid_axis == planner->pass->rank - 2 &&
-                window->axes[axis].high > window->axes[axis].low)
+            if (window->axes[axis].grid_axis >= planner->pass->rank - 2 &&
+                window->axes[axis].scale &&
+                (window->axes[axis].high > window->axes[axis].low || window->axes[axis].back))
                 return true;
     }
-    return planner->reads_far && planner->plan->uses_grid;
+    return planner->held_bytes || planner->plan->even ||
+           (planner->reads_far && planner->plan->uses_grid);
 }
 
 static int64_t affordable_points(const Planner *planner, const Demand *columns) {
-    Measure measure = planner->pass->measure;
+    Measure measure = planner->measure;
     int64_t cost = measure.cost + 4 * (int64_t)planner->plan->sinks.count + 1;
     if (measure.has_open_loops || !planner->plan->unrolls || !planner->pass->rank) return 1;
     return at_most(BLOCK_COST / cost, BLOCK_BYTES / (columns->loaded + 1) + 1);
@@ -100,10 +100,16 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         run = at_most(run, 8);
     } else if (rows_share_work(planner)) {
         /* Neighbours share most of a stencil's work. */
-        if (!planner->reads_far && points > 1) points *= 4;
+        if (!planner->reads_far && points > 1) points *= planner->plan->sinks.count ? 2 : 8;
+        else if (planner->held_bytes && points > 1) points *= 2;
         run = at_most(run, 8);
-        /* As many rows as registers hold: narrow ones can be more. */
-        planner->rows = planner->reads_far ? 4 : run * columns->loaded <= 8 ? 12 : 8;
+        /* As many rows as registers hold: narrow ones can be more. Rows that take several stores
+         * are best sent soon. */
+        planner->rows = planner->reads_far && !planner->held_bytes ? 4
+                        : run * columns->loaded <= 8               ? 16
+                                                                   : 8;
+        if (run * columns->stored > WIDEST_ACCESS) planner->rows = planner->reads_far ? 4 : 2;
+        while (run > columns->least && run * planner->held_bytes > GPU_HELD_BYTES) run /= 2;
         while (planner->rows > 2 && run * planner->rows > points) planner->rows /= 2;
     }
     while (run > 1 && run * planner->rows > points && (run > columns->least || planner->rows == 1))
@@ -151,21 +157,21 @@ int runs_for(const Planner *planner, const Sweep *sweep) {
 /* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
 static int choose_cpu_run(const Planner *planner) {
     Layout layout = planner->pass->layouts[FAMILY_CPU];
-    int run =
-        planner->pass->measure.has_open_loops || !planner->plan->unrolls || planner->transposes
-            ? 16
-            : 4096;
+    int run = planner->measure.has_open_loops || !planner->plan->unrolls || planner->transposes ? 16
+              : planner->plan->prefetches && !planner->plan->sinks.count ? 256
+                                                                         : 4096;
     if (layout.group || layout.item_columns)
         run = at_most((int64_t)at_most(layout.group ? layout.group : 1, 4096) *
                           (layout.item_columns ? layout.item_columns : 1),
                       4096);
     for (int i = 0; i < planner->plan->sinks.count; i++) {
         const Sink *sink = planner->plan->sinks.items[i];
-        bool by_panels = sink->kind == SINK_ROWS || sink->kind == SINK_COLUMNS;
+        bool by_panels = needs_panels(sink);
         if (!is_table(sink))
             run = at_most(at_most(run, by_panels ? 1024 : 256),
                           CPU_STATE_BYTES / type_size(sink->array->fed));
     }
+    if (planner->held_bytes) run = at_most(run, CPU_HELD_BYTES / planner->held_bytes);
     return planner->pass->rank ? power_up_to(run) : 1;
 }
 
@@ -177,16 +183,23 @@ void choose_blocks(Planner *planner) {
     int run = planner->run[FAMILY_GPU];
     for (int i = 0; i < planner->pass->streams.count; i++) {
         const Stream *stream = planner->pass->streams.items[i];
-        plan->wide[i] =
-            runs_along_rows(planner, stream) && run * type_size(stream->array->element) % 4 == 0;
+        plan->wide[i] = runs_along_rows(planner->pass, stream) &&
+                        run * type_size(stream->array->element) % 4 == 0;
     }
     for (int i = 0; i < plan->windows.count; i++) {
         Window *window = plan->windows.items[i];
         if (!window->loaded) continue;
-        window->loaded =
-            (is_transposed(planner, window) ? planner->rows : run) * bytes_along(window) % 4 == 0;
-        planner->transposes |= is_transposed(planner, window);
+        if (!follows_columns(planner, window))
+            window->loaded = planner->rows == 1 && bytes_along(window) % 4 == 0;
+        else
+            window->loaded =
+                (window->transposed ? planner->rows : run) * bytes_along(window) % 4 == 0;
+        planner->transposes |= window->transposed;
     }
     plan->has_panels |= cpu_traversal(planner, planner->sweeps.items) == TRAVERSAL_PANELS;
+    /* A stencil's rows are mostly in the cache already, and tables are slower than memory. */
+    plan->prefetches = !planner->reads_far && planner->pass->rank && !has_sink(plan, TABLE_SINKS);
+    for (int i = 0; i < plan->windows.count; i++)
+        plan->prefetches &= plan->windows.items[i]->array->rank < planner->pass->rank;
     planner->run[FAMILY_CPU] = choose_cpu_run(planner);
 }

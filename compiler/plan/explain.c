@@ -77,7 +77,7 @@ static const char *kernel_purpose(const Explainer *explainer, int index) {
     if (runs(explainer, index, "merge_results")) return "joins the groups' partial results";
     long long sweep = value_before(explainer, index, "SWEEP", "");
     if (value_before(explainer, index, "TOTALS", "") > 0)
-        return "runs the body to total each chunk";
+        return "runs the body to total each group's share";
     for (int i = 0; sweep > 0 && i < explainer->plan->sinks.count; i++) {
         const Sink *sink = explainer->plan->sinks.items[i];
         if (sink->sweep == sweep || sink->other_sweep == sweep)
@@ -169,10 +169,10 @@ static void explain_table(Explainer *explainer, const Sink *sink) {
                 "'%s' is fed at computed indices, so it is a table; indexed by grid variables it "
                 "would be a fold, with no atomics.",
                 name);
-    if (is_float(sink->value) && !explainer->is_cpu)
+    if (is_float(sink->value) && !explainer->is_cpu && value_of(explainer, "GROUP", "") > copies)
         because(explainer,
-                "'%s' holds floats, for which OpenCL has no atomics, so each feed loops on a "
-                "compare-and-swap.",
+                "'%s' holds floats, for which OpenCL has no atomics, so each feed takes several "
+                "exchanges. A small table of sums gives each work-item its own copy instead.",
                 name);
 }
 
@@ -180,6 +180,10 @@ static void explain_sink(Explainer *explainer, const Sink *sink) {
     const char *name = sink->array->name;
     if (is_table(sink)) {
         explain_table(explainer, sink);
+    } else if (sink->kind == SINK_COLUMN_SCAN) {
+        say(explainer,
+            "'%s' is a scan down the columns: each panel starts from the totals of those above it.",
+            name);
     } else if (is_ordered(sink)) {
         say(explainer, "'%s' is a %s: each chunk starts from the total of the chunks before it.",
             name, sink->kind == SINK_SCAN ? "scan" : "list");
@@ -221,6 +225,18 @@ static void explain_read(Visitor *visitor, Expression *node) {
     if (node->binning)
         explain_binning(explainer, node->binning->label,
                         format(arena, "`%s`", span_text(arena, node->span)));
+    for (int i = 0; i < explainer->plan->held.count; i++) {
+        const Held *held = &explainer->plan->held.items[i];
+        if (node == held->bilinear && map_claim(arena, &reads->told, node->array->name))
+            say(explainer,
+                "'%s' is resampled: two of its rows are blended along x, and held while y stays "
+                "between them.",
+                node->array->name);
+        if (node != held->node || held->bilinear) continue;
+        say(explainer, "`%s` is worked out once for each %s.", span_text(arena, node->span),
+            held->by_column ? "column" : "row");
+        if (node->array) map_claim(arena, &reads->told, node->array->name);
+    }
     if (!node->array || node->array->role > ROLE_TEMP || !node->array->rank || node->window ||
         !map_claim(arena, &reads->told, node->array->name))
         return;
@@ -230,6 +246,13 @@ static void explain_read(Visitor *visitor, Expression *node) {
             "`%s` is not at a small, constant offset from the point, so it cannot be loaded a "
             "block at a time.",
             span_text(arena, node->span));
+}
+
+static long long window_side(const Explainer *explainer, const struct WindowAxis *axis) {
+    return axis->high - axis->low + 1 +
+           (axis->back
+                ? value_of(explainer, axis->back, "_all") + value_of(explainer, axis->ahead, "_all")
+                : 0);
 }
 
 static void explain_arrays(Explainer *explainer) {
@@ -244,18 +267,21 @@ static void explain_arrays(Explainer *explainer) {
                 !stream->stored  ? "read"
                 : stream->loaded ? "updated"
                                  : "stored",
-                plan->wide[i] && !explainer->is_cpu ? ", a block at a time" : "");
+                plan->wide[i] && !explainer->is_cpu && value_of(explainer, "FIXED", "")
+                    ? ", a block at a time"
+                    : "");
     }
     for (int i = 0; i < plan->windows.count; i++) {
         const Window *window = plan->windows.items[i];
         Strings sides = {0};
         for (int axis = 0; axis < window->array->rank; axis++)
             APPEND(explainer->arena, sides,
-                   format(explainer->arena, "%lld",
-                          (long long)window->axes[axis].high - window->axes[axis].low + 1));
+                   format(explainer->arena, "%lld", window_side(explainer, &window->axes[axis])));
         say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name,
             join(explainer->arena, sides, " x "),
-            window->loaded && !explainer->is_cpu ? ", loaded once for a whole block" : "",
+            window->loaded && !explainer->is_cpu && value_of(explainer, "FIXED", "")
+                ? ", loaded once for a whole block"
+                : "",
             window->needs_border ? "; only the rim applies the border" : "");
         if (!window->loaded && !explainer->is_cpu)
             because(explainer,
@@ -275,7 +301,13 @@ static void explain_limits(Explainer *explainer) {
                            "narrower pieces. Rows of a multiple of 16 bytes avoid that.");
     if (!value_of(explainer, "NARROW", ""))
         because(explainer, "A size is past 2^%d, so indices take 64 bits.", SMALL_SIZE_BITS);
-    if (pass->measure.has_open_loops)
+    if (explainer->plan->fixes && value_of(explainer, "FIXED", "")) {
+        explainer->label = "Loops";
+        say(explainer, "Unrolled for this launch's values; other values build another variant.");
+    } else if (explainer->plan->fixes)
+        because(explainer, "Loops whose range is known at launch are unrolled only while they are "
+                           "short and the grid is large.");
+    else if (pass->measure.has_open_loops)
         because(explainer, "A loop's range is not constant, so it is not unrolled, and by default "
                            "few points are taken at a time.");
     else if (!explainer->plan->unrolls)
@@ -283,7 +315,8 @@ static void explain_limits(Explainer *explainer) {
                 "The body is too long to unroll, so by default few points are taken at a time.");
     if (explainer->is_cpu && (pass->measure.has_arrays || explainer->plan->images.count))
         because(explainer,
-                "The body uses %s, so the loop over points is not marked as vectorizable.",
+                "The body uses %s, so the loop over points is vectorized only if the driver can "
+                "prove that safe.",
                 pass->measure.has_arrays ? "a private array" : "an image");
     explainer->label = "Layout";
     say(explainer, layout.group || layout.item_columns || layout.groups || layout.merge

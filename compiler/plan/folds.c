@@ -13,14 +13,14 @@ static int value_bytes(const Sink *sink) {
 }
 
 int exchange_bytes(const Sink *sink, int run, int runs) {
-    if (is_table(sink)) return 0;
+    if (is_table(sink) || sink->kind == SINK_COLUMN_SCAN) return 0;
     int values = sink->kind == SINK_ROWS ? runs + 1 : is_ordered(sink) ? runs + 3 : 1;
     int bytes = values * value_bytes(sink),
         items = sink->kind == SINK_LIST ? (runs * run + 1) * type_size(sink->array->fed) : 0;
     return bytes > items ? bytes : items;
 }
 
-void describe_tally(Planner *planner, Sink *sink, Type value) {
+void describe_total(Planner *planner, Sink *sink, Type value) {
     const Array *array = sink->array;
     Instance *instance = &sink->instance;
     bool rounds = array->combine == OP_ADD && is_float(value),
@@ -42,8 +42,13 @@ void describe_tally(Planner *planner, Sink *sink, Type value) {
         add_skeletons(planner, &instance->skeletons, "fold/position");
     }
     add_skeletons(planner, &instance->skeletons,
-                  rounds ? "fold/compensated_total fold/across" : "fold/exact_total fold/across");
-    if (sink->kind != SINK_COLUMNS) add_skeletons(planner, &instance->skeletons, "fold/tally");
+                  rounds ? "fold/compensated_total" : "fold/exact_total");
+}
+
+void describe_tally(Planner *planner, Sink *sink, Type value) {
+    describe_total(planner, sink, value);
+    add_skeletons(planner, &sink->instance.skeletons,
+                  sink->kind == SINK_COLUMNS ? "fold/across" : "fold/across fold/tally");
 }
 
 static void describe_fold(Planner *planner, Sink *sink) {

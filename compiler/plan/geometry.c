@@ -5,6 +5,7 @@ enum {
     GPU_ITEMS_PER_UNIT = 1024, /* that fit at once, with up to 64 registers each */
     GPU_GRAIN = 1 << 14, /* points: fewer do not pay for another group's start and finish */
     MOST_GROUPS = 1 << 22,
+    MOST_SCAN_LEVELS = 128,
     CPU_GRAIN = 1 << 17, /* of cost: less is not worth another thread */
 };
 
@@ -16,24 +17,19 @@ static const char *name_in(Planner *planner, const Sweep *sweep, const char *wor
     return sweep_name(planner, sweep_index(planner, sweep), word);
 }
 
-static bool holds_table(const Planner *planner) {
-    for (int i = 0; i < planner->plan->sinks.count; i++)
-        if (is_table(planner->plan->sinks.items[i])) return true;
-    return false;
-}
-
 /* Enough groups to fill the device once: more would only add to what is merged at the end. */
 static const char *resident_groups(Planner *planner, Family family, const Sweep *sweep) {
-    Measure measure = planner->pass->measure;
+    Measure measure = planner->measure;
     int64_t fixed = planner->pass->layouts[family].groups;
     if (fixed) return number(planner, fixed < 1 << 16 ? fixed : 1 << 16);
     if (family == FAMILY_CPU && measure.has_open_loops) return "$units * 16";
     if (family == FAMILY_CPU)
         return format(planner->arena, "min($units * %d, cover($points, %lld))",
-                      holds_table(planner) ? 2 : 4, (long long)CPU_GRAIN / (measure.cost + 1) + 1);
+                      has_sink(planner->plan, TABLE_SINKS) ? 2 : 4,
+                      (long long)CPU_GRAIN / (measure.cost + 1) + 1);
     if (!planner->plan->sinks.count) return number(planner, MOST_GROUPS);
     /* Chunks and panels outnumber the places, so that the device evens them out. */
-    if (!holds_table(planner) && sweep->traversal != TRAVERSAL_TILES)
+    if (!has_sink(planner->plan, TABLE_SINKS) && sweep->traversal != TRAVERSAL_TILES)
         return format(planner->arena, "$units * min(%d / $GROUP, 32)",
                       GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_PANELS ? 4 : 8));
     return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %d))",
@@ -78,7 +74,8 @@ static Box inner_box(Planner *planner, const Sweep *sweep) {
                 equal(low, "0")
                     ? "$cpu ? 0 : $head"
                     : format(arena, "$cpu ? %s : $head + cover(%s - $head, $RUN) * $RUN", low, low);
-        else if (step && planner->transposes) low = format(arena, "cover(%s, $ROWS) * $ROWS", low);
+        else if (step && (planner->transposes || planner->plan->even))
+            low = format(arena, "cover(%s, $ROWS) * $ROWS", low);
         if (!equal(low, "0"))
             low = let(planner, name_in(planner, sweep, format(arena, "low%d_", axis)),
                       "min(%s, %s)", low, extent);
@@ -103,7 +100,7 @@ static const char *length_of(Planner *planner, Box box, int axis) {
 }
 
 typedef struct Cut {
-    const char *values[4], *groups;
+    const char *values[4], *steps[3], *groups;
 } Cut;
 
 static const char *last_extent(const Planner *planner) {
@@ -118,7 +115,9 @@ static Cut cut_chunks(Planner *planner, const Sweep *sweep, const char *limit,
     const char *share =
         let(planner, name_in(planner, sweep, "share"), "cover(%s, %s * $GROUP * %s) * $GROUP * %s",
             runs, limit, runs_in_step, runs_in_step);
-    return (Cut){{share, runs, "0", "0"}, format(planner->arena, "cover(%s, %s)", runs, share)};
+    return (Cut){{share, runs, "0", "0"},
+                 {"0", "0", "0"},
+                 format(planner->arena, "cover(%s, %s)", runs, share)};
 }
 
 static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit) {
@@ -129,12 +128,12 @@ static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit)
     const char *bands =
         let(planner, name_in(planner, sweep, "bands"), "%s / $ROWS", product(planner, outer));
     const char *across =
-        let(planner, name_in(planner, sweep, "across"), "cover(%s - $head, $RUN * %d)",
-            rank ? box.high.items[rank - 1] : "1", planner->runs);
+        let(planner, name_in(planner, sweep, "across"), "cover(%s - $head, $RUN * %s)",
+            rank ? box.high.items[rank - 1] : "1", sweep->runs);
     /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
     int64_t fixed = planner->pass->layouts[FAMILY_GPU].group_columns;
-    const char *widest = planner->transposes  ? "32 / min($RUN, 4)"
-                         : planner->reads_far ? "32"
+    const char *widest = planner->transposes  ? "($RUN == 1 ? 64 : 32 / min($RUN, 4))"
+                         : planner->reads_far ? (planner->held_bytes ? "32" : "16")
                                               : "$GROUP";
     const char *side = name_in(planner, sweep, "side");
     if (fixed) let(planner, side, "%s > 1 ? min(%lld, $GROUP) : $GROUP", bands, (long long)fixed);
@@ -146,10 +145,13 @@ static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit)
         let(planner, name_in(planner, sweep, "tiles"), "cover(%s, %s)", across, side);
     const char *rim = let(planner, name_in(planner, sweep, "rim"), "$points - %s * $ROWS * %s",
                           bands, length_of(planner, box, rank - 1));
-    sweep->steps = format(arena, "%s, 0, 0", bands);
-    return (Cut){{side, "$head", rim, tiles},
-                 format(arena, "min(%s, max(%s * cover(%s, $GROUP / %s), cover(%s, $GROUP)))",
-                        limit, tiles, bands, side, rim)};
+
+    if (sweep == planner->sweeps.items && rank) define_skews(planner, box.low.items[0]);
+    return (Cut){
+        {side, "$head", rim, tiles},
+        {bands, format(arena, "cover(1 << 20, %s)", side), format(arena, "$GROUP / %s", side)},
+        format(arena, "min(%s, max(%s * cover(%s, $GROUP / %s), cover(%s, $GROUP)))", limit, tiles,
+               bands, side, rim)};
 }
 
 static Cut cut_panels(Planner *planner, Sweep *sweep, const char *limit, const char *runs_in_step) {
@@ -166,36 +168,51 @@ static Cut cut_panels(Planner *planner, Sweep *sweep, const char *limit, const c
             APPEND(arena, faster, planner->bounds[sweep->order[i]]);
         APPEND(arena, steps, product(planner, faster));
     }
-    sweep->steps = join(arena, steps, ", ");
+
     const char *stack =
         let(planner, name_in(planner, sweep, "stack"), "%s", product(planner, rows));
-    const char *side = let(planner, name_in(planner, sweep, "side"),
-                           "min($GROUP, power(2 * cover(%s, $RUN) - 1))", last_extent(planner));
+    const char *side =
+        let(planner, name_in(planner, sweep, "side"), "%s",
+            sweep->scans ? "$GROUP"
+                         : format(arena, "min($GROUP, power(2 * cover(%s, $RUN) - 1))",
+                                  last_extent(planner)));
     const char *tiles = let(planner, name_in(planner, sweep, "tiles"), "cover(%s, %s * $RUN)",
                             last_extent(planner), side);
     const char *step =
         let(planner, name_in(planner, sweep, "step"), "$GROUP / %s * %s", side, runs_in_step);
+    const char *wanted = format(arena, "%s / (%s * %s)", limit, tiles, product(planner, stacks));
+    /* Each panel of a scan adds up the totals of those above it, and a single one needs none. */
+    if (sweep->scans)
+        wanted = format(arena, "min(%s, $cpu ? $units / (%s * %s) : %d)", wanted, tiles,
+                        product(planner, stacks), MOST_SCAN_LEVELS);
     const char *height = let(planner, name_in(planner, sweep, "height"),
-                             "cover(%s, max(%s / (%s * %s), 1) * %s) * %s", stack, limit, tiles,
-                             product(planner, stacks), step, step);
+                             "cover(%s, max(%s, 1) * %s) * %s", stack, wanted, step, step);
     const char *levels =
         let(planner, name_in(planner, sweep, "levels"), "cover(%s, %s)", stack, height);
     const char *panels = let(planner, name_in(planner, sweep, "panels"), "%s * %s * %s", tiles,
                              levels, product(planner, stacks));
-    return (Cut){{side, stack, height, panels}, format(arena, "min(%s, %s)", panels, limit)};
+    return (Cut){{side, stack, height, panels},
+                 {steps.items[0], steps.items[1], steps.items[2]},
+                 format(arena, "min(%s, %s)", panels, limit)};
 }
 
-/* A scan's totals need only each chunk's last row, and nobody needs those of the last chunk. */
-static void follow_main_sweep(Planner *planner, Sweep *sweep) {
-    const Sweep *main_sweep = &planner->sweeps.items[0];
-    bool skips = true;
-    for (int i = 0; i < planner->plan->sinks.count; i++)
-        skips = skips && planner->plan->sinks.items[i]->kind != SINK_LIST;
-    sweep->low = main_sweep->low;
-    sweep->high = main_sweep->high;
-    sweep->steps = main_sweep->steps;
-    sweep->cut = format(planner->arena, "$share, $runs, %d, 0", skips);
-    let(planner, name_in(planner, sweep, "groups"), "$groups - 1");
+/* Chunks: a scan's totals need only each chunk's last row, and nobody needs those of the last
+ * chunk. */
+static void follow_leader(Planner *planner, Sweep *sweep) {
+    const Sweep *leader = &planner->sweeps.items[sweep->leader];
+    const char *groups = name_in(planner, sweep, "groups");
+    sweep->low = leader->low;
+    sweep->high = leader->high;
+    sweep->steps = leader->steps;
+    sweep->cut = leader->cut;
+    if (sweep->traversal == TRAVERSAL_PANELS) {
+        let(planner, groups, "%s > 1 ? %s : 0", name_in(planner, leader, "levels"),
+            name_in(planner, leader, "groups"));
+        return;
+    }
+    sweep->cut =
+        format(planner->arena, "$share, $runs, %d, 0", !has_sink(planner->plan, 1U << SINK_LIST));
+    let(planner, groups, "$groups - 1");
 }
 
 /* The main sweep has nothing to do if its only sink went to a sweep of slices. */
@@ -213,27 +230,30 @@ static const char *guarded_groups(Planner *planner, const Sweep *sweep, const ch
 
 void lay_out_sweep(Planner *planner, Sweep *sweep) {
     Arena *arena = planner->arena;
-    sweep->runs = by_family(planner, number(planner, runs_for(planner, sweep)), "1");
+    sweep->runs =
+        by_family(planner, affordable(planner, runs_for(planner, sweep), BLOCK_COST / 2), "1");
     if (sweep->totals) {
-        follow_main_sweep(planner, sweep);
+        follow_leader(planner, sweep);
         return;
     }
     Box box = inner_box(planner, sweep);
     sweep->low = four(planner, box.low, "0");
     sweep->high = four(planner, box.high, "1");
-    sweep->steps = "0, 0, 0";
+
     const char *limit =
         let(planner, name_in(planner, sweep, "limit"), "%s", group_limit(planner, sweep));
     Cut cpu = cpu_traversal(planner, sweep) == TRAVERSAL_PANELS
                   ? cut_panels(planner, sweep, limit, sweep->runs)
                   : cut_chunks(planner, sweep, limit, sweep->runs);
     Cut gpu = sweep->traversal == TRAVERSAL_TILES ? cut_tiles(planner, sweep, box, limit) : cpu;
-    Strings values = {0};
+    Strings values = {0}, steps = {0};
+    for (int i = 0; i < 3; i++)
+        APPEND(arena, steps, by_family(planner, gpu.steps[i], cpu.steps[i]));
     for (int i = 0; i < 4; i++)
         APPEND(arena, values, by_family(planner, gpu.values[i], cpu.values[i]));
     sweep->cut = join(arena, values, ", ");
     sweep->steps =
-        format(arena, "%s, %s", sweep->steps,
+        format(arena, "%s, %s", join(arena, steps, ", "),
                sweep->sliced ? own_name(planner, sweep->sliced->instance.label, "slices") : "1");
     let(planner, name_in(planner, sweep, "groups"), "%s",
         guarded_groups(

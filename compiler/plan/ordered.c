@@ -8,7 +8,7 @@ static void describe_ordered(Planner *planner, Sink *sink) {
     add_setting(planner, &sink->instance, "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d };",
                 scans && array->rank > 1, array->exclusive);
     add_skeletons(planner, &sink->instance.skeletons,
-                  scans ? "order/prefix order/scan" : "order/prefix order/list");
+                  scans ? "order/prefix order/running order/scan" : "order/prefix order/list");
     sink->hooks = HOOK_START | HOOK_STEP | HOOK_FINISH |
                   (!scans && array->role == ROLE_TEMP ? HOOK_PREPARE : 0);
 }
@@ -38,5 +38,30 @@ static void bind_ordered(Planner *planner, Sink *sink, const char **prepare_grou
 
 const SinkPlanner *ordered_planner(void) {
     static const SinkPlanner planner = {describe_ordered, bind_ordered};
+    return &planner;
+}
+
+static void describe_column_scan(Planner *planner, Sink *sink) {
+    describe_total(planner, sink, sink->array->fed);
+    add_setting(planner, &sink->instance, "enum { SELF_EXCLUSIVE = %d };", sink->array->exclusive);
+    add_skeletons(planner, &sink->instance.skeletons, "order/running order/column_scan");
+    sink->hooks = HOOK_START | HOOK_STEP | HOOK_TURN;
+}
+
+static void bind_column_scan(Planner *planner, Sink *sink, const char **prepare_groups,
+                             const char **merge_groups) {
+    const char *result = pass_view(planner, sink->array, false);
+    const char *bytes = format(planner->arena, "%s ? %s / %s * %s * %d : 0",
+                               sweep_name(planner, sink->other_sweep, "groups"),
+                               sweep_name(planner, sink->sweep, "panels"),
+                               sweep_name(planner, sink->sweep, "tiles"),
+                               planner->bounds[planner->pass->rank - 1], type_size(sink->value));
+    sink->given = format(planner->arena, "{%s, %s}", result,
+                         pass_scratch(planner, sink->array->label, "totals", "SELF_Value", bytes));
+    *prepare_groups = *merge_groups = NULL;
+}
+
+const SinkPlanner *column_scan_planner(void) {
+    static const SinkPlanner planner = {describe_column_scan, bind_column_scan};
     return &planner;
 }

@@ -2,6 +2,7 @@
 #include "plan/planner.h"
 
 static const SinkPlanner *planner_for(const Sink *sink) {
+    if (sink->kind == SINK_COLUMN_SCAN) return column_scan_planner();
     return is_table(sink) ? table_planner() : is_ordered(sink) ? ordered_planner() : fold_planner();
 }
 
@@ -63,12 +64,6 @@ static void bind_inputs(Planner *planner) {
     }
 }
 
-static const char *larger(Planner *planner, const char *so_far, const char *groups) {
-    return so_far && groups ? format(planner->arena, "max(%s, %s)", so_far, groups)
-           : so_far         ? so_far
-                            : groups;
-}
-
 static void select_sweep(Planner *planner, int index) {
     const Sweep *sweep = &planner->sweeps.items[index];
     add_step(planner, KSPEC_DEFINE, "$TRAVERSAL", "%s",
@@ -76,7 +71,7 @@ static void select_sweep(Planner *planner, int index) {
                        number(planner, cpu_traversal(planner, sweep))));
     add_step(planner, KSPEC_DEFINE, "$RUNS", "%s", sweep->runs);
     if (planner->plan->has_extra_sweeps) add_step(planner, KSPEC_DEFINE, "$SWEEP", "%d", index);
-    if (planner->sweeps.items[0].traversal == TRAVERSAL_CHUNKS)
+    if (has_sink(planner->plan, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN))
         add_step(planner, KSPEC_DEFINE, "$TOTALS", "%d", sweep->totals);
     add_step(planner, KSPEC_ARGUMENT, "$low", "%s", sweep->low);
     add_step(planner, KSPEC_ARGUMENT, "$high", "%s", sweep->high);
@@ -118,13 +113,15 @@ void plan_pass(Planner *planner, int index) {
     choose_blocks(planner);
     add_step(planner, KSPEC_SECTION, plan->section, "%s", "");
     name_extents(planner);
+    name_steady_values(planner);
+    stretch_windows(planner);
     define_variant(planner);
     bind_inputs(planner);
     if (plan->sinks.count) add_skeletons(planner, &plan->common, "common/cells");
     plan->independent = !plan->pass->measure.has_arrays && !plan->images.count;
     for (int i = 0; i < plan->sinks.count; i++) {
         planner_for(plan->sinks.items[i])->describe(planner, plan->sinks.items[i]);
-        plan->independent = plan->independent && !plan->sinks.items[i]->serial;
+        plan->serial |= plan->sinks.items[i]->serial;
     }
     for (int i = 0; i < planner->sweeps.count; i++)
         lay_out_sweep(planner, &planner->sweeps.items[i]);

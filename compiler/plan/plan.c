@@ -71,7 +71,7 @@ static bool meet_only_at_own_point(const Pass *pass, const Array *output, const 
 static uint64_t permitted_aliases(const Op *op, const Array *output) {
     uint64_t bits = 0;
     if (op->passes.count != 1 || output->role != ROLE_OUT || output->is_image ||
-        (output->reducer && output->reducer != REDUCER_SCAN))
+        (output->reducer && output->reducer != REDUCER_SCAN) || scans_down(output))
         return 0;
     for (int i = 0; i < op->parameters.count; i++) {
         const Array *input = op->parameters.items[i].array;

@@ -16,19 +16,50 @@ typedef struct Step {
 } Step;
 typedef LIST(Step) Steps;
 
+/* Formulas for the least and the greatest value of something. */
+typedef struct Reach {
+    const char *low, *high;
+} Reach;
+
+typedef struct SteadyLoop {
+    const Variable *counter;
+    Reach reach, formulas; /* the names of its ends, and what they name */
+    Range range;
+} SteadyLoop;
+
 /* Reads of one array whose index on each axis is `scale * grid variable + offset`, with the offset
- * between `low` and `high`. */
+ * between `low` and `high`. Steady loops stretch that by amounts known at launch, which the kernels
+ * get as the macros `back` and `ahead`. */
 typedef struct Window {
     const Array *array;
     const char *label;
     struct WindowAxis {
         int grid_axis;
         int64_t scale, low, high;
+        Reach stretched; /* these are NULL without steady loops */
+        const char *back, *ahead;
     } axes[MAX_RANK];
-    bool needs_border;
+    bool needs_border, stretches;
+    bool transposed; /* the array's rows run down the grid's */
     bool loaded; /* a GPU loads its rows whole, before the body */
-    int before, after; /* words loaded on either side of a block's own */
+    const char *before, *after; /* words loaded on either side of a block's own */
+    const char *skew;
 } Window;
+
+/* A value that is worked out once for a column or a row, or a `let` that such a value needs. */
+typedef struct Held {
+    const Expression *node;
+    const Statement *let;
+    const Expression *bilinear; /* whose position `node` is */
+    const char *label;
+    bool by_column;
+} Held;
+typedef LIST(Held) HeldValues;
+
+typedef struct Hold {
+    HeldValues values;
+    bool reads[MAX_STREAMS];
+} Hold;
 
 typedef enum SinkKind {
     SINK_WHOLE,
@@ -37,6 +68,7 @@ typedef enum SinkKind {
     SINK_HISTOGRAM,
     SINK_TABLE,
     SINK_SCAN,
+    SINK_COLUMN_SCAN,
     SINK_LIST
 } SinkKind;
 
@@ -61,7 +93,7 @@ typedef struct Sink {
     SinkKind kind;
     const Array *array;
     Instance instance;
-    Pattern pattern; /* folds: where the feeds go */
+    Pattern pattern; /* folds: where the feeds go; column scans: the axes that they keep apart */
     int64_t feeds; /* at one point, at most; INT32_MAX if there is no bound */
     int sweep, other_sweep; /* the other is for totals or slices; 0 if there is none */
     const char *active; /* when it takes feeds, in OpenCL C; NULL for always */
@@ -83,12 +115,22 @@ typedef struct PassPlan {
     const Pass *pass;
     const char *section;
     LIST(Window *) windows;
+    LIST(SteadyLoop) loops;
+    Variables fixed; /* those that steady loops depend on */
+    bool fixes; /* it has FIXED variants, in which these are constants */
+    HeldValues held;
+    Hold column_hold, row_hold;
+    bool even; /* it takes a coordinate's parity or half, so a GPU's blocks start at even ones */
+    bool pairs; /* it halves the column, so a CPU takes two at a time */
     LIST(Sink *) sinks;
     LIST(Instance) binnings;
     Strings common; /* skeletons that the module prints once */
     bool wide[MAX_STREAMS]; /* moved a block at a time */
+    const char *skews[MAX_STREAMS]; /* see SKEW in common/words.cl; NULL if unknown */
     bool unrolls, uses_grid, slices, has_panels, has_extra_sweeps;
-    bool independent; /* the points of a run may be visited in any order, or at once */
+    bool prefetches; /* a CPU asks for its streams a few runs ahead */
+    bool serial; /* some sink is */
+    bool independent; /* it has no private arrays or images */
     Strings parameters; /* of the kernels, after those of the traversal */
     LIST(Field) fields, images; /* OpenCL keeps images out of structs */
 } PassPlan;
@@ -110,6 +152,10 @@ OpPlan *plan_op(Arena *arena, const Op *op);
 int runtime_scalar(Scalar scalar);
 /* Whether the constant loops in such a body are worth unrolling. */
 bool is_unrolled(Measure measure);
+bool runs_along_rows(const Pass *pass, const Stream *stream);
+bool halves_column(const Pass *pass, const Expression *node);
+/* Whether kernels get the variable as an argument. */
+bool is_passed_in(const Variable *variable);
 /* The fewest decimal digits that give this value back. */
 const char *shortest_decimal(Arena *arena, double value, bool single);
 

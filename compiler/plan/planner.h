@@ -7,13 +7,27 @@
 #include "plan/plan.h"
 #include "support/text.h"
 
+enum {
+    UNROLLED_COST = 3000, /* of one point, at most */
+    BLOCK_COST = 8000 /* of the unrolled code of one step */
+};
+
+/* Sets of sink kinds. */
+enum {
+    TABLE_SINKS = 1 << SINK_HISTOGRAM | 1 << SINK_TABLE,
+    ORDERED_SINKS = 1 << SINK_SCAN | 1 << SINK_LIST,
+    PANEL_SINKS = 1 << SINK_ROWS | 1 << SINK_COLUMNS | 1 << SINK_COLUMN_SCAN
+};
+
 /* As in the skeletons. */
 typedef enum Traversal { TRAVERSAL_TILES, TRAVERSAL_CHUNKS, TRAVERSAL_PANELS } Traversal;
 
 typedef struct Sweep {
     Traversal traversal; /* a GPU's */
     const char *suffix; /* of its formulas' names */
-    bool totals;
+    bool totals; /* it leaves the totals from which sweep `leader` starts */
+    int leader;
+    bool scans; /* panels: each work-item has all rows of its columns, in order */
     const Sink *sliced;
     int order[MAX_RANK]; /* panels: the outer axes, slowest first */
     int stack_axes; /* panels: how many of them tell stacks apart; -1 if any number will do */
@@ -32,7 +46,11 @@ typedef struct Planner {
     const char *const *bounds;
     Strings extents; /* the bounds, or one long row if the arrays are dense */
     Arrays gathered, viewed; /* read at computed indices; those and the streams' arrays */
+    Measure measure; /* with steady loops at a typical length */
     Variables scalars;
+    const char *work; /* a formula for the cost with steady loops unrolled */
+    Expressions held_reads; /* hooks make them, so they are in no window */
+    int held_bytes; /* for each column */
     LIST(const Binning *) binnings;
     bool uses_sizes, flattens;
     bool reads_far, transposes; /* some read is in no window; some window is transposed */
@@ -49,6 +67,9 @@ const char *let(Planner *planner, const char *name, const char *pattern, ...) PR
 const char *by_family(Planner *planner, const char *gpu, const char *cpu);
 const char *number(Planner *planner, int64_t value);
 const char *product(Planner *planner, Strings factors);
+const char *all_of(Planner *planner, Strings conditions);
+/* Either may be NULL. */
+const char *larger(Planner *planner, const char *left, const char *right);
 /* "a, b, c, d", with `filler` before the given ones. */
 const char *four(Planner *planner, Strings last, const char *filler);
 const char *own_name(Planner *planner, const char *label, const char *word);
@@ -73,9 +94,27 @@ void check_binning_at_launch(Planner *planner, const Binning *binning);
 /* Sets an instance up to bin, and returns an initializer of its SELF_Bins. */
 const char *bind_binning(Planner *planner, const Binning *binning, Instance *instance);
 
-/* survey.c, windows.c */
+/* steady.c */
+void find_steady_loops(Planner *planner);
+/* Fails unless the launch alone bounds the node. With `keep`, the reach may be used. */
+bool steady_reach(Planner *planner, const Expression *node, bool keep, Reach *reach);
+/* Names the loops' ends, and `$near`: whether reaches can be trusted. */
+void name_steady_values(Planner *planner);
+void define_fixed(Planner *planner, Strings conditions);
+/* Up to `runs`, as many as `cost` pays for once the steady loops are unrolled. */
+const char *affordable(Planner *planner, int runs, int cost);
+const char *when_fixed(Planner *planner, const char *fixed, const char *otherwise);
+
+/* survey.c, ranges.c, holds.c, windows.c */
 void survey_pass(Planner *planner);
+void add_variable(Arena *arena, Variables *list, Variable *variable);
+bool has_sink(const PassPlan *plan, unsigned kinds);
+void bound_variables(Arena *arena, Block body);
+void find_holds(Planner *planner);
+/* Works out how far steady loops stretch the windows, and whether the launch is FIXED. */
+void stretch_windows(Planner *planner);
 void find_window(Planner *planner, Expression *read);
+bool follows_columns(const Planner *planner, const Window *window);
 void choose_loaded_windows(Planner *planner);
 /* The part of a grid axis where no window leaves its array. */
 void inner_bounds(Planner *planner, int grid_axis, const char **low, const char **high);
@@ -87,6 +126,7 @@ bool only_tiles(const Planner *planner);
 void choose_blocks(Planner *planner);
 int runs_for(const Planner *planner, const Sweep *sweep);
 void define_variant(Planner *planner);
+void define_skews(Planner *planner, const char *first_row);
 void lay_out_sweep(Planner *planner, Sweep *sweep);
 const char *sweep_name(Planner *planner, int sweep, const char *word);
 
@@ -102,17 +142,17 @@ typedef struct SinkPlanner {
 const SinkPlanner *fold_planner(void);
 const SinkPlanner *table_planner(void);
 const SinkPlanner *ordered_planner(void);
+const SinkPlanner *column_scan_planner(void);
+void describe_total(Planner *planner, Sink *sink, Type value);
 void describe_tally(Planner *planner, Sink *sink, Type value);
 bool may_be_sliced(const Sink *sink);
+const char *group_for_tables(Planner *planner, const char *group);
 /* Bytes of the group's exchange that each work-item needs for this sink. */
 int exchange_bytes(const Sink *sink, int run, int runs);
 
-static inline bool is_table(const Sink *sink) {
-    return sink->kind == SINK_HISTOGRAM || sink->kind == SINK_TABLE;
-}
-static inline bool is_ordered(const Sink *sink) {
-    return sink->kind == SINK_SCAN || sink->kind == SINK_LIST;
-}
+static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind & 1; }
+static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }
+static inline bool needs_panels(const Sink *sink) { return PANEL_SINKS >> sink->kind & 1; }
 
 void plan_pass(Planner *planner, int index);
 

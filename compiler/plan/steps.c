@@ -41,6 +41,14 @@ const char *product(Planner *planner, Strings factors) {
     return factors.count ? join(planner->arena, factors, " * ") : "1";
 }
 
+const char *all_of(Planner *planner, Strings conditions) {
+    return conditions.count ? join(planner->arena, conditions, " && ") : "1";
+}
+
+const char *larger(Planner *planner, const char *left, const char *right) {
+    return left && right ? format(planner->arena, "max(%s, %s)", left, right) : left ? left : right;
+}
+
 const char *four(Planner *planner, Strings last, const char *filler) {
     Strings all = {0};
     for (int i = last.count - 4; i < last.count; i++)
@@ -87,31 +95,33 @@ const char *pass_view(Planner *planner, const Array *array, bool gathered) {
                            ? NULL
                            : pass_buffer(planner, label, "data",
                                          gathered ? "global u8 *UNALIASED " : "global u8 *", name);
+    /* Every lane is spelt out: Clang fills the rest of an array in a loop, which keeps the whole
+     * struct in memory. */
     Strings pitches = {0}, shape = {0}, pitch_lanes = {0}, shape_lanes = {0};
     for (int axis = 0; axis < MAX_RANK; axis++) {
-        if (axis + 1 < MAX_RANK)
-            APPEND(arena, pitches,
-                   axis + 1 < array->rank ? format(arena, "%s.pitch%d", name, axis) : "0");
-        APPEND(arena, shape, axis < array->rank ? format(arena, "%s.shape%d", name, axis) : "0");
-        if (axis + 1 < array->rank)
-            APPEND(arena, pitch_lanes, format(arena, "%slayout.s%d", label, axis + 1));
-        if (axis < array->rank)
-            APPEND(arena, shape_lanes, format(arena, "%sshape.s%d", label, axis));
+        bool has_pitch = axis + 1 < array->rank && data,
+             has_extent = axis < array->rank && gathered;
+        APPEND(arena, shape, has_extent ? format(arena, "%s.shape%d", name, axis) : "0");
+        APPEND(arena, shape_lanes, has_extent ? format(arena, "%sshape.s%d", label, axis) : "0");
+        if (axis + 1 == MAX_RANK) break;
+        APPEND(arena, pitches, has_pitch ? format(arena, "%s.pitch%d", name, axis) : "0");
+        APPEND(arena, pitch_lanes,
+               has_pitch ? format(arena, "%slayout.s%d", label, axis + 1) : "0");
     }
-    const char *start = "0, {0}";
-    if (data && array->rank < 2) {
+    const char *start = "0";
+    if (data && array->rank < 2)
         start =
-            format(arena, "%s + %s, {0}", data,
+            format(arena, "%s + %s", data,
                    pass_numbers(planner, label, "layout", false, format(arena, "%s.offset", name)));
-    } else if (data) {
-        const char *layout =
-            pass_numbers(planner, label, "layout", true,
-                         format(arena, "%s.offset, %s", name, join(arena, pitches, ", ")));
-        start = format(arena, "%s + %s.s0, {%s}", data, layout, join(arena, pitch_lanes, ", "));
-    }
-    if (!gathered || !array->rank) return format(arena, "{%s}", start);
-    pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
-    return format(arena, "{%s, {%s}}", start, join(arena, shape_lanes, ", "));
+    else if (data)
+        start =
+            format(arena, "%s + %s.s0", data,
+                   pass_numbers(planner, label, "layout", true,
+                                format(arena, "%s.offset, %s", name, join(arena, pitches, ", "))));
+    if (gathered && array->rank)
+        pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
+    return format(arena, "{%s, {%s}, {%s}}", start, join(arena, pitch_lanes, ", "),
+                  join(arena, shape_lanes, ", "));
 }
 
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) {

@@ -1,9 +1,18 @@
 /* Walks a pass's body to learn what it reads, and sorts its feeds into sinks. */
 #include "plan/planner.h"
 
-enum { UNROLLED_COST = 3000 };
-
 bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
+
+bool is_passed_in(const Variable *variable) {
+    return variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_SCALAR ||
+           is_launch_integer(variable);
+}
+
+bool has_sink(const PassPlan *plan, unsigned kinds) {
+    for (int i = 0; i < plan->sinks.count; i++)
+        if (kinds >> plan->sinks.items[i]->kind & 1) return true;
+    return false;
+}
 
 static void add_array(Planner *planner, Arrays *arrays, Array *array) {
     for (int i = 0; i < arrays->count; i++)
@@ -11,26 +20,54 @@ static void add_array(Planner *planner, Arrays *arrays, Array *array) {
     APPEND(planner->arena, *arrays, array);
 }
 
+void add_variable(Arena *arena, Variables *list, Variable *variable) {
+    for (int i = 0; i < list->count; i++)
+        if (list->items[i] == variable) return;
+    APPEND(arena, *list, variable);
+}
+
 static void note_variable(Planner *planner, Variable *variable) {
     planner->plan->uses_grid |= variable->kind == VARIABLE_GRID;
     planner->uses_sizes |= variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_DERIVED;
-    if (variable->kind != VARIABLE_SIZE && variable->kind != VARIABLE_SCALAR &&
-        !is_launch_integer(variable))
+    if (is_passed_in(variable)) add_variable(planner->arena, &planner->scalars, variable);
+}
+
+/* Where blocks start at even coordinates, `x % 2` is a constant at each of their points, and
+ * neighbours share `x / 2`. */
+static void note_parity(Planner *planner, const Expression *node) {
+    bool divides = is_operation(node, OP_DIVIDE) || is_operation(node, OP_REMAINDER),
+         masks = is_operation(node, OP_BIT_AND) || is_operation(node, OP_SHIFT_RIGHT);
+    if ((!divides && !masks) || !is_integer(node->type) || !is_constant(operand(node, 1)) ||
+        integer_value(operand(node, 1)) != 1 + divides)
         return;
-    for (int i = 0; i < planner->scalars.count; i++)
-        if (planner->scalars.items[i] == variable) return;
-    APPEND(planner->arena, planner->scalars, variable);
+    const Expression *left = operand(node, 0);
+    planner->plan->pairs |= halves_column(planner->pass, node);
+    while (is_operation(left, OP_ADD) || is_operation(left, OP_SUBTRACT) ||
+           is_operation(left, OP_BIT_XOR) || left->kind == EXPRESSION_CONVERT)
+        left = operand(left, 0);
+    planner->plan->even |= grid_axis_of(left) != FIXED_AXIS;
+}
+
+bool halves_column(const Pass *pass, const Expression *node) {
+    bool divides = is_operation(node, OP_DIVIDE);
+    return (divides || is_operation(node, OP_SHIFT_RIGHT)) && pass->rank &&
+           grid_axis_of(operand(node, 0)) == pass->rank - 1 && is_constant(operand(node, 1)) &&
+           integer_value(operand(node, 1)) == 1 + divides;
 }
 
 static void note_expression(Visitor *visitor, Expression *node) {
     Planner *planner = visitor->context;
     if (node->variable) note_variable(planner, node->variable);
+    note_parity(planner, node);
     if (node->binning) APPEND(planner->arena, planner->binnings, node->binning);
     if (!node->array) return;
     visit_expression(visitor, node->array->outside);
     if (node->array->role > ROLE_TEMP) return;
     add_array(planner, &planner->viewed, node->array);
     add_array(planner, &planner->gathered, node->array);
+    node->window = NULL;
+    for (int i = 0; i < planner->held_reads.count; i++)
+        if (planner->held_reads.items[i] == node) return;
     if (node->kind == EXPRESSION_READ) find_window(planner, node);
     planner->reads_far |= !node->window && node->array->rank > 1;
 }
@@ -122,7 +159,10 @@ static void add_sinks(Planner *planner, const Array *array) {
                                      [REDUCER_HISTOGRAM] = SINK_HISTOGRAM,
                                      [REDUCER_SCAN] = SINK_SCAN,
                                      [REDUCER_LIST] = SINK_LIST};
-    const Sink *sink = add_sink(planner, kinds[array->reducer], &feeds);
+    Sink *sink =
+        add_sink(planner, scans_down(array) ? SINK_COLUMN_SCAN : kinds[array->reducer], &feeds);
+    for (int axis = 0; scans_down(array) && axis < array->rank; axis++)
+        sink->pattern.grid_axis[axis] = axis == array->scan_axis ? FIXED_AXIS : axis;
     for (int i = 0; i < feeds.statements.count; i++) feeds.statements.items[i]->sink = sink;
 }
 
@@ -137,11 +177,16 @@ static bool is_contiguous(const Stream *stream, int rank) {
 void survey_pass(Planner *planner) {
     const Pass *pass = planner->pass;
     const Op *op = planner->op->op;
-    planner->plan->unrolls = is_unrolled(pass->measure);
+    bound_variables(planner->arena, pass->body);
+    planner->measure = pass->measure;
+
+    find_steady_loops(planner);
+    planner->plan->unrolls = is_unrolled(planner->measure);
     for (int i = 0; i < pass->streams.count; i++)
         add_array(planner, &planner->viewed, pass->streams.items[i]->array);
-    visit_block(&(Visitor){.expression = note_expression, .context = planner}, pass->body);
     for (int i = 0; i < op->arrays.count; i++) add_sinks(planner, op->arrays.items[i]);
+    find_holds(planner);
+    visit_block(&(Visitor){.expression = note_expression, .context = planner}, pass->body);
 
     planner->flattens =
         pass->rank > 1 && !planner->plan->uses_grid && !planner->plan->windows.count;

@@ -3,6 +3,8 @@
 
 static int add_sweep(Planner *planner, Sweep sweep) {
     sweep.suffix = planner->sweeps.count ? number(planner, planner->sweeps.count) : "";
+    for (int axis = 0; sweep.traversal == TRAVERSAL_TILES && axis < MAX_RANK; axis++)
+        sweep.order[axis] = axis;
     APPEND(planner->arena, planner->sweeps, sweep);
     return planner->sweeps.count - 1;
 }
@@ -16,7 +18,7 @@ static bool keeps_axis(const Sink *sink, int grid_axis) {
 /* Panels serve an axis fold if the outer axes that it keeps are their slowest. */
 static bool join_panels(const Planner *planner, Sweep *sweep, const Sink *sink) {
     int kept = 0;
-    if (sweep->traversal != TRAVERSAL_PANELS) return false;
+    if (sweep->traversal != TRAVERSAL_PANELS || sweep->totals) return false;
     for (int i = 0; i < planner->pass->rank - 1; i++)
         if (keeps_axis(sink, sweep->order[i]) && kept++ != i) return false;
     if (sink->kind == SINK_ROWS) return true;
@@ -38,25 +40,34 @@ static void assign_panels(Planner *planner, Sink *sink) {
     sink->sweep = takes_main ? 0 : add_sweep(planner, sweep);
 }
 
+/* The sweep that leaves totals for sweep `leader`. It comes later, so it runs earlier. */
+static int totals_sweep(Planner *planner, int leader) {
+    for (int i = 0; i < planner->sweeps.count; i++)
+        if (planner->sweeps.items[i].totals && planner->sweeps.items[i].leader == leader) return i;
+    return add_sweep(planner, (Sweep){.traversal = planner->sweeps.items[leader].traversal,
+                                      .totals = true,
+                                      .leader = leader});
+}
+
 static const char *activity(Planner *planner, const Sink *sink) {
     if (planner->sweeps.count == 1) return NULL;
     if (!sink->other_sweep) return format(planner->arena, "SWEEP == %d", sink->sweep);
-    if (is_ordered(sink)) return "SWEEP == 0 || TOTALS";
+    if (!is_table(sink))
+        return format(planner->arena, "SWEEP == %d || SWEEP == %d", sink->sweep, sink->other_sweep);
     return format(planner->arena, "SWEEP == (%sform == 1 ? %d : 0)", sink->instance.label,
                   sink->other_sweep);
 }
 
 void assign_sweeps(Planner *planner) {
     PassPlan *plan = planner->plan;
-    bool ordered = false;
-    for (int i = 0; i < plan->sinks.count; i++) ordered |= is_ordered(plan->sinks.items[i]);
+    bool ordered = has_sink(plan, ORDERED_SINKS);
     add_sweep(planner, (Sweep){.traversal = ordered ? TRAVERSAL_CHUNKS : TRAVERSAL_TILES});
-    int totals =
-        ordered ? add_sweep(planner, (Sweep){.traversal = TRAVERSAL_CHUNKS, .totals = true}) : 0;
     for (int i = 0; i < plan->sinks.count; i++) {
         Sink *sink = plan->sinks.items[i];
-        if (is_ordered(sink)) sink->other_sweep = totals;
-        if (sink->kind == SINK_ROWS || sink->kind == SINK_COLUMNS) assign_panels(planner, sink);
+        if (needs_panels(sink)) assign_panels(planner, sink);
+        planner->sweeps.items[sink->sweep].scans |= sink->kind == SINK_COLUMN_SCAN;
+        if (sink->array->reducer == REDUCER_SCAN || is_ordered(sink))
+            sink->other_sweep = totals_sweep(planner, sink->sweep);
         if (is_table(sink) && may_be_sliced(sink)) {
             sink->other_sweep =
                 add_sweep(planner, (Sweep){.traversal = TRAVERSAL_TILES, .sliced = sink});
@@ -68,10 +79,13 @@ void assign_sweeps(Planner *planner) {
         plan->sinks.items[i]->active = activity(planner, plan->sinks.items[i]);
 }
 
-/* A CPU has no tiles. Narrow panels keep the rows that a transposed read crosses in its cache. */
+/* A CPU has no tiles. Panels let it hold what depends on the column alone, and narrow ones keep the
+ * rows that a transposed read crosses in its cache. */
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
     if (sweep->traversal != TRAVERSAL_TILES) return sweep->traversal;
-    return planner->transposes && planner->pass->rank == 2 ? TRAVERSAL_PANELS : TRAVERSAL_CHUNKS;
+    return planner->held_bytes || (planner->transposes && planner->pass->rank == 2)
+               ? TRAVERSAL_PANELS
+               : TRAVERSAL_CHUNKS;
 }
 
 bool only_tiles(const Planner *planner) {

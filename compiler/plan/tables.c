@@ -6,6 +6,7 @@ enum {
     MAX_SLICES = 11, /* beyond this, reading again for each slice costs more than global atomics */
     GPU_TABLE_BYTES = 48 << 10,
     CPU_TABLE_BYTES = 1 << 20,
+    GPU_COPIES = 32, /* one for each bank of local memory */
     GPU_COPIED_BYTES = 32 << 10,
     CPU_COPIED_BYTES = 34 << 10, /* copies should not cost occupancy, or leave the first cache */
     PARTIALS_BYTES = 8 << 20,
@@ -55,19 +56,50 @@ static void describe_cell(Planner *planner, Sink *sink) {
         add_skeletons(planner, &planner->plan->common, "table/carry");
     } else {
         add_setting(planner, instance, "typedef %s SELF_Bits;", is_wide ? "u64" : "u32");
-        add_setting(planner, instance, "#define SELF_EXCHANGE %s",
-                    is_wide ? "atom_cmpxchg" : "atomic_cmpxchg");
+        add_setting(planner, instance, "#define SELF_ATOMIC(name) %s##name",
+                    is_wide ? "atom_" : "atomic_");
+        if (is_wide)
+            add_setting(planner, instance,
+                        "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable");
         add_setting(planner, instance, "#define SELF_AS_BITS %s", is_wide ? "as_ulong" : "as_uint");
         add_setting(planner, instance, "#define SELF_AS_AMOUNT as_%s",
                     amount == SCALAR_F32   ? "float"
                     : amount == SCALAR_F64 ? "double"
                     : amount == SCALAR_I64 ? "long"
                                            : "ulong");
-        add_skeletons(planner, &planner->plan->common, "table/swap");
+
         add_skeletons(planner, &instance->skeletons,
                       is_compensated(sink) ? "table/compensated_cell" : "table/swapped_update");
         if (is_wide) planner->op->needs |= KSPEC_NEEDS_64_BIT_ATOMICS;
     }
+}
+
+static const char *result_cells(Planner *planner, const Array *array) {
+    Strings factors = {0};
+    for (int axis = 0; axis < array->rank; axis++)
+        APPEND(planner->arena, factors, format(planner->arena, "%s.shape%d", array->name, axis));
+    return format(planner->arena, "%s * %d", product(planner, factors), array->element.lanes);
+}
+
+static int count_tables(const PassPlan *plan) {
+    int tables = 0;
+    for (int i = 0; i < plan->sinks.count; i++) tables += is_table(plan->sinks.items[i]);
+    return tables;
+}
+
+/* Adding floats takes several atomics. A group that is small enough to give each work-item its own
+ * copy needs none. */
+const char *group_for_tables(Planner *planner, const char *group) {
+    for (int i = 0; i < planner->plan->sinks.count; i++) {
+        const Sink *sink = planner->plan->sinks.items[i];
+        if (sink->kind == SINK_TABLE && is_compensated(sink))
+            return format(planner->arena, "min(%s, %s <= %d ? %d : $group_limit)", group,
+                          result_cells(planner, sink->array),
+                          GPU_COPIED_BYTES / GPU_COPIES / cell_bytes(sink) /
+                              count_tables(planner->plan),
+                          GPU_COPIES);
+    }
+    return group;
 }
 
 static const char *count_cells(Planner *planner, const Sink *sink) {
@@ -78,10 +110,7 @@ static const char *count_cells(Planner *planner, const Sink *sink) {
         return let(planner, name, "%s",
                    by_family(planner, number(planner, lanes == 3 ? 1024 : 256 * lanes),
                              number(planner, 256 * (int64_t)lanes)));
-    Strings factors = {0};
-    for (int axis = 0; axis < array->rank; axis++)
-        APPEND(planner->arena, factors, format(planner->arena, "%s.shape%d", array->name, axis));
-    let(planner, name, "%s * %d", product(planner, factors), array->element.lanes);
+    let(planner, name, "%s", result_cells(planner, array));
     if (sink->kind == SINK_TABLE)
         add_step(planner, KSPEC_REQUIRE,
                  format(planner->arena, "the table '%s' has {} cells, past the limit of 2^31",
@@ -94,9 +123,7 @@ static const char *count_cells(Planner *planner, const Sink *sink) {
  */
 static void define_form(Planner *planner, const Sink *sink) {
     const char *label = sink->instance.label, *cells = count_cells(planner, sink);
-    int tables = 0, size = cell_bytes(sink);
-    for (int i = 0; i < planner->plan->sinks.count; i++)
-        tables += is_table(planner->plan->sinks.items[i]);
+    int tables = count_tables(planner->plan), size = cell_bytes(sink);
     const char *bytes = let(planner, own_name(planner, label, "bytes"),
                             "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16",
                             CPU_TABLE_BYTES, GPU_TABLE_BYTES, tables);
@@ -110,9 +137,9 @@ static void define_form(Planner *planner, const Sink *sink) {
     add_step(planner, KSPEC_DEFINE, room, "%s == 2 ? %s / 2 : min(%s, power(2 * max(%s, 16) - 1))",
              form, fit, fit, cells);
     add_step(planner, KSPEC_DEFINE, own_name(planner, label, "copies"),
-             "%s ? 1 : max(min($cpu ? 8 : 32, power(min(%s, $cpu ? %d : %d) / (%d * (%s + $cpu * "
+             "%s ? 1 : max(min($cpu ? 8 : %d, power(min(%s, $cpu ? %d : %d) / (%d * (%s + $cpu * "
              "16)))), 1)",
-             form, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, room);
+             form, GPU_COPIES, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, room);
     if (sink->other_sweep)
         let(planner, own_name(planner, label, "slices"), "%s == 1 ? cover(%s, %s) : 0", form, cells,
             room);

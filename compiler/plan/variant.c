@@ -6,11 +6,10 @@ enum { DEFAULT_GROUP = 256, LARGEST_GROUP = 1024 };
 /* Smaller groups come and go faster, and hold up fewer work-items at a barrier. Larger ones share
  * a table or a neighbourhood more widely. */
 static int default_group(const Planner *planner) {
-    bool lists = false;
-    for (int i = 0; i < planner->plan->sinks.count; i++)
-        lists |= planner->plan->sinks.items[i]->kind == SINK_LIST;
-    return lists || (!planner->plan->sinks.count && !planner->gathered.count) ? DEFAULT_GROUP / 2
-                                                                              : DEFAULT_GROUP;
+    return has_sink(planner->plan, 1U << SINK_LIST) ||
+                   (!planner->plan->sinks.count && !planner->reads_far && !planner->transposes)
+               ? DEFAULT_GROUP / 2
+               : DEFAULT_GROUP;
 }
 
 static void define_group(Planner *planner) {
@@ -30,6 +29,7 @@ static void define_group(Planner *planner) {
                                : !wish                ? default_group(planner)
                                : wish < LARGEST_GROUP ? (int)wish
                                                       : LARGEST_GROUP);
+    if (!wish) group = group_for_tables(planner, group);
     /* The exchange takes at most half of local memory, and leaves the rest to tables. */
     if (exchange[FAMILY_GPU])
         group = format(planner->arena, "min(%s, power(max($local_memory / %d, 1)))", group,
@@ -40,10 +40,6 @@ static void define_group(Planner *planner) {
              exchange[FAMILY_GPU] ? format(planner->arena, "$cpu ? %d : $GROUP * %d",
                                            exchange[FAMILY_CPU], exchange[FAMILY_GPU])
                                   : "0");
-}
-
-static const char *all_of(Planner *planner, Strings conditions) {
-    return conditions.count ? join(planner->arena, conditions, " && ") : "1";
 }
 
 static void add_once(Planner *planner, Strings *list, const char *item) {
@@ -93,6 +89,7 @@ typedef struct Mover {
     int points;
     bool shifts; /* with the first column of the blocks */
     const Stream *stream;
+    Window *window;
 } Mover;
 typedef LIST(Mover) Movers;
 
@@ -104,25 +101,25 @@ static Movers find_movers(Planner *planner) {
         for (int i = 0; i < planner->pass->streams.count; i++) {
             const Stream *stream = planner->pass->streams.items[i];
             if (plan->wide[i] && stream->stored == stored)
-                APPEND(
-                    planner->arena, movers,
-                    ((Mover){stream->array, type_size(stream->array->element), run, true, stream}));
+                APPEND(planner->arena, movers,
+                       ((Mover){stream->array, type_size(stream->array->element), run, true, stream,
+                                NULL}));
         }
     }
     for (int i = 0; i < plan->windows.count; i++) {
-        const Window *window = plan->windows.items[i];
+        Window *window = plan->windows.items[i];
         struct WindowAxis last = window->axes[window->array->rank - 1];
         bool along = last.grid_axis == planner->pass->rank - 1;
         if (window->loaded)
             APPEND(planner->arena, movers,
                    ((Mover){window->array, (int)last.scale * type_size(window->array->element),
-                            along ? run : planner->rows, along, NULL}));
+                            along ? run : planner->rows, along, NULL, window}));
     }
     for (int i = 0; i < plan->sinks.count; i++) {
         const Array *array = plan->sinks.items[i]->array;
         if (array->reducer == REDUCER_SCAN)
             APPEND(planner->arena, movers,
-                   ((Mover){array, type_size(array->element), run, true, NULL}));
+                   ((Mover){array, type_size(array->element), run, true, NULL, NULL}));
     }
     return movers;
 }
@@ -151,8 +148,8 @@ static void define_alignment(Planner *planner) {
     Arena *arena = planner->arena;
     Movers movers = find_movers(planner);
     const Mover *lead = movers.items;
-    bool shifts = movers.count && only_tiles(planner) && lead->shifts && lead->points > 1 &&
-                  lead->bytes == widest_access(lead->bytes);
+    bool shifts = movers.count && !planner->plan->even && only_tiles(planner) && lead->shifts &&
+                  lead->points > 1 && lead->bytes == widest_access(lead->bytes);
     if (shifts)
         let(planner, "$head", "(-%s.address & %d) / %d", lead->array->name,
             widest_access(lead->bytes * lead->points) - 1, lead->bytes);
@@ -181,14 +178,38 @@ static void define_alignment(Planner *planner) {
  * shorter runs keep the words of neighbouring work-items next to each other. */
 static void shorten_unaligned_runs(Planner *planner) {
     Movers movers = find_movers(planner);
-    bool words = planner->rows > 1 && planner->run[FAMILY_GPU] == 4 && movers.count &&
-                 !planner->pass->layouts[FAMILY_GPU].item_columns;
+    bool words = planner->rows > 1 && !planner->plan->fixes && planner->run[FAMILY_GPU] == 4 &&
+                 movers.count && !planner->pass->layouts[FAMILY_GPU].item_columns;
     for (int i = 0; i < movers.count; i++) words = words && movers.items[i].bytes == 4;
     if (!words) return;
     add_step(planner, KSPEC_DEFINE, "$RUN", "$ALIGNMENT == 4 ? %d : $RUN",
              planner->transposes ? 1 : 2);
     if (planner->transposes)
         add_step(planner, KSPEC_DEFINE, "$ROWS", "$ALIGNMENT == 4 ? 2 * $ROWS : $ROWS");
+}
+
+/* Blocks of four rows all meet an odd pitch alike, so a variant can know where each row starts. */
+void define_skews(Planner *planner, const char *first_row) {
+    Arena *arena = planner->arena;
+    Movers movers = find_movers(planner);
+    for (int i = 0; i < movers.count && planner->pass->rank == 2 && planner->rows > 1; i++) {
+        Mover mover = movers.items[i];
+        const char *name = mover.array->name;
+        if (mover.array->rank != 2 || scalar_size(mover.array->element.scalar) >= 4) continue;
+        int64_t step =
+            mover.window ? mover.window->axes[0].scale : mover.stream->pattern.grid_axis[0] == 0;
+        const char *skew =
+            own_name(planner, mover.window ? mover.window->label : mover.stream->label,
+                     mover.window ? "_skew" : "skew");
+        const char *start = format(arena, "%s.address + %s * %d + %s * %lld * (%s.pitch0 & 3)",
+                                   name, mover.shifts ? "$head" : first_row, mover.bytes,
+                                   mover.shifts ? first_row : "$head", (long long)step, name);
+        add_step(planner, KSPEC_DEFINE, skew,
+                 "$ALIGNMENT == 1 && %s %% 4 == 0 ? (%s & 3) + 4 * (%s.pitch0 & %d) : -1",
+                 mover.shifts ? "$ROWS" : "$RUN", start, name, step || mover.window ? 3 : 0);
+        *(mover.window ? &mover.window->skew : &planner->plan->skews[mover.stream->index]) =
+            skew + 1;
+    }
 }
 
 static void define_vectors(Planner *planner) {
@@ -206,13 +227,23 @@ static void define_vectors(Planner *planner) {
         add_step(planner, KSPEC_DEFINE, "$VECTORS", "%s", all_of(planner, conditions));
 }
 
+/* A small grid takes short blocks, which fill more of a GPU and build sooner. So does a large one
+ * with few rows, since those below the last block go one point at a time. */
+static const char *block_rows(Planner *planner) {
+    enum { LARGE_GRID = 1 << 20, LEAST_BANDS = 32 };
+    if (planner->transposes) return when_fixed(planner, number(planner, planner->rows), "1");
+    const char *rows = affordable(planner, planner->rows, 4 * BLOCK_COST);
+    if (planner->rows == 1 || planner->pass->layouts[FAMILY_GPU].item_rows) return rows;
+    return format(planner->arena, "min(%s, $points < %d ? 2 : power(%s / %d + 1))", rows,
+                  LARGE_GRID, planner->extents.items[planner->pass->rank - 2], LEAST_BANDS);
+}
+
 void define_variant(Planner *planner) {
     add_step(planner, KSPEC_DEFINE, "$CPU", "$cpu");
     add_step(planner, KSPEC_DEFINE, "$RUN", "%s",
-             by_family(planner, number(planner, planner->run[FAMILY_GPU]),
+             by_family(planner, when_fixed(planner, number(planner, planner->run[FAMILY_GPU]), "1"),
                        number(planner, planner->run[FAMILY_CPU])));
-    add_step(planner, KSPEC_DEFINE, "$ROWS", "%s",
-             by_family(planner, number(planner, planner->rows), "1"));
+    add_step(planner, KSPEC_DEFINE, "$ROWS", "%s", by_family(planner, block_rows(planner), "1"));
     define_group(planner);
     define_narrow(planner);
     define_filled(planner);

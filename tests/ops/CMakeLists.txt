@@ -49,6 +49,11 @@ foreach(module IN LISTS modules)
   endforeach()
 endforeach()
 
+foreach(op filter_mean filter_blur resize_zoom_u8x4)
+  add_test(NAME compare.${op}.large COMMAND test_compare --large ${op})
+  set_tests_properties(compare.${op}.large PROPERTIES ENVIRONMENT KSPEC_STYLE=gpu LABELS slow)
+endforeach()
+
 add_executable(test_large large.c)
 target_link_libraries(test_large PRIVATE testing test_ops)
 add_test(NAME large COMMAND test_large)

@@ -1,8 +1,9 @@
 /* Every op of the named modules against its C reference, at sizes around each tile edge.
  *
- *     test_compare [--brief] PREFIX...      runs the ops whose names start with a prefix
+ *     test_compare [--brief | --large] PREFIX...      runs the ops whose names start with a prefix
  *
- * --brief keeps to a few small sizes, for simulators. */
+ * --brief keeps to a few small sizes, for simulators. --large takes grids of a million points,
+ * which have kernel variants of their own. */
 #include "testing.h"
 #include "workbench/trial/trial.h"
 
@@ -97,6 +98,22 @@ static void agrees_with_reference(void **state) {
     }
 }
 
+static void agrees_on_large_grids(void **state) {
+    const Case *test = *state;
+    const char *names[MAX_SIZES];
+    int count = size_names(test->op, names);
+    for (size_t odd = 0; odd < 2; odd++) {
+        Trial trial = {
+            .op = test->op, .placement = odd ? PLACED_ODD : PLACED_DENSE, .seed = odd + 1};
+        for (int i = 0; i < count; i++)
+            trial.sizes[i] = is_one_of(names[i], "h w")     ? 1056 - 3 * odd
+                             : is_one_of(names[i], "sh sw") ? 700 + odd
+                             : equal(names[i], "n")         ? (1 << 20) + odd
+                                                            : 3;
+        assert_true(run_and_assert(test, &trial, 1 << 24));
+    }
+}
+
 static bool is_chosen(const kspec_op *op, char **prefixes) {
     for (; *prefixes; prefixes++)
         if (strncmp(op->name, *prefixes, strlen(*prefixes)) == 0) return !op->extern_kernel;
@@ -109,14 +126,16 @@ int main(int count, char **words) {
     Case cases[MOST_OPS];
     void *context = NULL;
     size_t chosen = 0;
-    bool brief = count > 1 && strcmp(words[1], "--brief") == 0;
+    bool brief = count > 1 && strcmp(words[1], "--brief") == 0,
+         large = count > 1 && strcmp(words[1], "--large") == 0;
     if (open_context(&context)) return 1;
     for (size_t module = 0; module < LENGTH(modules); module++) {
         for (const kspec_op *const *op = modules[module]; *op && chosen < MOST_OPS; op++) {
             if (!is_chosen(*op, words + 1)) continue;
             cases[chosen] = (Case){*op, context, brief};
             tests[chosen] = (struct CMUnitTest){.name = (*op)->name,
-                                                .test_func = agrees_with_reference,
+                                                .test_func = large ? agrees_on_large_grids
+                                                                   : agrees_with_reference,
                                                 .initial_state = &cases[chosen]};
             chosen++;
         }

@@ -1,18 +1,17 @@
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
-                        int alignment) {
-    if (alignment < 4) {
-        /* Nothing writes a window's array, and the rim leaves room to read whole words around it.
-         */
-        const int skipped = (size_t)centre & 3;
+                        int alignment, int skew) {
+
+    if (alignment < 4 && skew != 0) {
+        /* Nothing writes a window's array, and the rim leaves room for whole words around it. */
+        const int skipped = SKIPPED(centre, skew);
         global const u32 *whole = (global const u32 *)(centre - skipped) - before;
         UNROLL for (int i = 0; i < before + count + after; i++) words[i] =
             FUNNEL(whole[i], whole[i + 1], skipped);
-    } else if (alignment == 4) {
-        load_words(words, centre - 4 * before, before + count + after, alignment);
     } else {
-        load_words(words, centre - 4 * before, before, 4);
-        load_words(words + before, centre, count, alignment);
-        load_words(words + before + count, centre + 4 * count, after, 4);
+        load_words(words, centre - 4 * before, before, min(alignment, 4 * (before & -before)), 0);
+        load_words(words + before, centre, count, alignment, 0);
+        load_words(words + before + count, centre + 4 * count, after,
+                   min(alignment, 4 * (after & -after)), 0);
     }
 }

@@ -1,6 +1,6 @@
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -10,8 +10,25 @@
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
+/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
+ * that of row 0 in its low two bits, and the pitch's above them. */
+#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
+#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
+
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
+
+#ifdef __NV_CL_C_VERSION
+    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+    if (size == 1) {
+        u32 byte;
+        __asm__("prmt.b32 %0, %1, 0, %2;"
+                : "=r"(byte)
+                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+        __builtin_assume(byte < 256);
+        return byte;
+    }
+#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
@@ -26,7 +43,7 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
 
 /* At an odd address, the bytes before the first whole word and after the last make one word
  * between them, so no byte outside the block is touched. */
-INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment) {
+INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
             uint4 piece = *(global const uint4 *)(from + 4 * i);
@@ -38,10 +55,10 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
     } else if (count) {
-        const int skipped = (size_t)from & 3;
+        const int skipped = SKIPPED(from, skew);
         u32 ends = 0;
         UNROLL for (int i = 0; i < 4; i++) ends |=
             (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
@@ -54,17 +71,17 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
     }
 }
 
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment) {
+INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
             (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
             (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4) {
+    } else if (alignment == 4 || skew == 0) {
         UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = (size_t)to & 3;
+        const int skipped = SKIPPED(to, skew);
         UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
             FUNNEL(words[i - 1], words[i], 4 - skipped);
         const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);

@@ -1,8 +1,4 @@
-typedef struct {
-    View result;
-    global SELF_Value *totals;
-} SELF_Given;
-
+/* Scans along rows. */
 typedef struct {
     SELF_Prefix prefix;
     SELF_Value values[RUNS][RUN];
@@ -17,26 +13,6 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
     if (TOTALS) SELF_count(&state->prefix, walk, at, value);
     else state->values[at.slot][at.column] = value;
 }
-
-INLINE global u8 *SELF_address(const SELF_Given *given, Point at) {
-    const i64 *pitch = given->result.pitch, outer[3] = {at.volume, at.plane, at.row};
-    global u8 *to = given->result.data + at.column * sizeof(SELF_Value);
-    UNROLL for (int axis = 0; axis < RANK - 1; axis++) to += outer[4 - RANK + axis] * pitch[axis];
-    return to;
-}
-
-#if !CPU
-INLINE void SELF_put(global u8 *to, const SELF_Value *values, int count, SELF_Value offset) {
-    if (count == RUN && RUN * sizeof(SELF_Value) % 4 == 0) {
-        u32 words[RUN * sizeof(SELF_Value) / 4 + 1];
-        EACH_COLUMN (k, RUN) SELF_pack(words, k, SELF_join(offset, values[k]));
-        store_words(to, words, RUN * sizeof(SELF_Value) / 4,
-                    ALIGNED(RUN * sizeof(SELF_Value), sizeof(SELF_Lane)));
-    } else {
-        EACH_COLUMN (k, count) ((global SELF_Value *)to)[k] = SELF_join(offset, values[k]);
-    }
-}
-#endif
 
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
 #if TOTALS

@@ -55,7 +55,7 @@ INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u3
     const bool apart = !CPU && SELF_STRIDE != 3;
     local SELF_Cell *kept = (local SELF_Cell *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1
+#if GROUP > 1 && (GROUP > SELF_copies || SELF_BYTES)
     SELF_UPDATE(local, kept, amount);
 #else
     *kept = SELF_plus(*kept, amount);

@@ -18,12 +18,22 @@ INLINE SELF_Cell SELF_plus(SELF_Cell cell, SELF_Amount amount) {
     return (SELF_Cell){cell.sum + amount, SELF_error(cell.sum, amount)};
 }
 
+/* There is no atomic float addition, and retrying a compare-and-swap stalls a crowded cell. So a
+ * work-item takes the value out, adds to it and puts it back. Whatever another put there meanwhile
+ * comes out in exchange, and is added next. */
+#define SELF_TRADE(space, address, value)                                                          \
+    SELF_AS_AMOUNT(SELF_ATOMIC(xchg)((volatile space SELF_Bits *)(address),                        \
+                                     SELF_AS_BITS((SELF_Amount)(value))))
 #define SELF_UPDATE(space, cell, amount)                                                           \
-    for (SELF_Amount term = (amount), sum = 0, loss = 0; term != 0;) {                             \
-        SWAP(SELF_, space, &(cell)->sum, sum, sum + term, true)                                    \
-        const SELF_Amount error = SELF_error(sum, term), limit = fabs(sum + term) / 4096;          \
-        term = 0;                                                                                  \
-        SWAP(SELF_, space, &(cell)->loss, loss, fabs(loss + error) > limit ? 0 : loss + error,     \
-             error != 0)                                                                           \
-        if (error != 0 && fabs(loss + error) > limit) term = loss + error;                         \
+    for (SELF_Amount term = (amount), lost = 0, sum = 0; term != 0 || lost != 0;) {                \
+        if (term != 0) {                                                                           \
+            const SELF_Amount taken = SELF_TRADE(space, &(cell)->sum, 0);                          \
+            sum = taken + term;                                                                    \
+            lost += SELF_error(taken, term);                                                       \
+            term = SELF_TRADE(space, &(cell)->sum, sum);                                           \
+        }                                                                                          \
+        if (lost == 0) continue;                                                                   \
+        lost += SELF_TRADE(space, &(cell)->loss, 0);                                               \
+        if (term == 0 && fabs(lost) > fabs(sum) / 4096) term = lost, lost = 0;                     \
+        else lost = SELF_TRADE(space, &(cell)->loss, lost);                                        \
     }

@@ -1,6 +1,7 @@
 /* Each lane of each element has a cell. Groups spill into a dense copy, whose cells suit atomics.
  */
 #define SELF_STRIDE SELF_LANES
+#define SELF_BYTES 0
 
 typedef struct {
     global u8 *result;
