@@ -85,6 +85,8 @@ static void allows_only_what_doubts_explain(void **state) {
                                .doubts = DOUBT_ROUNDS | DOUBT_STEPS};
     memset(got, 2, sizeof got);
     assert_int_equal(compare_arrays(&result, &expectation).count, 0);
+    unsigned char ones[sizeof got];
+    expectation.skewed[0] = (HostArray){result.type, {sizeof got}, memset(ones, 1, sizeof ones)};
     memset(got, 3, 20);
     assert_false(compare_arrays(&result, &expectation).is_fault);
     got[20] = 3;

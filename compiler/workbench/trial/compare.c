@@ -28,7 +28,8 @@ static bool agrees(Lane got, const Expectation *expected, size_t index, Lane all
     for (int i = 0; i < 2 && expected->skewed[i].data; i++) {
         Lane skewed = get_lane(&expected->skewed[i], index);
         if (!isfinite(skewed) != !isfinite(right)) return true;
-        allowed += SKEW_FACTOR * fabsl(skewed - right);
+        /* The mode alone moves `rint` by 1, which magnifies nothing. */
+        allowed += SKEW_FACTOR * fmaxl(fabsl(skewed - right) - !holds_floats(type), 0);
     }
     return isfinite(right) && fabsl(got - right) <= allowed;
 }
