@@ -3,7 +3,8 @@
 
 bool afford(Checker *checker, int64_t nodes, Span span) {
     checker->nodes += nodes;
-    if (checker->nodes + checker->prover.spent <= MAX_SPEC_NODES) return true;
+    if (checker->nodes + NODES_PER_PROOF_STEP * checker->prover.spent <= MAX_SPEC_NODES)
+        return true;
     report(checker->diagnostics, span,
            "with every generic instance written out, this spec is past the limit of %d nodes",
            MAX_SPEC_NODES);

@@ -1,4 +1,4 @@
-/* Every limit on what a spec may hold. docs/language.md lists them for users. */
+/* Every limit on what a spec may hold. docs/promises.md lists them for users. */
 #ifndef KSPEC_SUPPORT_CAPACITY_H
 #define KSPEC_SUPPORT_CAPACITY_H
 
@@ -14,10 +14,11 @@ enum {
     MAX_REFERENCE_DEPTH = 64, /* calls within calls, and constants defined by constants */
     MAX_EXPANDED_NODES = 1 << 18, /* drivers inline every call */
     MAX_FORMULA_DEPTH = 2000, /* through the lets that the launcher works out on demand */
-    /* A whole spec, counting every generic instance, and each step of a proof as a node. */
+    /* A whole spec, counting every generic instance. */
     MAX_SPEC_NODES = 1 << 20,
     NODES_PER_SKELETON = 128, /* what a pass or a `bin` counts as, for the code that it brings in */
     BYTES_PER_NODE = 32, /* of an extern op's file */
+    NODES_PER_PROOF_STEP = 2,
     MAX_PRIVATE_BYTES = 4096,
     MAX_CONSTANT_BYTES = 1 << 16, /* the least constant memory that OpenCL promises */
     MAX_PARAMETERS = 64, /* with temps */
