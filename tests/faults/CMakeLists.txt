@@ -49,6 +49,8 @@ endforeach()
 
 add_test(NAME faults.injected.cpu COMMAND test_faults_injected)
 add_test(NAME faults.injected.gpu COMMAND test_faults_injected several_passes)
+add_test(NAME faults.injected.staged COMMAND test_faults_injected staged_transfers)
+set_tests_properties(faults.injected.staged PROPERTIES LABELS slow)
 add_test(NAME faults.least COMMAND test_faults_least)
 set_tests_properties(faults.injected.cpu PROPERTIES ENVIRONMENT KSPEC_STYLE=cpu)
 set_tests_properties(faults.injected.gpu faults.least PROPERTIES ENVIRONMENT KSPEC_STYLE=gpu LABELS slow)

@@ -214,5 +214,6 @@ int main(int count, char **words) {
         SCENARIO(staged_transfers),
     };
     if (count > 1) cmocka_set_test_filter(words[1]);
+    else cmocka_set_skip_filter("staged_transfers"); /* slower than the rest together */
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # usage: accepted.sh FOLDER [FUZZ_EMIT]
 # For each file in FOLDER that the compiler accepts, has clang read the output as C, its header as
-# C++, and each kernel variant of both families as OpenCL C 1.2.
+# C++, and each kernel variant of both families as OpenCL C 1.2, with no extension that its op
+# does not ask for.
 set -euo pipefail
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 folder=$(readlink -f "${1:?give a folder of specs}")
@@ -14,14 +15,15 @@ cd "$scratch"
 
 host=(clang -fsyntax-only -Wno-everything -pedantic-errors -ferror-limit=3
     -Werror=implicit-function-declaration -I "$root/runtime/include")
-device=(clang -fsyntax-only -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3 -w)
+device=(clang -fsyntax-only -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3)
 
 compiles() {
     local options
     "${host[@]}" -std=c11 input.c && "${host[@]}" -x c++ -std=c++11 input.h || return 1
     while read -ra options; do
         variants=$((variants + 1))
-        "${device[@]}" "${options[@]}" input.cl || return 1
+        "${device[@]}" "${options[@]}" input.cl 2>said || { grep -A2 error: said; return 1; }
+        if grep -A2 'double precision constant' said; then return 1; fi
     done < <(sort -u variants)
 }
 

@@ -48,7 +48,8 @@ static kspec_op describe(Arena *arena, const OpPlan *plan) {
     return (kspec_op){.parameter_count = count,
                       .parameters = parameters,
                       .checks = ended(arena, plan->checks),
-                      .plan = ended(arena, plan->steps)};
+                      .plan = ended(arena, plan->steps),
+                      .needs = plan->needs};
 }
 
 const Module *check_input(Arena *arena, const char *bytes, size_t length) {

@@ -7,8 +7,8 @@
 
 /* NULL if the spec is refused. Aborts if it is refused without a message. */
 const Module *check_input(Arena *arena, const char *bytes, size_t length);
-/* Aborts if the runtime could not read a descriptor. `variants` gets the -D options of the kernels,
- * one set a line. */
+/* Aborts if the runtime could not read a descriptor. `variants` gets clang's options for the
+ * kernels, one set a line. */
 Generated emit_input(const Module *module, Text *variants);
 
 #endif

@@ -12,10 +12,13 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsig
 
 enum { ATTEMPTS = 8 };
 
+static const char numbers[] =
+    "0 1 2 3 4 7 16 31 32 63 64 255 256 4096 65536 268435456 2147483647 2147483648 4294967295 "
+    "4294967296 9223372036854775807 18446744073709551615 0.5 1e38 1e300 1e-320 NAN INFINITY";
+
 static const char *const kinds[] = {
     "u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 u8x3 u8x4 i8x2 u16x4 i32x3 u64x2 f32x2 f32x4 f64x3 bool",
-    "0 1 2 3 4 7 16 31 32 63 64 255 256 4096 65536 268435456 2147483647 2147483648 4294967295 "
-    "4294967296 9223372036854775807 18446744073709551615 0.5 1e38 1e300 1e-320 NAN INFINITY",
+    numbers,
     "+ - * / % << >> & | ^ < <= > >= == != && ||",
     "= += -= *= /= %= <<= >>= &= |= ^= <-",
     "sum min max argmin argmax list",
@@ -58,7 +61,7 @@ static const char *swap_word(Arena *arena, const char *text, uint64_t *state) {
     const char *other = any_word(arena, others, state, NULL);
     if (others == text && !draw(state, 2))
         other = format(arena, "(%s %s %s)", word, any_word(arena, kinds[2], state, NULL),
-                       any_word(arena, draw(state, 2) ? kinds[1] : word, state, NULL));
+                       any_word(arena, draw(state, 2) ? numbers : word, state, NULL));
     else if (others == kinds[0] && !draw(state, 2)) return replace(arena, text, word, other);
     return format(arena, "%.*s%s%s", (int)start, text, other, text + start + strlen(word));
 }

@@ -42,6 +42,9 @@ static void list_runs(Text *lines, const Script *script) {
             if (stands_at(step, KSPEC_DEFINE, run))
                 append(lines, format(lines->arena, " -D%s=%lld", step->source->name + 1,
                                      (long long)step_integer(script, step, 0)));
+        if (!(script->op->needs & KSPEC_NEEDS_F64)) append(lines, " -Xclang -cl-ext=-cl_khr_fp64");
+        if (!(script->op->needs & KSPEC_NEEDS_64_BIT_ATOMICS))
+            append(lines, " -Xclang -cl-ext=-cl_khr_int64_base_atomics");
         append(lines, "\n");
     }
 }

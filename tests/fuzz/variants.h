@@ -6,8 +6,9 @@
 #include "kernspec/descriptor.h"
 #include "support/text.h"
 
-/* Adds the -D options of each kernel that the op runs on a CPU or on a GPU, one set a line; or
- * none, if the op refuses every launch that is tried. Aborts if the descriptor is malformed. */
+/* Adds the options with which clang compiles each kernel that the op runs on a CPU or on a GPU, one
+ * set a line; or none, if the op refuses every launch that is tried. Aborts if the descriptor is
+ * malformed. */
 void list_variants(Text *lines, const kspec_op *op);
 
 #endif
