@@ -72,7 +72,23 @@ Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *sh
 Node *new_size(Generator *generator) {
     Node *size = variable(generator->spec, new_variable(generator, SIZE, (Type){I64, 1}));
     size->variable->holder = new_array(generator, IN, (Type){U8, 1}, 1, &size);
+    size->variable->holder->hidden = true;
     return size;
+}
+
+Node *new_huge_size(Generator *generator) {
+    Node *size = new_size(generator);
+    Array *holder = size->variable->holder;
+    size->variable->huge = true;
+    holder->extents[0] = fixed_extent(generator, 0);
+    holder->extents[holder->rank++] = size;
+    return size;
+}
+
+Node *new_formula(Generator *generator, Node *value) {
+    Variable *named = new_variable(generator, FORMULA, value->type);
+    named->value = value;
+    return variable(generator->spec, named);
 }
 
 Node *new_parameter(Generator *generator, Type type, int low, int high) {
@@ -102,10 +118,7 @@ Node *derived_extent(Generator *generator, Node *size) {
     case 4: extent = with(spec, size, MULTIPLY, 2); break;
     default: extent = binary(spec, ADD, size, new_parameter(generator, (Type){I32, 1}, -3, 3));
     }
-    if (chance(dice, 70)) return extent;
-    Variable *named = new_variable(generator, FORMULA, extent->type);
-    named->value = extent;
-    return variable(spec, named);
+    return chance(dice, 70) ? extent : new_formula(generator, extent);
 }
 
 void give_border(Generator *generator, Array *array) {

@@ -48,6 +48,8 @@ Array *new_array(Generator *generator, Role role, Type type, int rank, Node *con
 Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low,
                     int high);
 Node *new_size(Generator *generator);
+Node *new_huge_size(Generator *generator);
+Node *new_formula(Generator *generator, Node *value);
 Node *new_parameter(Generator *generator, Type type, int low, int high);
 Node *fixed_extent(Generator *generator, int length);
 /* An extent as an operand, since a constant one takes a new type at each use. */

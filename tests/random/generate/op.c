@@ -93,6 +93,17 @@ static void focus_on_variables(Generator *generator, Block *body) {
     if (mixed) generator->focus = declare_value(generator, body, FIXED, mixed);
 }
 
+/* A pass that uses such a size gets the kernels that are meant for the largest arrays. */
+static void focus_on_huge_size(Generator *generator, Block *body) {
+    Spec *spec = generator->spec;
+    Node *value = generator->focus ? variable(spec, generator->focus)
+                                   : expression(generator, any_type(generator), 1);
+    value = cast(spec, value->type, value);
+    Node *rest = cast(spec, value->type, with(spec, new_huge_size(generator), REMAINDER, 3));
+    generator->focus = declare_value(generator, body, FIXED,
+                                     cast(spec, value->type, binary(spec, ADD, value, rest)));
+}
+
 static void generate_pass(Generator *generator, Pass *pass) {
     enum { GENERAL, REDUCING, STENCIL, RESAMPLING };
     Dice *dice = &generator->dice;
@@ -120,6 +131,7 @@ static void generate_pass(Generator *generator, Pass *pass) {
         add_statements(generator, &body, between(dice, 1, theme == GENERAL ? 6 : 2), 2);
         focus_on_variables(generator, &body);
     }
+    if (chance(dice, 12)) focus_on_huge_size(generator, &body);
     for (int i = 0; i < sinks; i++) {
         add_required_output(generator, &body, generator->sinks[i]);
         generator->faithful = false;

@@ -194,8 +194,10 @@ Node *add_stencil(Generator *generator, Block *block) {
 }
 
 /* (i + 0.5) * (f32(from) / to) - 0.5 */
-static Node *centre(Spec *spec, Node *const *values) {
+static Node *centre(Generator *generator, Node *const *values, bool names_scale) {
+    Spec *spec = generator->spec;
     Node *scale = binary(spec, DIVIDE, cast(spec, (Type){F32, 1}, values[1]), values[2]);
+    if (names_scale) scale = new_formula(generator, scale);
     return binary(spec, SUBTRACT,
                   binary(spec, MULTIPLY, binary(spec, ADD, values[0], real(spec, 0.5)), scale),
                   real(spec, 0.5));
@@ -206,7 +208,7 @@ static Node *centre_by_call(Generator *generator, Node *const *values) {
         new_function(generator, (Type){F32, 1}, 3, (Type[]){{I64, 1}, {I64, 1}, {I64, 1}});
     Node *parameters[3];
     for (int i = 0; i < 3; i++) parameters[i] = variable(generator->spec, function->parameters[i]);
-    function->body = returning(generator, function, centre(generator->spec, parameters));
+    function->body = returning(generator, function, centre(generator, parameters, false));
     return call_of(generator, function, values);
 }
 
@@ -217,7 +219,7 @@ static Node *position(Generator *generator, int axis, Node *extent, int form) {
     Node *values[] = {own, extent_value(generator, extent),
                       extent_value(generator, generator->pass->bounds[axis])};
     switch (form) {
-    case 0: return centre(spec, values);
+    case 0: return centre(generator, values, chance(dice, 30));
     case 1: return centre_by_call(generator, values);
     case 2:
         return binary(spec, ADD,

@@ -144,7 +144,9 @@ static Node *flattened_read(Generator *generator, Type type) {
          *extent = binary(spec, MULTIPLY, generator->pass->bounds[row], width);
     Node *index = binary(spec, ADD, binary(spec, MULTIPLY, axis_value(generator, row), width),
                          axis_value(generator, row + 1));
-    return element(generator, new_array(generator, IN, type, 1, &extent), &index);
+    Array *array = new_array(generator, IN, type, 1, &extent);
+    array->hidden = true; /* a test against a product of sizes proves nothing */
+    return element(generator, array, &index);
 }
 
 static bool is_size(const Node *extent) {
@@ -181,13 +183,7 @@ static Node *read_of_new_input(Generator *generator, Type type, int depth) {
 bool is_readable(const Generator *generator, const Array *array) {
     for (int i = 0; i < generator->sink_count; i++)
         if (generator->sinks[i] == array) return false;
-    const Variable *size = array->rank ? array->extents[0]->variable : NULL;
-    /* A test against a product of sizes is beyond what the manual says is proved. */
-    const Node *factor = array->rank == 1 && array->extents[0]->operation == MULTIPLY
-                             ? array->extents[0]->parts[1]
-                             : NULL;
-    return array->role <= TEMP && !array->rough && !(size && size->holder == array) &&
-           !(factor && is_size(factor));
+    return array->role <= TEMP && !array->rough && !array->hidden;
 }
 
 Node *any_read(Generator *generator, Type wish, int depth) {

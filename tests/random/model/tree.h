@@ -22,6 +22,7 @@ typedef struct Variable {
     Binding binding;
     Type type;
     bool used;
+    bool huge; /* a SIZE that needs 64-bit indices, of an array with no elements */
     int64_t low, high; /* the values that a parameter or a counter takes, if low < high */
     Node *value; /* of a FORMULA or a NAMED */
     struct Array *holder; /* gives a SIZE its value if no other parameter does */
@@ -53,6 +54,7 @@ typedef struct Array {
     Node *rule; /* a HISTOGRAM's BIN, or a CUSTOM's CALL with its identity as the argument */
     int64_t *contents; /* of a CONSTANT */
     bool image, sorted, used;
+    bool hidden; /* new reads leave it alone */
     bool set; /* its elements have values by now, while the spec is generated */
     bool rough; /* holds floats that may differ between devices, so nothing reads it */
 } Array;

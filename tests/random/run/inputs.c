@@ -64,7 +64,10 @@ static void choose_sizes(Trial *trial, Dice *dice, int points) {
     const Spec *spec = trial->spec;
     int axes = spec->passes->rank, left = points, others = (int)fmin(sqrt(points) + 2, 150);
     for (int i = 0, axis = 0; i < spec->variable_count; i++) {
-        if (spec->variables[i]->binding != SIZE) continue;
+        if (spec->variables[i]->huge)
+            trial->machine.variables[i].lanes[0].bits =
+                ((uint64_t)1 << PICK(dice, 28, 31, 32, 40)) + between(dice, 1, 3);
+        if (spec->variables[i]->binding != SIZE || spec->variables[i]->huge) continue;
         int most = axis >= axes ? PICK(dice, 3, others / 4 + 1, others)
                    : axis + 1 == axes
                        ? left
