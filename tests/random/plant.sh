@@ -44,7 +44,7 @@ plant() {
     fi
     printf '%s\n' "${text/"$4"/"$5"}" >"$file"
     build
-    cp "$root/$file" "$file"
+    printf '%s\n' "$text" >"$file"
     for ((batch = 0; batch < 50; batch++)); do
         if ! try "$2" "$work/build/bin/kspecc" "$batch" >faulty.log && try "$2" "$work/sound" "$batch" >/dev/null; then
             echo "$1: caught by $(grep '^seed ' faulty.log | grep -v -m 1 'not run' | cut -c 1-120)"

@@ -219,6 +219,18 @@ Node *value_of(Generator *generator, Type type, int depth) {
     return narrowed(generator, expression(generator, related_type(generator, type), depth), type);
 }
 
+Node *parity(Generator *generator) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    int last = generator->pass->rank - 1;
+    Node *place = axis_value(generator, last && chance(dice, 40) ? last - 1 : last);
+    if (last && chance(dice, 20)) place = binary(spec, ADD, place, axis_value(generator, 0));
+    place = shifted(generator, place, PICK(dice, 0, 0, 0, 1, -1));
+    place = chance(dice, 25) ? with(spec, place, BIT_AND, 1)
+                             : with(spec, place, REMAINDER, PICK(dice, 2, 2, 2, 3, 4));
+    return with(spec, place, EQUAL, between(dice, 0, 1));
+}
+
 Node *condition(Generator *generator, int lanes, int depth) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
@@ -238,6 +250,9 @@ Node *condition(Generator *generator, int lanes, int depth) {
     case 4:
         type.scalar = PICK(dice, F32, F64);
         return unary(spec, between(dice, ISNAN, ISFINITE), expression(generator, type, depth));
+    case 8:
+        if (lanes == 1 && generator->pass && generator->pass->rank) return parity(generator);
+        break;
     case 5:
     case 6:
     case 7:

@@ -63,6 +63,8 @@ Node *new_binning(Generator *generator, Scalar sample, bool needs_range);
 Node *any_literal(Generator *generator, Scalar near);
 Node *expression(Generator *generator, Type wish, int depth);
 Node *reshaped(Generator *generator, Node *node, Type wish);
+/* A test of the point's place, as in a Bayer mosaic. */
+Node *parity(Generator *generator);
 Node *condition(Generator *generator, int lanes, int depth);
 Node *some_lanes(Generator *generator, Node *vector, int lanes, bool distinct);
 /* Exactly of that type. */
@@ -98,7 +100,10 @@ Node *begin_any_loop(Generator *generator);
 Node *end_loop(Generator *generator, Node *loop, Node *body);
 void add_statements(Generator *generator, Block *block, int count, int depth);
 
-/* pattern.c: the shapes that people write and the compiler tunes. Each returns its result. */
+/* stencil.c and resample.c: the shapes that people write and the compiler tunes. */
+/* An earlier result or input with a border, or else a new input. */
+Array *bordered_source(Generator *generator, int rank, bool own_sizes);
+/* These two return their result. */
 Node *add_stencil(Generator *generator, Block *block);
 Node *add_resampling(Generator *generator, Block *block);
 Node *sampling(Generator *generator, Type type);

@@ -121,6 +121,9 @@ static void generate_pass(Generator *generator, Pass *pass) {
         if (chance(dice, 15))
             result = binary(generator->spec, PICK(dice, ADD, SUBTRACT, MAX), result,
                             reshaped(generator, add_stencil(generator, &body), result->type));
+        else if (chance(dice, 12))
+            result = choice(generator->spec, parity(generator), result,
+                            expression(generator, result->type, 0));
         generator->focus = declare_value(generator, &body, FIXED, result);
     }
     int sinks = theme == REDUCING ? PICK(dice, 1, 1, 1, 2, 2, 2, 3, 3, 5) : PICK(dice, 1, 1, 1, 2);

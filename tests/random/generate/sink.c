@@ -71,6 +71,7 @@ static void shape_reducer(Generator *generator, Array *array) {
     Reducer reducer = array->reducer;
     if (reducer == FOLD || reducer == SCAN || reducer == EXSCAN)
         array->combine = PICK(dice, ADD, ADD, MIN, MAX);
+    if (reducer == SCAN || reducer == EXSCAN) array->later_axes = between(dice, 0, array->rank - 1);
     if (reducer <= POSITION) array->rank = 0;
     if (reducer == FOLD && chance(dice, 65)) shape_table(generator, array);
     if (reducer == HISTOGRAM) shape_histogram(generator, array);

@@ -215,24 +215,23 @@ void find_shapes(Machine *machine, const Spec *spec) {
     }
 }
 
-static void visit(Machine *machine, const Pass *pass, int axis) {
-    if (axis == pass->rank) {
+static void visit(Machine *machine, const Pass *pass) {
+    int64_t lengths[4], points = 1;
+    for (int axis = 0; axis < pass->rank; axis++)
+        points *= lengths[axis] = evaluate_length(machine, pass->bounds[axis]);
+    for (machine->position = 0; machine->position < points && machine->steps > 0;
+         machine->position++) {
+        int64_t rest = machine->position;
+        for (int axis = pass->rank - 1; axis >= 0; rest /= lengths[axis--])
+            machine->variables[pass->axes[axis]->id].lanes[0].bits =
+                (uint64_t)(rest % lengths[axis]);
         execute(machine, pass->body);
-        machine->position++;
-        return;
-    }
-    int64_t length = evaluate_length(machine, pass->bounds[axis]);
-    for (int64_t i = 0; i < length && machine->steps > 0; i++) {
-        machine->variables[pass->axes[axis]->id].lanes[0].bits = (uint64_t)i;
-        visit(machine, pass, axis + 1);
     }
 }
 
 void run_passes(Machine *machine, const Spec *spec) {
     for (int i = 0; i < spec->array_count; i++)
         if (spec->arrays[i]->reducer) start_reducer(machine, spec->arrays[i]);
-    for (int i = 0; i < spec->pass_count; i++) {
-        machine->position = 0;
-        if (spec->passes[i].body) visit(machine, &spec->passes[i], 0);
-    }
+    for (int i = 0; i < spec->pass_count; i++)
+        if (spec->passes[i].body) visit(machine, &spec->passes[i]);
 }

@@ -49,13 +49,16 @@ static void combine(Machine *machine, const Array *array, int64_t element, const
 
 static void feed_scan(Machine *machine, const Array *array, const Value *value) {
     const Storage *storage = &machine->arrays[array->id];
-    int64_t element = machine->position + (array->reducer == EXSCAN), lanes = array->type.lanes;
-    bool starts_row = element % storage->shape[array->rank - 1] == 0;
-    for (int64_t at = element * lanes; !starts_row && at < (element + 1) * lanes; at++) {
-        storage->lanes[at] = storage->lanes[at - lanes];
-        storage->slack[at] = storage->slack[at - lanes];
+    int axis = array->rank - 1 - array->later_axes;
+    int64_t step = 1, lanes = array->type.lanes;
+    for (int later = axis + 1; later < array->rank; later++) step *= storage->shape[later];
+    int64_t element = machine->position + (array->reducer == EXSCAN ? step : 0);
+    bool starts_line = element / step % storage->shape[axis] == 0;
+    for (int64_t at = element * lanes; !starts_line && at < (element + 1) * lanes; at++) {
+        storage->lanes[at] = storage->lanes[at - step * lanes];
+        storage->slack[at] = storage->slack[at - step * lanes];
     }
-    if (array->reducer == SCAN || !starts_row) combine(machine, array, element, value);
+    if (array->reducer == SCAN || !starts_line) combine(machine, array, element, value);
 }
 
 static void feed_position(Machine *machine, const Array *array, const Value *value) {

@@ -11,8 +11,13 @@ static void print_reducer(const Printer *printer, const Array *array) {
     case FOLD: fprintf(printer->file, "%s ", combine); break;
     case POSITION: fprintf(printer->file, "arg%s ", combine); break;
     case HISTOGRAM: put(printer, "histogram "); break;
-    case SCAN: fprintf(printer->file, "scan %s ", combine); break;
-    case EXSCAN: fprintf(printer->file, "exscan %s ", combine); break;
+    case SCAN:
+    case EXSCAN:
+        put(printer, array->reducer == SCAN ? "scan" : "exscan");
+        if (array->later_axes)
+            fprintf(printer->file, "(axis = %d)", array->rank - 1 - array->later_axes);
+        fprintf(printer->file, " %s ", combine);
+        break;
     case LIST: put(printer, "list "); break;
     case CUSTOM:
         fprintf(printer->file, "reduce(%s", array->rule->function->name);
@@ -104,11 +109,12 @@ static void print_block(const Printer *printer, const Node *node, int depth) {
     fprintf(printer->file, "\n%*s}", 4 * depth, "");
 }
 
-static void print_contents(const Printer *printer, const Array *array, int axis, int *next) {
-    for (int i = 0; i < array->extents[axis]->low; i++) {
+static void print_contents(const Printer *printer, Node *const *extents, int rank,
+                           const int64_t **next) {
+    for (int i = 0; i < extents[0]->low; i++) {
         put(printer, i ? ", " : "[");
-        if (axis + 1 < array->rank) print_contents(printer, array, axis + 1, next);
-        else fprintf(printer->file, "%lld", (long long)array->contents[(*next)++]);
+        if (rank > 1) print_contents(printer, extents + 1, rank - 1, next);
+        else fprintf(printer->file, "%lld", (long long)*(*next)++);
     }
     put(printer, "]");
 }
@@ -150,7 +156,8 @@ static void print_definitions(const Printer *printer, const Spec *spec, Binding 
         print_array(printer, spec->arrays[i]);
         if (role == CONSTANT) {
             put(printer, " = ");
-            print_contents(printer, spec->arrays[i], 0, &(int){0});
+            const int64_t *next = spec->arrays[i]->contents;
+            print_contents(printer, spec->arrays[i]->extents, spec->arrays[i]->rank, &next);
         }
         put(printer, ";\n");
     }

@@ -51,6 +51,7 @@ typedef struct Array {
     Node *padding;
     Reducer reducer;
     Operation combine; /* ADD, MIN or MAX */
+    int later_axes; /* those after the one that a scan runs along */
     Node *rule; /* a HISTOGRAM's BIN, or a CUSTOM's CALL with its identity as the argument */
     int64_t *contents; /* of a CONSTANT */
     bool image, sorted, used;

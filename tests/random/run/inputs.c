@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { STEPS_PER_POINT = 100, MOST_ATTEMPTS = 12, LONGEST_IMAGE_SIDE = 8192 };
+enum { STEPS_PER_POINT = 300, MOST_ATTEMPTS = 12, LONGEST_IMAGE_SIDE = 8192 };
 
 typedef enum Texture { TAME, SMALL, STRETCHES, ANY_BITS, EXTREMES, BRIGHT } Texture;
 
@@ -138,7 +138,7 @@ bool prepare_trial(Trial *trial, int round, int most_points) {
             fill(trial, spec->arrays[i], dice_for(data_seed, i));
         if (machine->steps) run_passes(machine, spec);
         if (machine->steps > 0 && !machine->unspecified) return true;
-        points = points / 3 + 1;
+        points = points / 2 + 1;
     }
     return false;
 }

@@ -1,41 +1,16 @@
-/* Stencils and resampling, written in the several ways that people write them. */
+/* Stencils, written in the several ways that people write them. */
 #include "generate/generator.h"
 
 typedef struct Stencil {
     Array *source, *weights[4]; /* for each axis, or none */
     Array *grid; /* weights of the last two axes together, or none */
     Node *radius; /* known only at launch */
+    Array *taps; /* an input with the weights for that radius, or none */
     int low[4], high[4], stride;
-    bool unrolled, subtotals, counts, tent;
+    bool enlarges, unrolled, subtotals, counts, tent;
     Operation combine;
     Type total;
 } Stencil;
-
-static Type picture_type(Generator *generator) {
-    Dice *dice = &generator->dice;
-    return (Type){PICK(dice, U8, U8, U8, U8, U16, I16, I8, F32, F32, between(dice, U8, F64)),
-                  PICK(dice, 1, 1, 1, 1, 1, 2, 3, 4, 4)};
-}
-
-/* An earlier result or input with a border, or else a new input. */
-static Array *bordered_source(Generator *generator, int rank, bool own_sizes) {
-    Spec *spec = generator->spec;
-    for (int i = spec->array_count - 1; i >= 0; i--) {
-        Array *array = spec->arrays[i];
-        if (array->rank != rank || array->sorted || !is_readable(generator, array) ||
-            array->reducer || chance(&generator->dice, 25))
-            continue;
-        if (!array->border) give_border(generator, array);
-        return array;
-    }
-    Node *extents[4];
-    for (int axis = 0; axis < rank; axis++)
-        extents[axis] = own_sizes ? new_size(generator) : generator->pass->bounds[axis];
-    Array *array = new_array(generator, IN, picture_type(generator), rank, extents);
-    give_border(generator, array);
-    maybe_image(generator, array);
-    return array;
-}
 
 static Node *weight_index(Generator *generator, const Stencil *stencil, Node *offset, int axis) {
     Spec *spec = generator->spec;
@@ -47,7 +22,10 @@ static Node *weighted(Generator *generator, const Stencil *stencil, Node *value,
                       int axis) {
     Spec *spec = generator->spec;
     Node *weight = NULL;
-    if (stencil->weights[axis] && offset->kind == LITERAL && stencil->tent)
+    if (stencil->taps && offset->kind != LITERAL)
+        weight = element(generator, stencil->taps,
+                         (Node *[]){binary(spec, ADD, offset, stencil->radius)});
+    else if (stencil->weights[axis] && offset->kind == LITERAL && stencil->tent)
         weight = integer(spec, stencil->weights[axis]->contents[offset->low - stencil->low[axis]]);
     else if (stencil->weights[axis] && stencil->tent)
         weight = cast(spec, (Type){I32, 1},
@@ -66,7 +44,8 @@ static Node *tap(Generator *generator, const Stencil *stencil, Node *const *offs
     for (int axis = 0; axis < rank; axis++) {
         Node *own = axis_value(generator, axis), *offset = extent_value(generator, offsets[axis]);
         if (stencil->stride > 1 && axis + 2 >= rank)
-            own = binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
+            own = stencil->enlarges ? with(spec, own, DIVIDE, stencil->stride)
+                                    : binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
         indices[axis] = offset->kind == LITERAL ? shifted(generator, own, (int64_t)offset->low)
                                                 : binary(spec, ADD, own, offset);
     }
@@ -157,11 +136,24 @@ static void choose_weights(Generator *generator, Stencil *stencil) {
     }
 }
 
+static void choose_radius(Generator *generator, Stencil *stencil) {
+    Dice *dice = &generator->dice;
+    stencil->radius = new_parameter(generator, (Type){PICK(dice, I32, I16), 1}, -1,
+                                    stencil->source->rank > 1 ? 3 : 70);
+    if (chance(dice, 50)) return;
+    Node *count = shifted(generator, with(generator->spec, stencil->radius, MULTIPLY, 2), 1);
+    stencil->taps =
+        new_array(generator, IN, (Type){is_real(stencil->total.scalar) ? F32 : I8, 1}, 1, &count);
+    if (stencil->radius->type.scalar == I32) give_border(generator, stencil->taps);
+}
+
 Node *add_stencil(Generator *generator, Block *block) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     int rank = generator->pass->rank, radius = PICK(dice, 1, 1, 1, 2, 2, 3), taps = 1;
-    Stencil stencil = {.stride = PICK(dice, 1, 1, 1, 1, 1, 1, 1, 2),
+    Stencil stencil = {.stride =
+                           PICK(dice, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, PICK(dice, 3, 4)),
+                       .enlarges = chance(dice, 50),
                        .subtotals = chance(dice, 40),
                        .counts = chance(dice, 10),
                        .tent = chance(dice, 25),
@@ -178,8 +170,7 @@ Node *add_stencil(Generator *generator, Block *block) {
     else if (bytes_of(stencil.total.scalar) < 4 && (stencil.combine == ADD || chance(dice, 50)))
         stencil.total.scalar = I32;
     stencil.unrolled = taps <= 9 && chance(dice, 35);
-    if (!stencil.unrolled && chance(dice, 15))
-        stencil.radius = new_parameter(generator, (Type){I32, 1}, -1, rank > 2 ? 2 : 5);
+    if (!stencil.unrolled && chance(dice, 22)) choose_radius(generator, &stencil);
     else if (chance(dice, 65)) choose_weights(generator, &stencil);
     Node *start = integer(spec, stencil.combine == MIN ? 127 : PICK(dice, 0, 0, 0, 4, 100)),
          *offsets[4];
@@ -191,84 +182,4 @@ Node *add_stencil(Generator *generator, Block *block) {
         result = with(spec, result, DIVIDE, PICK(dice, taps, taps, 16, 273));
     else result = with(spec, result, SHIFT_RIGHT, between(dice, 1, 8));
     return chance(dice, 70) ? cast(spec, stencil.source->type, result) : result;
-}
-
-/* (i + 0.5) * (f32(from) / to) - 0.5 */
-static Node *centre(Generator *generator, Node *const *values, bool names_scale) {
-    Spec *spec = generator->spec;
-    Node *scale = binary(spec, DIVIDE, cast(spec, (Type){F32, 1}, values[1]), values[2]);
-    if (names_scale) scale = new_formula(generator, scale);
-    return binary(spec, SUBTRACT,
-                  binary(spec, MULTIPLY, binary(spec, ADD, values[0], real(spec, 0.5)), scale),
-                  real(spec, 0.5));
-}
-
-static Node *centre_by_call(Generator *generator, Node *const *values) {
-    Function *function =
-        new_function(generator, (Type){F32, 1}, 3, (Type[]){{I64, 1}, {I64, 1}, {I64, 1}});
-    Node *parameters[3];
-    for (int i = 0; i < 3; i++) parameters[i] = variable(generator->spec, function->parameters[i]);
-    function->body = returning(generator, function, centre(generator, parameters, false));
-    return call_of(generator, function, values);
-}
-
-static Node *position(Generator *generator, int axis, Node *extent, int form) {
-    Spec *spec = generator->spec;
-    Dice *dice = &generator->dice;
-    Node *own = axis_value(generator, axis);
-    Node *values[] = {own, extent_value(generator, extent),
-                      extent_value(generator, generator->pass->bounds[axis])};
-    switch (form) {
-    case 0: return centre(generator, values, chance(dice, 30));
-    case 1: return centre_by_call(generator, values);
-    case 2:
-        return binary(spec, ADD,
-                      binary(spec, MULTIPLY, own, real(spec, between(dice, -15, 30) / 10.0)),
-                      real(spec, between(dice, -20, 20) / 4.0));
-    case 3:
-        return binary(spec, MULTIPLY, own,
-                      new_parameter(generator, (Type){F32, 1}, chance(dice, 70) ? -2 : 3, 3));
-    case 4:
-        return binary(spec, SUBTRACT, position(generator, axis, extent, 2),
-                      position(generator, 0, extent, 2));
-    default: return expression(generator, (Type){F32, 1}, 2);
-    }
-}
-
-Node *add_resampling(Generator *generator, Block *block) {
-    Spec *spec = generator->spec;
-    Dice *dice = &generator->dice;
-    Array *source = bordered_source(generator, 2, generator->pass->rank != 2 || chance(dice, 85));
-    Type blend = {source->type.scalar == F64 ? F64 : F32, source->type.lanes};
-    int rank = generator->pass->rank, form = PICK(dice, 0, 0, 1, 1, 1, 2, 3, 4, 5);
-    bool transposes = chance(dice, 8), nearest = chance(dice, 12);
-    Node *at[2];
-    for (int i = 0; i < 2; i++) {
-        int axis = rank == 1 ? 0 : rank - 2 + (i ^ transposes);
-        at[i] = position(generator, axis, source->extents[i],
-                         chance(dice, 85) ? form : between(dice, 0, 5));
-        if (chance(dice, 30)) at[i] = variable(spec, declare_value(generator, block, FIXED, at[i]));
-        at[i] = nearest ? cast(spec, (Type){I64, 1}, at[i])
-                        : fitted(spec, at[i], (Type){blend.scalar, 1});
-    }
-    if (nearest) return element(generator, source, at);
-    Node *result = new_node(spec, BILINEAR, blend, at[0], at[1], NULL);
-    result->array = source;
-    return chance(dice, 30)
-               ? result
-               : cast(spec, source->type, chance(dice, 70) ? unary(spec, RINT, result) : result);
-}
-
-Node *sampling(Generator *generator, Type type) {
-    Spec *spec = generator->spec;
-    Node *extents[] = {new_size(generator), new_size(generator)};
-    Node *node = new_node(spec, SAMPLE, type, NULL, NULL, NULL);
-    node->array =
-        new_array(generator, IN, (Type){PICK(&generator->dice, U8, U16), type.lanes}, 2, extents);
-    node->array->image = true;
-    node->array->border = CLAMPED;
-    for (int i = 0; i < 2; i++)
-        node->parts[i] =
-            settled(spec, position(generator, i, extents[i], between(&generator->dice, 0, 2)));
-    return node;
 }
