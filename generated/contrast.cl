@@ -6,21 +6,17 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double f64;
 #endif
 
 typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
-typedef char i8;
-typedef short i16;
 typedef int i32;
 typedef long i64;
 typedef float f32;
@@ -34,19 +30,10 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if FIXED
-#define UNROLL_IF_FIXED UNROLL
-#else
-#define UNROLL_IF_FIXED
-#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -56,22 +43,16 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
-#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
-#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
-#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
-#define VECTORIZES 0
 #define VECTORIZE
-#define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
 #endif
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
 #define USUALLY(condition) __builtin_expect(condition, 1)
@@ -81,15 +62,6 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
-
-/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
-#if CPU
-#define SMALL(type) type
-#else
-#define SMALL(type) i32
-#endif
-
-#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -119,14 +91,9 @@ typedef struct {
     int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
-#define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
-
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,8 +104,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
@@ -168,7 +134,7 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -185,7 +151,6 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
 #ifdef __NV_CL_C_VERSION
     /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
     if (size == 1) {
@@ -209,61 +174,72 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
     words[word] = offset ? words[word] | field : field;
 }
 
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
+/* At an odd address, the bytes before the first whole word and after the last make one word between
+ * them, so no byte outside the block is touched. */
+INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skipped) {
+    u32 ends = 0;
+    UNROLL for (int i = 0; i < 4; i++) {
+        ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+    }
+    u32 word = ends;
+    UNROLL for (int i = 1; i <= count; i++) {
+        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        words[i - 1] = FUNNEL(word, next, skipped);
+        word = next;
+    }
+}
+
+INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
+    global u8 *first = to - skipped, *last = first + 4 * count;
+    UNROLL for (int i = 1; i < count; i++) {
+        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+    }
+    const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+    if (skipped == 0) {
+        *(global u32 *)first = ends;
+    } else {
+        const ushort2 halves = as_ushort2(ends);
+        const uchar4 bytes = as_uchar4(ends);
+        if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+        else *(global u16 *)last = halves.x;
+        if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+        else *(global u16 *)(first + 2) = halves.y;
+    }
+}
+
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
+    } else if (alignment < 4 && skew != 0) {
+        load_skewed(words, from, count, SKIPPED(from, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
-    } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
+        UNROLL for (int i = 0; i < count; i += 4) {
+            *(global uint4 *)(to + 4 * i) =
+                (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        }
+    } else if (alignment < 4 && skew != 0) {
+        store_skewed(to, words, count, SKIPPED(to, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
     }
 }
 
@@ -377,14 +353,16 @@ INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
 #ifdef PASS_otsu_1
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 1
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 1
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -639,7 +617,6 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
     counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_, &state->counts_, walk);
 }
@@ -670,20 +647,21 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_otsu_2
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 0
+#define USES_PANELS 0
+#define ONLY_TILES 0
 
 /* The sink of dark. */
 typedef i64 dark_Lane;
 enum { dark_LANES = 1, dark_ROUNDS = 0, dark_SERIAL = 0 };
 enum { dark_BY_ROWS = 0, dark_EXCLUSIVE = 0 };
-typedef i64 dark_Fed;
 typedef i64 dark_Value;
 #define dark_identity() ((dark_Value)0)
 #define dark_join add_i64
@@ -933,7 +911,6 @@ INLINE void dark_finish(const dark_Given *given, dark_State *state, const Walk *
 typedef i64 mass_Lane;
 enum { mass_LANES = 1, mass_ROUNDS = 0, mass_SERIAL = 0 };
 enum { mass_BY_ROWS = 0, mass_EXCLUSIVE = 0 };
-typedef i64 mass_Fed;
 typedef i64 mass_Value;
 #define mass_identity() ((mass_Value)0)
 #define mass_join add_i64
@@ -1216,7 +1193,6 @@ INLINE void step_all(CONTEXT) {
     if (SWEEP == 0 || SWEEP == 1) dark_step(&given->dark_, &state->dark_, walk);
     if (SWEEP == 0 || SWEEP == 1) mass_step(&given->mass_, &state->mass_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     if (SWEEP == 0 || SWEEP == 1) dark_finish(&given->dark_, &state->dark_, walk);
     if (SWEEP == 0 || SWEEP == 1) mass_finish(&given->mass_, &state->mass_, walk);
@@ -1253,14 +1229,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_otsu_3
 #define RANK 1
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 1
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of level. */
 typedef f32 level_Lane;
@@ -1487,7 +1465,6 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
 INLINE void step_all(CONTEXT) {
     level_step(&given->level_, &state->level_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     level_finish(&given->level_, &state->level_, walk);
 }
@@ -1532,14 +1509,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_otsu_4
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED level_data, i64 level_layout
@@ -1571,7 +1550,6 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1609,14 +1587,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_clahe_1
 #define RANK 2
 #define WINDOWS 1
-#define INDEPENDENT 1
-#define SLICING 1
 #define SERIAL 1
+#define SLICING 1
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
+#define PREPARES 1
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 1
+#define ONLY_TILES 1
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
@@ -1811,7 +1791,6 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
         &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_, &state->counts_,
         walk);
@@ -1864,17 +1843,17 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_clahe_2
 #define RANK 3
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 0
+#define USES_PANELS 1
+#define ONLY_TILES 0
 
-/* The sink of excess. */
-typedef i64 excess_Lane;
 enum { excess_LANES = 1, excess_ROUNDS = 0, excess_SERIAL = 0 };
 enum { excess_ACCUMULATES = 0 };
 typedef i64 excess_Fed;
@@ -1959,13 +1938,7 @@ INLINE excess_Value excess_settle(excess_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
-INLINE void excess_tick(excess_Tally *tally, const Walk *walk) {
-    if (excess_ROUNDS && ++tally->steps % SETTLING == 0) excess_settle(tally, walk->extent.column);
-}
-
 typedef excess_Value excess_Result;
-
-INLINE excess_Value excess_lift(const Walk *walk, Place at, excess_Fed fed) { return fed; }
 
 INLINE void excess_write(global excess_Result *result, excess_Value value) {
     *result = excess_ACCUMULATES ? excess_join(*result, value) : value;
@@ -2088,7 +2061,6 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
 INLINE void step_all(CONTEXT) {
     excess_step(&given->excess_, &state->excess_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {
     excess_merge(&given->excess_, walk);
@@ -2125,20 +2097,21 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_clahe_3
 #define RANK 3
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 0
+#define USES_PANELS 0
+#define ONLY_TILES 0
 
 /* The sink of below. */
 typedef i64 below_Lane;
 enum { below_LANES = 1, below_ROUNDS = 0, below_SERIAL = 0 };
 enum { below_BY_ROWS = 1, below_EXCLUSIVE = 0 };
-typedef i64 below_Fed;
 typedef i64 below_Value;
 #define below_identity() ((below_Value)0)
 #define below_join add_i64
@@ -2417,7 +2390,6 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
 INLINE void step_all(CONTEXT) {
     if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_, &state->below_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_, &state->below_, walk);
 }
@@ -2454,14 +2426,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_clahe_4
 #define RANK 3
 #define WINDOWS 1
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *below_data, long4 below_layout, global u8 *levels_data, \
     long4 levels_layout, global u8 *UNALIASED excess_data, long4 excess_layout, \
@@ -2498,7 +2472,6 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -2551,14 +2524,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_clahe_5
 #define RANK 2
 #define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 1
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *src_data, long4 src_layout, global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED levels_data, long4 levels_layout, long4 levels_shape, i64 tall_, \
@@ -2595,7 +2570,6 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -2665,37 +2639,42 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
-/* These work out what the first `count` points of a run share with other rows, or with each other.
- */
+INLINE bool is_inner_row(const Walk *walk, Point at) {
+    return at.row >= walk->low.row && at.row < walk->high.row && at.plane >= walk->low.plane &&
+           at.plane < walk->high.plane && at.volume >= walk->low.volume &&
+           at.volume < walk->high.volume;
+}
+
+/* Works out what the first `count` points of a run share with those below them. */
 INLINE void enter_columns(CONTEXT, Point corner, int count) {
 #if HOLDS_COLUMNS
     EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
 #endif
 }
 
+/* Works out what the points of a run share with each other. */
 INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 #if HOLDS_ROWS
     hold_row(IN_CONTEXT, (Place){corner, row}, count);
 #endif
 }
 
-#if !CPU
-INLINE void load_block(CONTEXT, Block *block, Point corner) {
-    if (FIXED) load_all(IN_CONTEXT, block, corner);
-}
+#define IN_BLOCK LOADED
 
-/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
- * columns' values need the registers. */
+#if !CPU
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
         enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
-        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+#if HOLDS_COLUMNS
+        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
+#endif
     }
-    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
-        store_row(IN_CONTEXT, block, corner, row);
+#if !HOLDS_COLUMNS
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
+#endif
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
@@ -2703,81 +2682,71 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-#endif
 
-#if TRAVERSAL != TILES
-INLINE bool is_inner_row(const Walk *walk, Point at) {
-    return !WINDOWS || (at.row >= walk->low.row && at.row < walk->high.row &&
-                        at.plane >= walk->low.plane && at.plane < walk->high.plane &&
-                        at.volume >= walk->low.volume && at.volume < walk->high.volume);
-}
-
-#if CPU
-/* One step: a run's inner points in a tight loop, then those on the rim. */
-INLINE void visit_runs(CONTEXT) {
-    const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
-    int from = 0, to = is_inner_row(walk, corner) ? count : 0;
-    if (WINDOWS) {
-        to = clamp(walk->high.column - corner.column, 0L, (i64)to);
-        from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-    }
-    if (PAIRS) to &= -2, from = min(from + from % 2, to);
-#if PREFETCHES
-    Point later = corner;
-    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
-    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
-    else later.column += 2 * RUN;
-    prefetch_all(IN_CONTEXT, later);
-#endif
-    enter_row(IN_CONTEXT, corner, 0, count);
-    int k = from;
-#if !SERIAL
-    /* Points that are visited at once must not share a private array that stays in memory. */
-#if INDEPENDENT
-    VECTORIZE
-#else
-    VECTORIZE_IF_SAFE
-#endif
-    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
-        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
-    }
-#else
-    for (; k + 8 <= to; k += 8) {
-        UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
-    }
-    for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-#endif
-    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
-        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
-    step_all(IN_CONTEXT);
-}
-#else
+#if !ONLY_TILES
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
     bool whole[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column &&
-                                    corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
+        whole[slot] = walk->counts[slot] == RUN;
+#if WINDOWS
+        whole[slot] = whole[slot] && is_inner_row(walk, corner) &&
+                      corner.column >= walk->low.column && corner.column + RUN <= walk->high.column;
+#endif
+        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) {
-            visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        } else if (walk->counts[slot]) {
+        if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
+        else if (walk->counts[slot])
             visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-        }
     }
     step_all(IN_CONTEXT);
 }
 #endif
 #endif
 
+#define AT_ONCE VECTORIZE
+
+#if CPU
+/* Points that need no border, in a tight loop. */
+INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+#if SERIAL
+    for (; from + 8 <= to; from += 8) {
+        UNROLL for (int copy = 0; copy < 8; copy++)
+            visit(IN_CONTEXT, 0, (Place){corner, 0, from + copy, 0, INSIDE, copy});
+    }
+    for (; from < to; from++) visit(IN_CONTEXT, 0, (Place){corner, 0, from, 0, INSIDE});
+#else
+    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
+#endif
+}
+
+/* One step: one run. */
+INLINE void visit_runs(CONTEXT) {
+    const Point corner = walk->corners[0];
+    const int count = walk->counts[0];
+    int from = 0, to = count;
+#if WINDOWS
+    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
+    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+#endif
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    else later.row += 1 + RUN / walk->extent.column;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    enter_row(IN_CONTEXT, corner, 0, count);
+    visit_inside(IN_CONTEXT, corner, from, to);
+    for (int k = 0; k < count - (to - from); k++)
+        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
+    step_all(IN_CONTEXT);
+}
+#endif
+
+#if USES_TILES
 #if TRAVERSAL == TILES
 /* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
  * those before it. */
@@ -2811,13 +2780,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
+            load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -2839,6 +2808,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
+    Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20,
               right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
@@ -2848,16 +2818,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
+        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
+                                       first.row + at.row * ROWS, first.column + at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
 }
+#endif
 #endif
 
 #if TRAVERSAL == CHUNKS
@@ -2887,6 +2855,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
+#if USES_PANELS
 #if TRAVERSAL == PANELS
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
@@ -2918,14 +2887,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;
         } while (walk->first < walk->end);
-        turn_all(IN_CONTEXT);
         walk->panel += walk->groups;
     } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
 #endif
+#endif
 
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -2938,10 +2907,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
+#if PREPARES
 KERNEL(prepare_results) {
     ENTER(1);
     prepare_all(IN_CONTEXT);
 }
+#endif
 
 KERNEL(visit_grid) {
     local Shared shared;
@@ -2949,7 +2920,9 @@ KERNEL(visit_grid) {
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
+#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
     merge_all(IN_CONTEXT);
 }
+#endif

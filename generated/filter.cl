@@ -6,20 +6,17 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double f64;
 #endif
 
 typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
-typedef char i8;
 typedef short i16;
 typedef int i32;
 typedef long i64;
@@ -34,15 +31,11 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
-#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if FIXED
+/* With FIXED, the arguments that loops depend on are small, and given as constants. */
+#if defined(FIXED) && FIXED
 #define UNROLL_IF_FIXED UNROLL
 #else
 #define UNROLL_IF_FIXED
@@ -72,11 +65,6 @@ typedef long index_t;
 #define UNALIASED
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) abs(a)
-#endif
-#if defined(__clang__) || defined(__NV_CL_C_VERSION)
-#define USUALLY(condition) __builtin_expect(condition, 1)
-#else
-#define USUALLY(condition) (condition)
 #endif
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
@@ -119,14 +107,8 @@ typedef struct {
     int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
-#define AT_VOLUME(at) ((index_t)(at).corner.volume)
-#define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
-
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,8 +119,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
@@ -148,7 +129,7 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -165,7 +146,6 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
 #ifdef __NV_CL_C_VERSION
     /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
     if (size == 1) {
@@ -189,61 +169,72 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
     words[word] = offset ? words[word] | field : field;
 }
 
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
+/* At an odd address, the bytes before the first whole word and after the last make one word between
+ * them, so no byte outside the block is touched. */
+INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skipped) {
+    u32 ends = 0;
+    UNROLL for (int i = 0; i < 4; i++) {
+        ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+    }
+    u32 word = ends;
+    UNROLL for (int i = 1; i <= count; i++) {
+        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        words[i - 1] = FUNNEL(word, next, skipped);
+        word = next;
+    }
+}
+
+INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
+    global u8 *first = to - skipped, *last = first + 4 * count;
+    UNROLL for (int i = 1; i < count; i++) {
+        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+    }
+    const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+    if (skipped == 0) {
+        *(global u32 *)first = ends;
+    } else {
+        const ushort2 halves = as_ushort2(ends);
+        const uchar4 bytes = as_uchar4(ends);
+        if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+        else *(global u16 *)last = halves.x;
+        if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+        else *(global u16 *)(first + 2) = halves.y;
+    }
+}
+
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
+    } else if (alignment < 4 && skew != 0) {
+        load_skewed(words, from, count, SKIPPED(from, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
-    } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
+        UNROLL for (int i = 0; i < count; i += 4) {
+            *(global uint4 *)(to + 4 * i) =
+                (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        }
+    } else if (alignment < 4 && skew != 0) {
+        store_skewed(to, words, count, SKIPPED(to, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
     }
 }
 
@@ -329,9 +320,6 @@ INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
            cell % shape.w * strides.w;
 }
 
-/* Pads an index into local memory, so that a stride of a power of two spreads over its banks. */
-#define SPREAD(index) ((index) + (index) / 32)
-
 /* Steps after which a float sum joins its recent values to its total. */
 #define SETTLING (CPU ? 32 : 1)
 
@@ -363,38 +351,8 @@ INLINE f32 inline_exp(f32 a) {
     return scaled_exp(whole, a - whole * LN2_HIGH - whole * LN2_LOW);
 }
 
-INLINE f32 inline_exp2(f32 a) {
-    a = a > 130 ? 130 : a < -152 ? -152 : a;
-    const f32 whole = __builtin_rintf(a);
-    return scaled_exp(whole, (a - whole) * M_LN2_F);
-}
-
-/* Splits a into 2^whole * (1 + f), and returns ln(1 + f) = 2 atanh(f / (2 + f)). */
-INLINE f32 split_log(f32 a, f32 *whole) {
-    const bool tiny = a < FLT_MIN;
-    const u32 root_half = 0x3f3504f3u, bits = as_uint(tiny ? a * 0x1p23f : a) - root_half;
-    const f32 f = as_float((bits & 0x7fffffu) + root_half) - 1, s = f / (2 + f), z = s * s;
-    const f32 tail = z * (2.0f / 3 + z * (2.0f / 5 + z * (2.0f / 7 + z * (2.0f / 9))));
-    *whole = ((i32)bits >> 23) - (tiny ? 23 : 0);
-    return a == 0 ? -INFINITY : a < 0 ? NAN : a < INFINITY ? f - s * (f - tail) : a;
-}
-
-INLINE f32 inline_log(f32 a) {
-    f32 whole;
-    const f32 rest = split_log(a, &whole);
-    return whole * LN2_HIGH + (rest + whole * LN2_LOW);
-}
-
-INLINE f32 inline_log2(f32 a) {
-    f32 whole;
-    const f32 rest = split_log(a, &whole);
-    return whole + rest * M_LOG2E_F;
-}
 #else
 #define inline_exp exp
-#define inline_exp2 exp2
-#define inline_log log
-#define inline_log2 log2
 #endif
 
 INLINE f32 exp_f32(f32 a) { return inline_exp(a); }
@@ -449,12 +407,10 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -481,10 +437,8 @@ typedef struct {
     u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -532,12 +486,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -564,10 +516,8 @@ typedef struct {
     u32 src_near[ROWS + 4][1 + WORDS(RUN) + 1];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -617,12 +567,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -649,10 +597,8 @@ typedef struct {
     u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -703,12 +649,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -736,10 +680,8 @@ typedef struct {
     u32 src_near[ROWS + 2][1 + WORDS(4 * RUN) + 1];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -790,12 +732,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 1
+#define USES_PANELS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -987,14 +927,12 @@ typedef struct {
     u32 curve_out[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     total_start(&given->total_, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
     total_step(&given->total_, &state->total_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     total_finish(&given->total_, &state->total_, walk);
 }
@@ -1032,12 +970,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 0
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *weights_data, i64 weights_layout, global u8 *curve_data, \
     i64 curve_layout, global u8 *UNALIASED total_data, i64 total_layout
@@ -1066,10 +1002,8 @@ typedef struct {
     u32 curve_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1108,12 +1042,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 1
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *rows_data, long4 rows_layout, global u8 *UNALIASED weights_data, \
     i64 weights_layout, long4 weights_shape, global u8 *UNALIASED src_data, long4 src_layout, \
@@ -1146,14 +1078,13 @@ typedef struct {
     u32 src_near[ROWS][src_near_before + WORDS(RUN) + src_near_after];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    if (!FIXED) return;
     UNROLL for (int k0 = 0; k0 < ROWS; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0,
             corner.column), src_near_before, WORDS(RUN), src_near_after, ALIGNED(RUN, 1),
@@ -1162,6 +1093,7 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    if (!FIXED) return;
     store_words(address_2d(&given->rows_, 4, corner.row + row, corner.column),
         block->rows_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
 }
@@ -1200,12 +1132,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 1
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED weights_data, \
     i64 weights_layout, long4 weights_shape, global u8 *UNALIASED rows_data, long4 rows_layout, \
@@ -1238,14 +1168,13 @@ typedef struct {
     u32 rows_near[ROWS + rows_near_back0 + rows_near_ahead0][0 + WORDS(4 * RUN) + 0];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    if (!FIXED) return;
     UNROLL for (int k0 = 0; k0 < ROWS + rows_near_back0 + rows_near_ahead0; k0++) {
         load_window(block->rows_near[k0], address_2d(&given->rows_, 4, corner.row + k0 -
             rows_near_back0, corner.column), 0, WORDS(4 * RUN), 0, ALIGNED(4 * RUN, 4), -1);
@@ -1253,6 +1182,7 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    if (!FIXED) return;
     store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
         WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
 }
@@ -1291,12 +1221,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 0
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -1323,10 +1251,8 @@ typedef struct {
     u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1379,12 +1305,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 1
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -1411,10 +1335,8 @@ typedef struct {
     u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(ROWS) + 0];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1454,12 +1376,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define WINDOWS 1
 #define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
+#define STEADY 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 1
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape
@@ -1486,10 +1406,8 @@ typedef struct {
     u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(4 * ROWS) + 0];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1538,117 +1456,64 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
-/* These work out what the first `count` points of a run share with other rows, or with each other.
- */
-INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
-#endif
+INLINE bool is_inner_row(const Walk *walk, Point at) {
+    return at.row >= walk->low.row && at.row < walk->high.row && at.plane >= walk->low.plane &&
+           at.plane < walk->high.plane && at.volume >= walk->low.volume &&
+           at.volume < walk->high.volume;
 }
 
-INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
-#if HOLDS_ROWS
-    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#if STEADY
+#define IN_BLOCK (FIXED ? LOADED : INSIDE)
+#else
+#define IN_BLOCK LOADED
 #endif
-}
 
 #if !CPU
-INLINE void load_block(CONTEXT, Block *block, Point corner) {
-    if (FIXED) load_all(IN_CONTEXT, block, corner);
-}
-
-/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
- * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
-        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
     }
-    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
-        store_row(IN_CONTEXT, block, corner, row);
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
-    enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
-#if TRAVERSAL != TILES
-INLINE bool is_inner_row(const Walk *walk, Point at) {
-    return !WINDOWS || (at.row >= walk->low.row && at.row < walk->high.row &&
-                        at.plane >= walk->low.plane && at.plane < walk->high.plane &&
-                        at.volume >= walk->low.volume && at.volume < walk->high.volume);
-}
+#if INDEPENDENT
+#define AT_ONCE VECTORIZE
+#else
+#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#endif
 
 #if CPU
-/* One step: a run's inner points in a tight loop, then those on the rim. */
+/* Points that need no border, in a tight loop. */
+INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
+}
+
+/* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
     const int count = walk->counts[0];
-    int from = 0, to = is_inner_row(walk, corner) ? count : 0;
-    if (WINDOWS) {
-        to = clamp(walk->high.column - corner.column, 0L, (i64)to);
-        from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-    }
-    if (PAIRS) to &= -2, from = min(from + from % 2, to);
+    int from = 0, to = count;
+#if WINDOWS
+    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
+    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+#endif
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
-    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
-    else later.column += 2 * RUN;
+    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later);
 #endif
-    enter_row(IN_CONTEXT, corner, 0, count);
-    int k = from;
-#if !SERIAL
-    /* Points that are visited at once must not share a private array that stays in memory. */
-#if INDEPENDENT
-    VECTORIZE
-#else
-    VECTORIZE_IF_SAFE
-#endif
-    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
-        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
-    }
-#else
-    for (; k + 8 <= to; k += 8) {
-        UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
-    }
-    for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-#endif
-    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
+    visit_inside(IN_CONTEXT, corner, from, to);
+    for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
-#else
-/* One step: all loads first, so that they are in flight together. */
-INLINE void visit_runs(CONTEXT) {
-    Block blocks[RUNS];
-    bool whole[RUNS];
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column &&
-                                    corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
-    }
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) {
-            visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        } else if (walk->counts[slot]) {
-            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-        }
-    }
-    step_all(IN_CONTEXT);
-}
-#endif
 #endif
 
 #if TRAVERSAL == TILES
@@ -1684,13 +1549,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
+            load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -1712,6 +1577,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
+    Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20,
               right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
@@ -1721,12 +1587,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
+        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
+                                       first.row + at.row * ROWS, first.column + at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -1760,6 +1623,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
+#if USES_PANELS
 #if TRAVERSAL == PANELS
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
@@ -1779,7 +1643,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
@@ -1791,14 +1654,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;
         } while (walk->first < walk->end);
-        turn_all(IN_CONTEXT);
         walk->panel += walk->groups;
     } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
 #endif
+#endif
 
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -1811,18 +1674,15 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
-KERNEL(prepare_results) {
-    ENTER(1);
-    prepare_all(IN_CONTEXT);
-}
-
 KERNEL(visit_grid) {
     local Shared shared;
     ENTER(SLICING ? (uint)steps.w : 1);
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
+#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
     merge_all(IN_CONTEXT);
 }
+#endif

@@ -6,24 +6,19 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double f64;
 #endif
 
 typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
-typedef char i8;
-typedef short i16;
 typedef int i32;
 typedef long i64;
-typedef float f32;
 #if NARROW
 typedef int index_t;
 #else
@@ -34,53 +29,19 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
-#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if FIXED
-#define UNROLL_IF_FIXED UNROLL
-#else
-#define UNROLL_IF_FIXED
-#endif
-#if GROUP > 1
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define SYNC()
-#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
-#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
-#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
-#define PREFETCH(start, bytes)                                                                     \
-    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
-#define NATIVE(function, suffix) __builtin_##function##suffix
-#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
-#define VECTORIZES 0
 #define VECTORIZE
-#define VECTORIZE_IF_SAFE
-#define PREFETCH(start, bytes)
 #define UNALIASED
-#define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
 #endif
-#if defined(__clang__) || defined(__NV_CL_C_VERSION)
-#define USUALLY(condition) __builtin_expect(condition, 1)
-#else
-#define USUALLY(condition) (condition)
-#endif
-
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
 
 /* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
 #if CPU
@@ -88,8 +49,6 @@ typedef long index_t;
 #else
 #define SMALL(type) i32
 #endif
-
-#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -119,14 +78,8 @@ typedef struct {
     int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
-#define AT_VOLUME(at) ((index_t)(at).corner.volume)
-#define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
-
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,8 +90,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
@@ -152,7 +104,7 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -169,7 +121,6 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
 #ifdef __NV_CL_C_VERSION
     /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
     if (size == 1) {
@@ -193,61 +144,72 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
     words[word] = offset ? words[word] | field : field;
 }
 
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
+/* At an odd address, the bytes before the first whole word and after the last make one word between
+ * them, so no byte outside the block is touched. */
+INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skipped) {
+    u32 ends = 0;
+    UNROLL for (int i = 0; i < 4; i++) {
+        ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+    }
+    u32 word = ends;
+    UNROLL for (int i = 1; i <= count; i++) {
+        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        words[i - 1] = FUNNEL(word, next, skipped);
+        word = next;
+    }
+}
+
+INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
+    global u8 *first = to - skipped, *last = first + 4 * count;
+    UNROLL for (int i = 1; i < count; i++) {
+        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+    }
+    const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+    if (skipped == 0) {
+        *(global u32 *)first = ends;
+    } else {
+        const ushort2 halves = as_ushort2(ends);
+        const uchar4 bytes = as_uchar4(ends);
+        if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+        else *(global u16 *)last = halves.x;
+        if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+        else *(global u16 *)(first + 2) = halves.y;
+    }
+}
+
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
+    } else if (alignment < 4 && skew != 0) {
+        load_skewed(words, from, count, SKIPPED(from, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
-    } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
+        UNROLL for (int i = 0; i < count; i += 4) {
+            *(global uint4 *)(to + 4 * i) =
+                (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        }
+    } else if (alignment < 4 && skew != 0) {
+        store_skewed(to, words, count, SKIPPED(to, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
     }
 }
 
@@ -304,15 +266,7 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
 /* ---- step, pass 1 of 1 */
 #ifdef PASS_step_1
 #define RANK 2
-#define WINDOWS 1
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
@@ -340,13 +294,6 @@ typedef struct {
     u32 cells_in[ROWS][WORDS(RUN)];
     u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
-
-INLINE void prepare_all(CONTEXT) {}
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
-INLINE void finish_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -396,15 +343,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- step_wrapping, pass 1 of 1 */
 #ifdef PASS_step_wrapping_1
 #define RANK 2
-#define WINDOWS 1
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
 
 #define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
     long4 cells_layout, long4 cells_shape
@@ -432,13 +371,6 @@ typedef struct {
     u32 cells_in[ROWS][WORDS(RUN)];
     u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
-
-INLINE void prepare_all(CONTEXT) {}
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void turn_all(CONTEXT) {}
-INLINE void finish_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -488,7 +420,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
 #define TILES 0
 #define CHUNKS 1
-#define PANELS 2
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -500,117 +431,47 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
-/* These work out what the first `count` points of a run share with other rows, or with each other.
- */
-INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
-#endif
+INLINE bool is_inner_row(const Walk *walk, Point at) {
+    return at.row >= walk->low.row && at.row < walk->high.row && at.plane >= walk->low.plane &&
+           at.plane < walk->high.plane && at.volume >= walk->low.volume &&
+           at.volume < walk->high.volume;
 }
 
-INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
-#if HOLDS_ROWS
-    hold_row(IN_CONTEXT, (Place){corner, row}, count);
-#endif
-}
+#define IN_BLOCK LOADED
 
 #if !CPU
-INLINE void load_block(CONTEXT, Block *block, Point corner) {
-    if (FIXED) load_all(IN_CONTEXT, block, corner);
-}
-
-/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
- * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
-        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
     }
-    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
-        store_row(IN_CONTEXT, block, corner, row);
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
-    enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
 
-#if TRAVERSAL != TILES
-INLINE bool is_inner_row(const Walk *walk, Point at) {
-    return !WINDOWS || (at.row >= walk->low.row && at.row < walk->high.row &&
-                        at.plane >= walk->low.plane && at.plane < walk->high.plane &&
-                        at.volume >= walk->low.volume && at.volume < walk->high.volume);
-}
+#define AT_ONCE VECTORIZE
 
 #if CPU
-/* One step: a run's inner points in a tight loop, then those on the rim. */
+/* Points that need no border, in a tight loop. */
+INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
+}
+
+/* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
     const int count = walk->counts[0];
-    int from = 0, to = is_inner_row(walk, corner) ? count : 0;
-    if (WINDOWS) {
-        to = clamp(walk->high.column - corner.column, 0L, (i64)to);
-        from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-    }
-    if (PAIRS) to &= -2, from = min(from + from % 2, to);
-#if PREFETCHES
-    Point later = corner;
-    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
-    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
-    else later.column += 2 * RUN;
-    prefetch_all(IN_CONTEXT, later);
-#endif
-    enter_row(IN_CONTEXT, corner, 0, count);
-    int k = from;
-#if !SERIAL
-    /* Points that are visited at once must not share a private array that stays in memory. */
-#if INDEPENDENT
-    VECTORIZE
-#else
-    VECTORIZE_IF_SAFE
-#endif
-    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
-        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
-    }
-#else
-    for (; k + 8 <= to; k += 8) {
-        UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
-    }
-    for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-#endif
-    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
+    int from = 0, to = count;
+    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
+    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+    visit_inside(IN_CONTEXT, corner, from, to);
+    for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
-    step_all(IN_CONTEXT);
 }
-#else
-/* One step: all loads first, so that they are in flight together. */
-INLINE void visit_runs(CONTEXT) {
-    Block blocks[RUNS];
-    bool whole[RUNS];
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column &&
-                                    corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
-    }
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) {
-            visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        } else if (walk->counts[slot]) {
-            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-        }
-    }
-    step_all(IN_CONTEXT);
-}
-#endif
 #endif
 
 #if TRAVERSAL == TILES
@@ -646,17 +507,16 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
+            load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
-    step_all(IN_CONTEXT);
 }
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
@@ -664,16 +524,15 @@ INLINE void visit_tile(CONTEXT, Point corner) {
  * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
-    start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
         visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
-        step_all(IN_CONTEXT);
     }
 
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
+    Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20,
               right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
@@ -683,15 +542,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
+        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
+                                       first.row + at.row * ROWS, first.column + at.column});
         column += walk->groups;
     }
-    finish_all(IN_CONTEXT);
 }
 #endif
 
@@ -704,7 +559,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->first = walk->group * walk->share;
     walk->end = min(walk->first + walk->share, cut.y);
     walk->tail = (walk->end - 1) / walk->across * walk->across;
-    start_all(IN_CONTEXT, shared);
     if (cut.z) walk->first = max(walk->first, walk->tail);
     do { /* no chunk is empty */
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
@@ -718,11 +572,10 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
     } while (walk->first < walk->end);
-    finish_all(IN_CONTEXT);
 }
 #endif
 
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -735,18 +588,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
-KERNEL(prepare_results) {
-    ENTER(1);
-    prepare_all(IN_CONTEXT);
-}
-
 KERNEL(visit_grid) {
     local Shared shared;
     ENTER(SLICING ? (uint)steps.w : 1);
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
-KERNEL(merge_results) {
-    ENTER(1);
-    merge_all(IN_CONTEXT);
-}

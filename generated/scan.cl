@@ -6,22 +6,17 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double f64;
 #endif
 
 typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
-typedef char i8;
-typedef short i16;
-typedef int i32;
 typedef long i64;
 typedef float f32;
 #if NARROW
@@ -30,23 +25,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
-#ifndef FILLED
-#define FILLED 0
-#endif
-
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
-#define ROLLED _Pragma("unroll 1")
-#if FIXED
-#define UNROLL_IF_FIXED UNROLL
-#else
-#define UNROLL_IF_FIXED
-#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -56,40 +37,13 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
-#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
-#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
-#define UNALIASED restrict
-#define NATIVE(function, suffix) __builtin_##function##suffix
-#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
-#define VECTORIZES 0
 #define VECTORIZE
-#define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
-#define UNALIASED
-#define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
 #endif
-#if defined(__clang__) || defined(__NV_CL_C_VERSION)
-#define USUALLY(condition) __builtin_expect(condition, 1)
-#else
-#define USUALLY(condition) (condition)
-#endif
-
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
-
-/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
-#if CPU
-#define SMALL(type) type
-#else
-#define SMALL(type) i32
-#endif
-
-#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -119,14 +73,8 @@ typedef struct {
     int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
-#define AT_VOLUME(at) ((index_t)(at).corner.volume)
-#define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
-
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,8 +85,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
@@ -164,7 +111,7 @@ INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -174,14 +121,10 @@ INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
 #define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
 
-/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
- * that of row 0 in its low two bits, and the pitch's above them. */
-#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
 #define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
 #ifdef __NV_CL_C_VERSION
     /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
     if (size == 1) {
@@ -205,61 +148,72 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
     words[word] = offset ? words[word] | field : field;
 }
 
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
+/* At an odd address, the bytes before the first whole word and after the last make one word between
+ * them, so no byte outside the block is touched. */
+INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skipped) {
+    u32 ends = 0;
+    UNROLL for (int i = 0; i < 4; i++) {
+        ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+    }
+    u32 word = ends;
+    UNROLL for (int i = 1; i <= count; i++) {
+        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        words[i - 1] = FUNNEL(word, next, skipped);
+        word = next;
+    }
+}
+
+INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
+    global u8 *first = to - skipped, *last = first + 4 * count;
+    UNROLL for (int i = 1; i < count; i++) {
+        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+    }
+    const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+    if (skipped == 0) {
+        *(global u32 *)first = ends;
+    } else {
+        const ushort2 halves = as_ushort2(ends);
+        const uchar4 bytes = as_uchar4(ends);
+        if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+        else *(global u16 *)last = halves.x;
+        if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+        else *(global u16 *)(first + 2) = halves.y;
+    }
+}
+
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
+    } else if (alignment < 4 && skew != 0) {
+        load_skewed(words, from, count, SKIPPED(from, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
-    } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
+        UNROLL for (int i = 0; i < count; i += 4) {
+            *(global uint4 *)(to + 4 * i) =
+                (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        }
+    } else if (alignment < 4 && skew != 0) {
+        store_skewed(to, words, count, SKIPPED(to, skew));
+    } else {
+        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
     }
 }
 
@@ -292,21 +246,14 @@ INLINE u8 unpack_u8(const u32 *words, int first) { return load_field(words, firs
 /* ---- prefix_sum_u32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_u32_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 /* The sink of sums. */
 typedef u32 sums_Lane;
 enum { sums_LANES = 1, sums_ROUNDS = 0, sums_SERIAL = 0 };
 enum { sums_BY_ROWS = 0, sums_EXCLUSIVE = 0 };
-typedef u32 sums_Fed;
 typedef u32 sums_Value;
 #define sums_identity() ((sums_Value)0U)
 #define sums_join add_u32
@@ -576,7 +523,6 @@ typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
@@ -615,21 +561,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- prefix_sum_f32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_f32_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 /* The sink of sums. */
 typedef f32 sums_Lane;
 enum { sums_LANES = 1, sums_ROUNDS = 1, sums_SERIAL = 0 };
 enum { sums_BY_ROWS = 0, sums_EXCLUSIVE = 0 };
-typedef f32 sums_Fed;
 typedef f32 sums_Value;
 #define sums_identity() ((sums_Value)0.0f)
 #define sums_join add_f32
@@ -905,7 +844,6 @@ typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
@@ -944,21 +882,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- offsets, pass 1 of 1 */
 #ifdef PASS_offsets_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 /* The sink of sums. */
 typedef u32 sums_Lane;
 enum { sums_LANES = 1, sums_ROUNDS = 0, sums_SERIAL = 0 };
 enum { sums_BY_ROWS = 0, sums_EXCLUSIVE = 1 };
-typedef u32 sums_Fed;
 typedef u32 sums_Value;
 #define sums_identity() ((sums_Value)0U)
 #define sums_join add_u32
@@ -1228,7 +1159,6 @@ typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
@@ -1267,18 +1197,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- compact, pass 1 of 1 */
 #ifdef PASS_compact_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 1
+#define USES_PANELS 0
 
-/* The sink of kept. */
-typedef i64 kept_Lane;
 enum { kept_LANES = 1, kept_ROUNDS = 0, kept_SERIAL = 0 };
 enum { kept_BY_ROWS = 0, kept_EXCLUSIVE = 0 };
 typedef f32 kept_Fed;
@@ -1361,10 +1283,6 @@ INLINE kept_Value kept_settle(kept_Tally *tally, i64 used) {
     if (!kept_SERIAL) kept_absorb(&tally->total, recent[0]);
     recent[0] = kept_identity();
     return tally->total.value;
-}
-
-INLINE void kept_tick(kept_Tally *tally, const Walk *walk) {
-    if (kept_ROUNDS && ++tally->steps % SETTLING == 0) kept_settle(tally, walk->extent.column);
 }
 
 /* Running values in grid order, with no waiting between groups: a first sweep (TOTALS) leaves each
@@ -1458,12 +1376,6 @@ typedef struct {
     u32 fed[RUNS][RUN];
 } kept_State;
 
-INLINE void kept_prepare(const kept_Given *given, const Walk *walk) {
-    const kept_Fed zero = {0};
-    for (i64 k = walk->group * GROUP + walk->item; k < given->room; k += walk->groups * GROUP)
-        given->result[k] = zero;
-}
-
 INLINE void kept_start(const kept_Given *given, kept_State *state, const Walk *walk) {
     kept_open(&state->prefix, walk, given->totals);
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
@@ -1510,8 +1422,6 @@ INLINE void kept_finish(const kept_Given *given, kept_State *state, const Walk *
     kept_close(&state->prefix, walk, given->totals);
 }
 
-/* The sink of count. */
-typedef u64 count_Lane;
 enum { count_LANES = 1, count_ROUNDS = 0, count_SERIAL = 0 };
 enum { count_ACCUMULATES = 0 };
 typedef u64 count_Fed;
@@ -1696,7 +1606,6 @@ typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) kept_start(&given->kept_, &state->kept_, walk);
     if (SWEEP == 0) count_start(&given->count_, &state->count_, walk);
@@ -1742,21 +1651,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- integral, pass 1 of 2 */
 #ifdef PASS_integral_1
 #define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 1
 
 /* The sink of down. */
 typedef u32 down_Lane;
 enum { down_LANES = 1, down_ROUNDS = 0, down_SERIAL = 0 };
 enum { down_EXCLUSIVE = 0 };
-typedef u32 down_Fed;
 typedef u32 down_Value;
 #define down_identity() ((down_Value)0U)
 #define down_join add_u32
@@ -1879,7 +1781,6 @@ typedef struct {
     u32 src_in[ROWS][WORDS(RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) down_start(&given->down_, &state->down_, walk);
 }
@@ -1921,21 +1822,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- integral, pass 2 of 2 */
 #ifdef PASS_integral_2
 #define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
 #define SLICING 0
-#define SERIAL 0
-#define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define MERGES 0
+#define USES_PANELS 0
 
 /* The sink of sums. */
 typedef u32 sums_Lane;
 enum { sums_LANES = 1, sums_ROUNDS = 0, sums_SERIAL = 0 };
 enum { sums_BY_ROWS = 1, sums_EXCLUSIVE = 0 };
-typedef u32 sums_Fed;
 typedef u32 sums_Value;
 #define sums_identity() ((sums_Value)0U)
 #define sums_join add_u32
@@ -2205,7 +2099,6 @@ typedef struct {
     u32 down_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
 }
@@ -2244,7 +2137,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #endif
 
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
-#define TILES 0
 #define CHUNKS 1
 #define PANELS 2
 
@@ -2258,198 +2150,60 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
-/* These work out what the first `count` points of a run share with other rows, or with each other.
- */
-INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
-#endif
-}
-
-INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
-#if HOLDS_ROWS
-    hold_row(IN_CONTEXT, (Place){corner, row}, count);
-#endif
-}
+#define IN_BLOCK LOADED
 
 #if !CPU
-INLINE void load_block(CONTEXT, Block *block, Point corner) {
-    if (FIXED) load_all(IN_CONTEXT, block, corner);
-}
-
-/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
- * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
-        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
     }
-    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
-        store_row(IN_CONTEXT, block, corner, row);
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
-    enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-#endif
 
-#if TRAVERSAL != TILES
-INLINE bool is_inner_row(const Walk *walk, Point at) {
-    return !WINDOWS || (at.row >= walk->low.row && at.row < walk->high.row &&
-                        at.plane >= walk->low.plane && at.plane < walk->high.plane &&
-                        at.volume >= walk->low.volume && at.volume < walk->high.volume);
-}
-
-#if CPU
-/* One step: a run's inner points in a tight loop, then those on the rim. */
-INLINE void visit_runs(CONTEXT) {
-    const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
-    int from = 0, to = is_inner_row(walk, corner) ? count : 0;
-    if (WINDOWS) {
-        to = clamp(walk->high.column - corner.column, 0L, (i64)to);
-        from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-    }
-    if (PAIRS) to &= -2, from = min(from + from % 2, to);
-#if PREFETCHES
-    Point later = corner;
-    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
-    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
-    else later.column += 2 * RUN;
-    prefetch_all(IN_CONTEXT, later);
-#endif
-    enter_row(IN_CONTEXT, corner, 0, count);
-    int k = from;
-#if !SERIAL
-    /* Points that are visited at once must not share a private array that stays in memory. */
-#if INDEPENDENT
-    VECTORIZE
-#else
-    VECTORIZE_IF_SAFE
-#endif
-    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
-        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
-    }
-#else
-    for (; k + 8 <= to; k += 8) {
-        UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
-    }
-    for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-#endif
-    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
-        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
-    step_all(IN_CONTEXT);
-}
-#else
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
     bool whole[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column &&
-                                    corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
+        whole[slot] = walk->counts[slot] == RUN;
+        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) {
-            visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        } else if (walk->counts[slot]) {
+        if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
+        else if (walk->counts[slot])
             visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-        }
     }
     step_all(IN_CONTEXT);
 }
 #endif
-#endif
 
-#if TRAVERSAL == TILES
-/* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
- * those before it. */
-INLINE Point rim_point(const Walk *walk, i64 index) {
-    const i64 *extent = &walk->extent.volume, *low = &walk->low.volume, *high = &walk->high.volume;
-    i64 at[4] = {0};
-    UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
-        i64 rest = index, points = 1;
-        UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
-            const i64 inner = high[axis] - low[axis];
-            const i64 length = axis < outside    ? inner
-                               : axis == outside ? extent[axis] - inner
-                                                 : extent[axis];
-            const i64 k = rest % max(length, 1L);
-            if (index >= 0)
-                at[axis] = axis < outside                      ? low[axis] + k
-                           : axis == outside && k >= low[axis] ? k + inner
-                                                               : k;
-            rest /= max(length, 1L);
-            points *= length;
-        }
-        index -= points;
-    }
-    return (Point){at[0], at[1], at[2], at[3]};
+#define AT_ONCE VECTORIZE
+
+#if CPU
+/* Points that need no border, in a tight loop. */
+INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
 }
 
-INLINE void visit_tile(CONTEXT, Point corner) {
-    const int spacing = walk->side * RUN;
-    Block blocks[RUNS];
-    if (corner.column >= walk->low.column &&
-        corner.column + (RUNS - 1) * spacing < walk->high.column) {
-        Point corners[RUNS];
-        UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
-        UNROLL for (int slot = 0; slot < RUNS; slot++)
-            visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
-    } else if (RUNS > 1) {
-        ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
-            if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
-            visit_block(IN_CONTEXT, &blocks[0], corner, 0);
-        }
-    }
+/* One step: one run. */
+INLINE void visit_runs(CONTEXT) {
+    const Point corner = walk->corners[0];
+    const int count = walk->counts[0];
+    int from = 0, to = count;
+    Point later = corner;
+    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    else later.row += 1 + RUN / walk->extent.column;
+    prefetch_all(IN_CONTEXT, later);
+    visit_inside(IN_CONTEXT, corner, from, to);
+    for (int k = 0; k < count - (to - from); k++)
+        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
-}
-
-/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
- * bands of blocks, 2^20 / side, and bands in a tile. */
-INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
-    walk->side = cut.x;
-    start_all(IN_CONTEXT, shared);
-    for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
-         index += walk->groups * GROUP) {
-        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
-        step_all(IN_CONTEXT);
-    }
-
-    const Point low = walk->low, high = walk->high;
-    const Point bands = {high.volume - low.volume, high.plane - low.plane,
-                         (high.row - low.row) / ROWS};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
-    i64 column = walk->group, band = below < down ? below : steps.x;
-    while (cut.w) {
-        if (column >= cut.w) {
-            band += column / cut.w * down;
-            column %= cut.w;
-        }
-        if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
-        column += walk->groups;
-    }
-    finish_all(IN_CONTEXT);
 }
 #endif
 
@@ -2480,6 +2234,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
+#if USES_PANELS
 #if TRAVERSAL == PANELS
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
@@ -2499,7 +2254,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
@@ -2517,8 +2271,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     finish_all(IN_CONTEXT);
 }
 #endif
+#endif
 
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -2531,18 +2286,15 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
-KERNEL(prepare_results) {
-    ENTER(1);
-    prepare_all(IN_CONTEXT);
-}
-
 KERNEL(visit_grid) {
     local Shared shared;
     ENTER(SLICING ? (uint)steps.w : 1);
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
+#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
     merge_all(IN_CONTEXT);
 }
+#endif

@@ -6,7 +6,6 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -16,12 +15,8 @@ typedef double f64;
 #endif
 
 typedef uchar u8;
-typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
-typedef char i8;
-typedef short i16;
-typedef int i32;
 typedef long i64;
 typedef float f32;
 #if NARROW
@@ -30,23 +25,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
-#ifndef FILLED
-#define FILLED 0
-#endif
-
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
-#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if FIXED
-#define UNROLL_IF_FIXED UNROLL
-#else
-#define UNROLL_IF_FIXED
-#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -56,40 +37,22 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
-#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
-#define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
-#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
-#define VECTORIZES 0
 #define VECTORIZE
-#define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
 #endif
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
 #define USUALLY(condition) __builtin_expect(condition, 1)
 #else
 #define USUALLY(condition) (condition)
 #endif
-
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
-
-/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
-#if CPU
-#define SMALL(type) type
-#else
-#define SMALL(type) i32
-#endif
-
-#define SHORT_QUOTIENT(a, b) (CPU ? (u16)(a) / (b) : (a) * (65536 / (b) + 1) >> 16)
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -119,14 +82,8 @@ typedef struct {
     int pair; /* on a CPU, half of `column`, if the run goes in pairs */
 } Place;
 
-#define AT_VOLUME(at) ((index_t)(at).corner.volume)
-#define AT_PLANE(at) ((index_t)(at).corner.plane)
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
-
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -137,8 +94,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
@@ -168,102 +124,34 @@ INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
-#define FUNNEL(first, second, skipped) (u32)(upsample(second, first) >> 8 * (skipped))
 #else
 #define BYTE_SHIFT(offset, size) (8 * (4 - (size) - (offset)))
-#define FUNNEL(first, second, skipped) (u32)(upsample(first, second) << 8 * (skipped) >> 32)
 #endif
-
-/* How far past a word's start row `row` of a block begins; -1 if only its address tells. `skew` has
- * that of row 0 in its low two bits, and the pitch's above them. */
-#define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
-#define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
-#ifdef __NV_CL_C_VERSION
-    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
-    if (size == 1) {
-        u32 byte;
-        __asm__("prmt.b32 %0, %1, 0, %2;"
-                : "=r"(byte)
-                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
-        __builtin_assume(byte < 256);
-        return byte;
-    }
-#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* Fields are stored in order. */
-INLINE void store_field(u32 *words, int index, int size, u64 bits) {
-    int word = index * size / 4, offset = index * size % 4;
-    if (size == 8) words[word + 1] = as_uint2(bits).y;
-    u32 field = size == 8 ? as_uint2(bits).x : (u32)bits << BYTE_SHIFT(offset, size);
-    words[word] = offset ? words[word] | field : field;
-}
-
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
-    }
-}
-
-INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
-    if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
     } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
-        }
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
@@ -300,15 +188,14 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 /* ---- sum, pass 1 of 1 */
 #ifdef PASS_sum_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -537,18 +424,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- max, pass 1 of 1 */
 #ifdef PASS_max_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
-/* The sink of largest. */
-typedef f32 largest_Lane;
 enum { largest_LANES = 1, largest_ROUNDS = 0, largest_SERIAL = 0 };
 enum { largest_ACCUMULATES = 0 };
 typedef f32 largest_Fed;
@@ -768,15 +652,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- argmax, pass 1 of 1 */
 #ifdef PASS_argmax_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 1
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of place. */
 typedef f32 place_Lane;
@@ -1030,15 +913,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- summary, pass 1 of 1 */
 #ifdef PASS_summary_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 1
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 1
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -1203,8 +1085,6 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-/* The sink of least. */
-typedef f32 least_Lane;
 enum { least_LANES = 1, least_ROUNDS = 0, least_SERIAL = 0 };
 enum { least_ACCUMULATES = 0 };
 typedef f32 least_Fed;
@@ -1360,8 +1240,6 @@ INLINE void least_finish(const least_Given *given, least_State *state, const Wal
     if (walk->item == 0) least_offer(given, 0, walk->group, value);
 }
 
-/* The sink of most. */
-typedef f32 most_Lane;
 enum { most_LANES = 1, most_ROUNDS = 0, most_SERIAL = 0 };
 enum { most_ACCUMULATES = 0 };
 typedef f32 most_Fed;
@@ -1839,15 +1717,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- describe, pass 1 of 2 */
 #ifdef PASS_describe_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 1
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 1
+#define MERGES 1
+#define USES_TILES 0
+#define USES_PANELS 0
+#define ONLY_TILES 0
 
 /* The sink of peak. */
 typedef f32 peak_Lane;
@@ -2270,8 +2147,6 @@ INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
         spread_collect(given, cell);
 }
 
-/* The sink of above. */
-typedef i64 above_Lane;
 enum { above_LANES = 1, above_ROUNDS = 0, above_SERIAL = 0 };
 enum { above_BY_ROWS = 0, above_EXCLUSIVE = 0 };
 typedef i64 above_Fed;
@@ -2354,10 +2229,6 @@ INLINE above_Value above_settle(above_Tally *tally, i64 used) {
     if (!above_SERIAL) above_absorb(&tally->total, recent[0]);
     recent[0] = above_identity();
     return tally->total.value;
-}
-
-INLINE void above_tick(above_Tally *tally, const Walk *walk) {
-    if (above_ROUNDS && ++tally->steps % SETTLING == 0) above_settle(tally, walk->extent.column);
 }
 
 /* Running values in grid order, with no waiting between groups: a first sweep (TOTALS) leaves each
@@ -2451,12 +2322,6 @@ typedef struct {
     u32 fed[RUNS][RUN];
 } above_State;
 
-INLINE void above_prepare(const above_Given *given, const Walk *walk) {
-    const above_Fed zero = {0};
-    for (i64 k = walk->group * GROUP + walk->item; k < given->room; k += walk->groups * GROUP)
-        given->result[k] = zero;
-}
-
 INLINE void above_start(const above_Given *given, above_State *state, const Walk *walk) {
     above_open(&state->prefix, walk, given->totals);
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
@@ -2503,8 +2368,6 @@ INLINE void above_finish(const above_Given *given, above_State *state, const Wal
     above_close(&state->prefix, walk, given->totals);
 }
 
-/* The sink of found. */
-typedef u64 found_Lane;
 enum { found_LANES = 1, found_ROUNDS = 0, found_SERIAL = 0 };
 enum { found_ACCUMULATES = 0 };
 typedef u64 found_Fed;
@@ -2924,15 +2787,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- describe, pass 2 of 2 */
 #ifdef PASS_describe_2
 #define RANK 0
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
@@ -2984,15 +2846,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- dot_f32, pass 1 of 1 */
 #ifdef PASS_dot_f32_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of product. */
 typedef f32 product_Lane;
@@ -3229,15 +3090,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- dot_f64, pass 1 of 1 */
 #ifdef PASS_dot_f64_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of product. */
 typedef f64 product_Lane;
@@ -3474,15 +3334,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- moments, pass 1 of 4 */
 #ifdef PASS_moments_1
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -3711,15 +3570,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- moments, pass 2 of 4 */
 #ifdef PASS_moments_2
 #define RANK 0
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
@@ -3771,15 +3629,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- moments, pass 3 of 4 */
 #ifdef PASS_moments_3
 #define RANK 1
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 /* The sink of squares. */
 typedef f32 squares_Lane;
@@ -4011,15 +3868,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- moments, pass 4 of 4 */
 #ifdef PASS_moments_4
 #define RANK 0
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 0
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 0
+#define USES_TILES 1
+#define USES_PANELS 0
+#define ONLY_TILES 1
 
 #define PARAMETERS , global u8 *variance_data, i64 variance_layout, global u8 *squares_data, \
     i64 squares_layout, i64 n_
@@ -4071,15 +3927,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- row_sums, pass 1 of 1 */
 #ifdef PASS_row_sums_1
 #define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 0
+#define USES_PANELS 1
+#define ONLY_TILES 0
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4173,13 +4028,7 @@ INLINE rows_Value rows_settle(rows_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
-INLINE void rows_tick(rows_Tally *tally, const Walk *walk) {
-    if (rows_ROUNDS && ++tally->steps % SETTLING == 0) rows_settle(tally, walk->extent.column);
-}
-
 typedef rows_Value rows_Result;
-
-INLINE rows_Value rows_lift(const Walk *walk, Place at, rows_Fed fed) { return fed; }
 
 INLINE void rows_write(global rows_Result *result, rows_Value value) {
     *result = rows_ACCUMULATES ? rows_join(*result, value) : value;
@@ -4333,15 +4182,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- column_sums, pass 1 of 1 */
 #ifdef PASS_column_sums_1
 #define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 0
+#define USES_PANELS 1
+#define ONLY_TILES 0
 
 /* The sink of columns. */
 typedef f32 columns_Lane;
@@ -4391,8 +4239,6 @@ INLINE columns_Value columns_across(const Walk *walk, columns_Value value, int s
 }
 
 typedef columns_Value columns_Result;
-
-INLINE columns_Value columns_lift(const Walk *walk, Place at, columns_Fed fed) { return fed; }
 
 INLINE void columns_write(global columns_Result *result, columns_Value value) {
     *result = columns_ACCUMULATES ? columns_join(*result, value) : value;
@@ -4548,15 +4394,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- margins, pass 1 of 1 */
 #ifdef PASS_margins_1
 #define RANK 2
-#define WINDOWS 0
-#define INDEPENDENT 1
-#define SLICING 0
 #define SERIAL 0
+#define SLICING 0
 #define PREFETCHES 1
-#define EVEN 0
-#define PAIRS 0
-#define HOLDS_COLUMNS 0
-#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 0
+#define USES_PANELS 1
+#define ONLY_TILES 0
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4650,13 +4495,7 @@ INLINE rows_Value rows_settle(rows_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
-INLINE void rows_tick(rows_Tally *tally, const Walk *walk) {
-    if (rows_ROUNDS && ++tally->steps % SETTLING == 0) rows_settle(tally, walk->extent.column);
-}
-
 typedef rows_Value rows_Result;
-
-INLINE rows_Value rows_lift(const Walk *walk, Place at, rows_Fed fed) { return fed; }
 
 INLINE void rows_write(global rows_Result *result, rows_Value value) {
     *result = rows_ACCUMULATES ? rows_join(*result, value) : value;
@@ -4793,8 +4632,6 @@ INLINE columns_Value columns_across(const Walk *walk, columns_Value value, int s
 }
 
 typedef columns_Value columns_Result;
-
-INLINE columns_Value columns_lift(const Walk *walk, Place at, columns_Fed fed) { return fed; }
 
 INLINE void columns_write(global columns_Result *result, columns_Value value) {
     *result = columns_ACCUMULATES ? columns_join(*result, value) : value;
@@ -4970,119 +4807,76 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
-/* These work out what the first `count` points of a run share with other rows, or with each other.
- */
-INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
-#endif
-}
-
-INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
-#if HOLDS_ROWS
-    hold_row(IN_CONTEXT, (Place){corner, row}, count);
-#endif
-}
+#define IN_BLOCK LOADED
 
 #if !CPU
-INLINE void load_block(CONTEXT, Block *block, Point corner) {
-    if (FIXED) load_all(IN_CONTEXT, block, corner);
-}
-
-/* Stores wait for the last row, so that rows share their loads; but tall blocks that hold their
- * columns' values need the registers. */
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
     UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
         UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, FIXED ? LOADED : INSIDE});
-        if (FIXED && HOLDS_COLUMNS) store_row(IN_CONTEXT, block, corner, row);
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
     }
-    UNROLL for (int row = 0; row < ROWS && FIXED && !HOLDS_COLUMNS; row++)
-        store_row(IN_CONTEXT, block, corner, row);
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
-    enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-#endif
 
-#if TRAVERSAL != TILES
-INLINE bool is_inner_row(const Walk *walk, Point at) {
-    return !WINDOWS || (at.row >= walk->low.row && at.row < walk->high.row &&
-                        at.plane >= walk->low.plane && at.plane < walk->high.plane &&
-                        at.volume >= walk->low.volume && at.volume < walk->high.volume);
-}
-
-#if CPU
-/* One step: a run's inner points in a tight loop, then those on the rim. */
-INLINE void visit_runs(CONTEXT) {
-    const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
-    int from = 0, to = is_inner_row(walk, corner) ? count : 0;
-    if (WINDOWS) {
-        to = clamp(walk->high.column - corner.column, 0L, (i64)to);
-        from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-    }
-    if (PAIRS) to &= -2, from = min(from + from % 2, to);
-#if PREFETCHES
-    Point later = corner;
-    if (TRAVERSAL == PANELS && walk->extent.column > RUN) later.row++;
-    else if (TRAVERSAL == PANELS) later.row += 2 * RUN / walk->extent.column;
-    else later.column += 2 * RUN;
-    prefetch_all(IN_CONTEXT, later);
-#endif
-    enter_row(IN_CONTEXT, corner, 0, count);
-    int k = from;
-#if !SERIAL
-    /* Points that are visited at once must not share a private array that stays in memory. */
-#if INDEPENDENT
-    VECTORIZE
-#else
-    VECTORIZE_IF_SAFE
-#endif
-    for (k = from >> PAIRS; k < to >> PAIRS; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, (1 + PAIRS) * k, 0, INSIDE, 0, k});
-        if (PAIRS) visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
-    }
-#else
-    for (; k + 8 <= to; k += 8) {
-        UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, k + copy, 0, INSIDE, copy});
-    }
-    for (; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
-#endif
-    for (k = 0; (WINDOWS || PAIRS) && k < count - (to - from); k++)
-        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
-    step_all(IN_CONTEXT);
-}
-#else
+#if !ONLY_TILES
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
     bool whole[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN && is_inner_row(walk, corner) &&
-                      (!WINDOWS || (corner.column >= walk->low.column &&
-                                    corner.column + RUN <= walk->high.column));
-        if (whole[slot]) load_block(IN_CONTEXT, &blocks[slot], corner);
+        whole[slot] = walk->counts[slot] == RUN;
+        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) {
-            visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        } else if (walk->counts[slot]) {
+        if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
+        else if (walk->counts[slot])
             visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-        }
     }
     step_all(IN_CONTEXT);
 }
 #endif
 #endif
 
+#define AT_ONCE VECTORIZE
+
+#if CPU
+/* Points that need no border, in a tight loop. */
+INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+#if SERIAL
+    for (; from + 8 <= to; from += 8) {
+        UNROLL for (int copy = 0; copy < 8; copy++)
+            visit(IN_CONTEXT, 0, (Place){corner, 0, from + copy, 0, INSIDE, copy});
+    }
+    for (; from < to; from++) visit(IN_CONTEXT, 0, (Place){corner, 0, from, 0, INSIDE});
+#else
+    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
+#endif
+}
+
+/* One step: one run. */
+INLINE void visit_runs(CONTEXT) {
+    const Point corner = walk->corners[0];
+    const int count = walk->counts[0];
+    int from = 0, to = count;
+#if PREFETCHES
+    Point later = corner;
+    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    else later.row += 1 + RUN / walk->extent.column;
+    prefetch_all(IN_CONTEXT, later);
+#endif
+    visit_inside(IN_CONTEXT, corner, from, to);
+    for (int k = 0; k < count - (to - from); k++)
+        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
+    step_all(IN_CONTEXT);
+}
+#endif
+
+#if USES_TILES
 #if TRAVERSAL == TILES
 /* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
  * those before it. */
@@ -5116,13 +4910,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
+            load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -5144,6 +4938,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
+    Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20,
               right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
@@ -5153,16 +4948,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
+        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
+                                       first.row + at.row * ROWS, first.column + at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
 }
+#endif
 #endif
 
 #if TRAVERSAL == CHUNKS
@@ -5192,6 +4985,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
+#if USES_PANELS
 #if TRAVERSAL == PANELS
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
@@ -5211,7 +5005,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
@@ -5229,8 +5022,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     finish_all(IN_CONTEXT);
 }
 #endif
+#endif
 
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -5243,10 +5037,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
+#if PREPARES
 KERNEL(prepare_results) {
     ENTER(1);
     prepare_all(IN_CONTEXT);
 }
+#endif
 
 KERNEL(visit_grid) {
     local Shared shared;
@@ -5254,7 +5050,9 @@ KERNEL(visit_grid) {
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
+#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
     merge_all(IN_CONTEXT);
 }
+#endif

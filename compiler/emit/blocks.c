@@ -263,12 +263,14 @@ static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
 void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan) {
     blank_line(text);
     if (plan->prefetches) print_prefetches(printer, text, plan->pass);
-    line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {");
+    const char *unless_fixed = plan->fixes ? "\nif (!FIXED) return;" : "";
+    line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {%s", unless_fixed);
     print_stream_moves(printer, text, plan, false);
     for (int i = 0; i < plan->windows.count; i++)
         if (plan->windows.items[i]->loaded)
             print_window_load(printer, text, plan->pass, plan->windows.items[i]);
-    line(text, "}\n\nINLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {");
+    line(text, "}\n\nINLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {%s",
+         unless_fixed);
     print_stream_moves(printer, text, plan, true);
     line(text, "}");
     for (int i = 0; i < plan->windows.count; i++)

@@ -101,10 +101,15 @@ static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
     print_block_type(printer, text, plan);
 }
 
+const char *hook_name(int hook) {
+    static const char *const names[CALLED_HOOKS] = {"prepare", "start",  "step",
+                                                    "turn",    "finish", "merge"};
+    return names[hook];
+}
+
 static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan) {
-    static const char *const names[] = {"prepare", "start", "step", "turn", "finish", "merge"};
     blank_line(text);
-    for (int hook = 0; hook < COUNT_OF(names); hook++) {
+    for (int hook = 0; hook < CALLED_HOOKS; hook++) {
         bool in_sweep = 1 << hook != HOOK_PREPARE && 1 << hook != HOOK_MERGE,
              starts = 1 << hook == HOOK_START;
         Strings calls = {0};
@@ -118,13 +123,13 @@ static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan)
             if (sink->hooks >> hook & 1)
                 APPEND(printer->arena, calls,
                        format(printer->arena, "%s%s%s(&given->%s, %swalk%s);",
-                              in_sweep ? when_active(printer, sink) : "", label, names[hook], label,
-                              state, shared));
+                              in_sweep ? when_active(printer, sink) : "", label, hook_name(hook),
+                              label, state, shared));
         }
         line(text,
              calls.count ? "INLINE void %s_all(CONTEXT%s) {\n%s\n}"
                          : "INLINE void %s_all(CONTEXT%s) {%s}",
-             names[hook], starts ? ", local Shared *shared" : "",
+             hook_name(hook), starts ? ", local Shared *shared" : "",
              join(printer->arena, calls, "\n"));
     }
 }
@@ -194,13 +199,7 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
     blank_line(text);
     line(text, "/* ---- %s, pass %d of %d */\n#ifdef %s", op->name, index + 1, op->passes.count,
          plan->section);
-    line(text, "#define RANK %d\n#define WINDOWS %d\n#define INDEPENDENT %d\n#define SLICING %d",
-         plan->pass->rank, plan->windows.count, plan->independent, plan->slices);
-    line(text,
-         "#define SERIAL %d\n#define PREFETCHES %d\n#define EVEN %d\n#define PAIRS %d\n#define "
-         "HOLDS_COLUMNS %d\n#define HOLDS_ROWS %d\n",
-         plan->serial, plan->prefetches, plan->even, plan->pairs,
-         plan->column_hold.values.count > 0, plan->row_hold.values.count > 0);
+    print_features(text, plan);
     for (int i = 0; i < plan->common.count; i++) need_skeleton(printer, plan->common.items[i]);
     for (int i = 0; i < plan->binnings.count; i++)
         print_instance(printer, text, &plan->binnings.items[i], "");
@@ -221,27 +220,29 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
 }
 
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans) {
-    static const char *const traversals[] = {"traversal/runs", "traversal/tiles",
-                                             "traversal/chunks", "traversal/panels",
-                                             "traversal/kernels"};
+    static const char *const traversals[] = {
+        "traversal/points", "traversal/blocks", "traversal/runs",   "traversal/tiles",
+        "traversal/chunks", "traversal/panels", "traversal/kernels"};
     Printer printer = {
         .arena = arena, .opencl = true, .helpers.arena = arena, .print_feed = print_feed};
     Text passes = {.arena = arena};
-    bool has_panels = false;
+    PassPlans all = {0};
     for (int i = 0; i < module->ops.count; i++) {
         for (int j = 0; j < plans[i]->passes.count; j++) {
             const PassPlan *plan = plans[i]->passes.items[j];
             print_pass(&printer, &passes, plans[i]->op, plan, j);
-            has_panels |= plan->has_panels;
+            APPEND(arena, all, plan);
         }
     }
     if (!passes.length)
         return format(arena, "%s\n/* It has no generated kernels. */\n", banner(arena, module));
     for (int i = 0; i < COUNT_OF(traversals); i++) {
         blank_line(&passes);
-        if (has_panels || !equal(traversals[i], "traversal/panels"))
-            append(&passes, skeleton_text(traversals[i]));
+
+        append(&passes, skeleton_text(traversals[i]));
     }
-    return format(arena, "%s\n\n%s\n%s\n%s", banner(arena, module), skeleton_text("common/prelude"),
-                  text_string(&printer.helpers), passes.data);
+    Map settled = settle_features(arena, all);
+    const char *whole = format(arena, "%s\n%s\n%s", skeleton_text("common/prelude"),
+                               text_string(&printer.helpers), passes.data);
+    return format(arena, "%s\n\n%s", banner(arena, module), prune(arena, whole, &settled));
 }

@@ -114,6 +114,16 @@ void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
 void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
 const char *point_axis(const Pass *pass, int grid_axis);
 
+enum { CALLED_HOOKS = 6 }; /* the first of plan.h's */
+const char *hook_name(int hook);
+
+/* features.c, prune.c. `settled` maps a macro to "0" or "1", and holds the hooks that do nothing.
+ */
+typedef LIST(const PassPlan *) PassPlans;
+void print_features(Text *text, const PassPlan *plan);
+Map settle_features(Arena *arena, PassPlans passes);
+const char *prune(Arena *arena, const char *source, const Map *settled);
+
 /* reference.c */
 void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
 void print_reference(Printer *printer, Text *text, const OpPlan *plan);

@@ -71,7 +71,7 @@ static void find_demands(const Planner *planner, Demand *columns, Demand *rows) 
 /* Rows of a block share the loads of a window that spans rows, and work that depends on the column
  * alone. Any stencil is worth the work-item that it would otherwise take for each row. */
 static bool rows_share_work(const Planner *planner) {
-    if (planner->pass->rank < 2 || !only_tiles(planner)) return false;
+    if (planner->pass->rank < 2 || !planner->plan->only_tiles) return false;
     for (int i = 0; i < planner->plan->windows.count; i++) {
         const Window *window = planner->plan->windows.items[i];
         for (int axis = 0; axis < window->array->rank; axis++)
@@ -137,7 +137,7 @@ static void choose_gpu_block(Planner *planner) {
     planner->run[FAMILY_GPU] = at_most(lowest_bit(items), widest);
     planner->runs = at_most(items / planner->run[FAMILY_GPU], 16);
     planner->rows =
-        only_tiles(planner) && layout.item_rows ? at_most(layout.item_rows, most / items) : 1;
+        planner->plan->only_tiles && layout.item_rows ? at_most(layout.item_rows, most / items) : 1;
 }
 
 int runs_for(const Planner *planner, const Sweep *sweep) {
@@ -196,7 +196,8 @@ void choose_blocks(Planner *planner) {
                 (window->transposed ? planner->rows : run) * bytes_along(window) % 4 == 0;
         planner->transposes |= window->transposed;
     }
-    plan->has_panels |= cpu_traversal(planner, planner->sweeps.items) == TRAVERSAL_PANELS;
+    for (int i = 0; i < planner->sweeps.count; i++)
+        plan->has_panels |= cpu_traversal(planner, &planner->sweeps.items[i]) == TRAVERSAL_PANELS;
     /* A stencil's rows are mostly in the cache already, and tables are slower than memory. */
     plan->prefetches = !planner->reads_far && planner->pass->rank && !has_sink(plan, TABLE_SINKS);
     for (int i = 0; i < plan->windows.count; i++)

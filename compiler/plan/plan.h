@@ -127,7 +127,9 @@ typedef struct PassPlan {
     Strings common; /* skeletons that the module prints once */
     bool wide[MAX_STREAMS]; /* moved a block at a time */
     const char *skews[MAX_STREAMS]; /* see SKEW in common/words.cl; NULL if unknown */
-    bool unrolls, uses_grid, slices, has_panels, has_extra_sweeps;
+    bool unrolls, uses_grid, slices, has_extra_sweeps;
+    bool has_tiles, only_tiles, has_panels; /* among its sweeps */
+    bool moves_short_lanes; /* of less than a word, so blocks may lie at odd addresses */
     bool prefetches; /* a CPU asks for its streams a few runs ahead */
     bool serial; /* some sink is */
     bool independent; /* it has no private arrays or images */

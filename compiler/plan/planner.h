@@ -122,7 +122,7 @@ void inner_bounds(Planner *planner, int grid_axis, const char **low, const char 
 /* sweeps.c, blocks.c, geometry.c */
 void assign_sweeps(Planner *planner);
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep);
-bool only_tiles(const Planner *planner);
+
 void choose_blocks(Planner *planner);
 int runs_for(const Planner *planner, const Sweep *sweep);
 void define_variant(Planner *planner);

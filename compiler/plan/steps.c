@@ -42,7 +42,14 @@ const char *product(Planner *planner, Strings factors) {
 }
 
 const char *all_of(Planner *planner, Strings conditions) {
-    return conditions.count ? join(planner->arena, conditions, " && ") : "1";
+    enum { LONGEST_FORMULA = 2000 }; /* half of the longest literal that C promises */
+    const char *all = conditions.count ? conditions.items[0] : "1";
+    for (int i = 1; i < conditions.count; i++) {
+        if (strlen(all) > LONGEST_FORMULA)
+            all = let(planner, format(planner->arena, "$all%d", planner->steps->count), "%s", all);
+        all = format(planner->arena, "%s && %s", all, conditions.items[i]);
+    }
+    return all;
 }
 
 const char *larger(Planner *planner, const char *left, const char *right) {

@@ -35,7 +35,7 @@ static void assign_panels(Planner *planner, Sink *sink) {
             if (keeps_axis(sink, axis) == kept) sweep.order[count++] = axis;
     join_panels(planner, &sweep, sink);
     bool takes_main = planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
-    planner->plan->has_panels = true;
+
     if (takes_main) planner->sweeps.items[0] = sweep;
     sink->sweep = takes_main ? 0 : add_sweep(planner, sweep);
 }
@@ -74,6 +74,8 @@ void assign_sweeps(Planner *planner) {
             plan->slices = true;
         }
     }
+    plan->only_tiles = planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
+    plan->has_tiles = plan->only_tiles || plan->slices;
     plan->has_extra_sweeps = planner->sweeps.count > 1;
     for (int i = 0; i < plan->sinks.count; i++)
         plan->sinks.items[i]->active = activity(planner, plan->sinks.items[i]);
@@ -86,10 +88,6 @@ Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
     return planner->held_bytes || (planner->transposes && planner->pass->rank == 2)
                ? TRAVERSAL_PANELS
                : TRAVERSAL_CHUNKS;
-}
-
-bool only_tiles(const Planner *planner) {
-    return planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
 }
 
 const char *sweep_name(Planner *planner, int sweep, const char *word) {

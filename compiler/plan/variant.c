@@ -148,8 +148,8 @@ static void define_alignment(Planner *planner) {
     Arena *arena = planner->arena;
     Movers movers = find_movers(planner);
     const Mover *lead = movers.items;
-    bool shifts = movers.count && !planner->plan->even && only_tiles(planner) && lead->shifts &&
-                  lead->points > 1 && lead->bytes == widest_access(lead->bytes);
+    bool shifts = movers.count && !planner->plan->even && planner->plan->only_tiles &&
+                  lead->shifts && lead->points > 1 && lead->bytes == widest_access(lead->bytes);
     if (shifts)
         let(planner, "$head", "(-%s.address & %d) / %d", lead->array->name,
             widest_access(lead->bytes * lead->points) - 1, lead->bytes);
@@ -167,6 +167,7 @@ static void define_alignment(Planner *planner) {
         if (scalar_size(mover.array->element.scalar) < 4)
             require_multiples(planner, &words, terms, 4);
     }
+    planner->plan->moves_short_lanes = words.count > 0;
     add_step(planner, KSPEC_DEFINE, "$ALIGNMENT", "%s",
              whole.count
                  ? format(arena, "$cpu || %s ? 16 : %s", all_of(planner, whole),

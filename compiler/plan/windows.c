@@ -182,10 +182,11 @@ void choose_loaded_windows(Planner *planner) {
         int64_t rows = 1;
         for (int axis = 0; axis + 1 < array->rank && rows <= MAX_LOADED_ROWS; axis++)
             rows *= window->axes[axis].high - window->axes[axis].low + 1;
-        bool along = last->scale &&
-                     last->grid_axis >=
-                         planner->pass->rank -
-                             (only_tiles(planner) || !follows_columns(planner, window) ? 2 : 1);
+        bool along =
+            last->scale &&
+            last->grid_axis >=
+                planner->pass->rank -
+                    (planner->plan->only_tiles || !follows_columns(planner, window) ? 2 : 1);
         window->transposed =
             last->grid_axis != planner->pass->rank - 1 && follows_columns(planner, window);
         window->loaded = along && (!window->stretches || planner->plan->fixes) &&

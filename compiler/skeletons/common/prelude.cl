@@ -4,7 +4,6 @@
  *   RUN, ROWS  a block of points, side by side and one above another
  *   RUNS       blocks that a work-item handles in one step
  *   NARROW     sizes are small enough to index in 32 bits
- *   FIXED      the arguments that loops depend on are small, and given as constants
  *   FILLED     no array with a border is empty
  *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
 #pragma OPENCL FP_CONTRACT OFF
@@ -32,15 +31,12 @@ typedef long index_t;
 #define FILLED 0
 #endif
 
-#ifndef FIXED
-#define FIXED 1
-#endif
-
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if FIXED
+/* With FIXED, the arguments that loops depend on are small, and given as constants. */
+#if defined(FIXED) && FIXED
 #define UNROLL_IF_FIXED UNROLL
 #else
 #define UNROLL_IF_FIXED
@@ -135,8 +131,7 @@ typedef struct {
     local u64 *exchange;
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
-    i64 first,
-        end; /* chunks: this step's first run, and the chunk's end. Panels: the same in rows */
+    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;

@@ -1,6 +1,6 @@
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
-#define WORDS(bytes) (CPU || !FIXED ? 1 : (bytes) / 4)
+#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)
 #define ALIGNED(bytes, lane) max(min((int)((bytes) & -(bytes)), ALIGNMENT), min((int)(lane), 4))
 #ifdef __ENDIAN_LITTLE__
 #define BYTE_SHIFT(offset, size) (8 * (offset))
@@ -17,7 +17,7 @@
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-
+#if SHORT_LANES
 #ifdef __NV_CL_C_VERSION
     /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
     if (size == 1) {
@@ -28,6 +28,7 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
         __builtin_assume(byte < 256);
         return byte;
     }
+#endif
 #endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
@@ -41,60 +42,75 @@ INLINE void store_field(u32 *words, int index, int size, u64 bits) {
     words[word] = offset ? words[word] | field : field;
 }
 
-/* At an odd address, the bytes before the first whole word and after the last make one word
- * between them, so no byte outside the block is touched. */
+/* At an odd address, the bytes before the first whole word and after the last make one word between
+ * them, so no byte outside the block is touched. */
+INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skipped) {
+    u32 ends = 0;
+    UNROLL for (int i = 0; i < 4; i++) {
+        ends |= (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
+    }
+    u32 word = ends;
+    UNROLL for (int i = 1; i <= count; i++) {
+        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        words[i - 1] = FUNNEL(word, next, skipped);
+        word = next;
+    }
+}
+
+INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
+    global u8 *first = to - skipped, *last = first + 4 * count;
+    UNROLL for (int i = 1; i < count; i++) {
+        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+    }
+    const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
+    if (skipped == 0) {
+        *(global u32 *)first = ends;
+    } else {
+        const ushort2 halves = as_ushort2(ends);
+        const uchar4 bytes = as_uchar4(ends);
+        if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
+        else *(global u16 *)last = halves.x;
+        if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
+        else *(global u16 *)(first + 2) = halves.y;
+    }
+}
+
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            uint4 piece = *(global const uint4 *)(from + 4 * i);
-            words[i] = piece.x, words[i + 1] = piece.y, words[i + 2] = piece.z,
-            words[i + 3] = piece.w;
+            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            words[i] = piece.x, words[i + 1] = piece.y;
+            words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) words[i] = *(global const u32 *)(from + 4 * i);
-    } else if (count) {
-        const int skipped = SKIPPED(from, skew);
-        u32 ends = 0;
-        UNROLL for (int i = 0; i < 4; i++) ends |=
-            (u32)from[i - skipped + (i < skipped ? 4 * count : 0)] << BYTE_SHIFT(i, 1);
-        u32 word = ends;
-        UNROLL for (int i = 1; i <= count; i++) {
-            u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
-            words[i - 1] = FUNNEL(word, next, skipped);
-            word = next;
-        }
+#if SHORT_LANES
+    } else if (alignment < 4 && skew != 0) {
+        load_skewed(words, from, count, SKIPPED(from, skew));
+#endif
+    } else {
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
-        UNROLL for (int i = 0; i < count; i += 4) * (global uint4 *)(to + 4 * i) =
-            (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
-    } else if (alignment == 8) {
-        UNROLL for (int i = 0; i < count; i += 2) * (global uint2 *)(to + 4 * i) =
-            (uint2)(words[i], words[i + 1]);
-    } else if (alignment == 4 || skew == 0) {
-        UNROLL for (int i = 0; i < count; i++) * (global u32 *)(to + 4 * i) = words[i];
-    } else {
-        const int skipped = SKIPPED(to, skew);
-        UNROLL for (int i = 1; i < count; i++) * (global u32 *)(to - skipped + 4 * i) =
-            FUNNEL(words[i - 1], words[i], 4 - skipped);
-        const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
-        global u8 *first = to - skipped, *last = first + 4 * count;
-        if (skipped == 0) {
-            *(global u32 *)first = ends;
-        } else {
-            const ushort2 halves = as_ushort2(ends);
-            const uchar4 bytes = as_uchar4(ends);
-            if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-            else *(global u16 *)last = halves.x;
-            if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-            else *(global u16 *)(first + 2) = halves.y;
+        UNROLL for (int i = 0; i < count; i += 4) {
+            *(global uint4 *)(to + 4 * i) =
+                (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
+    } else if (alignment == 8) {
+        UNROLL for (int i = 0; i < count; i += 2) {
+            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+        }
+#if SHORT_LANES
+    } else if (alignment < 4 && skew != 0) {
+        store_skewed(to, words, count, SKIPPED(to, skew));
+#endif
+    } else {
+        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
     }
 }

@@ -1,4 +1,4 @@
-/* All three kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
@@ -11,10 +11,12 @@
                      GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
                      exchange}}
 
+#if PREPARES
 KERNEL(prepare_results) {
     ENTER(1);
     prepare_all(IN_CONTEXT);
 }
+#endif
 
 KERNEL(visit_grid) {
     local Shared shared;
@@ -22,7 +24,9 @@ KERNEL(visit_grid) {
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
+#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
     merge_all(IN_CONTEXT);
 }
+#endif

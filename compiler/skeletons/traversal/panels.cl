@@ -1,3 +1,4 @@
+#if USES_PANELS
 #if TRAVERSAL == PANELS
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
@@ -34,4 +35,5 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
+#endif
 #endif

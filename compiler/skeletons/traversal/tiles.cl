@@ -1,3 +1,4 @@
+#if USES_TILES
 #if TRAVERSAL == TILES
 /* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
  * those before it. */
@@ -31,13 +32,13 @@ INLINE void visit_tile(CONTEXT, Point corner) {
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_block(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
+            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
         ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_block(IN_CONTEXT, &blocks[0], corner);
+            load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
@@ -59,6 +60,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point low = walk->low, high = walk->high;
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
+    Point first = {low.volume, low.plane, low.row, cut.y};
+#if EVEN
+    /* This changes nothing, but shows the compiler that blocks start at even coordinates. */
+    first.column = 0, first.row &= ROWS % 2 ? -1 : -2;
+#endif
     const int down = steps.z, below = walk->item * (int)steps.y >> 20,
               right = walk->item - below * walk->side;
     i64 column = walk->group, band = below < down ? below : steps.x;
@@ -68,14 +74,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at =
-            locate(bands, band, (EVEN ? 0 : cut.y) + (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT,
-                   (Point){low.volume + at.volume, low.plane + at.plane,
-                           (EVEN && ROWS % 2 == 0 ? low.row & -2 : low.row) + at.row * ROWS,
-                           at.column});
+        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
+        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
+                                       first.row + at.row * ROWS, first.column + at.column});
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
 }
+#endif
 #endif

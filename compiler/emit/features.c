@@ -1,0 +1,75 @@
+/* What the traversals ask about a pass. An answer that all of a module's passes share is settled
+ * when the module is generated, and the code for the other answer is left out. */
+#include "emit/printer.h"
+
+enum { FEATURES = 15 };
+
+typedef struct Features {
+    struct {
+        const char *name;
+        bool holds;
+    } items[FEATURES];
+} Features;
+
+static unsigned hooks_of(const PassPlan *plan) {
+    unsigned hooks = 0;
+    for (int i = 0; i < plan->sinks.count; i++) hooks |= plan->sinks.items[i]->hooks;
+    return hooks;
+}
+
+static Features features_of(const PassPlan *plan) {
+    return (Features){{
+        {"WINDOWS", plan->windows.count},
+        {"INDEPENDENT", plan->independent},
+        {"SERIAL", plan->serial},
+        {"SLICING", plan->slices},
+        {"STEADY", plan->fixes},
+        {"EVEN", plan->even},
+        {"PAIRS", plan->pairs},
+        {"PREFETCHES", plan->prefetches},
+        {"HOLDS_COLUMNS", plan->column_hold.values.count},
+        {"HOLDS_ROWS", plan->row_hold.values.count},
+        {"PREPARES", hooks_of(plan) & HOOK_PREPARE},
+        {"MERGES", hooks_of(plan) & HOOK_MERGE},
+        {"USES_TILES", plan->has_tiles},
+        {"USES_PANELS", plan->has_panels},
+        {"ONLY_TILES", plan->only_tiles},
+    }};
+}
+
+void print_features(Text *text, const PassPlan *plan) {
+    Features features = features_of(plan);
+    line(text, "#define RANK %d", plan->pass->rank);
+    for (int i = 0; i < FEATURES; i++)
+        line(text, "#define %s %d", features.items[i].name, features.items[i].holds);
+    blank_line(text);
+}
+
+static void settle(Arena *arena, Map *settled, const char *name, bool holds) {
+    map_put(arena, settled, name, (void *)(holds ? "1" : "0"));
+}
+
+Map settle_features(Arena *arena, PassPlans passes) {
+    Map settled = {0};
+    int counts[FEATURES] = {0};
+    unsigned hooks = 0;
+    bool short_lanes = false, columns = false, rows = false;
+    for (int i = 0; i < passes.count; i++) {
+        Features features = features_of(passes.items[i]);
+        for (int k = 0; k < FEATURES; k++) counts[k] += features.items[k].holds;
+        hooks |= hooks_of(passes.items[i]);
+        short_lanes |= passes.items[i]->moves_short_lanes;
+        columns |= passes.items[i]->column_hold.values.count > 0;
+        rows |= passes.items[i]->row_hold.values.count > 0;
+    }
+    Features names = features_of(passes.items[0]);
+    for (int k = 0; k < FEATURES; k++)
+        if (counts[k] % passes.count == 0) settle(arena, &settled, names.items[k].name, counts[k]);
+    settle(arena, &settled, "SHORT_LANES", short_lanes);
+    for (int hook = 0; hook < CALLED_HOOKS; hook++)
+        if (!(hooks >> hook & 1))
+            settle(arena, &settled, format(arena, "%s_all", hook_name(hook)), false);
+    if (!columns) settle(arena, &settled, "enter_columns", false);
+    if (!rows) settle(arena, &settled, "enter_row", false);
+    return settled;
+}

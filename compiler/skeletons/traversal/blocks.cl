@@ -1,0 +1,51 @@
+#if STEADY
+#define IN_BLOCK (FIXED ? LOADED : INSIDE)
+#else
+#define IN_BLOCK LOADED
+#endif
+
+#if !CPU
+INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        enter_row(IN_CONTEXT, corner, row, RUN);
+        UNROLL for (int column = 0; column < RUN; column++)
+            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+#if HOLDS_COLUMNS
+        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
+#endif
+    }
+#if !HOLDS_COLUMNS
+    UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
+#endif
+}
+
+INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
+    enter_row(IN_CONTEXT, corner, 0, count);
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
+}
+
+#if !ONLY_TILES
+/* One step: all loads first, so that they are in flight together. */
+INLINE void visit_runs(CONTEXT) {
+    Block blocks[RUNS];
+    bool whole[RUNS];
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        const Point corner = walk->corners[slot];
+        whole[slot] = walk->counts[slot] == RUN;
+#if WINDOWS
+        whole[slot] = whole[slot] && is_inner_row(walk, corner) &&
+                      corner.column >= walk->low.column && corner.column + RUN <= walk->high.column;
+#endif
+        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
+    }
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
+        else if (walk->counts[slot])
+            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
+    }
+    step_all(IN_CONTEXT);
+}
+#endif
+#endif

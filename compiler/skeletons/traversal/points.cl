@@ -1,0 +1,34 @@
+/* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
+#define TILES 0
+#define CHUNKS 1
+#define PANELS 2
+
+INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
+
+/* The point in `column` of a row that is counted through all outer axes. */
+INLINE Point locate(Point extent, i64 row, i64 column) {
+    if (RANK <= 2 || row < extent.row) return (Point){0, 0, RANK < 2 ? 0 : row, column};
+    const i64 plane = row / extent.row;
+    if (RANK == 3) return (Point){0, plane, row % extent.row, column};
+    return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
+}
+
+INLINE bool is_inner_row(const Walk *walk, Point at) {
+    return at.row >= walk->low.row && at.row < walk->high.row && at.plane >= walk->low.plane &&
+           at.plane < walk->high.plane && at.volume >= walk->low.volume &&
+           at.volume < walk->high.volume;
+}
+
+/* Works out what the first `count` points of a run share with those below them. */
+INLINE void enter_columns(CONTEXT, Point corner, int count) {
+#if HOLDS_COLUMNS
+    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#endif
+}
+
+/* Works out what the points of a run share with each other. */
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
