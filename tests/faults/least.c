@@ -12,6 +12,10 @@ static kspec_context *open_with(void **state, Pretence pretence) {
     kspec_close(*state);
     *state = NULL;
     driver.pretences[0] = pretence;
+    /* Only these limits bear on the GPU family, whose kernels take far longer to build. */
+    bool sized =
+        pretence.key == CL_KERNEL_WORK_GROUP_SIZE || pretence.key == CL_DEVICE_LOCAL_MEM_SIZE;
+    setenv("KSPEC_STYLE", sized ? "gpu" : "cpu", 1);
     assert_ok(kspec_open(&context, NULL));
     return *state = context;
 }
