@@ -171,9 +171,10 @@ Expression *apply_operation(Checker *checker, const Operation *operation, Span s
     /* Nothing later could give these operands a type. */
     bool needs_type =
         operation->code >= OP_POPCOUNT || (gives_bool(typing) && !all_constant(&application));
-    if (is_untyped(type) && needs_type) {
-        Scalar wanted = is_float(type) ? SCALAR_F32 : SCALAR_ERROR;
-        operands[0] = settle(checker, operands[0], wanted);
+    if (is_untyped(type) && needs_type && is_float(type)) {
+        type.scalar = checker->frame->in_formula ? SCALAR_F64 : SCALAR_F32;
+    } else if (is_untyped(type) && needs_type) {
+        operands[0] = settle(checker, operands[0], SCALAR_ERROR);
         type.scalar =
             is_error(operands[0]->type) ? SCALAR_ERROR : common_scalar(&application, typing);
     }

@@ -20,6 +20,13 @@ static void words_of_c_and_of_the_grammar_are_names(void **state) {
     assert_int_equal(total, -2);
 }
 
+static void an_integer_meets_a_float_literal_in_f32_on_either_side(void **state) {
+    (void)state;
+    uint8_t same[2];
+    assert_ok(accepted_forms_compared_ref(16777216, same));
+    assert_values(uint8_t, same, 1, 1);
+}
+
 static void an_example_runs(void **state) {
     (void)state;
     uint8_t levels[3];
@@ -31,6 +38,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(imports_and_awkward_comments_leave_a_working_op),
         cmocka_unit_test(words_of_c_and_of_the_grammar_are_names),
+        cmocka_unit_test(an_integer_meets_a_float_literal_in_f32_on_either_side),
         cmocka_unit_test(an_example_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

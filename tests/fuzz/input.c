@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "check/check.h"
+#include "ir/node.h"
 #include "variants.h"
 
 #include <stdlib.h>
@@ -52,6 +53,12 @@ static kspec_op describe(Arena *arena, const OpPlan *plan) {
                       .needs = plan->needs};
 }
 
+/* A literal's type must be settled by now, or each printer would pick its own. */
+static void check_typed(Visitor *visitor, Expression *node) {
+    if (is_untyped(node->type) || is_error(node->type)) abort();
+    if (node->function) visit_block(visitor, node->function->body);
+}
+
 const Module *check_input(Arena *arena, const char *bytes, size_t length) {
     const char *problem = NULL;
     const Source *source = source_from_bytes(arena, "input.kspec", bytes, length, &problem);
@@ -59,6 +66,10 @@ const Module *check_input(Arena *arena, const char *bytes, size_t length) {
     const Module *module = source ? check_module(source, (Overrides){0}, &diagnostics) : NULL;
     bool explained = problem || (diagnostics.errors && diagnostics.text.length);
     if (explained != !module) abort();
+    for (int i = 0; module && i < module->ops.count; i++)
+        for (int j = 0; j < module->ops.items[i]->passes.count; j++)
+            visit_block(&(Visitor){.expression = check_typed},
+                        module->ops.items[i]->passes.items[j]->body);
     return module;
 }
 

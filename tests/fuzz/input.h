@@ -5,7 +5,8 @@
 #include "emit/emit.h"
 #include "support/text.h"
 
-/* NULL if the spec is refused. Aborts if it is refused without a message. */
+/* NULL if the spec is refused. Aborts if it is refused without a message, or accepted with a node
+ * that has no type. */
 const Module *check_input(Arena *arena, const char *bytes, size_t length);
 /* Aborts if the runtime could not read a descriptor. `variants` gets clang's options for the
  * kernels, one set a line. */
