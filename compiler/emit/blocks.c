@@ -21,6 +21,7 @@ const char *unpack_helper(Printer *printer, Type type) {
                *name = helper_name(printer, &is_new, "unpack_%s", element);
     const char *field = format(arena, "load_field(words, %s, %d)",
                                type.lanes > 1 ? "first + #" : "first", scalar_size(type.scalar));
+    if (type_size(type) == 1) field = "load_byte(words, first)";
     const char *pattern = type.scalar == SCALAR_F32   ? "as_float((u32)%s)"
                           : type.scalar == SCALAR_F64 ? "as_double(%s)"
                                                       : "%s";
