@@ -130,20 +130,23 @@ INLINE u8x3 fetch_u8x3(global const u8 *from) {
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-#ifdef __NV_CL_C_VERSION
-    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
-    if (size == 1) {
-        u32 byte;
-        __asm__("prmt.b32 %0, %1, 0, %2;"
-                : "=r"(byte)
-                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
-        __builtin_assume(byte < 256);
-        return byte;
-    }
-#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
+
+/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+#ifdef __NV_CL_C_VERSION
+INLINE u32 load_byte(const u32 *words, int index) {
+    u32 byte;
+    __asm__("prmt.b32 %0, %1, 0, %2;"
+            : "=r"(byte)
+            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __builtin_assume(byte < 256);
+    return byte;
+}
+#else
+#define load_byte(words, index) load_field(words, index, 1)
+#endif
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -229,7 +232,7 @@ INLINE u8x3 unpack_u8x3(const u32 *words, int first) {
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
 
-INLINE u8 unpack_u8(const u32 *words, int first) { return load_field(words, first, 1); }
+INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE i32 max_i32(i32 a, i32 b) { return a > b ? a : b; }
 

@@ -151,20 +151,23 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-#ifdef __NV_CL_C_VERSION
-    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
-    if (size == 1) {
-        u32 byte;
-        __asm__("prmt.b32 %0, %1, 0, %2;"
-                : "=r"(byte)
-                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
-        __builtin_assume(byte < 256);
-        return byte;
-    }
-#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
+
+/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+#ifdef __NV_CL_C_VERSION
+INLINE u32 load_byte(const u32 *words, int index) {
+    u32 byte;
+    __asm__("prmt.b32 %0, %1, 0, %2;"
+            : "=r"(byte)
+            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __builtin_assume(byte < 256);
+    return byte;
+}
+#else
+#define load_byte(words, index) load_field(words, index, 1)
+#endif
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -243,7 +246,7 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
     }
 }
 
-INLINE u8 unpack_u8(const u32 *words, int first) { return load_field(words, first, 1); }
+INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE i64 add_i64(i64 a, i64 b) { return (i64)((u64)a + (u64)b); }
 
@@ -274,7 +277,6 @@ INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, 
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
                         int alignment, int skew) {
-
     if (alignment < 4 && skew != 0) {
         /* Nothing writes a window's array, and the rim leaves room for whole words around it. */
         const int skipped = SKIPPED(centre, skew);

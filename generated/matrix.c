@@ -201,7 +201,6 @@ static const char *const kspec_source[] = {
     "/* One row of a window: the words at `centre`, and some on either side. */\n",
     "INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,\n",
     "                        int alignment, int skew) {\n",
-    "\n",
     "    if (alignment < 4 && skew != 0) {\n",
     "        /* Nothing writes a window's array, and the rim leaves room for whole words around it. */\n",
     "        const int skipped = SKIPPED(centre, skew);\n",

@@ -188,7 +188,6 @@ INLINE f32 max_f32(f32 a, f32 b) { return NATIVE(fmax, f)(a, b); }
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
                         int alignment, int skew) {
-
     if (alignment < 4 && skew != 0) {
         /* Nothing writes a window's array, and the rim leaves room for whole words around it. */
         const int skipped = SKIPPED(centre, skew);

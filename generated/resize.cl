@@ -144,17 +144,6 @@ INLINE u8 nearest_u8(f32 a) {
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-#ifdef __NV_CL_C_VERSION
-    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
-    if (size == 1) {
-        u32 byte;
-        __asm__("prmt.b32 %0, %1, 0, %2;"
-                : "=r"(byte)
-                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
-        __builtin_assume(byte < 256);
-        return byte;
-    }
-#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }

@@ -125,20 +125,23 @@ INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
 
 INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-#ifdef __NV_CL_C_VERSION
-    /* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
-    if (size == 1) {
-        u32 byte;
-        __asm__("prmt.b32 %0, %1, 0, %2;"
-                : "=r"(byte)
-                : "r"(words[index / 4]), "r"(0x4440 + index % 4));
-        __builtin_assume(byte < 256);
-        return byte;
-    }
-#endif
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
 }
+
+/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+#ifdef __NV_CL_C_VERSION
+INLINE u32 load_byte(const u32 *words, int index) {
+    u32 byte;
+    __asm__("prmt.b32 %0, %1, 0, %2;"
+            : "=r"(byte)
+            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __builtin_assume(byte < 256);
+    return byte;
+}
+#else
+#define load_byte(words, index) load_field(words, index, 1)
+#endif
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -241,7 +244,7 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
 }
 
-INLINE u8 unpack_u8(const u32 *words, int first) { return load_field(words, first, 1); }
+INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 /* ---- prefix_sum_u32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_u32_1

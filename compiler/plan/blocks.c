@@ -157,7 +157,8 @@ int runs_for(const Planner *planner, const Sweep *sweep) {
 /* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
 static int choose_cpu_run(const Planner *planner) {
     Layout layout = planner->pass->layouts[FAMILY_CPU];
-    int run = planner->measure.has_open_loops || !planner->plan->unrolls || planner->transposes ? 16
+    int run = planner->measure.has_open_loops || !planner->plan->unrolls || planner->transposes
+                  ? CPU_SHORT_RUN
               : planner->plan->prefetches && !planner->plan->sinks.count ? 256
                                                                          : 4096;
     if (layout.group || layout.item_columns)

@@ -17,32 +17,43 @@ static const char *name_in(Planner *planner, const Sweep *sweep, const char *wor
     return sweep_name(planner, sweep_index(planner, sweep), word);
 }
 
+/* A point may take any time if its loops are not unrolled. */
+static const char *by_length(Planner *planner, const char *known, const char *unknown) {
+    return planner->measure.has_open_loops ? unknown : when_fixed(planner, known, unknown);
+}
+
 /* Enough groups to fill the device once: more would only add to what is merged at the end. */
 static const char *resident_groups(Planner *planner, Family family, const Sweep *sweep) {
-    Measure measure = planner->measure;
+
     int64_t fixed = planner->pass->layouts[family].groups;
     if (fixed) return number(planner, fixed < 1 << 16 ? fixed : 1 << 16);
-    if (family == FAMILY_CPU && measure.has_open_loops) return "$units * 16";
     if (family == FAMILY_CPU)
-        return format(planner->arena, "min($units * %d, cover($points, %lld))",
-                      has_sink(planner->plan, TABLE_SINKS) ? 2 : 4,
-                      (long long)CPU_GRAIN / (measure.cost + 1) + 1);
+        return by_length(planner,
+                         format(planner->arena, "min($units * %d, cover($points, %lld))",
+                                has_sink(planner->plan, TABLE_SINKS) ? 2 : 4,
+                                (long long)CPU_GRAIN / (planner->measure.cost + 1) + 1),
+                         "$units * 16");
     if (!planner->plan->sinks.count) return number(planner, MOST_GROUPS);
     /* Chunks and panels outnumber the places, so that the device evens them out. */
     if (!has_sink(planner->plan, TABLE_SINKS) && sweep->traversal != TRAVERSAL_TILES)
         return format(planner->arena, "$units * min(%d / $GROUP, 32)",
                       GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_PANELS ? 4 : 8));
-    return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %d))",
-                  GPU_ITEMS_PER_UNIT, measure.has_open_loops ? 1 : GPU_GRAIN);
+    return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %s))",
+                  GPU_ITEMS_PER_UNIT, by_length(planner, number(planner, GPU_GRAIN), "1"));
 }
 
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */
 static const char *group_limit(Planner *planner, const Sweep *sweep) {
     const char *limit = by_family(planner, resident_groups(planner, FAMILY_GPU, sweep),
                                   resident_groups(planner, FAMILY_CPU, sweep));
+    /* The data may keep one slice's groups busier than the others. Many short ones even that out.
+     */
     if (sweep->sliced)
-        limit = format(planner->arena, "max(%s / max($%sslices, 1), 1)", limit,
-                       sweep->sliced->instance.label);
+        limit = format(planner->arena, "max(max(%s / max($%sslices, 1), 1), %s)", limit,
+                       sweep->sliced->instance.label,
+                       planner->pass->layouts[FAMILY_GPU].groups
+                           ? "1"
+                           : "!$cpu * min($points >> 18, $units * 16)");
     for (int i = 0; i < planner->plan->sinks.count; i++) {
         const Sink *sink = planner->plan->sinks.items[i];
         if (sink->kind == SINK_HISTOGRAM && sink->array->element.scalar == SCALAR_U64 &&

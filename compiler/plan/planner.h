@@ -8,6 +8,7 @@
 #include "support/text.h"
 
 enum {
+    CPU_SHORT_RUN = 16, /* for points that take long, or whose reads cross rows */
     UNROLLED_COST = 3000, /* of one point, at most */
     BLOCK_COST = 8000 /* of the unrolled code of one step */
 };

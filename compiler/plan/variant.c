@@ -239,11 +239,17 @@ static const char *block_rows(Planner *planner) {
                   LARGE_GRID, planner->extents.items[planner->pass->rank - 2], LEAST_BANDS);
 }
 
+static const char *cpu_run(Planner *planner) {
+    int run = planner->run[FAMILY_CPU];
+    return when_fixed(planner, number(planner, run),
+                      number(planner, run < CPU_SHORT_RUN ? run : CPU_SHORT_RUN));
+}
+
 void define_variant(Planner *planner) {
     add_step(planner, KSPEC_DEFINE, "$CPU", "$cpu");
     add_step(planner, KSPEC_DEFINE, "$RUN", "%s",
              by_family(planner, when_fixed(planner, number(planner, planner->run[FAMILY_GPU]), "1"),
-                       number(planner, planner->run[FAMILY_CPU])));
+                       cpu_run(planner)));
     add_step(planner, KSPEC_DEFINE, "$ROWS", "%s", by_family(planner, block_rows(planner), "1"));
     define_group(planner);
     define_narrow(planner);

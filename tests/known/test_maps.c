@@ -3,6 +3,8 @@
 #include "numbers.h"
 #include "vector.h"
 
+#include <float.h>
+
 enum { COUNT = 3 * 5 * 71 };
 
 static void integers_wrap_and_never_trap(void **state) {
@@ -69,6 +71,35 @@ static void updates_in_place(void **state) {
         assert_exactly(values[i], pow(start[i], 3) / 4 + 1.5 - 3 * start[i]);
 }
 
+/* OpenCL allows these three units in the last place, and may flush what is below FLT_MIN. */
+static void assert_within_bounds(float got, double exact) {
+    if (isnan(exact)) assert_true(isnan(got));
+    else if (fabs(exact) > FLT_MAX) assert_exactly(got, copysign(INFINITY, exact));
+    else assert_near(got, exact, fabs(exact) < FLT_MIN ? FLT_MIN : ldexp(3, ilogb(exact) - 23));
+}
+
+static void exponentials_keep_to_their_bounds(void **state) {
+    enum { SAMPLES = 1 << 18 };
+    static const float special[] = {0,       -0.0F,   1,      INFINITY, -INFINITY, NAN,
+                                    FLT_MAX, FLT_MIN, 88.72F, 88.73F,   127.99F,   128};
+    float *values = allocate(SAMPLES * sizeof *values),
+          *results = allocate(4 * sizeof *results * SAMPLES);
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        uint32_t bits = i * 16383U; /* through all exponents */
+        memcpy(&values[i], &bits, sizeof bits);
+        if (fabsf(values[i]) < FLT_MIN) values[i] = 1 + (float)(i % 1024) / 0x1p20F;
+    }
+    memcpy(values, special, sizeof special);
+    RUN(numbers_exponentials, values, results, SAMPLES);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        double value = values[i], exact[] = {exp(value), exp2(value), log(value), log2(value)};
+        for (size_t k = 0; k < LENGTH(exact); k++)
+            assert_within_bounds(results[4 * i + k], exact[k]);
+    }
+    free(values);
+    free(results);
+}
+
 static void grids_are_row_major(void **state) {
     int64_t cells[3][COUNT] = {{0}};
     RUN(vector_index_1d, cells[0], COUNT);
@@ -84,6 +115,7 @@ int main(int count, char **words) {
         cmocka_unit_test(mixed_integers_take_a_type_that_holds_both),
         cmocka_unit_test(casts_saturate),
         cmocka_unit_test(floats_skip_nan_and_are_never_contracted),
+        cmocka_unit_test(exponentials_keep_to_their_bounds),
         cmocka_unit_test(products_of_each_type),
         cmocka_unit_test(updates_in_place),
         cmocka_unit_test(grids_are_row_major),

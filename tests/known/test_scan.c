@@ -28,6 +28,13 @@ static void float_totals_match_a_loop(void **state) {
     }
 }
 
+static void scans_run_down_columns(void **state) {
+    int32_t sums[6], least[6];
+    RUN(folds_downward, (int32_t[]){4, -1, 2, 5, 7, -3}, sums, least, 3, 2);
+    assert_values(int32_t, sums, 4, -1, 6, 4, 13, 1);
+    assert_values(int32_t, least, INT32_MAX, INT32_MAX, 4, -1, 2, -1);
+}
+
 static void a_scan_may_overwrite_its_input(void **state) {
     uint32_t values[] = {5, 7, 11, 13};
     RUN(scan_offsets, values, values, 4);
@@ -75,6 +82,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(running_totals_match_a_loop),
         cmocka_unit_test(float_totals_match_a_loop),
+        cmocka_unit_test(scans_run_down_columns),
         cmocka_unit_test(a_scan_may_overwrite_its_input),
         cmocka_unit_test(scratch_from_earlier_launches_never_shows),
         cmocka_unit_test(compaction_keeps_order_and_drops_what_does_not_fit),
