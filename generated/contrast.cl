@@ -2728,7 +2728,8 @@ INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
 /* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
+    /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
+    const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
     to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
@@ -2852,7 +2853,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
-    } while (walk->first < walk->end);
+    } while (RANK && walk->first < walk->end);
     finish_all(IN_CONTEXT);
 }
 #endif

@@ -51,6 +51,7 @@ typedef long index_t;
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -60,6 +61,7 @@ typedef long index_t;
 #else
 #define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_TWICE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
@@ -1484,10 +1486,14 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
 }
 #endif
 
-#if INDEPENDENT
-#define AT_ONCE VECTORIZE
-#else
+#if !INDEPENDENT
 #define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#if STEADY
+#define AT_ONCE VECTORIZE_TWICE /* a long sum waits on each of its additions */
+#else
+#define AT_ONCE VECTORIZE
+#endif
 #endif
 
 #if CPU
@@ -1499,7 +1505,8 @@ INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
 /* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
+    /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
+    const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
     to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
@@ -1620,7 +1627,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
-    } while (walk->first < walk->end);
+    } while (RANK && walk->first < walk->end);
     finish_all(IN_CONTEXT);
 }
 #endif

@@ -5639,10 +5639,10 @@ INLINE void visit_runs(CONTEXT) {
 #endif
 #endif
 
-#if INDEPENDENT
-#define AT_ONCE VECTORIZE
-#else
+#if !INDEPENDENT
 #define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#define AT_ONCE VECTORIZE
 #endif
 
 #if CPU
@@ -5662,7 +5662,8 @@ INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
 /* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
+    /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
+    const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if PREFETCHES
     Point later = corner;
@@ -5781,7 +5782,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
-    } while (walk->first < walk->end);
+    } while (RANK && walk->first < walk->end);
     finish_all(IN_CONTEXT);
 }
 #endif

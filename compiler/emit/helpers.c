@@ -109,9 +109,8 @@ const char *scalar_helper(Printer *printer, const Operation *operation, Scalar s
                                    operation->word ? operation->word : operation->name, type);
     if (!is_new) return name;
     const char *form = operation_form(printer, operation, scalar);
-    if (printer->opencl && scalar == SCALAR_F32 &&
-        is_one_of(operation->name, "exp exp2 log log2")) {
-        need_skeleton(printer, "common/exponentials");
+    if (printer->opencl && scalar == SCALAR_F32 && operation->skeleton) {
+        need_skeleton(printer, operation->skeleton);
         form = format(printer->arena, "inline_%s", form);
     }
     Strings parameters = {0};

@@ -68,7 +68,8 @@ Code float_code(Printer *printer, Scalar from, Scalar to, Code value);
 /* A size, a scalar parameter or an array of the op. */
 const char *given_name(const Printer *printer, const char *label);
 
-/* access.c, lookup.c */
+/* access.c, reads.c, lookup.c */
+const char *table_code(Printer *printer, const Array *array);
 const char *address_code(Printer *printer, const Array *array, Strings indices, bool narrow);
 const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow);
 const char *put_code(Printer *printer, const Array *array, Strings indices, const char *value);

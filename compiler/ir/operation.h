@@ -63,6 +63,7 @@ typedef struct Operation {
     int precedence; /* operators: higher binds tighter */
     const char *integer_form, *float_form;
     const char *reference_form; /* where C lacks what OpenCL C has */
+    const char *skeleton; /* that defines inline_<name>, a kernel's form for f32 */
     double (*fold_one)(double);
     double (*fold_two)(double, double);
     double (*fold_three)(double, double, double);

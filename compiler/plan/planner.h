@@ -83,6 +83,7 @@ const char *pass_scratch(Planner *planner, const char *label, const char *word, 
                          const char *bytes);
 /* An initializer of a View. */
 const char *pass_view(Planner *planner, const Array *array, bool gathered);
+void add_once(Planner *planner, Strings *list, const char *item);
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) PRINTF_LIKE(3);
 void add_skeletons(Planner *planner, Strings *list, const char *names);
 
@@ -106,7 +107,7 @@ void define_fixed(Planner *planner, Strings conditions);
 const char *affordable(Planner *planner, int runs, int cost);
 const char *when_fixed(Planner *planner, const char *fixed, const char *otherwise);
 
-/* survey.c, ranges.c, holds.c, windows.c */
+/* survey.c, ranges.c, holds.c, windows.c, reach.c */
 void survey_pass(Planner *planner);
 void add_variable(Arena *arena, Variables *list, Variable *variable);
 bool has_sink(const PassPlan *plan, unsigned kinds);
@@ -120,13 +121,14 @@ void choose_loaded_windows(Planner *planner);
 /* The part of a grid axis where no window leaves its array. */
 void inner_bounds(Planner *planner, int grid_axis, const char **low, const char **high);
 
-/* sweeps.c, blocks.c, geometry.c */
+/* sweeps.c, blocks.c, variant.c, alignment.c, geometry.c */
 void assign_sweeps(Planner *planner);
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep);
 
 void choose_blocks(Planner *planner);
 int runs_for(const Planner *planner, const Sweep *sweep);
 void define_variant(Planner *planner);
+void define_alignments(Planner *planner);
 void define_skews(Planner *planner, const char *first_row);
 void lay_out_sweep(Planner *planner, Sweep *sweep);
 const char *sweep_name(Planner *planner, int sweep, const char *word);

@@ -145,3 +145,9 @@ void add_skeletons(Planner *planner, Strings *list, const char *names) {
         names += length + (names[length] == ' ');
     }
 }
+
+void add_once(Planner *planner, Strings *list, const char *item) {
+    for (int i = 0; i < list->count; i++)
+        if (equal(list->items[i], item)) return;
+    APPEND(planner->arena, *list, item);
+}

@@ -52,6 +52,7 @@ typedef long index_t;
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -61,6 +62,7 @@ typedef long index_t;
 #else
 #define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_TWICE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED

@@ -20,7 +20,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         visit_runs(IN_CONTEXT);
         walk->first += GROUP * RUNS;
-    } while (walk->first < walk->end);
+    } while (RANK && walk->first < walk->end);
     finish_all(IN_CONTEXT);
 }
 #endif

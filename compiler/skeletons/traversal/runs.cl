@@ -1,7 +1,11 @@
-#if INDEPENDENT
-#define AT_ONCE VECTORIZE
-#else
+#if !INDEPENDENT
 #define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#if STEADY
+#define AT_ONCE VECTORIZE_TWICE /* a long sum waits on each of its additions */
+#else
+#define AT_ONCE VECTORIZE
+#endif
 #endif
 
 #if CPU
@@ -28,7 +32,8 @@ INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
 /* One step: one run. */
 INLINE void visit_runs(CONTEXT) {
     const Point corner = walk->corners[0];
-    const int count = walk->counts[0];
+    /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
+    const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
     to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;

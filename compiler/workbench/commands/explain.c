@@ -1,5 +1,5 @@
 /* kspec explain. The words are the planner's; this gives it the values that the device led to. */
-#include "plan/explain.h"
+#include "explain/explain.h"
 #include "workbench/job.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* kspec run */
-#include "plan/explain.h"
+#include "explain/explain.h"
 #include "workbench/files/convert.h"
 #include "workbench/files/drafts.h"
 #include "workbench/job.h"

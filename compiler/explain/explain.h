@@ -1,6 +1,6 @@
 /* A plan in plain words, once a device and some arguments have given its formulas their values. */
-#ifndef KSPEC_PLAN_EXPLAIN_H
-#define KSPEC_PLAN_EXPLAIN_H
+#ifndef KSPEC_EXPLAIN_EXPLAIN_H
+#define KSPEC_EXPLAIN_EXPLAIN_H
 
 #include "plan/plan.h"
 

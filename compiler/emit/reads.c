@@ -1,0 +1,98 @@
+/* Reads at computed indices, with or without a border. */
+#include "emit/printer.h"
+
+static Code plain_read(Printer *printer, const Array *array, const Code *indices) {
+    Arena *arena = printer->arena;
+    if (array->role > ROLE_TEMP) {
+        const char *position = array->rank > 1
+                                   ? parenthesized(printer, indices[0], PRECEDENCE_UNARY)
+                                   : indices[0].text;
+        for (int axis = 1; axis < array->rank; axis++)
+            position = format(arena, axis > 1 ? "(%s) * %s + %s" : "%s * %s + %s", position,
+                              extent_code(printer, array, axis),
+                              parenthesized(printer, indices[axis], PRECEDENCE_UNARY));
+        return (Code){format(arena, "%s[%s]", table_code(printer, array), position),
+                      PRECEDENCE_PRIMARY, false};
+    }
+    Strings texts = {0};
+    for (int axis = 0; axis < array->rank; axis++) APPEND(arena, texts, indices[axis].text);
+    return (Code){fetch_code(printer, array, texts, true), PRECEDENCE_UNARY, false};
+}
+
+static const char *const border_names[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
+
+/* Maps any index into an axis of `n` elements, n > 0. */
+const char *border_helper(Printer *printer, Border border, const char *type) {
+    static const char *const bodies[] = {
+        [BORDER_CLAMP] = "i < 0 ? 0 : i < n ? i : n - 1",
+        [BORDER_WRAP] = "if (i >= 0 && i < n) return i;\ni %= n;\nreturn i < 0 ? i + n : i;",
+        [BORDER_MIRROR] = "if (i >= 0 && i < n) return i;\nif (n == 1) return 0;\ni %= 2 * n - "
+                          "2;\nif (i < 0) i += 2 * n - 2;\nreturn i < n ? i : 2 * n - 2 - i;",
+        [BORDER_SYMMETRIC] = "if (i >= 0 && i < n) return i;\ni = (i < 0 ? -1 - i : i) % (2 * "
+                             "n);\nreturn i < n ? i : 2 * n - 1 - i;",
+    };
+    bool is_new = false;
+    const char *name = helper_name(printer, &is_new, "%s_%s", border_names[border], type);
+    if (is_new)
+        define_helper(printer, false, "index_t", name,
+                      format(printer->arena, "%s i, index_t n", type), bodies[border]);
+    return name;
+}
+
+/* A constant border reads element 0 and then discards it, since branches keep a CPU from
+ * vectorizing and a GPU from loading early. */
+static const char *bordered_body(Printer *printer, const Array *array, const char *type) {
+    Arena *arena = printer->arena;
+    bool pads = array->border == BORDER_CONSTANT;
+    Code indices[MAX_RANK] = {0};
+    Strings empty = {0}, inside = {0};
+    Text body = {.arena = arena};
+    for (int axis = 0; axis < array->rank; axis++) {
+        const char *extent = extent_code(printer, array, axis);
+        indices[axis] =
+            (Code){pads ? format(arena, "in%d ? i%d : 0", axis, axis)
+                        : format(arena, "%s(i%d, %s)", border_helper(printer, array->border, type),
+                                 axis, extent),
+                   pads ? PRECEDENCE_SELECT : PRECEDENCE_PRIMARY, true};
+        if (pads)
+            append(&body, format(arena, "const bool in%d = (i%d >= 0) & (i%d < %s);\n", axis, axis,
+                                 axis, extent));
+        APPEND(arena, inside, format(arena, "in%d", axis));
+        APPEND(arena, empty, format(arena, "%s == 0", extent));
+    }
+    if (array->role <= ROLE_TEMP)
+        append(&body, format(arena, "if (!FILLED && (%s)) return %s;\n", join(arena, empty, " || "),
+                             pads ? "outside" : lanes_literal(printer, array->element, "0")));
+    const char *element = plain_read(printer, array, indices).text,
+               *lane = array->element.lanes > 1 ? ".lane[#]" : "";
+    if (pads) {
+        append(&body, format(arena, "const %s element = %s;\n", print_type(printer, array->element),
+                             element));
+        element = lanes_literal(
+            printer, array->element,
+            format(arena, "%s ? element%s : outside%s", join(arena, inside, " & "), lane, lane));
+    }
+    return format(arena, "%sreturn %s;", text_string(&body), element);
+}
+
+const char *border_name(Border border) { return border_names[border]; }
+
+Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {
+    if (!bordered) return plain_read(printer, array, indices);
+    bool narrow = true, is_new = false;
+    for (int axis = 0; axis < array->rank; axis++) narrow = narrow && indices[axis].narrow;
+    const char *type = narrow ? "index_t" : "i64";
+    Access access = access_to(printer, array);
+    const char *name =
+        helper_name(printer, &is_new, "%s_%s_%s", access.key, border_names[array->border], type);
+    Code arguments[MAX_RANK + 1] = {{.text = access.arguments}};
+    for (int axis = 0; axis < array->rank; axis++) {
+        arguments[axis + 1] = indices[axis];
+        access.parameters = format(printer->arena, "%s, %s i%d", access.parameters, type, axis);
+    }
+    if (is_new)
+        define_helper(printer, array->element.scalar == SCALAR_F64,
+                      print_type(printer, array->element), name, access.parameters,
+                      bordered_body(printer, &access.inside, type));
+    return call_code(printer, name, arguments, array->rank + 1);
+}

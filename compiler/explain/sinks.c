@@ -1,0 +1,90 @@
+/* Explains how each reducer is worked out. */
+#include "explain/explainer.h"
+
+void explain_binning(Explainer *explainer, const char *label, const char *subject) {
+    if (value_of(explainer, label, "method") > 0)
+        because(
+            explainer,
+            "%s finds a bin by multiplying. Bins whose width is a power of two need only a shift.",
+            subject);
+    if (value_of(explainer, label, "exact") == 0)
+        because(explainer,
+                "%s checks samples near an edge against a table, since arithmetic alone could "
+                "misplace them.",
+                subject);
+}
+
+static void explain_table(Explainer *explainer, const Sink *sink) {
+    const char *label = sink->instance.label, *name = sink->array->name,
+               *cells = counted(explainer, value_of(explainer, label, "cells"), "cell");
+    long long form = value_of(explainer, label, "form"),
+              copies = value_of(explainer, label, "copies"),
+              fit = value_of(explainer, label, "fit");
+    const char *ending = value_of(explainer, label, "depth") > 0
+                             ? "leaves its own table for a second kernel to merge"
+                         : value_of(explainer, label, "once") > 0
+                             ? "adds into the result atomically, with no kernel to clear it first"
+                             : "adds into the result atomically";
+    const char *kept =
+        form == 0   ? format(explainer->arena, "all in local memory, in %lld cop%s", copies,
+                           copies == 1 ? "y" : "ies")
+        : form == 1 ? format(explainer->arena, "in %s that take turns in local memory",
+                             counted(explainer, value_of(explainer, label, "slices"), "slice"))
+                    : format(explainer->arena, "of which local memory caches %lld",
+                             value_of(explainer, label, "room"));
+    say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
+        sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
+    if (form > 0)
+        because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells, fit,
+                form == 1 ? "the input is read again for each slice"
+                          : "feeds that miss the cache are global atomics");
+    if (sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) > 1)
+        explain_binning(explainer, label, format(explainer->arena, "'%s'", name));
+    if (sink->kind == SINK_TABLE)
+        because(explainer,
+                "'%s' is fed at computed indices, so it is a table; indexed by grid variables it "
+                "would be a fold, with no atomics.",
+                name);
+    if (is_float(sink->value) && !explainer->is_cpu && value_of(explainer, "GROUP", "") > copies)
+        because(explainer,
+                "'%s' holds floats, for which OpenCL has no atomics, so each feed takes several "
+                "exchanges. A small table of sums gives each work-item its own copy instead.",
+                name);
+}
+
+void explain_sink(Explainer *explainer, const Sink *sink) {
+    const char *name = sink->array->name;
+    if (is_table(sink)) {
+        explain_table(explainer, sink);
+    } else if (sink->kind == SINK_COLUMN_SCAN) {
+        say(explainer,
+            "'%s' is a scan down the columns: each panel starts from the totals of those above it.",
+            name);
+    } else if (is_ordered(sink)) {
+        say(explainer, "'%s' is a %s: each chunk starts from the total of the chunks before it.",
+            name, sink->kind == SINK_SCAN ? "scan" : "list");
+        if (value_of(explainer, "groups", "") > 1)
+            because(explainer,
+                    "'%s' takes two sweeps, since in OpenCL one group cannot safely wait for "
+                    "another's total.",
+                    name);
+    } else {
+        say(explainer,
+            "'%s' folds %s. Partial results are joined in a fixed order, with no atomics%s.", name,
+            sink->kind == SINK_WHOLE  ? "the whole grid"
+            : sink->kind == SINK_ROWS ? "along the rows"
+                                      : "down the columns",
+            is_float(sink->value) && sink->array->combine == OP_ADD ? ", and the sum is compensated"
+                                                                    : "");
+        if (sink->sweep)
+            because(explainer,
+                    "'%s' cannot share the traversal of the other results, so the body runs again "
+                    "for it.",
+                    name);
+    }
+    if (explainer->is_cpu && sink->serial)
+        because(explainer,
+                "Neighbouring points may update the same value of '%s', so their loop is not "
+                "marked as vectorizable.",
+                name);
+}
