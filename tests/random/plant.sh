@@ -26,8 +26,8 @@ try() {
     case $1 in
     prover) "$programs/test_random_prover" "$2" $(($3 * 500)) $(($3 * 500 + 500)) ;;
     races)
-        oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 12 \
-            "${specs[@]}" --only gpu --points 400 --excuse 'OCLGRIND FATAL'
+        oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 64 \
+            --build-options '-cl-opt-disable -Dalways_inline=unused' "${specs[@]}" --only gpu --points 400
         ;;
     *) "${specs[@]}" --only "$1" ;;
     esac
