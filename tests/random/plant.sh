@@ -14,7 +14,7 @@ cp -r "$root"/{CMakeLists.txt,compiler,runtime} "$work"
 cd "$work"
 
 build() {
-    cmake --build build --target kspecc --parallel "$(nproc)" >build.log || {
+    cmake --build build --target kspecc --parallel "$(nproc)" >build.log 2>&1 || {
         cat build.log
         exit 1
     }

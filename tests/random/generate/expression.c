@@ -172,11 +172,35 @@ static Node *same_bits(Generator *generator, Type wish, int depth) {
     return reinterpret(generator->spec, wish.scalar, value);
 }
 
+/* Arithmetic whose range is known and small, so that the compiler drops the guards around it. */
+static Node *narrow_term(Generator *generator, int lanes, int depth) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    if (depth <= 0)
+        return reinterpret(spec, PICK(dice, U8, I8, I8, U16, I16),
+                           leaf(generator, (Type){I32, lanes}, 0));
+    Node *a = narrow_term(generator, lanes, depth - between(dice, 1, 2));
+    Node *b = chance(dice, 70) ? integer(spec, PICK(dice, 1, 2, 3, 7, 8, 16, 127, 128, 255, 256,
+                                                    257, 65535, -1, -3, -128))
+                               : narrow_term(generator, lanes, 0);
+    if (chance(dice, 15)) return unary(spec, PICK(dice, NEGATE, COMPLEMENT, ABS, SIGN), a);
+    return binary(spec,
+                  PICK(dice, between(dice, MULTIPLY, BIT_OR), between(dice, MULTIPLY, BIT_OR),
+                       between(dice, DIVIDE, SUBTRACT), PICK(dice, MIN, MAX)),
+                  a, b);
+}
+
 static Node *compound(Generator *generator, Type wish, int depth) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Type other = {any_scalar(generator), wish.lanes}, vector = {wish.scalar, between(dice, 2, 4)};
-    switch (between(dice, 0, 24)) {
+    switch (between(dice, 0, 28)) {
+    case 13:
+    case 14:
+    case 15:
+    case 16:
+        other.scalar = PICK(dice, U8, U8, I8, U16, I16, U32, U64);
+        return cast(spec, other, narrow_term(generator, wish.lanes, between(dice, 1, 3)));
     case 0:
     case 1: return cast(spec, wish, expression(generator, other, depth));
     case 2: return cast(spec, wish, condition(generator, wish.lanes, depth));
