@@ -554,7 +554,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -1725,7 +1726,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,

@@ -562,7 +562,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -853,7 +854,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -1143,7 +1145,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -1435,7 +1438,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -1727,7 +1731,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -2032,7 +2037,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -2322,7 +2328,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -2621,7 +2628,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -2919,7 +2927,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -3211,7 +3220,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -3504,7 +3514,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -3791,7 +3802,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -4082,7 +4094,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -4405,7 +4418,8 @@ INLINE void sums_collect(const sums_Given *given, u32 cell) {
     sums_Cell all = sums_cell(sums_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = sums_plus(all, given->partials[group * given->cells + cell]);
-    if (sums_amount(all) != sums_identity()) sums_spill(given, cell, sums_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    sums_spill(given, cell, sums_amount(all));
 }
 
 INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
@@ -4727,7 +4741,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
@@ -5029,7 +5044,8 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
     counts_Cell all = counts_cell(counts_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = counts_plus(all, given->partials[group * given->cells + cell]);
-    if (counts_amount(all) != counts_identity()) counts_spill(given, cell, counts_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,

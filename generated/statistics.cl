@@ -1596,7 +1596,8 @@ INLINE void spread_collect(const spread_Given *given, u32 cell) {
     spread_Cell all = spread_cell(spread_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = spread_plus(all, given->partials[group * given->cells + cell]);
-    if (spread_amount(all) != spread_identity()) spread_spill(given, cell, spread_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    spread_spill(given, cell, spread_amount(all));
 }
 
 INLINE void spread_feed(const spread_Given *given, spread_State *state, const Walk *walk, Place at,
@@ -2115,7 +2116,8 @@ INLINE void spread_collect(const spread_Given *given, u32 cell) {
     spread_Cell all = spread_cell(spread_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = spread_plus(all, given->partials[group * given->cells + cell]);
-    if (spread_amount(all) != spread_identity()) spread_spill(given, cell, spread_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    spread_spill(given, cell, spread_amount(all));
 }
 
 INLINE void spread_feed(const spread_Given *given, spread_State *state, const Walk *walk, Place at,

@@ -13,6 +13,7 @@ static const char usage[] =
     "  --device NAME   as for kspec_open\n"
     "  --only TARGET   reference, cpu or gpu: the C reference, or one kernel family\n"
     "  --points N      the size of the largest grids (default 20000)\n"
+    "  --once          run each spec at one size, not at three or four\n"
     "  --seconds N     start no spec after this long\n"
     "  --keep FOLDER   where failing specs stay (default random-failures)\n"
     "  --shrink        make failing specs smaller\n"
@@ -69,7 +70,9 @@ int main(int count, char **words) {
                        .points = 20000,
                        .targets = REFERENCE | CPU_FAMILY | GPU_FAMILY};
     for (int i = 1; i < count; i++) {
-        if (strcmp(words[i], "--shrink") == 0) {
+        if (strcmp(words[i], "--once") == 0) {
+            options.once = true;
+        } else if (strcmp(words[i], "--shrink") == 0) {
             options.shrinks = true;
         } else if (i + 1 < count && read_option(&options, words[i], words[i + 1])) {
             i++;

@@ -81,5 +81,6 @@ INLINE void SELF_collect(const SELF_Given *given, u32 cell) {
     SELF_Cell all = SELF_cell(SELF_identity());
     for (i64 group = 0; group < given->depth; group++)
         all = SELF_plus(all, given->partials[group * given->cells + cell]);
-    if (SELF_amount(all) != SELF_identity()) SELF_spill(given, cell, SELF_amount(all));
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    SELF_spill(given, cell, SELF_amount(all));
 }

@@ -77,7 +77,12 @@ static void run_trials(Spec *spec, const kspec_op *op, const Options *options,
     Trial *trial = spec_allocate(spec, sizeof *trial);
     trial->spec = spec;
     /* Empty arrays need kernels of their own, which only every third spec pays for. */
-    for (int round = 0; round < ROUNDS - (spec->seed % 3 != 0) && !outcome->verdict; round++) {
+    static const int single_rounds[] = {0, 1, 0, 2, 0, 1, 0, 3};
+    int first = options->once ? single_rounds[spec->seed % 8] : 0;
+    for (int turn = 0; turn < ROUNDS - (spec->seed % 3 != 0) && !outcome->verdict &&
+                       !(options->once && outcome->launches);
+         turn++) {
+        int round = (first + turn) % ROUNDS;
         if (!prepare_trial(trial, round, options->points)) continue;
         if (trial->machine.escaped) decide(outcome, WRONG, "it compiles, yet indexes out of range");
         for (int target = REFERENCE; target <= GPU_FAMILY && !outcome->verdict; target *= 2) {

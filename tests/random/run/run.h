@@ -14,7 +14,7 @@ typedef struct Options {
     const char *kspecc, *cc, *include, *device, *keep, *excuse;
     uint64_t first, end;
     int jobs, points, seconds, targets;
-    bool shrinks;
+    bool shrinks, once;
 } Options;
 
 typedef enum Verdict {
