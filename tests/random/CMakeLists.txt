@@ -19,11 +19,6 @@ add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::k
 add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 3000)
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
-add_test(NAME random.kernels
-  COMMAND sh -c "ulimit -s 262144 && exec \"$0\" --seeds 0..16" $<TARGET_FILE:test_random>)
+add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 0..16)
 set_tests_properties(random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
 set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)
-# PoCL builds these kernels several times faster when it does not optimize them, but they then need
-# more stack.
-set_tests_properties(random.kernels PROPERTIES
-  ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable;POCL_WORK_GROUP_METHOD=loops")
