@@ -12,7 +12,7 @@ bool check_indices(Checker *checker, const Array *array, const Syntax *element,
     SyntaxList list = element->kind == SYNTAX_INDEX ? part(element, 1)->parts : (SyntaxList){0};
     bool sound = !is_error(array->element);
     for (int i = 0; i < list.count; i++) {
-        Expression *index = check_index(checker, list.items[i]);
+        Expression *index = check_index(checker, list.items[i], is_periodic(array->border));
         sound = sound && !is_error(index->type);
         APPEND(checker->arena, *indices, index);
     }

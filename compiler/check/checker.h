@@ -107,7 +107,7 @@ Expression *check_expression(Checker *checker, const Syntax *syntax);
 Expression *check_swizzle(Checker *checker, Expression *subject, const Syntax *syntax);
 Expression *check_lane(Checker *checker, Expression *subject, const Syntax *syntax);
 Expression *check_condition(Checker *checker, const Syntax *syntax);
-Expression *check_index(Checker *checker, const Syntax *syntax);
+Expression *check_index(Checker *checker, const Syntax *syntax, bool repeats);
 Expression *check_constant_expression(Checker *checker, const Syntax *syntax, const char *what);
 
 /* call.c, function.c */

@@ -159,7 +159,7 @@ Expression *check_lane(Checker *checker, Expression *subject, const Syntax *synt
         report(checker->diagnostics, syntax->span, "a vector takes one index");
         return failure(checker, syntax->span);
     }
-    Expression *index = check_index(checker, part(part(syntax, 1), 0));
+    Expression *index = check_index(checker, part(part(syntax, 1), 0), false);
     if (checker->prover.absurdity && !is_error(index->type)) /* it never runs: any lane will do */
         index = integer_node(checker->arena, SCALAR_I64, index->span, wide(0));
     if (is_error(index->type) || !check_lane_bounds(checker, index, subject->type))
@@ -212,13 +212,15 @@ Expression *check_condition(Checker *checker, const Syntax *syntax) {
     return failure(checker, node->span);
 }
 
-/* An index of type u64 saturates, which keeps it out of range if it was. */
-Expression *check_index(Checker *checker, const Syntax *syntax) {
+/* An index of type u64 saturates, which keeps it out of range if it was. Into an array that
+ * repeats, all its bits count, and it stays as it is. */
+Expression *check_index(Checker *checker, const Syntax *syntax, bool repeats) {
     Expression *node = settle(checker, check_expression(checker, syntax), SCALAR_I64);
     Type type = scalar_type(SCALAR_I64);
-    return same_type(node->type, scalar_type(SCALAR_U64))
-               ? retyped_node(checker->arena, EXPRESSION_CONVERT, node, type)
-               : coerce(checker, node, type);
+    if (!same_type(node->type, scalar_type(SCALAR_U64))) return coerce(checker, node, type);
+    return repeats && !range_fits(node->range[ANY_SIZES], SCALAR_I64)
+               ? node
+               : retyped_node(checker->arena, EXPRESSION_CONVERT, node, type);
 }
 
 Expression *check_constant_expression(Checker *checker, const Syntax *syntax, const char *what) {

@@ -179,7 +179,11 @@ static Code print_bin(Printer *printer, const Expression *node, Code sample) {
                       replace(printer->arena, bin_of(printer, node->binning, lane), "@", "#")));
 }
 
-static Code print_read(Printer *printer, const Expression *node, const Code *indices) {
+static Code print_read(Printer *printer, const Expression *node, Code *indices) {
+    for (int axis = 0; axis < node->operands.count; axis++)
+        if (operand(node, axis)->type.scalar == SCALAR_U64 && !node->proven &&
+            !(node->window && printer->opencl))
+            indices[axis] = within_period(printer, node->array, axis, indices[axis]);
     if (!node->window || !printer->opencl)
         return read_code(printer, node->array, indices, !node->proven);
     Code arguments[MAX_RANK + 1] = {primary("IN_CONTEXT, block, at")};

@@ -19,7 +19,7 @@ static const char *search_body(Printer *printer, const Array *array, const char 
 /* A whole position as an index that means the same element, however far out it lies. */
 static const char *cell_code(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;
-    if (border == BORDER_CLAMP || border == BORDER_CONSTANT)
+    if (!is_periodic(border))
         return "(index_t)$N(fmin)($N(fmax)(whole, ($T)-2), ($T)(sizeof(index_t) == 4 ? 0x1p29f : "
                "0x1p49f))";
     bool is_new = false;

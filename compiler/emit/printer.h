@@ -74,6 +74,8 @@ const char *address_code(Printer *printer, const Array *array, Strings indices, 
 const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow);
 const char *put_code(Printer *printer, const Array *array, Strings indices, const char *value);
 Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered);
+/* An i64 that means the same element as a u64 index, under a border that repeats. */
+Code within_period(Printer *printer, const Array *array, int axis, Code index);
 const char *border_name(Border border);
 const char *border_helper(Printer *printer, Border border, const char *type);
 /* A value of `type` from `texel`, which an image of `element` gave. */

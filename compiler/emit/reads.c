@@ -75,6 +75,23 @@ static const char *bordered_body(Printer *printer, const Array *array, const cha
     return format(arena, "%sreturn %s;", text_string(&body), element);
 }
 
+Code within_period(Printer *printer, const Array *array, int axis, Code index) {
+    Arena *arena = printer->arena;
+    bool is_new = false;
+    const char *name = helper_name(printer, &is_new, "%s", "within_period");
+    const char *extent = array->role > ROLE_TEMP ? extent_code(printer, array, axis)
+                                                 : format(arena, "%s.shape[%d]",
+                                                          given_name(printer, array->label), axis);
+    if (is_new)
+        define_helper(printer, false, "i64", name, "u64 i, i64 period",
+                      "period > 0 ? i % period : 0");
+    return call_code(printer, name,
+                     (Code[]){index,
+                              {.text = format(arena, "2 * %s%s", extent,
+                                              array->border == BORDER_MIRROR ? " - 2" : "")}},
+                     2);
+}
+
 const char *border_name(Border border) { return border_names[border]; }
 
 Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {

@@ -138,7 +138,7 @@ typedef enum ExpressionKind {
     EXPRESSION_CONSTANT,
     EXPRESSION_VARIABLE,
     EXPRESSION_STREAM,
-    EXPRESSION_READ, /* operands: i64 indices */
+    EXPRESSION_READ, /* operands: i64 indices; u64 too under a border that repeats */
     EXPRESSION_OPERATION, /* operands: all of one type, which has the result's lanes */
     EXPRESSION_CONVERT, /* saturates */
     EXPRESSION_REINTERPRET, /* keeps low bits */

@@ -36,6 +36,9 @@ bool same_pattern(const Pattern *left, const Pattern *right, int rank);
 /* Of an array whose extents are constant. */
 int64_t element_count(const Array *array);
 bool is_written(const Array *array);
+static inline bool is_periodic(Border border) {
+    return border == BORDER_WRAP || border == BORDER_MIRROR || border == BORDER_SYMMETRIC;
+}
 /* A scan along another axis than the last. */
 static inline bool scans_down(const Array *array) {
     return array->reducer == REDUCER_SCAN && array->scan_axis < array->rank - 1;

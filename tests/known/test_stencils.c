@@ -54,6 +54,14 @@ static void borders_hold_at_any_distance_and_size(void **state) {
     check_borders(state, HEIGHT, WIDTH, -500);
 }
 
+/* 2^64 - 3 leaves 6 over 7, 1 over 12, and 13 over 14. */
+static void repeating_borders_take_all_bits_of_a_hash(void **state) {
+    const uint8_t row[] = {0, 1, 2, 3, 4, 5, 6};
+    uint8_t results[6];
+    RUN(borders_hashed, row, row, row, row, UINT64_MAX - 2, results, LENGTH(row));
+    assert_values(uint8_t, results, 6, 1, 0, 6, 16, 11);
+}
+
 /* The sum around pixel `at`, weighted by the product of two rows of five taps. */
 static int weigh(const uint8_t *pixels, Border border, int at, const int *down, const int *across) {
     int total = 0;
@@ -137,6 +145,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(borders_extend_as_documented),
         cmocka_unit_test(borders_hold_at_any_distance_and_size),
+        cmocka_unit_test(repeating_borders_take_all_bits_of_a_hash),
         cmocka_unit_test(filters_match_their_taps),
         cmocka_unit_test(transposes_swap_the_axes),
         cmocka_unit_test(a_glider_keeps_its_course),
