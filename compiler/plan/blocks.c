@@ -87,6 +87,8 @@ static bool rows_share_work(const Planner *planner) {
 static int64_t affordable_points(const Planner *planner, const Demand *columns) {
     Measure measure = planner->measure;
     int64_t cost = measure.cost + 4 * (int64_t)planner->plan->sinks.count + 1;
+    /* Only tiles keep the rim out of their unrolled code. */
+    if (!planner->plan->only_tiles) cost += planner->border_cost;
     if (measure.has_open_loops || !planner->plan->unrolls || !planner->pass->rank) return 1;
     return at_most(BLOCK_COST / cost, BLOCK_BYTES / (columns->loaded + 1) + 1);
 }

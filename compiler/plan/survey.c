@@ -1,6 +1,8 @@
 /* Walks a pass's body to learn what it reads, and sorts its feeds into sinks. */
 #include "plan/planner.h"
 
+enum { BORDER_COST = 4, PERIODIC_BORDER_COST = 40 }; /* on one axis; the second divides */
+
 bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
 
 bool is_passed_in(const Variable *variable) {
@@ -69,6 +71,11 @@ static void note_expression(Visitor *visitor, Expression *node) {
     for (int i = 0; i < planner->held_reads.count; i++)
         if (planner->held_reads.items[i] == node) return;
     if (node->kind == EXPRESSION_READ) find_window(planner, node);
+    if (node->window && !node->proven && planner->border_cost < INT32_MAX &&
+        visitor->repeats < INT32_MAX)
+        planner->border_cost +=
+            visitor->repeats * node->array->rank *
+            (is_periodic(node->array->border) ? PERIODIC_BORDER_COST : BORDER_COST);
     planner->reads_far |= !node->window && node->array->rank > 1;
 }
 
