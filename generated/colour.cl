@@ -339,9 +339,9 @@ typedef struct {
     u32 luma_out[ROWS][WORDS(RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->rgb_, 3, corner.row, corner.column), 3 * RUN);
-    PREFETCH(address_2d(&given->luma_, 1, corner.row, corner.column), RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->rgb_, 3, corner.row, corner.column), 3 * count);
+    PREFETCH(address_2d(&given->luma_, 1, corner.row, corner.column), count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -478,11 +478,11 @@ typedef struct {
     u32 planes_4_out[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->rgb_, 3, corner.row, corner.column), 3 * RUN);
-    PREFETCH(address_3d(&given->planes_, 4, 0, corner.row, corner.column), 4 * RUN);
-    PREFETCH(address_3d(&given->planes_, 4, 1, corner.row, corner.column), 4 * RUN);
-    PREFETCH(address_3d(&given->planes_, 4, 2, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->rgb_, 3, corner.row, corner.column), 3 * count);
+    PREFETCH(address_3d(&given->planes_, 4, 0, corner.row, corner.column), 4 * count);
+    PREFETCH(address_3d(&given->planes_, 4, 1, corner.row, corner.column), 4 * count);
+    PREFETCH(address_3d(&given->planes_, 4, 2, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -584,7 +584,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)

@@ -1202,8 +1202,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->counts_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->counts_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1475,9 +1475,9 @@ INLINE void merge_all(CONTEXT) {
     level_merge(&given->level_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->dark_, 8, corner.column), 8 * RUN);
-    PREFETCH(address_1d(&given->mass_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->dark_, 8, corner.column), 8 * count);
+    PREFETCH(address_1d(&given->mass_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1556,9 +1556,9 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->dst_, 1, corner.row, corner.column), RUN);
-    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->dst_, 1, corner.row, corner.column), count);
+    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2070,8 +2070,8 @@ INLINE void merge_all(CONTEXT) {
     excess_merge(&given->excess_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_3d(&given->counts_, 4, corner.plane, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_3d(&given->counts_, 4, corner.plane, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2399,8 +2399,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_3d(&given->counts_, 4, corner.plane, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_3d(&given->counts_, 4, corner.plane, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2479,9 +2479,9 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_3d(&given->below_, 8, corner.plane, corner.row, corner.column), 8 * RUN);
-    PREFETCH(address_3d(&given->levels_, 1, corner.plane, corner.row, corner.column), RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_3d(&given->below_, 8, corner.plane, corner.row, corner.column), 8 * count);
+    PREFETCH(address_3d(&given->levels_, 1, corner.plane, corner.row, corner.column), count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2741,7 +2741,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);

@@ -944,8 +944,8 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1011,9 +1011,9 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->weights_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->weights_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->curve_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1516,7 +1516,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)

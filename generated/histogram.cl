@@ -5433,8 +5433,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->counts_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->counts_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -5502,9 +5502,9 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->levels_, 1, corner.column), RUN);
-    PREFETCH(address_1d(&given->below_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->levels_, 1, corner.column), count);
+    PREFETCH(address_1d(&given->below_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -5576,9 +5576,9 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->dst_, 1, corner.row, corner.column), RUN);
-    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->dst_, 1, corner.row, corner.column), count);
+    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -5685,7 +5685,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)

@@ -466,8 +466,8 @@ INLINE void merge_all(CONTEXT) {
     product_merge(&given->product_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -717,8 +717,8 @@ INLINE void merge_all(CONTEXT) {
     largest_merge(&given->largest_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -973,8 +973,8 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1053,9 +1053,9 @@ INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->shares_, 4, corner.row, corner.column), 4 * RUN);
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->shares_, 4, corner.row, corner.column), 4 * count);
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1195,7 +1195,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});

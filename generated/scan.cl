@@ -538,8 +538,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -859,8 +859,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1174,8 +1174,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1626,8 +1626,8 @@ INLINE void merge_all(CONTEXT) {
     count_merge(&given->count_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1796,8 +1796,8 @@ INLINE void turn_all(CONTEXT) {
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->src_, 1, corner.row, corner.column), count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2114,8 +2114,8 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {}
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->down_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->down_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2203,7 +2203,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});

@@ -399,8 +399,8 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -627,8 +627,8 @@ INLINE void merge_all(CONTEXT) {
     largest_merge(&given->largest_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -888,8 +888,8 @@ INLINE void merge_all(CONTEXT) {
     place_merge(&given->place_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3062,9 +3062,9 @@ INLINE void merge_all(CONTEXT) {
     product_merge(&given->product_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3306,9 +3306,9 @@ INLINE void merge_all(CONTEXT) {
     product_merge(&given->product_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->a_, 8, corner.column), 8 * RUN);
-    PREFETCH(address_1d(&given->b_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->a_, 8, corner.column), 8 * count);
+    PREFETCH(address_1d(&given->b_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3547,8 +3547,8 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3844,8 +3844,8 @@ INLINE void merge_all(CONTEXT) {
     squares_merge(&given->squares_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4156,8 +4156,8 @@ INLINE void merge_all(CONTEXT) {
     rows_merge(&given->rows_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4368,8 +4368,8 @@ INLINE void merge_all(CONTEXT) {
     columns_merge(&given->columns_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4768,8 +4768,8 @@ INLINE void merge_all(CONTEXT) {
     columns_merge(&given->columns_, walk);
 }
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4870,7 +4870,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)

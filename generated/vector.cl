@@ -220,10 +220,10 @@ typedef struct {
     u32 b_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->c_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->c_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -285,10 +285,10 @@ typedef struct {
     u32 b_in[ROWS][WORDS(8 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->c_, 8, corner.column), 8 * RUN);
-    PREFETCH(address_1d(&given->a_, 8, corner.column), 8 * RUN);
-    PREFETCH(address_1d(&given->b_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->c_, 8, corner.column), 8 * count);
+    PREFETCH(address_1d(&given->a_, 8, corner.column), 8 * count);
+    PREFETCH(address_1d(&given->b_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -350,10 +350,10 @@ typedef struct {
     u32 b_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->c_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->c_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->a_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->b_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -411,8 +411,8 @@ typedef struct {
     u32 v_out[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->v_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -469,9 +469,9 @@ typedef struct {
     u32 x_in[ROWS][WORDS(4 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->y_, 4, corner.column), 4 * RUN);
-    PREFETCH(address_1d(&given->x_, 4, corner.column), 4 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->y_, 4, corner.column), 4 * count);
+    PREFETCH(address_1d(&given->x_, 4, corner.column), 4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -526,8 +526,8 @@ typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_1d(&given->cells_, 8, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->cells_, 8, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -575,8 +575,8 @@ typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_2d(&given->cells_, 8, corner.row, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_2d(&given->cells_, 8, corner.row, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -628,8 +628,8 @@ typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
 } Block;
 
-INLINE void prefetch_all(CONTEXT, Point corner) {
-    PREFETCH(address_3d(&given->cells_, 8, corner.plane, corner.row, corner.column), 8 * RUN);
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_3d(&given->cells_, 8, corner.plane, corner.row, corner.column), 8 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -700,7 +700,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
     visit_inside(IN_CONTEXT, corner, from, to);
     for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});

@@ -249,14 +249,14 @@ static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
     const char *coordinates[MAX_RANK] = {0};
     for (int axis = 0; axis < pass->rank; axis++)
         coordinates[axis] = format(printer->arena, "corner.%s", point_axis(pass, axis));
-    line(text, "INLINE void prefetch_all(CONTEXT, Point corner) {");
+    line(text, "INLINE void prefetch_all(CONTEXT, Point corner, int count) {");
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         if (runs_along_rows(pass, stream))
             line(text, "PREFETCH(%s, %s);",
                  address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
                               false),
-                 scaled(printer->arena, type_size(stream->array->element), "RUN"));
+                 scaled(printer->arena, type_size(stream->array->element), "count"));
     }
     line(text, "}\n");
 }

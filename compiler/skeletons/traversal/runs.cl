@@ -46,7 +46,7 @@ INLINE void visit_runs(CONTEXT) {
     Point later = corner;
     if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
-    prefetch_all(IN_CONTEXT, later);
+    prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);
