@@ -47,19 +47,28 @@ static const char *const kspec_source[] = {
     " * functions. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define PREFETCH(start, bytes)                                                                     \\\n",
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n",
     "#define UNALIASED restrict\n",
-    "#define NATIVE(function, suffix) __builtin_##function##suffix\n",
     "#else\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define PREFETCH(start, bytes)\n",
     "#define UNALIASED\n",
-    "#define NATIVE(function, suffix) function\n",
     "#endif\n",
     "\n",
     "/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */\n",
     "#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)\n",
+    "\n",
+    "/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its\n",
+    " * fmax. */\n",
+    "#if CPU\n",
+    "#define BOUNDED(a, low, high)                                                                      \\\n",
+    "    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))\n",
+    "#else\n",
+    "#define BOUNDED(a, low, high) fmin(fmax(a, low), high)\n",
+    "#endif\n",
     "\n",
     "/* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */\n",
     "#if CPU\n",
@@ -284,9 +293,7 @@ static const char *const kspec_source[] = {
     "    return (f32x3){{a.lane[0] + b.lane[0], a.lane[1] + b.lane[1], a.lane[2] + b.lane[2]}};\n",
     "}\n",
     "\n",
-    "INLINE u8 nearest_u8(f32 a) {\n",
-    "    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);\n",
-    "}\n",
+    "INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }\n",
     "\n",
     "INLINE u8x3 u8x3_nearest_f32x3(f32x3 a) {\n",
     "    return (u8x3){{nearest_u8(a.lane[0]), nearest_u8(a.lane[1]), nearest_u8(a.lane[2])}};\n",
@@ -600,7 +607,7 @@ static const char *const kspec_source[] = {
     "    prefetch_all(IN_CONTEXT, later, count);\n",
     "#endif\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "}\n",
     "#endif\n",
@@ -1043,6 +1050,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -1099,7 +1107,7 @@ KSPEC_INLINE f32x3 kspec_rint_f32x3(f32x3 a) {
         kspec_rint_f32(a.lane[2])}};
 }
 
-KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)fminf(fmaxf(a, (f32)0), (f32)255); }
+KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)BOUNDED(a, (f32)0, (f32)255); }
 
 KSPEC_INLINE u8x3 kspec_u8x3_from_f32x3(f32x3 a) {
     return (u8x3){{kspec_u8_from_f32(a.lane[0]), kspec_u8_from_f32(a.lane[1]),

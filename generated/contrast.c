@@ -57,12 +57,14 @@ static const char *const kspec_source[] = {
     " * functions. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define PREFETCH(start, bytes)                                                                     \\\n",
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n",
     "#define UNALIASED restrict\n",
     "#define NATIVE(function, suffix) __builtin_##function##suffix\n",
     "#else\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define PREFETCH(start, bytes)\n",
     "#define UNALIASED\n",
     "#define NATIVE(function, suffix) function\n",
@@ -75,6 +77,15 @@ static const char *const kspec_source[] = {
     "\n",
     "/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */\n",
     "#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)\n",
+    "\n",
+    "/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its\n",
+    " * fmax. */\n",
+    "#if CPU\n",
+    "#define BOUNDED(a, low, high)                                                                      \\\n",
+    "    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))\n",
+    "#else\n",
+    "#define BOUNDED(a, low, high) fmin(fmax(a, low), high)\n",
+    "#endif\n",
     "\n",
     "/* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */\n",
     "#if CPU\n",
@@ -334,9 +345,7 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE i64 min_i64(i64 a, i64 b) { return a < b ? a : b; }\n",
     "\n",
-    "INLINE u8 nearest_u8(f32 a) {\n",
-    "    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);\n",
-    "}\n",
+    "INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }\n",
     "\n",
     "INLINE f32 floor_f32(f32 a) { return NATIVE(floor, f)(a); }\n",
     "\n",
@@ -2758,7 +2767,7 @@ static const char *const kspec_source[] = {
     "#endif\n",
     "    enter_row(IN_CONTEXT, corner, 0, count);\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "    step_all(IN_CONTEXT);\n",
     "}\n",
@@ -3660,6 +3669,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -3745,7 +3755,7 @@ KSPEC_INLINE i64 kspec_min_i64(i64 a, i64 b) { return a < b ? a : b; }
 
 KSPEC_INLINE f32 kspec_rint_f32(f32 a) { return rintf(a); }
 
-KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)fminf(fmaxf(a, (f32)0), (f32)255); }
+KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)BOUNDED(a, (f32)0, (f32)255); }
 
 KSPEC_INLINE f32 kspec_floor_f32(f32 a) { return floorf(a); }
 

@@ -44,12 +44,14 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #else
 #define VECTORIZE
+#define ONE_BY_ONE
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
@@ -62,6 +64,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
+ * fmax. */
+#if CPU
+#define BOUNDED(a, low, high)                                                                      \
+    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))
+#else
+#define BOUNDED(a, low, high) fmin(fmax(a, low), high)
+#endif
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -321,9 +332,7 @@ INLINE i64 max_i64(i64 a, i64 b) { return a > b ? a : b; }
 
 INLINE i64 min_i64(i64 a, i64 b) { return a < b ? a : b; }
 
-INLINE u8 nearest_u8(f32 a) {
-    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);
-}
+INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }
 
 INLINE f32 floor_f32(f32 a) { return NATIVE(floor, f)(a); }
 
@@ -2745,7 +2754,7 @@ INLINE void visit_runs(CONTEXT) {
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }

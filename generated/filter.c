@@ -65,6 +65,7 @@ static const char *const kspec_source[] = {
     "#define VECTORIZES 1\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
     "#define VECTORIZE_TWICE _Pragma(\"clang loop vectorize(assume_safety) interleave_count(2)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define VECTORIZE_IF_SAFE _Pragma(\"clang loop vectorize(enable)\")\n",
     "#define PREFETCH(start, bytes)                                                                     \\\n",
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n",
@@ -75,6 +76,7 @@ static const char *const kspec_source[] = {
     "#define VECTORIZES 0\n",
     "#define VECTORIZE\n",
     "#define VECTORIZE_TWICE\n",
+    "#define ONE_BY_ONE\n",
     "#define VECTORIZE_IF_SAFE\n",
     "#define PREFETCH(start, bytes)\n",
     "#define UNALIASED\n",
@@ -84,6 +86,15 @@ static const char *const kspec_source[] = {
     "\n",
     "/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */\n",
     "#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)\n",
+    "\n",
+    "/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its\n",
+    " * fmax. */\n",
+    "#if CPU\n",
+    "#define BOUNDED(a, low, high)                                                                      \\\n",
+    "    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))\n",
+    "#else\n",
+    "#define BOUNDED(a, low, high) fmin(fmax(a, low), high)\n",
+    "#endif\n",
     "\n",
     "/* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */\n",
     "#if CPU\n",
@@ -313,9 +324,7 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE f32 sqrt_f32(f32 a) { return NATIVE(sqrt, f)(a); }\n",
     "\n",
-    "INLINE u8 nearest_u8(f32 a) {\n",
-    "    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);\n",
-    "}\n",
+    "INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }\n",
     "\n",
     "INLINE f32 unpack_f32(const u32 *words, int first) {\n",
     "    return as_float((u32)load_field(words, first, 4));\n",
@@ -1532,7 +1541,7 @@ static const char *const kspec_source[] = {
     "    prefetch_all(IN_CONTEXT, later, count);\n",
     "#endif\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "    step_all(IN_CONTEXT);\n",
     "}\n",
@@ -2704,6 +2713,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -2755,7 +2765,7 @@ KSPEC_INLINE f32 kspec_sqrt_f32(f32 a) { return sqrtf(a); }
 
 KSPEC_INLINE f32 kspec_rint_f32(f32 a) { return rintf(a); }
 
-KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)fminf(fmaxf(a, (f32)0), (f32)255); }
+KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)BOUNDED(a, (f32)0, (f32)255); }
 
 KSPEC_INLINE f32 kspec_f32_2d_clamp_i64(const View *view, i64 i0, i64 i1) {
     if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return 0;

@@ -52,6 +52,7 @@ typedef long index_t;
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -62,6 +63,7 @@ typedef long index_t;
 #define VECTORIZES 0
 #define VECTORIZE
 #define VECTORIZE_TWICE
+#define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
@@ -71,6 +73,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
+ * fmax. */
+#if CPU
+#define BOUNDED(a, low, high)                                                                      \
+    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))
+#else
+#define BOUNDED(a, low, high) fmin(fmax(a, low), high)
+#endif
 
 /* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
 #if CPU
@@ -300,9 +311,7 @@ INLINE index_t abs_index_t(index_t a) { return (index_t)MAGNITUDE(u64, a); }
 
 INLINE f32 sqrt_f32(f32 a) { return NATIVE(sqrt, f)(a); }
 
-INLINE u8 nearest_u8(f32 a) {
-    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);
-}
+INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }
 
 INLINE f32 unpack_f32(const u32 *words, int first) {
     return as_float((u32)load_field(words, first, 4));
@@ -1519,7 +1528,7 @@ INLINE void visit_runs(CONTEXT) {
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }

@@ -50,9 +50,11 @@ static const char *const kspec_source[] = {
     " * functions. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define UNALIASED restrict\n",
     "#else\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define UNALIASED\n",
     "#endif\n",
     "\n",
@@ -485,7 +487,7 @@ static const char *const kspec_source[] = {
     "    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;\n",
     "    from = clamp(walk->low.column - corner.column, 0L, (i64)to);\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "}\n",
     "#endif\n",
@@ -842,6 +844,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {

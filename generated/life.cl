@@ -37,9 +37,11 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define UNALIASED restrict
 #else
 #define VECTORIZE
+#define ONE_BY_ONE
 #define UNALIASED
 #endif
 
@@ -472,7 +474,7 @@ INLINE void visit_runs(CONTEXT) {
     to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
     from = clamp(walk->low.column - corner.column, 0L, (i64)to);
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
 }
 #endif

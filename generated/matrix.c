@@ -51,6 +51,7 @@ static const char *const kspec_source[] = {
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZES 1\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define PREFETCH(start, bytes)                                                                     \\\n",
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n",
     "#define UNALIASED restrict\n",
@@ -58,6 +59,7 @@ static const char *const kspec_source[] = {
     "#else\n",
     "#define VECTORIZES 0\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define PREFETCH(start, bytes)\n",
     "#define UNALIASED\n",
     "#define NATIVE(function, suffix) function\n",
@@ -1210,7 +1212,7 @@ static const char *const kspec_source[] = {
     "    else later.row += 1 + RUN / walk->extent.column;\n",
     "    prefetch_all(IN_CONTEXT, later, count);\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "    step_all(IN_CONTEXT);\n",
     "}\n",
@@ -1715,6 +1717,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {

@@ -50,11 +50,13 @@ static const char *const kspec_source[] = {
     " * functions. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define VECTORIZE_IF_SAFE _Pragma(\"clang loop vectorize(enable)\")\n",
     "#define UNALIASED restrict\n",
     "#define NATIVE(function, suffix) __builtin_##function##suffix\n",
     "#else\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define VECTORIZE_IF_SAFE\n",
     "#define UNALIASED\n",
     "#define NATIVE(function, suffix) function\n",
@@ -62,6 +64,15 @@ static const char *const kspec_source[] = {
     "\n",
     "/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */\n",
     "#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)\n",
+    "\n",
+    "/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its\n",
+    " * fmax. */\n",
+    "#if CPU\n",
+    "#define BOUNDED(a, low, high)                                                                      \\\n",
+    "    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))\n",
+    "#else\n",
+    "#define BOUNDED(a, low, high) fmin(fmax(a, low), high)\n",
+    "#endif\n",
     "\n",
     "/* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */\n",
     "#if CPU\n",
@@ -119,8 +130,8 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE f32 between_clamp_f32(f32 position, index_t n, index_t *first, index_t *second) {\n",
     "    const f32 whole = NATIVE(floor, f)(position);\n",
-    "    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),\n",
-    "        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));\n",
+    "    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :\n",
+    "        0x1p49f));\n",
     "    *first = clamp_index_t(cell, n + !n);\n",
     "    *second = clamp_index_t(cell + 1, n + !n);\n",
     "    return position - whole;\n",
@@ -134,9 +145,7 @@ static const char *const kspec_source[] = {
     "    return ((f32)i_ + 0.5f) * ((f32)from_ / (f32)to_) - 0.5f;\n",
     "}\n",
     "\n",
-    "INLINE u8 nearest_u8(f32 a) {\n",
-    "    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);\n",
-    "}\n",
+    "INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }\n",
     "\n",
     "/* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count\n",
     " * and alignment is a constant by the time these functions are inlined. */\n",
@@ -294,8 +303,8 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t *second) {\n",
     "    const f32 whole = NATIVE(floor, f)(position);\n",
-    "    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),\n",
-    "        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));\n",
+    "    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :\n",
+    "        0x1p49f));\n",
     "    *first = cell;\n",
     "    *second = cell + 1;\n",
     "    return position - whole;\n",
@@ -849,7 +858,7 @@ static const char *const kspec_source[] = {
     "    int from = 0, to = count;\n",
     "    enter_row(IN_CONTEXT, corner, 0, count);\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "}\n",
     "#endif\n",
@@ -1545,6 +1554,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {
@@ -1573,8 +1583,8 @@ KSPEC_INLINE index_t kspec_clamp_index_t(index_t i, index_t n) {
 KSPEC_INLINE f32 kspec_between_clamp_f32(f32 position, index_t n, index_t *first,
     index_t *second) {
     const f32 whole = floorf(position);
-    const index_t cell = (index_t)fminf(fmaxf(whole, (f32)-2),
-        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :
+        0x1p49f));
     *first = kspec_clamp_index_t(cell, n + !n);
     *second = kspec_clamp_index_t(cell + 1, n + !n);
     return position - whole;
@@ -1604,7 +1614,7 @@ KSPEC_INLINE f32 kspec_bilinear_u8_2d_clamp(const View *view, f32 y, f32 x) {
 
 KSPEC_INLINE f32 kspec_rint_f32(f32 a) { return rintf(a); }
 
-KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)fminf(fmaxf(a, (f32)0), (f32)255); }
+KSPEC_INLINE u8 kspec_u8_from_f32(f32 a) { return (u8)(i32)BOUNDED(a, (f32)0, (f32)255); }
 
 typedef struct { u8 lane[4]; } u8x4;
 
@@ -1657,8 +1667,8 @@ KSPEC_INLINE f32 kspec_add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] 
 KSPEC_INLINE f32 kspec_between_constant_f32(f32 position, index_t n, index_t *first,
     index_t *second) {
     const f32 whole = floorf(position);
-    const index_t cell = (index_t)fminf(fmaxf(whole, (f32)-2),
-        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :
+        0x1p49f));
     *first = cell;
     *second = cell + 1;
     return position - whole;

@@ -37,11 +37,13 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #else
 #define VECTORIZE
+#define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define UNALIASED
 #define NATIVE(function, suffix) function
@@ -49,6 +51,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
+ * fmax. */
+#if CPU
+#define BOUNDED(a, low, high)                                                                      \
+    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))
+#else
+#define BOUNDED(a, low, high) fmin(fmax(a, low), high)
+#endif
 
 /* The first `count` points of a run. On a GPU, `k` must be a constant to index registers. */
 #if CPU
@@ -106,8 +117,8 @@ INLINE index_t clamp_index_t(index_t i, index_t n) { return i < 0 ? 0 : i < n ? 
 
 INLINE f32 between_clamp_f32(f32 position, index_t n, index_t *first, index_t *second) {
     const f32 whole = NATIVE(floor, f)(position);
-    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),
-        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :
+        0x1p49f));
     *first = clamp_index_t(cell, n + !n);
     *second = clamp_index_t(cell + 1, n + !n);
     return position - whole;
@@ -121,9 +132,7 @@ INLINE f32 centre_(i64 i_, i64 from_, i64 to_) {
     return ((f32)i_ + 0.5f) * ((f32)from_ / (f32)to_) - 0.5f;
 }
 
-INLINE u8 nearest_u8(f32 a) {
-    return (u8)as_uint(NATIVE(fmin, f)(NATIVE(fmax, f)(a, 0.0f), 255.0f) + 0x1p23f);
-}
+INLINE u8 nearest_u8(f32 a) { return (u8)as_uint(BOUNDED(a, 0.0f, 255.0f) + 0x1p23f); }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
@@ -281,8 +290,8 @@ INLINE f32 add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] + a.lane[2];
 
 INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t *second) {
     const f32 whole = NATIVE(floor, f)(position);
-    const index_t cell = (index_t)NATIVE(fmin, f)(NATIVE(fmax, f)(whole, (f32)-2),
-        (f32)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f));
+    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :
+        0x1p49f));
     *first = cell;
     *second = cell + 1;
     return position - whole;
@@ -836,7 +845,7 @@ INLINE void visit_runs(CONTEXT) {
     int from = 0, to = count;
     enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
 }
 #endif

@@ -51,10 +51,12 @@ static const char *const kspec_source[] = {
     " * functions. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
+    "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",
     "#define PREFETCH(start, bytes)                                                                     \\\n",
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n",
     "#else\n",
     "#define VECTORIZE\n",
+    "#define ONE_BY_ONE\n",
     "#define PREFETCH(start, bytes)\n",
     "#endif\n",
     "\n",
@@ -2218,7 +2220,7 @@ static const char *const kspec_source[] = {
     "    else later.row += 1 + RUN / walk->extent.column;\n",
     "    prefetch_all(IN_CONTEXT, later, count);\n",
     "    visit_inside(IN_CONTEXT, corner, from, to);\n",
-    "    for (int k = 0; k < count - (to - from); k++)\n",
+    "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n",
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});\n",
     "    step_all(IN_CONTEXT);\n",
     "}\n",
@@ -2909,6 +2911,7 @@ typedef double f64;
 typedef int64_t index_t;
 
 #define FILLED 0 /* any array may be empty */
+#define BOUNDED(a, low, high) ((a) > (high) ? (high) : (a) > (low) ? (a) : (low))
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 
 typedef struct {

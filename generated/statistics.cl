@@ -38,12 +38,14 @@ typedef long index_t;
  * functions. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #else
 #define VECTORIZE
+#define ONE_BY_ONE
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
@@ -4873,7 +4875,7 @@ INLINE void visit_runs(CONTEXT) {
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }

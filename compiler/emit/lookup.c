@@ -20,8 +20,7 @@ static const char *search_body(Printer *printer, const Array *array, const char 
 static const char *cell_code(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;
     if (!is_periodic(border))
-        return "(index_t)$N(fmin)($N(fmax)(whole, ($T)-2), ($T)(sizeof(index_t) == 4 ? 0x1p29f : "
-               "0x1p49f))";
+        return "(index_t)BOUNDED(whole, ($T)-2, ($T)(sizeof(index_t) == 4 ? 0x1p29f : 0x1p49f))";
     bool is_new = false;
     const char *type = scalar_name(real),
                *name = helper_name(printer, &is_new, "periodic_cell_%s", type);

@@ -126,8 +126,7 @@ static const char *saturating_form(Printer *printer, Scalar from, Scalar to) {
                    : cut;
     }
     if (to == SCALAR_U8 || to == SCALAR_U16)
-        return format(arena, "(%s)(i32)$N(fmin)($N(fmax)(a, ($T)0), ($T)%s)", scalar_name(to),
-                      most);
+        return format(arena, "(%s)(i32)BOUNDED(a, ($T)0, ($T)%s)", scalar_name(to), most);
     const char *below = wide_sign(room.low) ? format(arena, "a < 0 ? %s : 0", least) : "0";
     return format(arena, "a >= %s ? %s : a > %s ? %s : %s",
                   number_in(printer, from, wide_add(room.high, wide(1))), most,
@@ -145,12 +144,9 @@ Code float_code(Printer *printer, Scalar from, Scalar to, Code value) {
 static Code print_rounding(Printer *printer, Scalar to, Code value) {
     bool is_new = false;
     const char *type = scalar_name(to), *name = helper_name(printer, &is_new, "nearest_%s", type);
-    const char *form =
-        format(printer->arena, "(%s)as_uint($N(fmin)($N(fmax)(a, 0.0f), %s) + 0x1p23f)", type,
-               number_in(printer, SCALAR_F32, scalar_range(to).high));
-    if (is_new)
-        define_helper(printer, false, type, name, "f32 a",
-                      expand_form(printer, form, SCALAR_F32, "f32"));
+    const char *form = format(printer->arena, "(%s)as_uint(BOUNDED(a, 0.0f, %s) + 0x1p23f)", type,
+                              number_in(printer, SCALAR_F32, scalar_range(to).high));
+    if (is_new) define_helper(printer, false, type, name, "f32 a", form);
     return call_code(printer, name, &value, 1);
 }
 

@@ -53,6 +53,7 @@ typedef long index_t;
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -63,6 +64,7 @@ typedef long index_t;
 #define VECTORIZES 0
 #define VECTORIZE
 #define VECTORIZE_TWICE
+#define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
@@ -77,6 +79,15 @@ typedef long index_t;
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
 #define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+
+/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
+ * fmax. */
+#if CPU
+#define BOUNDED(a, low, high)                                                                      \
+    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))
+#else
+#define BOUNDED(a, low, high) fmin(fmax(a, low), high)
+#endif
 
 /* An i32 whose values fit a shorter type, of which a CPU's vectors hold more. */
 #if CPU

@@ -50,7 +50,7 @@ INLINE void visit_runs(CONTEXT) {
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);
-    for (int k = 0; k < count - (to - from); k++)
+    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
