@@ -31,6 +31,11 @@ typedef long index_t;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#if CPU
+#define SELDOM static __attribute__((noinline))
+#else
+#define SELDOM INLINE
+#endif
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
@@ -302,12 +307,15 @@ INLINE void load_window(u32 *words, global const u8 *centre, int before, int cou
     }
 }
 
-INLINE index_t mirror_index_t(index_t i, index_t n) {
-    if (i >= 0 && i < n) return i;
+SELDOM index_t mirror_index_t_beyond(index_t i, index_t n) {
     if (n == 1) return 0;
     i %= 2 * n - 2;
     if (i < 0) i += 2 * n - 2;
     return i < n ? i : 2 * n - 2 - i;
+}
+
+INLINE index_t mirror_index_t(index_t i, index_t n) {
+    return i >= 0 && i < n ? i : mirror_index_t_beyond(i, n);
 }
 
 INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {

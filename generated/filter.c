@@ -45,6 +45,11 @@ static const char *const kspec_source[] = {
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
+    "#if CPU\n",
+    "#define SELDOM static __attribute__((noinline))\n",
+    "#else\n",
+    "#define SELDOM INLINE\n",
+    "#endif\n",
     "#define UNROLL _Pragma(\"unroll\")\n",
     "#define ROLLED _Pragma(\"unroll 1\")\n",
     "/* With FIXED, the arguments that loops depend on are small, and given as constants. */\n",
@@ -306,12 +311,15 @@ static const char *const kspec_source[] = {
     "\n",
     "constant i32 BINOMIAL_[5] = {1, 4, 6, 4, 1};\n",
     "\n",
-    "INLINE index_t mirror_index_t(index_t i, index_t n) {\n",
-    "    if (i >= 0 && i < n) return i;\n",
+    "SELDOM index_t mirror_index_t_beyond(index_t i, index_t n) {\n",
     "    if (n == 1) return 0;\n",
     "    i %= 2 * n - 2;\n",
     "    if (i < 0) i += 2 * n - 2;\n",
     "    return i < n ? i : 2 * n - 2 - i;\n",
+    "}\n",
+    "\n",
+    "INLINE index_t mirror_index_t(index_t i, index_t n) {\n",
+    "    return i >= 0 && i < n ? i : mirror_index_t_beyond(i, n);\n",
     "}\n",
     "\n",
     "INLINE u8 u8_2d_mirror_index_t(const View *view, index_t i0, index_t i1) {\n",
@@ -2747,12 +2755,15 @@ static const i32 BINOMIAL_[5] = {1, 4, 6, 4, 1};
 
 KSPEC_INLINE i64 kspec_abs_i64(i64 a) { return (i64)MAGNITUDE(u64, a); }
 
-KSPEC_INLINE index_t kspec_mirror_i64(i64 i, index_t n) {
-    if (i >= 0 && i < n) return i;
+KSPEC_INLINE index_t kspec_mirror_i64_beyond(i64 i, index_t n) {
     if (n == 1) return 0;
     i %= 2 * n - 2;
     if (i < 0) i += 2 * n - 2;
     return i < n ? i : 2 * n - 2 - i;
+}
+
+KSPEC_INLINE index_t kspec_mirror_i64(i64 i, index_t n) {
+    return i >= 0 && i < n ? i : kspec_mirror_i64_beyond(i, n);
 }
 
 KSPEC_INLINE u8 kspec_u8_2d_mirror_i64(const View *view, i64 i0, i64 i1) {

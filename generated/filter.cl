@@ -32,6 +32,11 @@ typedef long index_t;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#if CPU
+#define SELDOM static __attribute__((noinline))
+#else
+#define SELDOM INLINE
+#endif
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 /* With FIXED, the arguments that loops depend on are small, and given as constants. */
@@ -293,12 +298,15 @@ INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, 
 
 constant i32 BINOMIAL_[5] = {1, 4, 6, 4, 1};
 
-INLINE index_t mirror_index_t(index_t i, index_t n) {
-    if (i >= 0 && i < n) return i;
+SELDOM index_t mirror_index_t_beyond(index_t i, index_t n) {
     if (n == 1) return 0;
     i %= 2 * n - 2;
     if (i < 0) i += 2 * n - 2;
     return i < n ? i : 2 * n - 2 - i;
+}
+
+INLINE index_t mirror_index_t(index_t i, index_t n) {
+    return i >= 0 && i < n ? i : mirror_index_t_beyond(i, n);
 }
 
 INLINE u8 u8_2d_mirror_index_t(const View *view, index_t i0, index_t i1) {

@@ -43,6 +43,11 @@ static const char *const kspec_source[] = {
     "#endif\n",
     "\n",
     "#define INLINE static inline __attribute__((always_inline))\n",
+    "#if CPU\n",
+    "#define SELDOM static __attribute__((noinline))\n",
+    "#else\n",
+    "#define SELDOM INLINE\n",
+    "#endif\n",
     "#define UNROLL _Pragma(\"unroll\")\n",
     "#define ROLLED _Pragma(\"unroll 1\")\n",
     "\n",
@@ -268,10 +273,13 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }\n",
     "\n",
-    "INLINE index_t wrap_index_t(index_t i, index_t n) {\n",
-    "    if (i >= 0 && i < n) return i;\n",
+    "SELDOM index_t wrap_index_t_beyond(index_t i, index_t n) {\n",
     "    i %= n;\n",
     "    return i < 0 ? i + n : i;\n",
+    "}\n",
+    "\n",
+    "INLINE index_t wrap_index_t(index_t i, index_t n) {\n",
+    "    return i >= 0 && i < n ? i : wrap_index_t_beyond(i, n);\n",
     "}\n",
     "\n",
     "INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {\n",
@@ -878,10 +886,13 @@ KSPEC_INLINE u8 rule_(u8 cell_, i32 alive_) {
     return (u8)(alive_ == 3 || (alive_ == 4 && cell_ != 0) ? 255 : 0);
 }
 
-KSPEC_INLINE index_t kspec_wrap_i64(i64 i, index_t n) {
-    if (i >= 0 && i < n) return i;
+KSPEC_INLINE index_t kspec_wrap_i64_beyond(i64 i, index_t n) {
     i %= n;
     return i < 0 ? i + n : i;
+}
+
+KSPEC_INLINE index_t kspec_wrap_i64(i64 i, index_t n) {
+    return i >= 0 && i < n ? i : kspec_wrap_i64_beyond(i, n);
 }
 
 KSPEC_INLINE u8 kspec_u8_2d_wrap_i64(const View *view, i64 i0, i64 i1) {

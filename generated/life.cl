@@ -30,6 +30,11 @@ typedef long index_t;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#if CPU
+#define SELDOM static __attribute__((noinline))
+#else
+#define SELDOM INLINE
+#endif
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 
@@ -255,10 +260,13 @@ INLINE u8 rule_(u8 cell_, i32 alive_) {
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
 
-INLINE index_t wrap_index_t(index_t i, index_t n) {
-    if (i >= 0 && i < n) return i;
+SELDOM index_t wrap_index_t_beyond(index_t i, index_t n) {
     i %= n;
     return i < 0 ? i + n : i;
+}
+
+INLINE index_t wrap_index_t(index_t i, index_t n) {
+    return i >= 0 && i < n ? i : wrap_index_t_beyond(i, n);
 }
 
 INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {

@@ -21,21 +21,30 @@ static Code plain_read(Printer *printer, const Array *array, const Code *indices
 
 static const char *const border_names[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
 
-/* Maps any index into an axis of `n` elements, n > 0. */
+/* Maps any index into an axis of `n` elements, n > 0. A border that repeats keeps its division in a
+ * function of its own: some CPU drivers never finish a kernel with dozens of copies. */
 const char *border_helper(Printer *printer, Border border, const char *type) {
-    static const char *const bodies[] = {
-        [BORDER_CLAMP] = "i < 0 ? 0 : i < n ? i : n - 1",
-        [BORDER_WRAP] = "if (i >= 0 && i < n) return i;\ni %= n;\nreturn i < 0 ? i + n : i;",
-        [BORDER_MIRROR] = "if (i >= 0 && i < n) return i;\nif (n == 1) return 0;\ni %= 2 * n - "
-                          "2;\nif (i < 0) i += 2 * n - 2;\nreturn i < n ? i : 2 * n - 2 - i;",
-        [BORDER_SYMMETRIC] = "if (i >= 0 && i < n) return i;\ni = (i < 0 ? -1 - i : i) % (2 * "
-                             "n);\nreturn i < n ? i : 2 * n - 1 - i;",
+    static const char *const beyond[] = {
+        [BORDER_WRAP] = "i %= n;\nreturn i < 0 ? i + n : i;",
+        [BORDER_MIRROR] = "if (n == 1) return 0;\ni %= 2 * n - 2;\nif (i < 0) i += 2 * n - 2;\n"
+                          "return i < n ? i : 2 * n - 2 - i;",
+        [BORDER_SYMMETRIC] =
+            "i = (i < 0 ? -1 - i : i) % (2 * n);\nreturn i < n ? i : 2 * n - 1 - i;",
     };
+    Arena *arena = printer->arena;
     bool is_new = false;
-    const char *name = helper_name(printer, &is_new, "%s_%s", border_names[border], type);
-    if (is_new)
-        define_helper(printer, false, "index_t", name,
-                      format(printer->arena, "%s i, index_t n", type), bodies[border]);
+    const char *name = helper_name(printer, &is_new, "%s_%s", border_names[border], type),
+               *parameters = format(arena, "%s i, index_t n", type),
+               *body = "i < 0 ? 0 : i < n ? i : n - 1";
+    if (!is_new) return name;
+    if (is_periodic(border)) {
+        add_definition(printer, false,
+                       format(arena, "%s index_t %s_beyond(%s) {\n%s\n}",
+                              printer->opencl ? "SELDOM" : "KSPEC_INLINE", name, parameters,
+                              beyond[border]));
+        body = format(arena, "i >= 0 && i < n ? i : %s_beyond(i, n)", name);
+    }
+    define_helper(printer, false, "index_t", name, parameters, body);
     return name;
 }
 

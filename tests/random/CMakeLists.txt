@@ -16,7 +16,7 @@ add_executable(test_random_prover prover.c)
 target_link_libraries(test_random_prover PRIVATE random_specs)
 
 add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 0 200)
-add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 3000)
+add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 1200)
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
 add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 0..16)

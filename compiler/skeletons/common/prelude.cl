@@ -32,6 +32,11 @@ typedef long index_t;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#if CPU
+#define SELDOM static __attribute__((noinline))
+#else
+#define SELDOM INLINE
+#endif
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
