@@ -26,8 +26,8 @@ static const char *const border_names[] = {"", "clamp", "wrap", "mirror", "symme
 const char *border_helper(Printer *printer, Border border, const char *type) {
     static const char *const beyond[] = {
         [BORDER_WRAP] = "i %= n;\nreturn i < 0 ? i + n : i;",
-        [BORDER_MIRROR] = "if (n == 1) return 0;\ni %= 2 * n - 2;\nif (i < 0) i += 2 * n - 2;\n"
-                          "return i < n ? i : 2 * n - 2 - i;",
+        [BORDER_MIRROR] = ("if (n == 1) return 0;\ni %= 2 * n - 2;\nif (i < 0) i += 2 * n - 2;\n"
+                           "return i < n ? i : 2 * n - 2 - i;"),
         [BORDER_SYMMETRIC] =
             "i = (i < 0 ? -1 - i : i) % (2 * n);\nreturn i < n ? i : 2 * n - 1 - i;",
     };
