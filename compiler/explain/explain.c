@@ -86,7 +86,7 @@ static void explain_limits(Explainer *explainer) {
         because(explainer,
                 "The body uses %s, so the loop over points is vectorized only if the driver can "
                 "prove that safe.",
-                pass->measure.has_arrays ? "a private array" : "an image");
+                pass->measure.has_arrays ? "a private array or a computed lane" : "an image");
     explainer->label = "Layout";
     say(explainer, layout.group || layout.item_columns || layout.groups || layout.merge
                        ? "Set by the spec, within the device's limits."

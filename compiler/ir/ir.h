@@ -206,7 +206,8 @@ typedef struct Measure {
     int64_t nodes;
     int64_t cost; /* rough instructions, with constant loops unrolled */
     int depth; /* of calls below it */
-    bool uses_f64, has_arrays, has_open_loops;
+    bool uses_f64, has_open_loops;
+    bool has_arrays; /* private ones, or vectors that are indexed like them */
 } Measure;
 
 struct Function {

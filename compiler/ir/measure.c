@@ -31,7 +31,7 @@ static void measure_expression(Visitor *visitor, Expression *node) {
     measure->cost = wide_to_i64(wide_min(cost, wide(INT32_MAX)));
     if (callee.depth >= measure->depth) measure->depth = callee.depth + 1;
     measure->uses_f64 |= callee.uses_f64 || node->type.scalar == SCALAR_F64;
-    measure->has_arrays |= callee.has_arrays;
+    measure->has_arrays |= callee.has_arrays || node->kind == EXPRESSION_LANE;
     measure->has_open_loops |= callee.has_open_loops;
 }
 
