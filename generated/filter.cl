@@ -52,7 +52,7 @@ typedef long index_t;
 #endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
- * functions. */
+ * functions. PoCL's `abs` takes it that its result is never negative. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
@@ -73,7 +73,7 @@ typedef long index_t;
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
+#define MAGNITUDE(Unsigned, a) ((a) > 0 ? (Unsigned)(a) : min((Unsigned)(a), 0 - (Unsigned)(a)))
 #endif
 
 /* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */

@@ -37,7 +37,7 @@ typedef long index_t;
 #endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
- * functions. */
+ * functions. PoCL's `abs` takes it that its result is never negative. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")

@@ -48,7 +48,7 @@ static const char *const kspec_source[] = {
     "#endif\n",
     "\n",
     "/* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own\n",
-    " * functions. */\n",
+    " * functions. PoCL's `abs` takes it that its result is never negative. */\n",
     "#if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))\n",
     "#define VECTORIZE _Pragma(\"clang loop vectorize(assume_safety)\")\n",
     "#define ONE_BY_ONE _Pragma(\"clang loop vectorize(disable) unroll(disable)\")\n",

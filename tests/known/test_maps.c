@@ -26,6 +26,12 @@ static void mixed_integers_take_a_type_that_holds_both(void **state) {
                   8589934591);
 }
 
+static void the_least_integer_stays_negative_under_abs(void **state) {
+    int64_t wide[4];
+    RUN(numbers_magnitudes, (int32_t[]){INT32_MIN, -5, 0, INT32_MAX}, wide, 4);
+    assert_values(int64_t, wide, INT32_MIN, 5, 0, INT32_MAX);
+}
+
 static void casts_saturate(void **state) {
     const float values[] = {NAN, INFINITY, -INFINITY, -2.9F, 255.9F, 0x1p31F};
     int64_t rows[6][5]; /* u8 i8 i32 u32 i64 */
@@ -113,6 +119,7 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_wrap_and_never_trap),
         cmocka_unit_test(mixed_integers_take_a_type_that_holds_both),
+        cmocka_unit_test(the_least_integer_stays_negative_under_abs),
         cmocka_unit_test(casts_saturate),
         cmocka_unit_test(floats_skip_nan_and_are_never_contracted),
         cmocka_unit_test(exponentials_keep_to_their_bounds),

@@ -53,7 +53,7 @@ typedef long index_t;
 #endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
- * functions. */
+ * functions. PoCL's `abs` takes it that its result is never negative. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
@@ -74,7 +74,7 @@ typedef long index_t;
 #define PREFETCH(start, bytes)
 #define UNALIASED
 #define NATIVE(function, suffix) function
-#define MAGNITUDE(Unsigned, a) abs(a)
+#define MAGNITUDE(Unsigned, a) ((a) > 0 ? (Unsigned)(a) : min((Unsigned)(a), 0 - (Unsigned)(a)))
 #endif
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
 #define USUALLY(condition) __builtin_expect(condition, 1)
