@@ -67,7 +67,7 @@ static const char *shifted(Arena *arena, const char *value, int64_t amount) {
 }
 
 static const char *stretched(Arena *arena, const char *value, char sign, const char *amount) {
-    return amount && !equal(amount, "0") ? format(arena, "%s %c %s", value, sign, amount) : value;
+    return amount ? format(arena, "%s %c %s", value, sign, amount) : value;
 }
 
 /* Rows of the window along one of the array's outer axes. */
@@ -120,21 +120,22 @@ static const char *skew_code(Arena *arena, const char *skew, const char *row) {
     return skew ? format(arena, "SKEW(%s, %s)", skew, row) : "-1";
 }
 
-/* The stream's indices at the start of the block's row `row`. */
-static Strings row_indices(Printer *printer, const Pass *pass, const Stream *stream) {
+/* Where the stream's row starts. `below` is added to the corner's row. */
+static const char *row_address(Printer *printer, const Pass *pass, const Stream *stream,
+                               const char *below) {
     const char *coordinates[MAX_RANK] = {0};
     for (int axis = 0; axis < pass->rank; axis++)
         coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(pass, axis),
-                                   axis == pass->rank - 2 ? " + row" : "");
-    return stream_indices(printer, stream, coordinates);
+                                   axis == pass->rank - 2 ? below : "");
+    return address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
+                        false);
 }
 
 static void print_stream_move(Printer *printer, Text *text, const PassPlan *plan,
                               const Stream *stream, bool stores) {
     Arena *arena = printer->arena;
-    Strings indices = row_indices(printer, plan->pass, stream);
     Type element = stream->array->element;
-    const char *address = address_code(printer, stream->array, indices, false),
+    const char *address = row_address(printer, plan->pass, stream, " + row"),
                *bytes = scaled(arena, type_size(element), "RUN");
     const char *ends =
         stores ? format(arena, "store_words(%s, block->%sout[row]", address, stream->label)
@@ -246,16 +247,11 @@ static void print_window_read(Printer *printer, Text *text, const Pass *pass,
 }
 
 static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
-    const char *coordinates[MAX_RANK] = {0};
-    for (int axis = 0; axis < pass->rank; axis++)
-        coordinates[axis] = format(printer->arena, "corner.%s", point_axis(pass, axis));
     line(text, "INLINE void prefetch_all(CONTEXT, Point corner, int count) {");
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         if (runs_along_rows(pass, stream))
-            line(text, "PREFETCH(%s, %s);",
-                 address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
-                              false),
+            line(text, "PREFETCH(%s, %s);", row_address(printer, pass, stream, ""),
                  scaled(printer->arena, type_size(stream->array->element), "count"));
     }
     line(text, "}\n");

@@ -31,7 +31,7 @@ static Features features_of(const PassPlan *plan) {
         {"HOLDS_ROWS", plan->row_hold.values.count},
         {"PREPARES", hooks_of(plan) & HOOK_PREPARE},
         {"MERGES", hooks_of(plan) & HOOK_MERGE},
-        {"USES_TILES", plan->has_tiles},
+        {"USES_TILES", plan->only_tiles || plan->slices},
         {"USES_PANELS", plan->has_panels},
         {"ONLY_TILES", plan->only_tiles},
     }};

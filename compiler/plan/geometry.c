@@ -24,7 +24,6 @@ static const char *by_length(Planner *planner, const char *known, const char *un
 
 /* Enough groups to fill the device once: more would only add to what is merged at the end. */
 static const char *resident_groups(Planner *planner, Family family, const Sweep *sweep) {
-
     int64_t fixed = planner->pass->layouts[family].groups;
     if (fixed) return number(planner, fixed < 1 << 16 ? fixed : 1 << 16);
     if (family == FAMILY_CPU)
@@ -131,7 +130,7 @@ static Cut cut_chunks(Planner *planner, const Sweep *sweep, const char *limit,
                  format(planner->arena, "cover(%s, %s)", runs, share)};
 }
 
-static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit) {
+static Cut cut_tiles(Planner *planner, const Sweep *sweep, Box box, const char *limit) {
     Arena *arena = planner->arena;
     int rank = planner->pass->rank;
     Strings outer = {0};
@@ -165,7 +164,8 @@ static Cut cut_tiles(Planner *planner, Sweep *sweep, Box box, const char *limit)
                bands, side, rim)};
 }
 
-static Cut cut_panels(Planner *planner, Sweep *sweep, const char *limit, const char *runs_in_step) {
+static Cut cut_panels(Planner *planner, const Sweep *sweep, const char *limit,
+                      const char *runs_in_step) {
     Arena *arena = planner->arena;
     int outer = planner->pass->rank - 1;
     Strings stacks = {0}, rows = {0}, steps = {0};

@@ -5,7 +5,6 @@
 
 enum {
     WORTH_HOLDING = 8, /* of cost: a division */
-
     MAX_HELD = 16,
     ON_COLUMN = 1,
     ON_ROW = 2,

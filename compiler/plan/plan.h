@@ -128,7 +128,7 @@ typedef struct PassPlan {
     bool wide[MAX_STREAMS]; /* moved a block at a time */
     const char *skews[MAX_STREAMS]; /* see SKEW in common/words.cl; NULL if unknown */
     bool unrolls, uses_grid, slices, has_extra_sweeps;
-    bool has_tiles, only_tiles, has_panels; /* among its sweeps */
+    bool only_tiles, has_panels; /* among its sweeps */
     bool moves_short_lanes; /* of less than a word, so blocks may lie at odd addresses */
     bool prefetches; /* a CPU asks for its streams a few runs ahead */
     bool serial; /* some sink is */

@@ -75,7 +75,6 @@ void assign_sweeps(Planner *planner) {
         }
     }
     plan->only_tiles = planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
-    plan->has_tiles = plan->only_tiles || plan->slices;
     plan->has_extra_sweeps = planner->sweeps.count > 1;
     for (int i = 0; i < plan->sinks.count; i++)
         plan->sinks.items[i]->active = activity(planner, plan->sinks.items[i]);
