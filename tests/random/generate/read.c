@@ -87,6 +87,10 @@ static int matching_axis(const Generator *generator, const Node *extent) {
     return -1;
 }
 
+static bool is_size(const Node *extent) {
+    return extent->variable && extent->variable->binding == SIZE;
+}
+
 static Node *read_of(Generator *generator, Array *array, int depth) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
@@ -106,6 +110,9 @@ static Node *read_of(Generator *generator, Array *array, int depth) {
             indices[i] = index_along(generator, axis, depth);
         } else {
             Node *base = axis >= 0 ? axis_value(generator, axis) : any_whole(generator, 0);
+            /* Any other extent may be negative, and would be huge if compared as a u64. */
+            if (base->type.scalar == U64 && !is_size(extent))
+                base = cast(spec, (Type){I64, 1}, base);
             indices[i] = shifted(generator, base, between(dice, -2, 2));
             Node *inside = binary(spec, AND, with(spec, indices[i], AT_LEAST, 0),
                                   binary(spec, LESS, indices[i], extent));
@@ -147,10 +154,6 @@ static Node *flattened_read(Generator *generator, Type type) {
     Array *array = new_array(generator, IN, type, 1, &extent);
     array->hidden = true; /* a test against a product of sizes proves nothing */
     return element(generator, array, &index);
-}
-
-static bool is_size(const Node *extent) {
-    return extent->variable && extent->variable->binding == SIZE;
 }
 
 static Node *read_of_new_input(Generator *generator, Type type, int depth) {
