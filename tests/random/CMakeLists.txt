@@ -19,6 +19,7 @@ add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::k
 add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 1200)
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
-add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 0..16)
+# These seeds have each theme twice.
+add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 11..27)
 set_tests_properties(random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
 set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)

@@ -12,6 +12,7 @@ static const char usage[] =
     "  --jobs N        processes\n"
     "  --device NAME   as for kspec_open\n"
     "  --only TARGET   reference, cpu or gpu: the C reference, or one kernel family\n"
+    "  --theme NAME    bytes, rows or separable: only the seeds that have it, one in 11\n"
     "  --points N      the size of the largest grids (default 20000)\n"
     "  --once          run each spec at one size, not at three or four\n"
     "  --seconds N     start no spec after this long\n"
@@ -26,6 +27,13 @@ static bool read_seeds(Options *options, const char *text) {
     options->first = strtoull(text, &rest, 10);
     options->end = strncmp(rest, "..", 2) == 0 ? strtoull(rest + 2, &rest, 10) : options->first + 1;
     return rest != text && !*rest;
+}
+
+static bool read_theme(Options *options, const char *text) {
+    static const char *const names[] = {[BYTES] = "bytes", "rows", "separable"};
+    for (options->theme = BYTES; options->theme < THEME_COUNT; options->theme++)
+        if (strcmp(text, names[options->theme]) == 0) return true;
+    return false;
 }
 
 static bool read_option(Options *options, const char *name, const char *value) {
@@ -44,6 +52,7 @@ static bool read_option(Options *options, const char *name, const char *value) {
         return (*known[i].number = (int)strtol(value, &rest, 10)) > 0 && !*rest;
     }
     if (strcmp(name, "--seeds") == 0) return read_seeds(options, value);
+    if (strcmp(name, "--theme") == 0) return read_theme(options, value);
     options->targets = strcmp(value, "reference") == 0 ? REFERENCE
                        : strcmp(value, "cpu") == 0     ? CPU_FAMILY
                        : strcmp(value, "gpu") == 0     ? GPU_FAMILY

@@ -76,6 +76,12 @@ Node *new_size(Generator *generator) {
     return size;
 }
 
+Node *new_long_size(Generator *generator, int least) {
+    Node *size = new_size(generator);
+    size->variable->least = least;
+    return size;
+}
+
 Node *new_huge_size(Generator *generator) {
     Node *size = new_size(generator);
     Array *holder = size->variable->holder;

@@ -48,6 +48,7 @@ Array *new_array(Generator *generator, Role role, Type type, int rank, Node *con
 Array *new_constant(Generator *generator, Scalar scalar, int rank, const int *shape, int low,
                     int high);
 Node *new_size(Generator *generator);
+Node *new_long_size(Generator *generator, int least);
 Node *new_huge_size(Generator *generator);
 Node *new_formula(Generator *generator, Node *value);
 Node *new_parameter(Generator *generator, Type type, int low, int high);
@@ -77,6 +78,11 @@ Node *axis_value(Generator *generator, int axis);
 Node *shifted(Generator *generator, Node *node, int64_t offset);
 Node *index_below(Generator *generator, int length, int depth);
 Node *free_index(Generator *generator, int depth);
+/* In range on an axis as long as the grid's, and mostly the point's own. */
+Node *index_along(Generator *generator, int axis, int depth);
+/* The axis with that very bound, or -1. */
+int grid_axis(const Generator *generator, const Node *extent);
+bool is_sink(const Generator *generator, const Array *array);
 bool is_readable(const Generator *generator, const Array *array);
 Node *any_read(Generator *generator, Type wish, int depth);
 Node *any_lookup(Generator *generator, int depth);
@@ -101,20 +107,49 @@ Node *end_loop(Generator *generator, Node *loop, Node *body);
 void add_statements(Generator *generator, Block *block, int count, int depth);
 
 /* stencil.c and resample.c: the shapes that people write and the compiler tunes. */
+typedef struct Filter {
+    Array *source;
+    Node *radius; /* from new_radius, or NULL for a constant one */
+    int stride;
+    bool skips[4]; /* the axes that it does not reach along */
+} Filter;
+
+Type picture_type(Generator *generator);
+Node *new_radius(Generator *generator, int most);
 /* An earlier result or input with a border, or else a new input. */
 Array *bordered_source(Generator *generator, int rank, bool own_sizes);
-/* These two return their result. */
+/* These three return their result. */
+Node *add_filter(Generator *generator, Block *block, Filter filter);
 Node *add_stencil(Generator *generator, Block *block);
 Node *add_resampling(Generator *generator, Block *block);
 Node *sampling(Generator *generator, Type type);
 
 /* sink.c */
+bool has_grid_shape(const Generator *generator, const Array *array);
+/* `layer` indexes the axis that the grid lacks, if there is one. */
+Node *own_element(Generator *generator, Array *array, int layer);
+/* An input becomes an inout. */
+Array *add_sink(Generator *generator, Array *array);
 void declare_sink(Generator *generator, bool plain);
 /* A feed or a store that may be skipped or repeated, or NULL. */
 Node *optional_output(Generator *generator);
 void add_required_output(Generator *generator, Block *block, Array *sink);
 
+/* bytes.c, rows.c and separable.c: whole ops of the shapes that the compiler treats specially, and
+ * near misses that it must not. */
+typedef enum Theme { NO_THEME, BYTES, ROWS, SEPARABLE, THEME_COUNT } Theme;
+void generate_bytes(Generator *generator);
+void generate_rows(Generator *generator);
+void generate_separable(Generator *generator);
+
 /* op.c */
+void begin_pass(Generator *generator, int rank, Node *const *bounds);
+/* Mixes in the variables that were changed, so that few statements are dead. */
+void focus_on_variables(Generator *generator, Block *body);
+/* Gives the focus to every sink. */
+void end_pass(Generator *generator, Block *body);
+void choose_layout(Generator *generator);
+Theme theme_of(uint64_t seed);
 void generate_spec(Spec *spec, uint64_t seed);
 
 #endif

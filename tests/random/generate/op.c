@@ -37,7 +37,7 @@ static const char *any_layout(Generator *generator, const char *family) {
     return spec_text(generator->spec, " layout%s(%s%s%s%s)", family, group, items, groups, merge);
 }
 
-static void choose_layout(Generator *generator) {
+void choose_layout(Generator *generator) {
     static const char *const families[] = {"", " gpu", " cpu"};
     const char *layout = "";
     for (int i = 0; generator->pass->rank && i < 3; i++)
@@ -52,32 +52,46 @@ static Node *any_bound(Generator *generator, Node *size) {
     return chance(dice, 12) ? derived_extent(generator, size) : size;
 }
 
-static void choose_grid(Generator *generator, Pass *pass, int rank) {
-    Spec *spec = generator->spec;
+void begin_pass(Generator *generator, int rank, Node *const *bounds) {
+    Pass *pass = generator->pass = generator->pass ? generator->pass + 1 : generator->spec->passes;
+    *pass = (Pass){.rank = rank, .layout = ""};
+    generator->visible = generator->private_count = generator->sink_count = 0;
+    generator->focus = NULL;
+    for (int axis = 0; axis < rank; axis++) {
+        pass->bounds[axis] = bounds[axis];
+        generator->scope[generator->visible++] = pass->axes[axis] =
+            new_variable(generator, COUNTER, (Type){I64, 1});
+    }
+}
+
+void end_pass(Generator *generator, Block *body) {
+    generator->faithful = true;
+    for (int i = 0; i < generator->sink_count; i++)
+        add_required_output(generator, body, generator->sinks[i]);
+    generator->faithful = false;
+    generator->pass->body = body->first;
+}
+
+static void begin_any_pass(Generator *generator, int rank) {
+    const Pass *first = generator->spec->passes;
     Dice *dice = &generator->dice;
-    pass->rank = rank;
-    if (pass == spec->passes) {
+    Node *bounds[4];
+    if (!generator->pass) {
         /* The first sizes are the first grid's, and the large ones in a trial. */
-        for (int axis = 0; axis < rank; axis++) pass->bounds[axis] = new_size(generator);
-        for (int axis = 0; axis < rank; axis++)
-            pass->bounds[axis] = any_bound(generator, pass->bounds[axis]);
+        for (int axis = 0; axis < rank; axis++) bounds[axis] = new_size(generator);
+        for (int axis = 0; axis < rank; axis++) bounds[axis] = any_bound(generator, bounds[axis]);
     } else {
         const Array *earlier = generator->sinks[0];
         bool same = chance(dice, 55), turns = chance(dice, 25);
-        pass->rank = chance(dice, 12) ? 0 : same ? spec->passes->rank : earlier->rank;
-        for (int axis = 0; axis < pass->rank; axis++)
-            pass->bounds[axis] = (same ? spec->passes->bounds
-                                       : earlier->extents)[turns ? pass->rank - 1 - axis : axis];
+        rank = chance(dice, 12) ? 0 : same ? first->rank : earlier->rank;
+        for (int axis = 0; axis < rank; axis++)
+            bounds[axis] =
+                (same ? first->bounds : earlier->extents)[turns ? rank - 1 - axis : axis];
     }
-    generator->visible = generator->private_count = generator->sink_count = 0;
-    generator->focus = NULL;
-    for (int axis = 0; axis < pass->rank; axis++)
-        generator->scope[generator->visible++] = pass->axes[axis] =
-            new_variable(generator, COUNTER, (Type){I64, 1});
+    begin_pass(generator, rank, bounds);
 }
 
-/* Mixes in the variables that were changed, so that few statements are dead. */
-static void focus_on_variables(Generator *generator, Block *body) {
+void focus_on_variables(Generator *generator, Block *body) {
     Spec *spec = generator->spec;
     Type type = any_type(generator);
     Node *mixed =
@@ -104,20 +118,18 @@ static void focus_on_huge_size(Generator *generator, Block *body) {
                                      cast(spec, value->type, binary(spec, ADD, value, rest)));
 }
 
-static void generate_pass(Generator *generator, Pass *pass) {
+static void generate_pass(Generator *generator) {
     enum { GENERAL, REDUCING, STENCIL, RESAMPLING };
     Dice *dice = &generator->dice;
-    int theme = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL,
+    int style = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL,
                      STENCIL, STENCIL, RESAMPLING);
-    generator->pass = pass;
-    choose_grid(generator, pass,
-                theme >= STENCIL && chance(dice, 65)
-                    ? 2
-                    : PICK(dice, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4));
+    begin_any_pass(generator, style >= STENCIL && chance(dice, 65)
+                                  ? 2
+                                  : PICK(dice, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4));
     Block body = {0};
-    if (theme >= STENCIL && pass->rank) {
+    if (style >= STENCIL && generator->pass->rank) {
         Node *result =
-            theme == STENCIL ? add_stencil(generator, &body) : add_resampling(generator, &body);
+            style == STENCIL ? add_stencil(generator, &body) : add_resampling(generator, &body);
         if (chance(dice, 15))
             result = binary(generator->spec, PICK(dice, ADD, SUBTRACT, MAX), result,
                             reshaped(generator, add_stencil(generator, &body), result->type));
@@ -126,37 +138,48 @@ static void generate_pass(Generator *generator, Pass *pass) {
                             expression(generator, result->type, 0));
         generator->focus = declare_value(generator, &body, FIXED, result);
     }
-    int sinks = theme == REDUCING ? PICK(dice, 1, 1, 1, 2, 2, 2, 3, 3, 5) : PICK(dice, 1, 1, 1, 2);
-    for (int i = 0; i < sinks; i++) declare_sink(generator, theme != REDUCING && chance(dice, 80));
+    int sinks = style == REDUCING ? PICK(dice, 1, 1, 1, 2, 2, 2, 3, 3, 5) : PICK(dice, 1, 1, 1, 2);
+    for (int i = 0; i < sinks; i++) declare_sink(generator, style != REDUCING && chance(dice, 80));
     if (generator->focus && chance(dice, 70) && !generator->sinks[0]->reducer) {
         generator->faithful = true;
-    } else if (theme != REDUCING || chance(dice, 25)) {
-        add_statements(generator, &body, between(dice, 1, theme == GENERAL ? 6 : 2), 2);
+    } else if (style != REDUCING || chance(dice, 25)) {
+        add_statements(generator, &body, between(dice, 1, style == GENERAL ? 6 : 2), 2);
         focus_on_variables(generator, &body);
     }
     if (chance(dice, 12)) focus_on_huge_size(generator, &body);
     for (int i = 0; i < sinks; i++) {
         add_required_output(generator, &body, generator->sinks[i]);
         generator->faithful = false;
-        if (theme == GENERAL && chance(dice, 20)) add_statements(generator, &body, 1, 1);
+        if (style == GENERAL && chance(dice, 20)) add_statements(generator, &body, 1, 1);
     }
-    pass->body = body.first;
+    generator->pass->body = body.first;
     choose_layout(generator);
 }
 
+static void generate_anything(Generator *generator) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    spec->pass_count = chance(dice, 80) ? 1 : PICK(dice, 2, 2, 2, 2, 3);
+    Variable *first = new_parameter(generator, (Type){any_scalar(generator), 1}, 0, 0)->variable;
+    for (int i = 0; i < spec->pass_count; i++) {
+        if (!i && chance(dice, 12)) spec->varying = first;
+        generate_pass(generator);
+    }
+    if (!spec->varying) return;
+    spec->alias = generator->sinks[0]->type;
+    spec->other = (Type){(first->type.scalar + between(dice, 1, F64)) % (F64 + 1), 1};
+}
+
+/* The period shares no factor with those by which a seed picks its trials. */
+Theme theme_of(uint64_t seed) { return seed % 11 < THEME_COUNT ? seed % 11 : NO_THEME; }
+
 void generate_spec(Spec *spec, uint64_t seed) {
+    static void (*const makers[])(Generator *) = {generate_anything, generate_bytes, generate_rows,
+                                                  generate_separable};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};
     generator->awkward_name = chance(dice, 10) ? between(dice, -20, 5) : MOST_ITEMS;
     spec->seed = seed;
-    spec->pass_count = chance(dice, 80) ? 1 : PICK(dice, 2, 2, 2, 2, 3);
-    Variable *first = new_parameter(generator, (Type){any_scalar(generator), 1}, 0, 0)->variable;
-    for (int i = 0; i < spec->pass_count; i++) {
-        if (!i && chance(dice, 12)) spec->varying = first;
-        generate_pass(generator, &spec->passes[i]);
-    }
-    if (!spec->varying) return;
-    spec->alias = generator->sinks[0]->type;
-    spec->other = (Type){(first->type.scalar + between(dice, 1, F64)) % (F64 + 1), 1};
+    makers[theme_of(seed)](generator);
 }

@@ -63,7 +63,7 @@ Node *index_below(Generator *generator, int length, int depth) {
     }
 }
 
-static Node *index_along(Generator *generator, int axis, int depth) {
+Node *index_along(Generator *generator, int axis, int depth) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Node *own = axis_value(generator, axis);
@@ -81,7 +81,7 @@ static Node *index_along(Generator *generator, int axis, int depth) {
     }
 }
 
-static int matching_axis(const Generator *generator, const Node *extent) {
+int grid_axis(const Generator *generator, const Node *extent) {
     for (int axis = 0; generator->pass && axis < generator->pass->rank; axis++)
         if (generator->pass->bounds[axis] == extent) return axis;
     return -1;
@@ -98,7 +98,7 @@ static Node *read_of(Generator *generator, Array *array, int depth) {
     bool own = chance(dice, 45);
     for (int i = 0; i < array->rank; i++) {
         Node *extent = array->extents[i];
-        int axis = matching_axis(generator, extent);
+        int axis = grid_axis(generator, extent);
         if (axis >= 0 && (own || array->border) && (own || chance(dice, 80))) {
             indices[i] =
                 shifted(generator, axis_value(generator, axis), own ? 0 : between(dice, -3, 3));
@@ -183,10 +183,14 @@ static Node *read_of_new_input(Generator *generator, Type type, int depth) {
     return read_of(generator, array, depth + (form == 8));
 }
 
-bool is_readable(const Generator *generator, const Array *array) {
+bool is_sink(const Generator *generator, const Array *array) {
     for (int i = 0; i < generator->sink_count; i++)
-        if (generator->sinks[i] == array) return false;
-    return array->role <= TEMP && !array->rough && !array->hidden;
+        if (generator->sinks[i] == array) return true;
+    return false;
+}
+
+bool is_readable(const Generator *generator, const Array *array) {
+    return array->role <= TEMP && !array->rough && !array->hidden && !is_sink(generator, array);
 }
 
 Node *any_read(Generator *generator, Type wish, int depth) {

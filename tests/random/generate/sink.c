@@ -1,13 +1,7 @@
 /* Outputs of every kind, and the stores and feeds that fill them. */
 #include "generate/generator.h"
 
-static int grid_axis(const Generator *generator, const Node *extent) {
-    for (int axis = 0; axis < generator->pass->rank; axis++)
-        if (generator->pass->bounds[axis] == extent) return axis;
-    return -1;
-}
-
-static bool has_grid_shape(const Generator *generator, const Array *array) {
+bool has_grid_shape(const Generator *generator, const Array *array) {
     bool same = array->rank == generator->pass->rank;
     for (int axis = 0; same && axis < array->rank; axis++)
         same = grid_axis(generator, array->extents[axis]) == axis;
@@ -22,8 +16,6 @@ static Array *revisited(Generator *generator) {
         if (array->reducer || array->image || array->sorted || !is_readable(generator, array) ||
             !has_grid_shape(generator, array) || chance(&generator->dice, 70))
             continue;
-        if (array->role == IN) array->role = INOUT;
-        array->set = true;
         return array;
     }
     return NULL;
@@ -38,7 +30,6 @@ static void shape_plain(Generator *generator, Array *array) {
         array->extents[extra] = fixed_extent(generator, between(dice, 1, 3));
     }
     array->rough = is_real(array->type.scalar) && array->role == OUT && chance(dice, 25);
-    array->set = array->role == INOUT;
     if (has_grid_shape(generator, array)) maybe_image(generator, array);
 }
 
@@ -92,6 +83,12 @@ static void shape_reducer(Generator *generator, Array *array) {
                    array->role != TEMP && chance(dice, 50);
 }
 
+Array *add_sink(Generator *generator, Array *array) {
+    if (array->role == IN) array->role = INOUT;
+    array->set |= array->role == INOUT;
+    return generator->sinks[generator->sink_count++] = array;
+}
+
 void declare_sink(Generator *generator, bool plain) {
     Dice *dice = &generator->dice;
     const Pass *pass = generator->pass;
@@ -111,11 +108,10 @@ void declare_sink(Generator *generator, bool plain) {
         else shape_plain(generator, array);
         if (!last && array->rank && chance(dice, 25)) give_border(generator, array);
     }
-    generator->sinks[generator->sink_count++] = array;
+    add_sink(generator, array);
 }
 
-/* `layer` indexes the axis that the grid lacks, if there is one. */
-static Node *own_element(Generator *generator, Array *array, int layer) {
+Node *own_element(Generator *generator, Array *array, int layer) {
     Node *indices[4];
     for (int i = 0; i < array->rank; i++) {
         int axis = grid_axis(generator, array->extents[i]);

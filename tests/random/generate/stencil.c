@@ -136,31 +136,31 @@ static void choose_weights(Generator *generator, Stencil *stencil) {
     }
 }
 
-static void choose_radius(Generator *generator, Stencil *stencil) {
-    Dice *dice = &generator->dice;
-    stencil->radius = new_parameter(generator, (Type){PICK(dice, I32, I16), 1}, -1,
-                                    stencil->source->rank > 1 ? 3 : 70);
-    if (chance(dice, 50)) return;
+Node *new_radius(Generator *generator, int most) {
+    return new_parameter(generator, (Type){PICK(&generator->dice, I32, I16), 1}, -1, most);
+}
+
+static void choose_taps(Generator *generator, Stencil *stencil) {
     Node *count = shifted(generator, with(generator->spec, stencil->radius, MULTIPLY, 2), 1);
     stencil->taps =
         new_array(generator, IN, (Type){is_real(stencil->total.scalar) ? F32 : I8, 1}, 1, &count);
     if (stencil->radius->type.scalar == I32) give_border(generator, stencil->taps);
 }
 
-Node *add_stencil(Generator *generator, Block *block) {
+Node *add_filter(Generator *generator, Block *block, Filter filter) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     int rank = generator->pass->rank, radius = PICK(dice, 1, 1, 1, 2, 2, 3), taps = 1;
-    Stencil stencil = {.stride =
-                           PICK(dice, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, PICK(dice, 3, 4)),
+    Stencil stencil = {.source = filter.source,
+                       .radius = filter.radius,
+                       .stride = filter.stride,
                        .enlarges = chance(dice, 50),
                        .subtotals = chance(dice, 40),
                        .counts = chance(dice, 10),
                        .tent = chance(dice, 25),
                        .combine = chance(dice, 85) ? ADD : PICK(dice, MIN, MAX, SUBTRACT)};
-    stencil.source = bordered_source(generator, rank, chance(dice, stencil.stride > 1 ? 80 : 10));
     for (int axis = rank - 1; axis >= 0; axis--) {
-        if (taps > 9 || (rank > 1 && chance(dice, 12))) continue;
+        if (taps > 9 || filter.skips[axis]) continue;
         stencil.low[axis] = chance(dice, 85) ? -radius : between(dice, rank == 1 ? -9 : -4, 0);
         stencil.high[axis] = chance(dice, 85) ? radius : between(dice, 0, rank == 1 ? 9 : 4);
         taps *= stencil.high[axis] - stencil.low[axis] + 1;
@@ -169,9 +169,9 @@ Node *add_stencil(Generator *generator, Block *block) {
     if (chance(dice, 12)) stencil.total.scalar = PICK(dice, F32, U32, I64, U16);
     else if (bytes_of(stencil.total.scalar) < 4 && (stencil.combine == ADD || chance(dice, 50)))
         stencil.total.scalar = I32;
-    stencil.unrolled = taps <= 9 && chance(dice, 35);
-    if (!stencil.unrolled && chance(dice, 22)) choose_radius(generator, &stencil);
-    else if (chance(dice, 65)) choose_weights(generator, &stencil);
+    stencil.unrolled = !stencil.radius && taps <= 9 && chance(dice, 35);
+    if (stencil.radius && chance(dice, 50)) choose_taps(generator, &stencil);
+    if (!stencil.radius && chance(dice, 65)) choose_weights(generator, &stencil);
     Node *start = integer(spec, stencil.combine == MIN ? 127 : PICK(dice, 0, 0, 0, 4, 100)),
          *offsets[4];
     Variable *total = declare_value(generator, block, MUTABLE, fitted(spec, start, stencil.total));
@@ -182,4 +182,14 @@ Node *add_stencil(Generator *generator, Block *block) {
         result = with(spec, result, DIVIDE, PICK(dice, taps, taps, 16, 273));
     else result = with(spec, result, SHIFT_RIGHT, between(dice, 1, 8));
     return chance(dice, 70) ? cast(spec, stencil.source->type, result) : result;
+}
+
+Node *add_stencil(Generator *generator, Block *block) {
+    Dice *dice = &generator->dice;
+    int rank = generator->pass->rank;
+    Filter filter = {.stride = chance(dice, 75) ? 1 : PICK(dice, 2, 2, 2, PICK(dice, 3, 4))};
+    filter.source = bordered_source(generator, rank, chance(dice, filter.stride > 1 ? 80 : 10));
+    if (chance(dice, 18)) filter.radius = new_radius(generator, rank > 1 ? 3 : 70);
+    for (int axis = 0; axis < rank; axis++) filter.skips[axis] = rank > 1 && chance(dice, 12);
+    return add_filter(generator, block, filter);
 }

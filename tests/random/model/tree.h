@@ -24,6 +24,7 @@ typedef struct Variable {
     bool used;
     bool huge; /* a SIZE that needs 64-bit indices, of an array with no elements */
     int64_t low, high; /* the values that a parameter or a counter takes, if low < high */
+    int least; /* of a SIZE of the first grid, in a trial with enough points */
     Node *value; /* of a FORMULA or a NAMED */
     struct Array *holder; /* gives a SIZE its value if no other parameter does */
 } Variable;
@@ -114,7 +115,7 @@ typedef struct Pass {
     const char *layout;
 } Pass;
 
-enum { MOST_ITEMS = 1024, MOST_PASSES = 4 };
+enum { MOST_ITEMS = 1024, MOST_PASSES = 5 };
 
 typedef struct Spec {
     void **memory;

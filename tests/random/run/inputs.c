@@ -59,10 +59,19 @@ static int awkward_size(Dice *dice, int most) {
                                          : between(dice, (most + 1) / 2, most);
 }
 
+/* The points that the first grid's sizes ask for, from the variable `first` on. */
+static int least_points(const Spec *spec, int first) {
+    int points = 1;
+    for (int i = first; i < spec->variable_count; i++)
+        if (spec->variables[i]->least) points *= spec->variables[i]->least;
+    return points;
+}
+
 /* The first grid's sizes share out the points, and the last gets most, to cover several tiles. */
 static void choose_sizes(Trial *trial, Dice *dice, int points) {
     const Spec *spec = trial->spec;
     int axes = spec->passes->rank, left = points, others = (int)fmin(sqrt(points) + 2, 150);
+    bool roomy = least_points(spec, 0) <= points;
     for (int i = 0, axis = 0; i < spec->variable_count; i++) {
         if (spec->variables[i]->huge)
             trial->machine.variables[i].lanes[0].bits =
@@ -73,6 +82,9 @@ static void choose_sizes(Trial *trial, Dice *dice, int points) {
                        ? left
                        : (int)pow(left, PICK(dice, 5, 8, 8, 10, 14) / 10.0 / (axes - axis));
         int size = awkward_size(dice, most > 1 ? most : 1);
+        if (roomy && axis < axes)
+            size = (int)fmax(fmin(size, left / (double)least_points(spec, i + 1)),
+                             spec->variables[i]->least);
         if (axis++ < axes) left /= size;
         trial->machine.variables[i].lanes[0].bits = (uint64_t)size;
     }

@@ -14,6 +14,7 @@ typedef struct Options {
     const char *kspecc, *cc, *include, *device, *keep, *excuse;
     uint64_t first, end;
     int jobs, points, seconds, targets;
+    Theme theme; /* if there is one, other seeds are skipped */
     bool shrinks, once;
 } Options;
 

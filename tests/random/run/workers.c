@@ -88,11 +88,12 @@ static void start_worker(const Options *options, Board *board, Worker *worker) {
     }
     kspec_context *device = NULL;
     int errors = dup(STDERR_FILENO);
-    for (int i = 0; i < SPECS_PER_PROCESS && has_work(options, board) &&
-                    (worker->seed = board->next++) < options->end;
-         i++) {
+    for (int done = 0; done < SPECS_PER_PROCESS && has_work(options, board) &&
+                       (worker->seed = board->next++) < options->end;) {
+        if (options->theme && theme_of(worker->seed) != options->theme) continue;
         worker->busy = true;
         check_seed(options, board, worker, &device);
+        done++;
     }
     dup2(errors, STDERR_FILENO);
     kspec_close(device);
