@@ -11,9 +11,6 @@ kspec_status kspec_buffer_new(kspec_context *context, cl_mem_flags flags, size_t
 /* Refuses an array that is NULL, zeroed or freed. */
 kspec_status kspec_array_check(const kspec_array *array);
 
-/* transfer.c: later commands on the queue follow all earlier ones, even if it is out of order. */
-kspec_status kspec_order_queue(const kspec_context *context);
-
 /* image.c */
 kspec_status kspec_image_supported(const kspec_context *context, kspec_type type);
 kspec_status kspec_image_new(kspec_context *context, kspec_array *array);

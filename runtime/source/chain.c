@@ -51,3 +51,9 @@ kspec_status kspec_chain_end(Chain *chain, kspec_status status) {
     if (chain->done) *chain->done = status ? NULL : chain->last;
     return status;
 }
+
+kspec_status kspec_order_queue(const kspec_context *context) {
+    if (!(context->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) return KSPEC_OK;
+    return kspec_opencl(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
+                        "enqueue a barrier");
+}

@@ -26,4 +26,7 @@ kspec_status kspec_chain_add(Chain *chain, cl_int code, const char *action);
 /* Follows every `begin`, a failed one too. Returns `status`, or a failure of its own. */
 kspec_status kspec_chain_end(Chain *chain, kspec_status status);
 
+/* Later commands on the context's queue follow all earlier ones, even if it is out of order. */
+kspec_status kspec_order_queue(const kspec_context *context);
+
 #endif

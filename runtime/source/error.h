@@ -1,4 +1,4 @@
-/* Each thread's latest failure. Every function here returns the status that it records. */
+/* Each thread's latest failure. */
 #ifndef KSPEC_RUNTIME_ERROR_H
 #define KSPEC_RUNTIME_ERROR_H
 

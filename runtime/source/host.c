@@ -1,9 +1,7 @@
-/* The `_host` and `_ref` functions: an op on dense arrays in host memory. */
+/* The `_host` functions: an op on dense arrays in host memory. */
 #include "array.h"
-#include "edges.h"
+#include "chain.h"
 #include "program.h"
-
-#include <stdlib.h>
 
 typedef struct HostCall {
     const kspec_op *op;
@@ -91,8 +89,10 @@ static kspec_status check_on_host(HostCall *call, const size_t *sizes) {
     lock_acquire(&call->context->lock);
     kspec_status status = kspec_load(call->context, call->op, &loaded);
     if (!status)
-        status = kspec_resolve_checks(&loaded->script,
-                                      &(Call){call->arguments, true, sizes, call->views, false});
+        status = kspec_resolve_checks(&loaded->script, &(Call){.arguments = call->arguments,
+                                                               .on_host = true,
+                                                               .sizes = sizes,
+                                                               .views = call->views});
     lock_release(&call->context->lock);
     return status;
 }
@@ -106,57 +106,4 @@ kspec_status kspec_run_host(const kspec_op *op, kspec_context *context,
     cl_int code = clFinish(context->queue);
     for (int i = 0; i < op->parameter_count; i++) kspec_array_free(&call.arrays[i]);
     return status ? status : kspec_blame(kspec_opencl(code, "finish its work"), op->name);
-}
-
-static kspec_status gather_numbers(const Script *script, kspec_number *numbers) {
-    for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
-        if (step->source->action == KSPEC_EDGES) TRY(kspec_edges_check(script, step));
-        if (step->source->action == KSPEC_LET || step->source->action == KSPEC_SIZE)
-            *numbers++ = published_value(script, step, 0);
-    }
-    return KSPEC_OK;
-}
-
-static kspec_status call_reference(const Script *script, const Call *call) {
-    const kspec_op *op = script->op;
-    void *temps[MAX_PARAMETERS] = {0};
-    kspec_number *numbers = calloc((size_t)script->check_count + 1, sizeof *numbers);
-    kspec_status status = numbers ? gather_numbers(script, numbers) : NO_MEMORY();
-    for (int i = 0; !status && i < op->parameter_count; i++) {
-        if (op->parameters[i].role != KSPEC_TEMP) continue;
-        temps[i] = calloc(kspec_view_span(&call->views[i]) + 1, 1);
-        call->views[i].origin = (uintptr_t)temps[i];
-        if (!temps[i]) status = NO_MEMORY();
-    }
-    if (!status && !op->reference(call->arguments, call->views, numbers)) status = NO_MEMORY();
-    for (int i = 0; i < op->parameter_count; i++) free(temps[i]);
-    free(numbers);
-    return status;
-}
-
-kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
-                                 const size_t *sizes) {
-    TRY(kspec_check_version(op));
-    Script script;
-    kspec_array views[MAX_PARAMETERS];
-    const Call call = {arguments, true, sizes, views, false};
-    kspec_status status = kspec_script_compile(&script, op, false);
-    if (!status) status = kspec_resolve_checks(&script, &call);
-    if (!status) status = call_reference(&script, &call);
-    kspec_script_free(&script);
-    return kspec_blame(status, op->name);
-}
-
-kspec_status kspec_find_shapes(const kspec_op *op, const void *const *arguments,
-                               const size_t *sizes, kspec_array *views) {
-    TRY(kspec_check_version(op));
-    Script script;
-    kspec_status status = kspec_script_compile(&script, op, false);
-    if (!status)
-        status = kspec_resolve_checks(&script, &(Call){arguments, true, sizes, views, true});
-    for (int i = 0; !status && i < script.check_count; i++)
-        if (op->checks[i].action == KSPEC_EDGES)
-            status = kspec_edges_check(&script, &script.steps[i]);
-    kspec_script_free(&script);
-    return kspec_blame(status, op->name);
 }

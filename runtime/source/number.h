@@ -20,6 +20,7 @@ typedef struct Number {
     };
 } Number;
 
+/* In groups by the kind of operand, which `kspec_number_apply` tells apart by their order. */
 typedef enum Operator {
     DO_SELECT,
     DO_OR,

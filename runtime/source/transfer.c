@@ -157,12 +157,6 @@ kspec_status kspec_array_upload(const kspec_launch *launch, const kspec_array *a
     return exchange(launch, array, from, row_pitch, true);
 }
 
-kspec_status kspec_order_queue(const kspec_context *context) {
-    if (!(context->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) return KSPEC_OK;
-    return kspec_opencl(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
-                        "enqueue a barrier");
-}
-
 static kspec_status exchange_and_wait(const kspec_array *array, void *host, bool upload) {
     TRY(kspec_array_check(array));
     TRY(kspec_order_queue(array->context));

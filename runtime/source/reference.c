@@ -1,0 +1,58 @@
+/* What needs no device: the `_ref` functions, and the shapes that follow from sizes. */
+#include "edges.h"
+#include "resolve.h"
+#include "view.h"
+
+#include <stdlib.h>
+
+static kspec_status make_checks(Script *script, const Call *call) {
+    TRY(kspec_resolve_checks(script, call));
+    for (const Step *step = script->steps; step < script->steps + script->check_count; step++)
+        if (step->source->action == KSPEC_EDGES) TRY(kspec_edges_check(script, step));
+    return KSPEC_OK;
+}
+
+static kspec_status call_reference(const Script *script, const Call *call) {
+    const kspec_op *op = script->op;
+    kspec_number *numbers = calloc((size_t)script->check_count + 1, sizeof *numbers),
+                 *next = numbers;
+    if (!numbers) return NO_MEMORY();
+    for (const Step *step = script->steps; step < script->steps + script->check_count; step++)
+        if (step->source->action == KSPEC_LET || step->source->action == KSPEC_SIZE)
+            *next++ = published_value(script, step, 0);
+    void *temps[MAX_PARAMETERS] = {0};
+    bool has_memory = true;
+    for (int i = 0; has_memory && i < op->parameter_count; i++) {
+        if (op->parameters[i].role != KSPEC_TEMP) continue;
+        temps[i] = calloc(kspec_view_span(&call->views[i]) + 1, 1);
+        call->views[i].origin = (uintptr_t)temps[i];
+        has_memory = temps[i];
+    }
+    has_memory = has_memory && op->reference(call->arguments, call->views, numbers);
+    for (int i = 0; i < op->parameter_count; i++) free(temps[i]);
+    free(numbers);
+    return has_memory ? KSPEC_OK : NO_MEMORY();
+}
+
+static kspec_status work_on_host(const kspec_op *op, Call call) {
+    TRY(kspec_check_version(op));
+    Script script;
+    call.on_host = true;
+    kspec_status status = kspec_script_compile(&script, op, false);
+    if (!status) status = make_checks(&script, &call);
+    if (!status && !call.shapes_only) status = call_reference(&script, &call);
+    kspec_script_free(&script);
+    return kspec_blame(status, op->name);
+}
+
+kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
+                                 const size_t *sizes) {
+    kspec_array views[MAX_PARAMETERS];
+    return work_on_host(op, (Call){.arguments = arguments, .sizes = sizes, .views = views});
+}
+
+kspec_status kspec_find_shapes(const kspec_op *op, const void *const *arguments,
+                               const size_t *sizes, kspec_array *views) {
+    return work_on_host(
+        op, (Call){.arguments = arguments, .sizes = sizes, .views = views, .shapes_only = true});
+}
