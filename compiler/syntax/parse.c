@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static const char declarations[] = "op fn const extern import module";
+
 void syntax_error(Parser *parser, Span span, const char *message) {
     report(parser->diagnostics, span, "%s", message);
     parser->failed = true;
@@ -98,7 +100,7 @@ static void hint_at_habits(Parser *parser, Strings expected, const char *found, 
     else if (parser->current.start < parser->c_loop_end)
         hint(diagnostics, "a loop is written 'for k in 0..limit { ... }'");
     else if (expects(expected, "'op'") && !expects(expected, "a name"))
-        suggest(diagnostics, found, "op fn const extern import module");
+        suggest(diagnostics, found, declarations);
     else if (expects(expected, "'each'") && !expects(expected, "a name"))
         hint(diagnostics, "statements go inside a pass: each i < n { ... }");
     else if (is_one_of(found, "if else for break continue return let var true false") &&
@@ -146,7 +148,7 @@ void report_unexpected(Parser *parser, Strings expected, bool found_type) {
                  *found ? format(arena, "expected %s before '%s'", wanted, found)
                         : format(arena, "expected %s at the end of the file", wanted));
     if (parser->previous.source) hint_at_habits(parser, expected, found, found_type);
-    else suggest(parser->diagnostics, found, "op fn const extern import module");
+    else suggest(parser->diagnostics, found, declarations);
 }
 
 Syntax *parse_source(const Source *source, Diagnostics *diagnostics) {

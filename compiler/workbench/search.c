@@ -1,6 +1,7 @@
 #include "workbench/search.h"
 
 #include "workbench/doubts.h"
+#include "workbench/show/progress.h"
 
 #include <math.h>
 

@@ -1,8 +1,9 @@
 #include "workbench/workbench.h"
 
+#include "workbench/show/progress.h"
+
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 bool complain(Workbench *workbench, Result result, const char *pattern, ...) {
     va_list arguments;
@@ -42,21 +43,4 @@ const char *bytes_text(Arena *arena, double bytes) {
 const char *seconds_text(Arena *arena, double seconds) {
     if (seconds < 1e-3) return format(arena, "%.1f us", seconds * 1e6);
     return seconds < 1 ? format(arena, "%.2f ms", seconds * 1e3) : format(arena, "%.2f s", seconds);
-}
-
-void show_progress(Progress *progress, double share, const char *words) {
-    static const char filled[] = "####################";
-    enum { WIDTH = sizeof filled - 1 };
-    bool redraws = isatty(STDERR_FILENO);
-    share = fmin(share, 1);
-    if (!redraws && (progress->only_live || share * 5 < progress->fifths)) return;
-    progress->fifths = (int)(share * 5) + 1;
-    fflush(stdout);
-    clear_progress();
-    fprintf(stderr, "[%-*.*s] %3.0f%% %.50s%s", WIDTH, (int)(share * WIDTH), filled, share * 100,
-            words, redraws ? "" : "\n");
-}
-
-void clear_progress(void) {
-    if (isatty(STDERR_FILENO)) fputs("\r\033[K", stderr);
 }

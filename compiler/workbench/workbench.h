@@ -46,20 +46,4 @@ const char *family_word(Family family);
 const char *bytes_text(Arena *arena, double bytes);
 const char *seconds_text(Arena *arena, double seconds);
 
-/* A bar on stderr: redrawn on a terminal, and elsewhere printed again at each fifth. */
-typedef struct Progress {
-    bool only_live; /* shown on a terminal alone */
-    int fifths;
-} Progress;
-void show_progress(Progress *progress, double share, const char *words);
-void clear_progress(void);
-
-/* The commands. All but the first find the spec checked and the device open. */
-bool list_devices(Workbench *workbench);
-bool run_op(Workbench *workbench);
-bool verify_ops(Workbench *workbench);
-bool bench_op(Workbench *workbench);
-bool tune_op(Workbench *workbench);
-bool explain_op(Workbench *workbench);
-
 #endif

@@ -1,25 +1,24 @@
 /* kspec bench */
 #include "ir/node.h"
+#include "workbench/commands/commands.h"
 #include "workbench/job.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { READS = 1, WRITES = 2 };
-
 typedef struct Traffic {
-    unsigned uses[MAX_PARAMETERS]; /* by array index */
+    bool reads[MAX_PARAMETERS], writes[MAX_PARAMETERS]; /* by array index */
 } Traffic;
 
 static void note_read(Visitor *visitor, Expression *node) {
     Traffic *traffic = visitor->context;
-    if (node->array && node->array->role <= ROLE_TEMP) traffic->uses[node->array->index] |= READS;
+    if (node->array && node->array->role <= ROLE_TEMP) traffic->reads[node->array->index] = true;
 }
 
 static void note_feed(Visitor *visitor, Statement *statement) {
     Traffic *traffic = visitor->context;
     if (statement->kind == STATEMENT_FEED && statement->array->reducer != REDUCER_LIST)
-        traffic->uses[statement->array->index] |= WRITES;
+        traffic->writes[statement->array->index] = true;
 }
 
 /* Every array that the pass reads or writes counts once for each. A list, whose length depends on
@@ -33,14 +32,16 @@ static double bytes_moved(const Job *job, const Pass *pass) {
             pass->body);
     for (int i = 0; pass && i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
-        traffic.uses[stream->array->index] |= stream->loaded * READS | stream->stored * WRITES;
+        traffic.reads[stream->array->index] |= stream->loaded;
+        traffic.writes[stream->array->index] |= stream->stored;
     }
     double bytes = 0;
     const kspec_array *view = job->views;
     for (int i = 0; i < op->arrays.count; i++, view++) {
         while (job->compiled->descriptor.parameters[view - job->views].role == KSPEC_SCALAR) view++;
         Role role = op->arrays.items[i]->role;
-        int times = pass ? (traffic.uses[i] + 1) / 2 : role == ROLE_INOUT ? 2 : role != ROLE_LOCAL;
+        int times = !pass ? (role != ROLE_LOCAL) + (role == ROLE_INOUT)
+                          : traffic.reads[i] + traffic.writes[i];
         HostArray array = array_of_view(view);
         bytes += times * (double)byte_count(&array);
     }

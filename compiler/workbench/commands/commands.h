@@ -17,4 +17,12 @@ const Command *find_command(const char *name);
 /* For all commands if it is NULL. */
 const char *help_text(Arena *arena, const Command *command);
 
+/* The commands. All but the first find the spec checked and the device open. */
+bool list_devices(Workbench *workbench);
+bool run_op(Workbench *workbench);
+bool verify_ops(Workbench *workbench);
+bool bench_op(Workbench *workbench);
+bool tune_op(Workbench *workbench);
+bool explain_op(Workbench *workbench);
+
 #endif

@@ -1,5 +1,5 @@
 /* kspec devices */
-#include "workbench/workbench.h"
+#include "workbench/commands/commands.h"
 
 #include <stdio.h>
 

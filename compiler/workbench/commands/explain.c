@@ -1,5 +1,6 @@
 /* kspec explain. The words are the planner's; this gives it the values that the device led to. */
 #include "explain/explain.h"
+#include "workbench/commands/commands.h"
 #include "workbench/job.h"
 
 #include <stdio.h>

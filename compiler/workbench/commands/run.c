@@ -1,5 +1,6 @@
 /* kspec run */
 #include "explain/explain.h"
+#include "workbench/commands/commands.h"
 #include "workbench/files/convert.h"
 #include "workbench/files/drafts.h"
 #include "workbench/job.h"

@@ -1,4 +1,5 @@
 /* kspec tune */
+#include "workbench/commands/commands.h"
 #include "workbench/files/drafts.h"
 #include "workbench/search.h"
 

@@ -1,8 +1,10 @@
 /* kspec verify */
 #include "workbench/cases.h"
 #include "workbench/clause.h"
+#include "workbench/commands/commands.h"
 #include "workbench/doubts.h"
 #include "workbench/reference.h"
+#include "workbench/show/progress.h"
 
 #include <math.h>
 #include <stdio.h>

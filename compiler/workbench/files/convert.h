@@ -1,5 +1,4 @@
-/* Between what a file holds and what a parameter is. Both functions return what is wrong, or NULL.
- */
+/* Between what a file holds and what a parameter is. Each returns what is wrong, or NULL. */
 #ifndef KSPEC_WORKBENCH_CONVERT_H
 #define KSPEC_WORKBENCH_CONVERT_H
 

@@ -37,7 +37,7 @@ const char *begin_picture(Reading *reading, kspec_scalar scalar, int channels, s
     return NULL;
 }
 
-/* A line for each element of a vector, and otherwise for each row of the last axis. */
+/* A line for each element of a 1-D array, and otherwise for each row of the last axis. */
 void write_csv(FILE *file, const HostArray *array) {
     size_t count = lane_count(array),
            width =

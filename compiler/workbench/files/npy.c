@@ -1,6 +1,5 @@
 /* NumPy's .npy format: a magic string, a Python dictionary that describes the array, then its
- * bytes.
- */
+ * bytes. */
 #include "workbench/files/formats.h"
 
 #include <math.h>

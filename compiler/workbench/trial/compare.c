@@ -4,8 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-/* OpenCL allows `pow` 16 units in the last place, where a change of rounding mode moves it by one.
- */
+/* OpenCL allows `pow` 16 units in the last place, where a change of rounding mode moves one. */
 enum { SKEW_FACTOR = 32, FEWEST_TO_JUDGE = 32 };
 
 /* A filter's weights may have as few as 8 bits. */

@@ -41,8 +41,7 @@ typedef struct Verdict {
     double reference_seconds;
 } Verdict;
 
-/* Nothing runs if an array would have more than `most_elements`. Only the words stay in the arena.
- */
+/* Nothing runs if an array would have more than `most_elements`. Only the words stay in `arena`. */
 Verdict run_trial(Arena *arena, kspec_context *context, const Trial *trial, size_t most_elements);
 
 /* Since some fixed moment. */
