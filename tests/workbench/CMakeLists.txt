@@ -24,5 +24,14 @@ foreach(script IN LISTS scripts)
 endforeach()
 set_tests_properties(workbench.measure PROPERTIES LABELS slow)
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(untimed_kspec made_up_times.c "${PROJECT_SOURCE_DIR}/compiler/workbench/main.c")
+  target_compile_definitions(untimed_kspec PRIVATE $<TARGET_PROPERTY:kspec,COMPILE_DEFINITIONS>)
+  target_link_libraries(untimed_kspec PRIVATE kspec_workbench -Wl,--wrap=time_job)
+  add_test(NAME workbench.tune COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/tune.sh" "${PROJECT_SOURCE_DIR}"
+                                       "$<TARGET_FILE:untimed_kspec>")
+  set_tests_properties(workbench.tune PROPERTIES LABELS slow)
+endif()
+
 add_executable(fuzz_npy EXCLUDE_FROM_ALL fuzz_npy.c)
 target_link_libraries(fuzz_npy PRIVATE kspec_workbench -fsanitize=fuzzer)

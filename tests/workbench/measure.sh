@@ -28,14 +28,3 @@ exits 0 kspec run before.kspec difference v=random n=100000
 before=$(cat "$log")
 exits 0 kspec run ops.kspec difference v=random n=100000
 said "$before"
-
-# Any other run length beats this one many times over.
-slow_spec() {
-    printf '\357\273\277// caf\303\251\r\nop halve(in a: u8[n], out b: u8[n]) {\r\n'
-    printf '\teach i < n layout gpu(items=1) %s { b[i] = u8(a[i] >> 1); } // done\r\n}' "$1"
-}
-slow_spec "layout cpu(items=1, groups=50000)" >slow.kspec
-exits 0 env KSPEC_STYLE=cpu kspec tune slow.kspec n=400000 --write --seconds 300
-said "times as fast" "For pass 1, on line 3" "Wrote it into slow.kspec"
-slow_spec "$(sed -n 's/^ *\(layout cpu(.*)\)$/\1/p' "$log")" | sed 's/)  {/) {/' | cmp - slow.kspec ||
-    fail "--write did not just put in the clause that it printed"
