@@ -1,9 +1,8 @@
 /* Choosing a device, and the life of a context. */
 #include "grids.h"
 
-#include "context.h"
-
 #include <ctype.h>
+#include <kernspec/descriptor.h>
 
 enum { MOST_DEVICES = 16 };
 
@@ -116,8 +115,8 @@ static void the_environment_picks_the_kernel_family(void **state) {
     for (size_t i = 0; i < LENGTH(styles); i++) {
         setenv("KSPEC_STYLE", styles[i], 1);
         assert_ok(kspec_open(&context, NULL));
-        assert_int_equal(context->cpu_family,
-                         *styles[i] ? *styles[i] == 'c' : !context->device.is_gpu);
+        assert_int_equal(kspec_uses_cpu_kernels(context),
+                         *styles[i] ? *styles[i] == 'c' : !kspec_context_device(context)->is_gpu);
         assert_adds(context, 7);
         kspec_close(context);
     }

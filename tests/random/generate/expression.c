@@ -11,7 +11,7 @@ static Node *exact_arithmetic(Generator *generator) {
     return node;
 }
 
-Node *any_literal(Generator *generator, Scalar near) {
+static Node *any_literal(Generator *generator, Scalar near) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Node *node = NULL;

@@ -61,7 +61,6 @@ void maybe_image(Generator *generator, Array *array);
 Node *new_binning(Generator *generator, Scalar sample, bool needs_range);
 
 /* expression.c. Results have the lanes of `wish`, and are floats if it is one. */
-Node *any_literal(Generator *generator, Scalar near);
 Node *expression(Generator *generator, Type wish, int depth);
 Node *reshaped(Generator *generator, Node *node, Type wish);
 /* A test of the point's place, as in a Bayer mosaic. */
@@ -114,7 +113,6 @@ typedef struct Filter {
     bool skips[4]; /* the axes that it does not reach along */
 } Filter;
 
-Type picture_type(Generator *generator);
 Node *new_radius(Generator *generator, int most);
 /* An earlier result or input with a border, or else a new input. */
 Array *bordered_source(Generator *generator, int rank, bool own_sizes);

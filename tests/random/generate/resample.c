@@ -1,7 +1,7 @@
 /* Pictures, and reads between their elements. */
 #include "generate/generator.h"
 
-Type picture_type(Generator *generator) {
+static Type picture_type(Generator *generator) {
     Dice *dice = &generator->dice;
     return (Type){PICK(dice, U8, U8, U8, U8, U16, I16, I8, F32, F32, between(dice, U8, F64)),
                   PICK(dice, 1, 1, 1, 1, 1, 2, 3, 4, 4)};

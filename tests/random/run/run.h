@@ -60,8 +60,6 @@ void remove_work_files(void);
 void shrink_spec(Spec *spec, const Options *options, Outcome *outcome);
 
 /* workers.c */
-/* Zeros that forked processes share. */
-void *shared_memory(size_t bytes);
 /* True if no seed failed and at least one passed. */
 bool run_seeds(const Options *options);
 

@@ -31,7 +31,8 @@ typedef struct Board {
 static const char *const verdict_names[] = {"passed", "not run",         "refused", "bad code",
                                             "wrong",  "driver's report", "crashed"};
 
-void *shared_memory(size_t bytes) {
+/* Zeros that forked processes share. */
+static void *shared_memory(size_t bytes) {
     FILE *file = tmpfile();
     void *memory = !file || ftruncate(fileno(file), (off_t)bytes)
                        ? MAP_FAILED
