@@ -28,8 +28,7 @@ target_link_libraries(kspec_workbench PUBLIC kspec_trial PRIVATE PNG::PNG JPEG::
 add_executable(kspec main.c)
 target_compile_definitions(kspec PRIVATE KSPEC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kspec PRIVATE kspec_workbench)
-# A reference that `kspec verify` loads finds the runtime's functions here; all others are hidden.
-set_target_properties(kspec PROPERTIES ENABLE_EXPORTS ON)
+_kernspec_export_runtime(kspec)
 if(BUILD_SHARED_LIBS)
   file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
   set_property(TARGET kspec APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")

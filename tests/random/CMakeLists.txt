@@ -8,8 +8,7 @@ target_link_libraries(test_random PRIVATE random_specs Kernspec::runtime ${CMAKE
 target_compile_definitions(test_random PRIVATE
   KSPECC="$<TARGET_FILE:Kernspec::kspecc>" C_COMPILER="${CMAKE_C_COMPILER}"
   RUNTIME_HEADERS="${PROJECT_SOURCE_DIR}/runtime/include")
-# The generated code that it loads calls the runtime.
-set_target_properties(test_random PROPERTIES ENABLE_EXPORTS ON)
+_kernspec_export_runtime(test_random)
 add_dependencies(test_random Kernspec::kspecc)
 
 add_executable(test_random_prover prover.c)
