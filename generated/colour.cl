@@ -28,7 +28,13 @@ typedef long index_t;
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if GROUP > 1
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC()
+#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
@@ -45,8 +51,17 @@ typedef long index_t;
 #define UNALIASED
 #endif
 
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
+ * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */
+INLINE f32 small_to_f32(u32 a) {
+#if NVIDIA_GENERATION >= 9
+    f32 real;
+    __asm__("cvt.rn.f32.u32 %0, %1;" : "=f"(real) : "r"(a));
+    return real;
+#else
+    return CPU ? (f32)(i32)a : as_float(0x4b000000u | a) - 0x1p23f;
+#endif
+}
 
 /* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
  * fmax. */
@@ -99,25 +114,22 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 
 INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
-}
-
-typedef struct { u8 lane[3]; } u8x3;
-
-INLINE u8x3 fetch_u8x3(global const u8 *from) {
-    return (u8x3){{((global const u8 *)from)[0], ((global const u8 *)from)[1],
-        ((global const u8 *)from)[2]}};
 }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
@@ -137,25 +149,33 @@ INLINE u8x3 fetch_u8x3(global const u8 *from) {
 #define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
 #define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
 
-INLINE u64 load_field(const u32 *words, int index, int size) {
-    if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-    return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
-           0xffffffffu >> (32 - 8 * size);
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -234,9 +254,51 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
     }
 }
 
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
+
+typedef struct { u8 lane[3]; } u8x3;
+
+INLINE u8x3 fetch_u8x3(global const u8 *from) {
+    return (u8x3){{((global const u8 *)from)[0], ((global const u8 *)from)[1],
+        ((global const u8 *)from)[2]}};
+}
+
 INLINE u8x3 unpack_u8x3(const u32 *words, int first) {
-    return (u8x3){{load_field(words, first + 0, 1), load_field(words, first + 1, 1),
-        load_field(words, first + 2, 1)}};
+    return (u8x3){{load_byte(words, first + 0), load_byte(words, first + 1),
+        load_byte(words, first + 2)}};
 }
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
@@ -263,7 +325,7 @@ INLINE u8x2 fetch_u8x2(global const u8 *from) {
 typedef struct { f32 lane[2]; } f32x2;
 
 INLINE f32x2 f32x2_from_u8x2(u8x2 a) {
-    return (f32x2){{SMALL_TO_F32(a.lane[0]), SMALL_TO_F32(a.lane[1])}};
+    return (f32x2){{small_to_f32(a.lane[0]), small_to_f32(a.lane[1])}};
 }
 
 INLINE f32x2 subtract_f32x2(f32x2 a, f32x2 b) {
@@ -299,7 +361,7 @@ INLINE global u8 *address_3d(const View *view, int size, i64 i0, i64 i1, i64 i2)
 }
 
 INLINE f32x3 f32x3_from_u8x3(u8x3 a) {
-    return (f32x3){{SMALL_TO_F32(a.lane[0]), SMALL_TO_F32(a.lane[1]), SMALL_TO_F32(a.lane[2])}};
+    return (f32x3){{small_to_f32(a.lane[0]), small_to_f32(a.lane[1]), small_to_f32(a.lane[2])}};
 }
 
 INLINE f32x3 subtract_f32x3(f32x3 a, f32x3 b) {
@@ -359,8 +421,14 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->luma_, 1, corner.row + row, corner.column),
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->luma_out[row]);
+    else store_words(address_2d(&given->luma_, 1, corner.row + row, corner.column),
         block->luma_out[row], WORDS(RUN), ALIGNED(RUN, 1), -1);
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->luma_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 /* The pass's body, at one point. */
@@ -422,8 +490,14 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->rgb_, 3, corner.row + row, corner.column), block->rgb_out[row],
-        WORDS(3 * RUN), ALIGNED(3 * RUN, 1), SKEW(rgb_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 3, row, block->rgb_out[row]);
+    else store_words(address_2d(&given->rgb_, 3, corner.row + row, corner.column),
+        block->rgb_out[row], WORDS(3 * RUN), ALIGNED(3 * RUN, 1), SKEW(rgb_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->rgb_, 3, corner.row + row, corner.column), 0, 3, row,
+        sharer);
 }
 
 /* The pass's body, at one point. */
@@ -536,6 +610,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
 #define TILES 0
 #define CHUNKS 1
+#define PANELS 2
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -547,14 +622,18 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+#define AT_ONCE VECTORIZE
+
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
@@ -562,8 +641,6 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
-
-#define AT_ONCE VECTORIZE
 
 #if CPU
 /* Points that need no border, in a tight loop. */
@@ -589,7 +666,7 @@ INLINE void visit_runs(CONTEXT) {
 #endif
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
@@ -662,8 +739,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     /* This changes nothing, but shows the compiler that blocks start at even coordinates. */
     first.column = 0, first.row &= ROWS % 2 ? -1 : -2;
 #endif
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -671,11 +749,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
 }
 #endif
 

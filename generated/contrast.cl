@@ -67,8 +67,17 @@ typedef long index_t;
 #define USUALLY(condition) (condition)
 #endif
 
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
+ * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */
+INLINE f32 small_to_f32(u32 a) {
+#if NVIDIA_GENERATION >= 9
+    f32 real;
+    __asm__("cvt.rn.f32.u32 %0, %1;" : "=f"(real) : "r"(a));
+    return real;
+#else
+    return CPU ? (f32)(i32)a : as_float(0x4b000000u | a) - 0x1p23f;
+#endif
+}
 
 /* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
  * fmax. */
@@ -118,12 +127,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -141,12 +154,6 @@ INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
 
 /* Steps after which a float sum joins its recent values to its total. */
 #define SETTLING (CPU ? 32 : 1)
-
-INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
-
-INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
-    return view->data + i0 * view->pitch[0] + i1 * size;
-}
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
@@ -171,19 +178,33 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -262,6 +283,12 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
     }
 }
 
+INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
+
+INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
+    return view->data + i0 * view->pitch[0] + i1 * size;
+}
+
 INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE i64 add_i64(i64 a, i64 b) { return (i64)((u64)a + (u64)b); }
@@ -285,6 +312,41 @@ INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
 }
 
 INLINE f32 choose_bool_f32(bool a, f32 b, f32 c) { return a ? b : c; }
+
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
 
 INLINE global u8 *address_0d(const View *view, int size) { return view->data; }
 
@@ -377,11 +439,13 @@ INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
 #define PREFETCHES 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -582,12 +646,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -615,7 +679,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View src_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -631,17 +695,18 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -659,7 +724,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 src_here = at.reach == LOADED ? unpack_u8(block->src_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->src_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, src_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, src_here);
 }
 #endif
 
@@ -672,11 +737,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 0
 #define USES_PANELS 0
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
+#define ROLLS 0
 
 /* The sink of dark. */
 typedef i64 dark_Lane;
@@ -898,6 +965,7 @@ INLINE void dark_step(const dark_Given *given, dark_State *state, const Walk *wa
     const dark_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     dark_Value running = dark_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(dark_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const dark_Value next = dark_join(running, state->values[0][k]);
         to[k] = dark_join(carry, dark_EXCLUSIVE ? running : next);
@@ -1147,6 +1215,7 @@ INLINE void mass_step(const mass_Given *given, mass_State *state, const Walk *wa
     const mass_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     mass_Value running = mass_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(mass_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const mass_Value next = mass_join(running, state->values[0][k]);
         to[k] = mass_join(carry, mass_EXCLUSIVE ? running : next);
@@ -1187,8 +1256,8 @@ INLINE void mass_finish(const mass_Given *given, mass_State *state, const Walk *
 
 typedef struct {
     View counts_;
-    dark_Given dark_;
-    mass_Given mass_;
+    dark_Given dark_sink;
+    mass_Given mass_sink;
 } Given;
 
 typedef struct {
@@ -1206,16 +1275,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) dark_start(&given->dark_, &state->dark_, walk);
-    if (SWEEP == 0 || SWEEP == 1) mass_start(&given->mass_, &state->mass_, walk);
+    if (SWEEP == 0 || SWEEP == 1) dark_start(&given->dark_sink, &state->dark_, walk);
+    if (SWEEP == 0 || SWEEP == 1) mass_start(&given->mass_sink, &state->mass_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) dark_step(&given->dark_, &state->dark_, walk);
-    if (SWEEP == 0 || SWEEP == 1) mass_step(&given->mass_, &state->mass_, walk);
+    if (SWEEP == 0 || SWEEP == 1) dark_step(&given->dark_sink, &state->dark_, walk);
+    if (SWEEP == 0 || SWEEP == 1) mass_step(&given->mass_sink, &state->mass_, walk);
 }
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) dark_finish(&given->dark_, &state->dark_, walk);
-    if (SWEEP == 0 || SWEEP == 1) mass_finish(&given->mass_, &state->mass_, walk);
+    if (SWEEP == 0 || SWEEP == 1) dark_finish(&given->dark_sink, &state->dark_, walk);
+    if (SWEEP == 0 || SWEEP == 1) mass_finish(&given->mass_sink, &state->mass_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -1238,9 +1308,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t b_ = AT_COLUMN(at);
     const u32 counts_here = at.reach == LOADED ? unpack_u32(block->counts_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->counts_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) dark_feed(&given->dark_, &state->dark_, walk, at,
+    if (SWEEP == 0 || SWEEP == 1) dark_feed(&given->dark_sink, &state->dark_, walk, at,
         (i64)counts_here);
-    if (SWEEP == 0 || SWEEP == 1) mass_feed(&given->mass_, &state->mass_, walk, at,
+    if (SWEEP == 0 || SWEEP == 1) mass_feed(&given->mass_sink, &state->mass_, walk, at,
         multiply_i64(b_, (i64)counts_here));
 }
 #endif
@@ -1254,11 +1324,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 /* The sink of level. */
 typedef f32 level_Lane;
@@ -1449,10 +1521,10 @@ INLINE void level_finish(const level_Given *given, level_State *state, const Wal
 }
 
 #define PARAMETERS , global u8 *dark_data, i64 dark_layout, global u8 *UNALIASED mass_data, \
-    i64 mass_layout, long4 mass_shape, i64 h_, i64 w_, global u8 *level_data, i64 level_layout, \
+    i64 mass_layout, long4 mass_shape, i64 h_, i64 w_, global u8 *level_data, i64 level_offset, \
     global level_Value *level_partials, long4 level_merging
 #define GIVEN {{dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, {mass_data + mass_layout, \
-    {0, 0, 0}, {mass_shape.s0, 0, 0, 0}}, h_, w_, {level_data + level_layout, 1, 0, \
+    {0, 0, 0}, {mass_shape.s0, 0, 0, 0}}, h_, w_, {level_data + level_offset, 1, 0, \
     level_partials, level_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -1462,7 +1534,7 @@ typedef struct {
     View mass_;
     index_t h_;
     index_t w_;
-    level_Given level_;
+    level_Given level_sink;
 } Given;
 
 typedef struct {
@@ -1480,16 +1552,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    level_start(&given->level_, &state->level_, walk);
+    level_start(&given->level_sink, &state->level_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    level_step(&given->level_, &state->level_, walk);
+    level_step(&given->level_sink, &state->level_, walk);
 }
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    level_finish(&given->level_, &state->level_, walk);
+    level_finish(&given->level_sink, &state->level_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    level_merge(&given->level_, walk);
+    level_merge(&given->level_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -1519,7 +1592,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 gap_ = (f32)mass_here / (f32)dark_here -
         (f32)subtract_i64(*(global i64 *)near_address_1d(&given->mass_, 8, 255), mass_here) /
         (f32)light_;
-    level_feed(&given->level_, &state->level_, walk, at,
+    level_feed(&given->level_sink, &state->level_, walk, at,
         choose_bool_f32(dark_here > 0 && light_ > 0, gap_ * gap_ * (f32)dark_here * (f32)light_,
         0.0f));
 }
@@ -1534,11 +1607,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED level_data, i64 level_layout
@@ -1570,6 +1645,7 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -1586,8 +1662,14 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), -1);
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), -1);
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 /* The pass's body, at one point. */
@@ -1612,11 +1694,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
+#define USES_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
@@ -1787,7 +1871,7 @@ typedef struct {
     View src_;
     i64 tall_;
     i64 wide_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -1805,19 +1889,20 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_, &state->counts_, walk,
-        &shared->counts_);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_sink, &state->counts_,
+        walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_, &state->counts_,
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1831,8 +1916,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0], at.column + d1 + 4 *
-        0 / 1);
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0], at.column + d1);
     if (at.reach == RIM) return u8_2d_mirror_index_t(&given->src_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -1854,26 +1938,29 @@ INLINE void hold_row(CONTEXT, Place at, int count) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_, &state->counts_, walk,
-        at, (Point){0, state->held1, state->held2[at.column], (index_t)src_near(IN_CONTEXT, block,
-        at, 0, 0)}, 1U);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
+        walk, at, (Point){0, state->held1, state->held2[at.column], (index_t)src_near(IN_CONTEXT,
+        block, at, 0, 0)}, 1U);
 }
 #endif
 
 /* ---- clahe, pass 2 of 5 */
 #ifdef PASS_clahe_2
 #define RANK 3
+#define BRIEF_PHASES 0
 #define WINDOWS 0
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 1
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 0
-#define USES_PANELS 1
-#define ONLY_TILES 0
+#define USES_PANELS 0
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 enum { excess_LANES = 1, excess_ROUNDS = 0, excess_SERIAL = 0 };
 enum { excess_ACCUMULATES = 0 };
@@ -1959,6 +2046,10 @@ INLINE excess_Value excess_settle(excess_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void excess_tick(excess_Tally *tally, const Walk *walk) {
+    if (excess_ROUNDS && ++tally->steps % SETTLING == 0) excess_settle(tally, walk->extent.column);
+}
+
 typedef excess_Value excess_Result;
 
 INLINE void excess_write(global excess_Result *result, excess_Value value) {
@@ -2003,56 +2094,50 @@ INLINE void excess_merge(const excess_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
-typedef struct {
-    excess_Tally slots[RUNS];
-} excess_State;
+/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */
+typedef excess_Tally excess_State;
 
 INLINE void excess_start(const excess_Given *given, excess_State *state, const Walk *walk) {
-    UNROLL for (int slot = 0; slot < RUNS; slot++) excess_clear(&state->slots[slot]);
+    excess_clear(state);
 }
 
 INLINE void excess_feed(const excess_Given *given, excess_State *state, const Walk *walk, Place at,
                       excess_Fed fed) {
-    excess_add(&state->slots[at.slot], at, fed);
+    excess_add(state, at, fed);
 }
 
-/* Joins `count` of the exchanged values, `spacing` apart. */
-INLINE excess_Value excess_gather(const Walk *walk, int first, int count, int spacing) {
-    local excess_Value *values = (local excess_Value *)walk->exchange;
-    excess_Value value = values[SPREAD(first)];
-    for (int k = 1; k < count; k++) value = excess_join(value, values[SPREAD(first + k * spacing)]);
-    return value;
-}
-
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
- */
 INLINE void excess_step(const excess_Given *given, excess_State *state, const Walk *walk) {
-    local excess_Value *values = (local excess_Value *)walk->exchange;
-    const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] =
-            excess_settle(&state->slots[slot], walk->counts[slot]);
-        state->slots[slot].total = excess_nothing();
+    excess_tick(state, walk);
+}
+
+INLINE void excess_turn(const excess_Given *given, excess_State *state, const Walk *walk) {
+    excess_Value value = excess_settle(state, walk->extent.column);
+    state->total = excess_nothing();
+    state->steps = 0;
+#if SIDE > 1
+    local excess_Value *values = (local excess_Value *)walk->exchange + walk->item;
+    const int leaders = SIDE > 8 ? 8 : 1;
+    values[0] = value;
+    SYNC();
+    if (walk->right < leaders) {
+        UNROLL for (int k = leaders; k < SIDE; k += leaders) value = excess_join(value, values[k]);
+        values[0] = value;
     }
     SYNC();
-    if (side > RUNS) {
-        const int first = (walk->item & -sharers) * RUNS + (walk->item & (sharers - 1));
-        values[SPREAD(first)] = excess_gather(walk, first, RUNS, sharers);
+    if (walk->right == 0) {
+        UNROLL for (int k = 1; k < leaders; k++) value = excess_join(value, values[k]);
     }
     SYNC();
-    for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
-        const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        excess_offer(given, row, row * walk->across + tile, excess_gather(walk, k * side, sharers, 1));
-    }
-    SYNC();
+#endif
+    if (walk->right == 0 && walk->first < walk->end)
+        excess_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
 }
 
 #define PARAMETERS , global u8 *counts_data, long4 counts_layout, i64 most_, \
-    global u8 *excess_data, i64 excess_layout, long4 excess_shape, long4 excess_strides, \
+    global u8 *excess_data, i64 excess_offset, long4 excess_extents, long4 excess_strides, \
     global excess_Value *excess_partials, long4 excess_merging
 #define GIVEN {{counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
-    {0, 0, 0, 0}}, most_, {excess_data + excess_layout, excess_shape, excess_strides, \
+    {0, 0, 0, 0}}, most_, {excess_data + excess_offset, excess_extents, excess_strides, \
     excess_partials, excess_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -2060,7 +2145,7 @@ INLINE void excess_step(const excess_Given *given, excess_State *state, const Wa
 typedef struct {
     View counts_;
     i64 most_;
-    excess_Given excess_;
+    excess_Given excess_sink;
 } Given;
 
 typedef struct {
@@ -2077,14 +2162,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    excess_start(&given->excess_, &state->excess_, walk);
+    excess_start(&given->excess_sink, &state->excess_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    excess_step(&given->excess_, &state->excess_, walk);
+    excess_step(&given->excess_sink, &state->excess_, walk);
+}
+INLINE void turn_all(CONTEXT) {
+    excess_turn(&given->excess_sink, &state->excess_, walk);
 }
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {
-    excess_merge(&given->excess_, walk);
+    excess_merge(&given->excess_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -2109,7 +2197,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u32 counts_here = at.reach == LOADED ? unpack_u32(block->counts_in[at.row], at.column) :
         *(global u32 *)address_3d(&given->counts_, 4, at.corner.plane, at.corner.row + at.row,
         at.corner.column + at.column);
-    excess_feed(&given->excess_, &state->excess_, walk, at,
+    excess_feed(&given->excess_sink, &state->excess_, walk, at,
         max_i64((i64)counts_here - given->most_, 0));
 }
 #endif
@@ -2123,11 +2211,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 0
 #define USES_PANELS 0
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
+#define ROLLS 0
 
 /* The sink of below. */
 typedef i64 below_Lane;
@@ -2349,6 +2439,7 @@ INLINE void below_step(const below_Given *given, below_State *state, const Walk 
     const below_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     below_Value running = below_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(below_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const below_Value next = below_join(running, state->values[0][k]);
         to[k] = below_join(carry, below_EXCLUSIVE ? running : next);
@@ -2389,7 +2480,7 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
 typedef struct {
     View counts_;
     i64 most_;
-    below_Given below_;
+    below_Given below_sink;
 } Given;
 
 typedef struct {
@@ -2406,13 +2497,14 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) below_start(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_start(&given->below_sink, &state->below_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_sink, &state->below_, walk);
 }
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_sink, &state->below_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -2438,7 +2530,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u32 counts_here = at.reach == LOADED ? unpack_u32(block->counts_in[at.row], at.column) :
         *(global u32 *)address_3d(&given->counts_, 4, at.corner.plane, at.corner.row + at.row,
         at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) below_feed(&given->below_, &state->below_, walk, at,
+    if (SWEEP == 0 || SWEEP == 1) below_feed(&given->below_sink, &state->below_, walk, at,
         min_i64((i64)counts_here, given->most_));
 }
 #endif
@@ -2452,11 +2544,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 0
 
 #define PARAMETERS , global u8 *below_data, long4 below_layout, global u8 *levels_data, \
     long4 levels_layout, global u8 *UNALIASED excess_data, long4 excess_layout, \
@@ -2493,6 +2587,7 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
@@ -2513,12 +2608,18 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_3d(&given->levels_, 1, corner.plane, corner.row + row, corner.column),
-        block->levels_out[row], WORDS(RUN), ALIGNED(RUN, 1), -1);
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->levels_out[row]);
+    else store_words(address_3d(&given->levels_, 1, corner.plane, corner.row + row,
+        corner.column), block->levels_out[row], WORDS(RUN), ALIGNED(RUN, 1), -1);
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_3d(&given->levels_, 1, corner.plane, corner.row + row,
+        corner.column), 0, 1, row, sharer);
 }
 
 INLINE i64 excess_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_i64(block->excess_near[d0], at.row + d1 + 4 * 0 / 8);
+    if (at.reach == LOADED) return unpack_i64(block->excess_near[d0], at.row + d1);
     return *(global i64 *)near_address_2d(&given->excess_, 8, AT_PLANE(at) + d0, AT_ROW(at) + d1);
 }
 
@@ -2550,11 +2651,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREFETCHES 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
+#define ROLLS 1
 
 #define PARAMETERS , global u8 *src_data, long4 src_layout, global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED levels_data, long4 levels_layout, long4 levels_shape, i64 tall_, \
@@ -2591,19 +2694,20 @@ typedef struct {
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
 INLINE void step_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
+    UNROLL for (int row = 0; row < 1; row++) {
         load_words(block->src_in[row], address_2d(&given->src_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1), SKEW(src_skew, row));
+            corner.column), WORDS(RUN), ALIGNED(RUN, 1), -1);
     }
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
     store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+        WORDS(RUN), ALIGNED(RUN, 1), -1);
 }
 
 INLINE void hold_column(CONTEXT, Place at) {
@@ -2631,12 +2735,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 column_ = state->held2[at.column];
     const i32 i_4_ = i32_from_f32(floor_f32(row_));
     const i32 j_4_ = i32_from_f32(floor_f32(column_));
-    const f32 upper_ = mix_f32(SMALL_TO_F32(u8_3d_clamp_index_t(&given->levels_, (index_t)i_4_,
-        (index_t)j_4_, (index_t)v_)), SMALL_TO_F32(u8_3d_clamp_index_t(&given->levels_,
+    const f32 upper_ = mix_f32(small_to_f32(u8_3d_clamp_index_t(&given->levels_, (index_t)i_4_,
+        (index_t)j_4_, (index_t)v_)), small_to_f32(u8_3d_clamp_index_t(&given->levels_,
         (index_t)i_4_, (index_t)add_i32(j_4_, 1), (index_t)v_)), column_ - (f32)j_4_);
-    const f32 lower_ = mix_f32(SMALL_TO_F32(u8_3d_clamp_index_t(&given->levels_,
+    const f32 lower_ = mix_f32(small_to_f32(u8_3d_clamp_index_t(&given->levels_,
         (index_t)add_i32(i_4_, 1), (index_t)j_4_, (index_t)v_)),
-        SMALL_TO_F32(u8_3d_clamp_index_t(&given->levels_, (index_t)add_i32(i_4_, 1),
+        small_to_f32(u8_3d_clamp_index_t(&given->levels_, (index_t)add_i32(i_4_, 1),
         (index_t)add_i32(j_4_, 1), (index_t)v_)), column_ - (f32)j_4_);
     dst_here = nearest_u8(mix_f32(upper_, lower_, row_ - (f32)i_4_));
     if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
@@ -2649,6 +2753,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TILES 0
 #define CHUNKS 1
 #define PANELS 2
+#define WHOLE_ROWS 3
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -2665,6 +2770,14 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
            at.plane < walk->high.plane && at.volume >= walk->low.volume &&
            at.volume < walk->high.volume;
 }
+
+/* The points of a run that need no border. */
+INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, int *to) {
+    *to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)count) : 0;
+    *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
+}
+
+#define AT_ONCE VECTORIZE
 
 /* Works out what the first `count` points of a run share with those below them. */
 INLINE void enter_columns(CONTEXT, Point corner, int count) {
@@ -2683,17 +2796,24 @@ INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    enter_row(IN_CONTEXT, corner, row, RUN);
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-#if HOLDS_COLUMNS
-        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
-#endif
+#if ROLLS
+    /* Its rows share only what is held, and written out they would overflow the instruction cache.
+     */
+    ROLLED for (int row = 0; row < ROWS; row++, corner.row++) {
+        if (row > 0) load_all(IN_CONTEXT, block, corner);
+        visit_row(IN_CONTEXT, block, corner, 0, slot);
+        store_row(IN_CONTEXT, block, corner, 0);
     }
-#if !HOLDS_COLUMNS
+#else
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 #endif
 }
@@ -2704,7 +2824,7 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 
-#if !ONLY_TILES
+#if TAKES_STEPS
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
@@ -2728,8 +2848,6 @@ INLINE void visit_runs(CONTEXT) {
 #endif
 #endif
 
-#define AT_ONCE VECTORIZE
-
 #if CPU
 /* Points that need no border, in a tight loop. */
 INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
@@ -2751,12 +2869,11 @@ INLINE void visit_runs(CONTEXT) {
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
-    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
-    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+    find_inside(walk, corner, count, &from, &to);
 #endif
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
@@ -2831,8 +2948,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -2840,11 +2958,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
     finish_all(IN_CONTEXT);
 }
 #endif
@@ -2909,8 +3034,85 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;
         } while (walk->first < walk->end);
+        turn_all(IN_CONTEXT);
         walk->panel += walk->groups;
     } while (walk->panel < cut.w);
+    finish_all(IN_CONTEXT);
+}
+#endif
+#endif
+
+#if USES_ROWS
+#if TRAVERSAL == WHOLE_ROWS
+#ifndef FIRST_PHASE
+#define FIRST_PHASE 0
+#define LAST_PHASE 0
+#endif
+
+/* From `corner` to the column `end`. On a GPU, points that make no whole run or need a border go
+ * one to a work-item. */
+INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
+#if CPU
+    for (; corner.column < end; corner.column += RUN) {
+        walk->corners[0] = corner;
+        walk->counts[0] = min(end - corner.column, (i64)RUN);
+        visit_runs(IN_CONTEXT);
+    }
+#else
+    const i64 start = corner.column;
+    i64 from = start, to = end;
+#if WINDOWS
+    from = max(start, walk->low.column + RUN - 1 & -RUN);
+    to = is_inner_row(walk, corner) ? min(end, walk->high.column) : 0;
+#endif
+    to = from + (max(to - from, 0L) & -RUN);
+    for (i64 column = from + walk->right * RUN; column < to; column += RUNS * SIDE * RUN) {
+        const int left = min(to - column, (i64)INT_MAX);
+        Block blocks[RUNS];
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) load_all(IN_CONTEXT, &blocks[slot], corner);
+        }
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) visit_block(IN_CONTEXT, &blocks[slot], corner, slot);
+        }
+        step_all(IN_CONTEXT);
+    }
+    ROLLED for (i64 column = start + walk->right; column < end - (to - from); column += SIDE) {
+        corner.column = column < from ? column : column + to - from;
+        visit_rim(IN_CONTEXT, corner, 0, 1);
+        step_all(IN_CONTEXT);
+    }
+#endif
+}
+
+/* SIDE work-items walk along a row together, or along one of the pieces into which few long rows
+ * are cut. Joined passes are its phases: the row goes through all of them while it is in a cache.
+ * A phase among BRIEF_PHASES has one point in each row. `cut` is pieces in a row, columns in
+ * a piece, and turns for each group; `steps` is rows, and turns in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    walk->across = cut.x;
+    walk->end = steps.x;
+    walk->right = walk->item & (SIDE - 1);
+    start_all(IN_CONTEXT, shared);
+    i64 turn = walk->group * cut.z;
+    do { /* every group has a turn */
+        const i64 band = cut.x > 1 ? turn / cut.x : turn;
+        walk->panel = turn - band * cut.x;
+        walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
+        UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
+            const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
+            walk->phase = phase;
+            if (walk->first < walk->end)
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
+                            min((walk->panel + 1) * cut.y, columns));
+            turn_all(IN_CONTEXT);
+#if SIDE > 1
+            if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+        }
+    } while (++turn < min((walk->group + 1) * cut.z, steps.y));
     finish_all(IN_CONTEXT);
 }
 #endif

@@ -38,6 +38,7 @@ typedef long index_t;
 #define SELDOM INLINE
 #endif
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
 /* With FIXED, the arguments that loops depend on are small, and given as constants. */
 #if defined(FIXED) && FIXED
@@ -76,8 +77,17 @@ typedef long index_t;
 #define MAGNITUDE(Unsigned, a) ((a) > 0 ? (Unsigned)(a) : min((Unsigned)(a), 0 - (Unsigned)(a)))
 #endif
 
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
+ * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */
+INLINE f32 small_to_f32(u32 a) {
+#if NVIDIA_GENERATION >= 9
+    f32 real;
+    __asm__("cvt.rn.f32.u32 %0, %1;" : "=f"(real) : "r"(a));
+    return real;
+#else
+    return CPU ? (f32)(i32)a : as_float(0x4b000000u | a) - 0x1p23f;
+#endif
+}
 
 /* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
  * fmax. */
@@ -128,6 +138,11 @@ typedef struct {
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
 
+/* Which of a held temp's lines has the row that is `below` the point's. */
+#define TEMP_LINE(at, below)                                                                       \
+    (((CPU ? (u32)((u64)(at).corner.row % TEMP_LINES) : (at).row) + (int)(below) + TEMP_BACK) %    \
+     TEMP_LINES)
+
 /* Where a work-item is in its traversal. */
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
@@ -135,12 +150,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -168,19 +187,33 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -280,6 +313,41 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
 }
 
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
+
 INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE index_t clamp_index_t(index_t i, index_t n) { return i < 0 ? 0 : i < n ? i : n - 1; }
@@ -295,6 +363,44 @@ INLINE u8 u8_2d_clamp_index_t(const View *view, index_t i0, index_t i1) {
 }
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
+
+/* With TWINS, a GPU visits two points at once: one in the left half of its block, and the same one
+ * in the right half. Their integers share a word, as `left + 65536 * right`. NVIDIA's GPUs compare
+ * the halves of words only from generation 9 on. */
+#if !defined(__ENDIAN_LITTLE__) || (defined(__NV_CL_C_VERSION) && NVIDIA_GENERATION < 9)
+#undef TWINS
+#endif
+
+#if TWINS && defined(__NV_CL_C_VERSION)
+#define TWIN_EXTREME(which, a, b)                                                                  \
+    ({                                                                                             \
+        u32 halves;                                                                                \
+        __asm__(#which ".u16x2 %0, %1, %2;" : "=r"(halves) : "r"(a), "r"(b));                      \
+        halves;                                                                                    \
+    })
+#else
+#define TWIN_EXTREME(which, a, b) as_uint(which(as_ushort2(a), as_ushort2(b)))
+#endif
+
+/* Byte `index`, and the same byte `apart` words later. Neighbours share the first step. */
+INLINE u32 load_twins(const u32 *words, int index, int apart) {
+    const u32 four =
+        pick_bytes(words[index / 4], words[index / 4 + apart], index & 2 ? 0x7632 : 0x5410);
+    return pick_bytes(four, 0, index & 1 ? 0x4341 : 0x4240);
+}
+
+/* Bytes are stored in order, and stay in twins until they fill both words. */
+INLINE void store_twins(u32 *words, int index, int apart, u32 twins) {
+    u32 *left = words + index / 4, *right = left + apart, *filling = index & 2 ? right : left;
+    *filling = index & 1 ? *filling + twins * 256 : twins;
+    if (index % 4 < 3) return;
+    const u32 first = *left, second = *right;
+    *left = pick_bytes(first, second, 0x5410), *right = pick_bytes(first, second, 0x7632);
+}
+
+INLINE u32 twin_mul_hi_u32(u32 a, u32 b) {
+    return pick_bytes((a & 0xffff) * b, (a >> 16) * b, 0x7632);
+}
 
 constant i32 BINOMIAL_[5] = {1, 4, 6, 4, 1};
 
@@ -406,6 +512,14 @@ INLINE u8 middle_(u8 a_, u8 b_, u8 c_) {
     return max_u8(min_u8(a_, b_), min_u8(max_u8(a_, b_), c_));
 }
 
+INLINE u32 twin_min_u32(u32 a, u32 b) { return TWIN_EXTREME(min, a, b); }
+
+INLINE u32 twin_max_u32(u32 a, u32 b) { return TWIN_EXTREME(max, a, b); }
+
+INLINE u32 middle_twins_0to255_0to255_0to255(u32 a_, u32 b_, u32 c_) {
+    return twin_max_u32(twin_min_u32(a_, b_), twin_min_u32(twin_max_u32(a_, b_), c_));
+}
+
 /* One row of a transposed window. Neighbouring work-items are in different rows, so each load costs
  * a cache line: at a word's alignment, it pays to load the wide pieces around the words. The rim
  * leaves room for them. */
@@ -429,7 +543,9 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -471,13 +587,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -499,6 +621,27 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
 }
+
+#if TWINS
+INLINE u32 src_near_twins(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    return load_twins(block->src_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);
+}
+
+/* The body again, at two points. */
+INLINE void visit_twins(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u32 dst_here = 0;
+    u32 total_ = 0x40004U;
+    UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
+        UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
+            total_ = total_ + src_near_twins(IN_CONTEXT, block, at, dy_, dx_);
+        }
+    }
+    dst_here = twin_mul_hi_u32(total_, 0x1c72U);
+    store_twins(block->dst_out[at.row], at.column, RUN / 8, dst_here);
+}
+#endif
 #endif
 
 /* ---- gaussian, pass 1 of 1 */
@@ -508,7 +651,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -550,13 +695,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 2], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -580,6 +731,30 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
 }
+
+#if TWINS
+INLINE u32 src_near_twins(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    return load_twins(block->src_near[at.row + d0 + 2], at.column + d1 + 4 * 1, RUN / 8);
+}
+
+/* The body again, at two points. */
+INLINE void visit_twins(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u32 dst_here = 0;
+    u32 total_ = 0x800080U;
+    UNROLL for (index_t dy_ = -2; dy_ <= 2; dy_++) {
+        u32 row_ = 0U;
+        UNROLL for (index_t dx_ = -2; dx_ <= 2; dx_++) {
+            row_ = row_ + (u32)BINOMIAL_[dx_ + 2] * src_near_twins(IN_CONTEXT, block, at, dy_,
+                dx_);
+        }
+        total_ = total_ + (u32)BINOMIAL_[dy_ + 2] * row_;
+    }
+    dst_here = (total_ >> 0x8U) & 0xff00ffU;
+    store_twins(block->dst_out[at.row], at.column, RUN / 8, dst_here);
+}
+#endif
 #endif
 
 /* ---- sobel, pass 1 of 1 */
@@ -589,7 +764,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -631,13 +808,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_mirror_index_t(&given->src_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -671,7 +854,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -697,7 +882,6 @@ typedef struct {
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
-    u32 src_in[ROWS][WORDS(4 * RUN)];
     u32 src_near[ROWS + 2][1 + WORDS(4 * RUN) + 1];
 } Block;
 
@@ -707,10 +891,6 @@ INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->src_in[row], address_2d(&given->src_, 4, corner.row + row,
-            corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
-    }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->src_near[k0], address_2d(&given->src_, 4, corner.row + k0 - 1,
             corner.column), 1, WORDS(4 * RUN), 1, ALIGNED(4 * RUN, 4), -1);
@@ -724,7 +904,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 
 INLINE f32 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_f32(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 4);
+        1);
     if (at.reach == RIM) return f32_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global f32 *)near_address_2d(&given->src_, 4, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -735,9 +915,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     f32 dst_here = 0;
-    const f32 src_here = at.reach == LOADED ? unpack_f32(block->src_in[at.row], at.column) :
-        *(global f32 *)address_2d(&given->src_, 4, at.corner.row + at.row, at.corner.column +
-        at.column);
+    const f32 src_here = src_near(IN_CONTEXT, block, at, 0, 0);
     dst_here = src_near(IN_CONTEXT, block, at, -1, 0) + src_near(IN_CONTEXT, block, at, 0, -1) +
         src_near(IN_CONTEXT, block, at, 0, 1) + src_near(IN_CONTEXT, block, at, 1, 0) - 4.0f *
         src_here;
@@ -754,7 +932,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 1
 #define PREFETCHES 1
+#define HOLDS_TEMP 0
 #define MERGES 1
 #define USES_PANELS 0
 
@@ -922,10 +1102,10 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
 }
 
 #define PARAMETERS , global u8 *curve_data, i64 curve_layout, u8 radius_, f32 sigma_, \
-    global u8 *total_data, i64 total_layout, global total_Value *total_partials, \
+    global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
     long4 total_merging
 #define GIVEN {{curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, radius_, sigma_, \
-    {total_data + total_layout, 1, 0, total_partials, total_merging}}
+    {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -933,7 +1113,7 @@ typedef struct {
     View curve_;
     u8 radius_;
     f32 sigma_;
-    total_Given total_;
+    total_Given total_sink;
 } Given;
 
 typedef struct {
@@ -949,16 +1129,16 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    total_start(&given->total_, &state->total_, walk);
+    total_start(&given->total_sink, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    total_step(&given->total_, &state->total_, walk);
+    total_step(&given->total_sink, &state->total_, walk);
 }
 INLINE void finish_all(CONTEXT) {
-    total_finish(&given->total_, &state->total_, walk);
+    total_finish(&given->total_sink, &state->total_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    total_merge(&given->total_, walk);
+    total_merge(&given->total_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -979,7 +1159,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     f32 curve_here = 0;
     const f32 z_ = (f32)(k_ - (index_t)given->radius_) / given->sigma_;
     curve_here = exp_f32(-z_ * z_ / 2.0f);
-    total_feed(&given->total_, &state->total_, walk, at, curve_here);
+    total_feed(&given->total_sink, &state->total_, walk, at, curve_here);
     if (at.reach == LOADED) pack_f32(block->curve_out[at.row], at.column, curve_here);
     else *(global f32 *)address_1d(&given->curve_, 4, at.corner.column + at.column) = curve_here;
 }
@@ -992,7 +1172,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 1
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -1057,6 +1239,132 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 }
 #endif
 
+/* ---- blur, passes 3 and 4 of 4 */
+#ifdef PASSES_blur_3
+#define RANK 2
+#define WINDOWS 1
+#define INDEPENDENT 1
+#define SLICING 0
+#define STEADY 1
+#define WAITS 1
+#define PREFETCHES 0
+#define HOLDS_TEMP 1
+#define MERGES 0
+#define USES_PANELS 1
+
+typedef f32 TempElement;
+typedef f32 TempLane;
+#define TEMP_LANES 1
+#define TEMP_BACK (0 + rows_near2_back0)
+#define TEMP_LINES (TEMP_BACK + 1 + rows_near2_ahead0)
+#define TEMP_ROW clamp_index_t
+
+#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED weights_data, \
+    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED src_data, long4 src_layout, \
+    long4 src_shape, i64 taps_, u8 radius_
+#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, taps_, \
+    radius_}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View dst_;
+    View weights_;
+    View src_;
+    i32 taps_;
+    u8 radius_;
+} Given;
+
+typedef struct {
+    TempLane lines[TEMP_LINES][TEMP_LANES][RUN + 32 * CPU];
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 dst_out[ROWS][WORDS(RUN)];
+    u32 src_near[ROWS + src_near_back0 + src_near_ahead0][src_near_before + WORDS(RUN) +
+        src_near_after];
+} Block;
+
+INLINE void start_all(CONTEXT, local Shared *shared) {}
+INLINE void step_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {}
+INLINE void merge_all(CONTEXT) {}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    if (!FIXED) return;
+    UNROLL for (int k0 = 0; k0 < ROWS + src_near_back0 + src_near_ahead0; k0++) {
+        load_window(block->src_near[k0], address_2d(&given->src_, 1, corner.row + k0 -
+            src_near_back0, corner.column), src_near_before, WORDS(RUN), src_near_after,
+            ALIGNED(RUN, 1), SKEW(src_near_skew, k0 - src_near_back0));
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+    if (!FIXED) return;
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
+}
+
+INLINE u8 src_near(CONTEXT, const Block *block, Place at, i64 d0, i64 d1) {
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + src_near_back0],
+        at.column + d1 + 4 * src_near_before);
+    if (at.reach == RIM) return u8_2d_clamp_i64(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
+        d1);
+    return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + (int)d0, AT_COLUMN(at) +
+        (int)d1);
+}
+
+INLINE f32 rows_near2(CONTEXT, const Block *block, Place at, i64 d0, int d1) {
+    return state->lines[TEMP_LINE(at, d0)][0][at.column];
+}
+
+/* The first pass's body, which gives one element of rows. */
+INLINE TempElement make_element(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    f32 rows_here = 0;
+    f32 sum_ = 0.0f;
+    UNROLL_IF_FIXED for (index_t k_3_ = 0, k_3_end = (index_t)(FIXED ? taps_fixed : given->taps_);
+        k_3_ < k_3_end; k_3_++) {
+        sum_ = sum_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_3_) *
+            small_to_f32(src_near(IN_CONTEXT, block, at, 0,
+            k_3_ - (index_t)(FIXED ? radius_fixed : given->radius_)));
+    }
+    rows_here = sum_;
+    return rows_here;
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const index_t y_2_ = AT_ROW(at);
+    const index_t x_2_ = AT_COLUMN(at);
+    u8 dst_here = 0;
+    f32 sum_2_ = 0.0f;
+    UNROLL_IF_FIXED for (index_t k_4_ = 0, k_4_end = (index_t)(FIXED ? taps_fixed : given->taps_);
+        k_4_ < k_4_end; k_4_++) {
+        sum_2_ = sum_2_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_4_) *
+            rows_near2(IN_CONTEXT, block, at, k_4_ - (index_t)(FIXED ? radius_fixed :
+            given->radius_), 0);
+    }
+    dst_here = nearest_u8(sum_2_);
+    if (at.reach == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
+    else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
+        at.column) = dst_here;
+}
+#endif
+
 /* ---- blur, pass 3 of 4 */
 #ifdef PASS_blur_3
 #define RANK 2
@@ -1064,7 +1372,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 1
+#define WAITS 1
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -1121,7 +1431,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, i64 d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0], at.column + d1 + 4 *
-        src_near_before / 1);
+        src_near_before);
     if (at.reach == RIM) return u8_2d_clamp_i64(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) +
@@ -1137,7 +1447,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     UNROLL_IF_FIXED for (index_t k_3_ = 0, k_3_end = (index_t)(FIXED ? taps_fixed : given->taps_);
         k_3_ < k_3_end; k_3_++) {
         sum_ = sum_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_3_) *
-            SMALL_TO_F32(src_near(IN_CONTEXT, block, at, 0,
+            small_to_f32(src_near(IN_CONTEXT, block, at, 0,
             k_3_ - (index_t)(FIXED ? radius_fixed : given->radius_)));
     }
     rows_here = sum_;
@@ -1154,7 +1464,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 1
+#define WAITS 1
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -1204,13 +1516,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
     if (!FIXED) return;
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE f32 rows_near(CONTEXT, const Block *block, Place at, i64 d0, int d1) {
     if (at.reach == LOADED) return unpack_f32(block->rows_near[at.row + d0 + rows_near_back0],
-        at.column + d1 + 4 * 0 / 4);
+        at.column + d1);
     if (at.reach == RIM) return f32_2d_clamp_i64(&given->rows_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global f32 *)near_address_2d(&given->rows_, 4, AT_ROW(at) + (int)d0, AT_COLUMN(at) +
@@ -1243,7 +1561,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 0
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -1285,13 +1605,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->src_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_clamp_index_t(&given->src_, AT_ROW(at) + d0, AT_COLUMN(at) +
         d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -1318,6 +1644,33 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;
 }
+
+#if TWINS
+INLINE u32 src_near_twins(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    return load_twins(block->src_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);
+}
+
+/* The body again, at two points. */
+INLINE void visit_twins(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u32 dst_here = 0;
+    u32 low_ = 0U;
+    u32 high_ = 0xff00ffU;
+    u32 middles_[3] = {0};
+    UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
+        const u32 a_ = src_near_twins(IN_CONTEXT, block, at, -1, dx_);
+        const u32 b_ = src_near_twins(IN_CONTEXT, block, at, 0, dx_);
+        const u32 c_ = src_near_twins(IN_CONTEXT, block, at, 1, dx_);
+        low_ = twin_max_u32(low_, twin_min_u32(twin_min_u32(a_, b_), c_));
+        high_ = twin_min_u32(high_, twin_max_u32(twin_max_u32(a_, b_), c_));
+        middles_[dx_ + 1] = middle_twins_0to255_0to255_0to255(a_, b_, c_);
+    }
+    dst_here = middle_twins_0to255_0to255_0to255(low_,
+        middle_twins_0to255_0to255_0to255(middles_[0], middles_[1], middles_[2]), high_);
+    store_twins(block->dst_out[at.row], at.column, RUN / 8, dst_here);
+}
+#endif
 #endif
 
 /* ---- transpose_u8, pass 1 of 1 */
@@ -1327,7 +1680,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 1
 
@@ -1369,13 +1724,18 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_u8(block->src_near[at.column + d0], at.row + d1 + 4 *
-        0 / 1);
+    if (at.reach == LOADED) return unpack_u8(block->src_near[at.column + d0], at.row + d1);
     return *(global u8 *)near_address_2d(&given->src_, 1, AT_COLUMN(at) + d0, AT_ROW(at) + d1);
 }
 
@@ -1398,7 +1758,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SLICING 0
 #define STEADY 0
+#define WAITS 0
 #define PREFETCHES 0
+#define HOLDS_TEMP 0
 #define MERGES 0
 #define USES_PANELS 1
 
@@ -1445,8 +1807,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
 INLINE f32 src_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
-    if (at.reach == LOADED) return unpack_f32(block->src_near[at.column + d0], at.row + d1 + 4 *
-        0 / 4);
+    if (at.reach == LOADED) return unpack_f32(block->src_near[at.column + d0], at.row + d1);
     return *(global f32 *)near_address_2d(&given->src_, 4, AT_COLUMN(at) + d0, AT_ROW(at) + d1);
 }
 
@@ -1483,6 +1844,75 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
            at.volume < walk->high.volume;
 }
 
+/* The points of a run that need no border. */
+INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, int *to) {
+    *to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)count) : 0;
+    *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
+}
+
+#if !INDEPENDENT
+#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#if WAITS
+#define AT_ONCE VECTORIZE_TWICE /* a long sum or a polynomial waits on each of its steps */
+#else
+#define AT_ONCE VECTORIZE
+#endif
+#endif
+
+#if HOLDS_TEMP
+/* A temp that is never stored. A work-item makes the rows that its columns need, TEMP_LINES of them
+ * from TEMP_BACK above the point, and replaces the oldest as it moves down. */
+INLINE void keep_element(State *state, u32 line, int k, TempElement element) {
+    UNROLL for (int lane = 0; lane < TEMP_LANES; lane++) {
+        state->lines[line][lane][k] = ((TempLane *)&element)[lane];
+    }
+}
+
+INLINE void make_line(CONTEXT, Block *block, Place at, int count, int below) {
+    const u32 line = TEMP_LINE(at, below);
+    if (at.reach == LOADED) {
+        EACH_COLUMN (k, RUN) {
+            const Place place = {at.corner, at.row + below, k, 0, LOADED};
+            keep_element(state, line, k, make_element(IN_CONTEXT, block, place));
+        }
+        return;
+    }
+    const index_t row = AT_ROW(at) + below;
+    const Point corner = {0, 0, TEMP_ROW(row, walk->extent.row), at.corner.column};
+#if CPU
+    int from, to;
+    find_inside(walk, corner, count, &from, &to);
+    AT_ONCE for (int k = from; k < to; k++) {
+        keep_element(state, line, k, make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE}));
+    }
+    ONE_BY_ONE for (int rim = 0; rim < count - (to - from); rim++) {
+        const int k = rim < from ? rim : rim + to - from;
+        keep_element(state, line, k, make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, RIM}));
+    }
+#else
+    keep_element(state, line, 0, make_element(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, RIM}));
+#endif
+#ifdef TEMP_OUTSIDE
+    EACH_COLUMN (k, row == corner.row ? 0 : count) keep_element(state, line, k, TEMP_OUTSIDE);
+#endif
+}
+
+INLINE void hold_temp(CONTEXT, Block *block, Place at, int count) {
+    const int last = TEMP_LINES - 1 - TEMP_BACK;
+#if CPU
+    ROLLED for (int below = walk->is_top ? -TEMP_BACK : last; below <= last; below++) {
+        make_line(IN_CONTEXT, block, at, count, below);
+    }
+    walk->is_top = false;
+#else
+    UNROLL for (int below = -TEMP_BACK; below <= last; below++) {
+        if (at.row == 0 || below == last) make_line(IN_CONTEXT, block, at, count, below);
+    }
+#endif
+}
+#endif
+
 #if STEADY
 #define IN_BLOCK (FIXED ? LOADED : INSIDE)
 #else
@@ -1490,27 +1920,30 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
 #endif
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
+#endif
+#if TWINS
+    UNROLL for (int column = 0; column < RUN / 2; column++)
+        visit_twins(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+#else
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+#endif
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, RIM}, count);
+#endif
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-#endif
-
-#if !INDEPENDENT
-#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
-#else
-#if STEADY
-#define AT_ONCE VECTORIZE_TWICE /* a long sum waits on each of its additions */
-#else
-#define AT_ONCE VECTORIZE
-#endif
 #endif
 
 #if CPU
@@ -1526,14 +1959,16 @@ INLINE void visit_runs(CONTEXT) {
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
-    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
-    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+    find_inside(walk, corner, count, &from, &to);
 #endif
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
+#endif
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, RIM}, count);
 #endif
     visit_inside(IN_CONTEXT, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
@@ -1604,8 +2039,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -1613,11 +2049,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
     finish_all(IN_CONTEXT);
 }
 #endif
@@ -1669,6 +2112,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+#if HOLDS_TEMP
+        walk->is_top = true;
+#endif
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;

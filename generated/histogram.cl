@@ -95,12 +95,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -118,12 +122,6 @@ INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
 
 /* Steps after which a float sum joins its recent values to its total. */
 #define SETTLING (CPU ? 32 : 1)
-
-INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
-
-INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
-    return view->data + i0 * view->pitch[0] + i1 * size;
-}
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
@@ -145,19 +143,33 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -236,6 +248,12 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
     }
 }
 
+INLINE u32 add_u32(u32 a, u32 b) { return (u32)((u32)a + (u32)b); }
+
+INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
+    return view->data + i0 * view->pitch[0] + i1 * size;
+}
+
 INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
@@ -271,8 +289,8 @@ INLINE u8x3 fetch_u8x3(global const u8 *from) {
 }
 
 INLINE u8x3 unpack_u8x3(const u32 *words, int first) {
-    return (u8x3){{load_field(words, first + 0, 1), load_field(words, first + 1, 1),
-        load_field(words, first + 2, 1)}};
+    return (u8x3){{load_byte(words, first + 0), load_byte(words, first + 1),
+        load_byte(words, first + 2)}};
 }
 
 typedef struct { f32 lane[3]; } f32x3;
@@ -346,6 +364,41 @@ INLINE void pack_u64(u32 *words, int index, u64 a) { store_field(words, index, 8
 
 INLINE u64 unpack_u64(const u32 *words, int first) { return load_field(words, first, 8); }
 
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
+
 INLINE i64 i64_from_u64(u64 a) {
     return a > 9223372036854775807UL ? 9223372036854775807L : (i64)a;
 }
@@ -374,7 +427,7 @@ INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -575,12 +628,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -608,7 +661,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -624,17 +677,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -652,7 +705,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 pixels_here = at.reach == LOADED ? unpack_u8(block->pixels_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->pixels_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, pixels_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 #endif
 
@@ -666,7 +719,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -867,12 +920,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -900,7 +953,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View data_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -916,17 +969,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -943,7 +996,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const i32 data_here = at.reach == LOADED ? unpack_i32(block->data_in[at.row], at.column) :
         *(global i32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, data_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 #endif
 
@@ -957,7 +1010,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1158,12 +1211,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -1192,7 +1245,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -1208,17 +1261,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1236,7 +1289,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x4 pixels_here = at.reach == LOADED ? unpack_u8x4(block->pixels_in[at.row],
         4 * at.column) : fetch_u8x4(address_2d(&given->pixels_, 4, at.corner.row + at.row,
         at.corner.column + at.column));
-    counts_feed(&given->counts_, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 #endif
 
@@ -1250,7 +1303,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1451,12 +1504,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -1485,7 +1538,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -1501,17 +1554,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1529,7 +1582,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x4 pixels_here = at.reach == LOADED ? unpack_u8x4(block->pixels_in[at.row],
         4 * at.column) : fetch_u8x4(address_2d(&given->pixels_, 4, at.corner.row + at.row,
         at.corner.column + at.column));
-    counts_feed(&given->counts_, &state->counts_, walk, at, pixels_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 #endif
 
@@ -1543,7 +1596,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -1744,12 +1797,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -1778,7 +1831,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -1794,17 +1847,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1822,7 +1875,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x3 pixels_here = at.reach == LOADED ? unpack_u8x3(block->pixels_in[at.row],
         3 * at.column) : fetch_u8x3(address_2d(&given->pixels_, 3, at.corner.row + at.row,
         at.corner.column + at.column));
-    counts_feed(&given->counts_, &state->counts_, walk, at, pixels_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 #endif
 
@@ -1836,7 +1889,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2050,12 +2103,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -2082,7 +2135,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -2098,17 +2151,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2126,7 +2179,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32x4 pixels_here = at.reach == LOADED ? unpack_f32x4(block->pixels_in[at.row],
         4 * at.column) : fetch_f32x4(address_2d(&given->pixels_, 16, at.corner.row + at.row,
         at.corner.column + at.column));
-    counts_feed(&given->counts_, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 #endif
 
@@ -2140,7 +2193,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2341,12 +2394,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -2374,7 +2427,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -2390,17 +2443,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2413,7 +2466,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x4 pixels_here = texel_u8x4(pixels_image, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 #endif
 
@@ -2427,7 +2480,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2641,12 +2694,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -2673,7 +2726,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -2689,17 +2742,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2712,7 +2765,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32x4 pixels_here = texel_f32x4(pixels_image, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 #endif
 
@@ -2726,7 +2779,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -2940,12 +2993,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -2972,7 +3025,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View data_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -2988,19 +3041,19 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_, &state->counts_, walk,
-        &shared->counts_);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_sink, &state->counts_,
+        walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_, &state->counts_,
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3017,8 +3070,8 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_, &state->counts_, walk,
-        at, data_here);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
+        walk, at, data_here);
 }
 #endif
 
@@ -3032,7 +3085,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3233,12 +3286,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -3266,7 +3319,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View data_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -3282,19 +3335,19 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_, &state->counts_, walk,
-        &shared->counts_);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_sink, &state->counts_,
+        walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_, &state->counts_,
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3311,8 +3364,8 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const u16 data_here = at.reach == LOADED ? unpack_u16(block->data_in[at.row], at.column) :
         *(global u16 *)address_1d(&given->data_, 2, at.corner.column + at.column);
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_, &state->counts_, walk,
-        at, data_here);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
+        walk, at, data_here);
 }
 #endif
 
@@ -3326,7 +3379,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3527,12 +3580,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -3559,7 +3612,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View data_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -3576,14 +3629,14 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3600,7 +3653,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 data_here = at.reach == LOADED ? unpack_u8(block->data_in[at.row], at.column) :
         *(global u8 *)address_1d(&given->data_, 1, at.corner.column + at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, data_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 #endif
 
@@ -3614,7 +3667,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -3815,12 +3868,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -3848,7 +3901,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -3864,17 +3917,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -3892,7 +3945,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 pixels_here = at.reach == LOADED ? unpack_u8(block->pixels_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->pixels_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, pixels_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 #endif
 
@@ -3906,7 +3959,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -4107,12 +4160,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -4141,7 +4194,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View pixels_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -4157,17 +4210,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4185,7 +4238,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8x4 pixels_here = at.reach == LOADED ? unpack_u8x4(block->pixels_in[at.row],
         4 * at.column) : fetch_u8x4(address_2d(&given->pixels_, 4, at.corner.row + at.row,
         at.corner.column + at.column));
-    counts_feed(&given->counts_, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 #endif
 
@@ -4199,7 +4252,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 typedef f32 bin_Sample;
 typedef f32 bin_Key;
@@ -4464,7 +4517,7 @@ typedef struct {
     View weights_;
     View data_;
     bin_Bins bin_;
-    sums_Given sums_;
+    sums_Given sums_sink;
 } Given;
 
 typedef struct {
@@ -4481,18 +4534,18 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    sums_prepare(&given->sums_, walk);
+    sums_prepare(&given->sums_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_start(&given->sums_, &state->sums_, walk,
+    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_start(&given->sums_sink, &state->sums_, walk,
         &shared->sums_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_finish(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    sums_merge(&given->sums_, walk);
+    sums_merge(&given->sums_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4513,7 +4566,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         at.column) : *(global f32 *)address_1d(&given->weights_, 4, at.corner.column + at.column);
     const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
-    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_feed(&given->sums_, &state->sums_, walk, at,
+    if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_feed(&given->sums_sink, &state->sums_, walk, at,
         (Point){0, 0, 0, (index_t)(i64)bin_bin(&given->bin_, data_here)}, weights_here);
 }
 #endif
@@ -4528,7 +4581,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 typedef u8 bin_Sample;
 #define bin_CLOSED 0
@@ -4790,7 +4843,7 @@ typedef struct {
     View b_;
     bin_Bins bin_;
     bin_2_Bins bin_2_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -4807,17 +4860,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -4840,7 +4893,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 b_here = at.reach == LOADED ? unpack_u8(block->b_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->b_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at,
+    counts_feed(&given->counts_sink, &state->counts_, walk, at,
         (Point){0, 0, (index_t)(i64)bin_bin(&given->bin_, a_here),
         (index_t)(i64)bin_2_bin(&given->bin_2_, b_here)}, 1U);
 }
@@ -4856,7 +4909,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
@@ -5057,12 +5110,12 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % counts_STRIDE < counts_LANES) bytes |=
-        (u32)(u8)samples[k % counts_STRIDE] << 8 * k;
-    bytes = counts_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < counts_STRIDE; k++)
-        counts_put(given, state, (bytes >> 8 * k & 255) * counts_STRIDE, (turn + k) % counts_STRIDE,
-                 item / counts_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
         if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
@@ -5090,7 +5143,7 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
 
 typedef struct {
     View src_;
-    counts_Given counts_;
+    counts_Given counts_sink;
 } Given;
 
 typedef struct {
@@ -5106,17 +5159,17 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    counts_prepare(&given->counts_, walk);
+    counts_prepare(&given->counts_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    counts_start(&given->counts_, &state->counts_, walk, &shared->counts_);
+    counts_start(&given->counts_sink, &state->counts_, walk, &shared->counts_);
 }
 INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    counts_finish(&given->counts_, &state->counts_, walk);
+    counts_finish(&given->counts_sink, &state->counts_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_, walk);
+    counts_merge(&given->counts_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -5134,7 +5187,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 src_here = at.reach == LOADED ? unpack_u8(block->src_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->src_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    counts_feed(&given->counts_, &state->counts_, walk, at, src_here);
+    counts_feed(&given->counts_sink, &state->counts_, walk, at, src_here);
 }
 #endif
 
@@ -5148,7 +5201,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 0
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
 
 /* The sink of below. */
 typedef u64 below_Lane;
@@ -5370,6 +5423,7 @@ INLINE void below_step(const below_Given *given, below_State *state, const Walk 
     const below_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     below_Value running = below_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(below_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const below_Value next = below_join(running, state->values[0][k]);
         to[k] = below_join(carry, below_EXCLUSIVE ? running : next);
@@ -5408,7 +5462,7 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
 
 typedef struct {
     View counts_;
-    below_Given below_;
+    below_Given below_sink;
 } Given;
 
 typedef struct {
@@ -5425,13 +5479,13 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) below_start(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_start(&given->below_sink, &state->below_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_step(&given->below_sink, &state->below_, walk);
 }
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_, &state->below_, walk);
+    if (SWEEP == 0 || SWEEP == 1) below_finish(&given->below_sink, &state->below_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -5454,7 +5508,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t b_ = AT_COLUMN(at);
     const u64 counts_here = at.reach == LOADED ? unpack_u64(block->counts_in[at.row], at.column) :
         *(global u64 *)address_1d(&given->counts_, 8, at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) below_feed(&given->below_, &state->below_, walk, at,
+    if (SWEEP == 0 || SWEEP == 1) below_feed(&given->below_sink, &state->below_, walk, at,
         counts_here);
 }
 #endif
@@ -5469,7 +5523,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 #define PARAMETERS , global u8 *levels_data, i64 levels_layout, global u8 *below_data, \
     i64 below_layout, i64 h_, i64 w_
@@ -5517,8 +5571,13 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_1d(&given->levels_, 1, corner.column), block->levels_out[row], WORDS(RUN),
-        ALIGNED(RUN, 1), -1);
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->levels_out[row]);
+    else store_words(address_1d(&given->levels_, 1, corner.column), block->levels_out[row],
+        WORDS(RUN), ALIGNED(RUN, 1), -1);
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_1d(&given->levels_, 1, corner.column), 0, 1, row, sharer);
 }
 
 /* The pass's body, at one point. */
@@ -5543,7 +5602,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape
@@ -5591,8 +5650,14 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), -1);
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), -1);
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 /* The pass's body, at one point. */
@@ -5611,6 +5676,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
 #define TILES 0
 #define CHUNKS 1
+#define PANELS 2
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -5622,14 +5688,22 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+#if !INDEPENDENT
+#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#define AT_ONCE VECTORIZE
+#endif
+
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
@@ -5637,7 +5711,7 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 
-#if !ONLY_TILES
+#if TAKES_STEPS
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
@@ -5655,12 +5729,6 @@ INLINE void visit_runs(CONTEXT) {
     step_all(IN_CONTEXT);
 }
 #endif
-#endif
-
-#if !INDEPENDENT
-#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
-#else
-#define AT_ONCE VECTORIZE
 #endif
 
 #if CPU
@@ -5685,7 +5753,7 @@ INLINE void visit_runs(CONTEXT) {
     int from = 0, to = count;
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
@@ -5759,8 +5827,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -5768,11 +5837,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
     finish_all(IN_CONTEXT);
 }
 #endif

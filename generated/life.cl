@@ -36,7 +36,13 @@ typedef long index_t;
 #define SELDOM INLINE
 #endif
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if GROUP > 1
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC()
+#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
@@ -95,19 +101,19 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
-
-INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
-    return view->data + i0 * view->pitch[0] + i1 * size;
-}
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
  * and alignment is a constant by the time these functions are inlined. */
@@ -126,25 +132,33 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #define SKEW(skew, row) ((skew) < 0 ? -1 : ((skew) + (skew) / 4 * (row)) & 3)
 #define SKIPPED(address, skew) ((skew) < 0 ? (int)((size_t)(address)&3) : (skew))
 
-INLINE u64 load_field(const u32 *words, int index, int size) {
-    if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
-    return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
-           0xffffffffu >> (32 - 8 * size);
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -240,6 +254,45 @@ INLINE void load_window(u32 *words, global const u8 *centre, int before, int cou
     }
 }
 
+INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
+    return view->data + i0 * view->pitch[0] + i1 * size;
+}
+
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
+
 INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }
 
 INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {
@@ -259,6 +312,47 @@ INLINE u8 rule_(u8 cell_, i32 alive_) {
 }
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
+
+/* With TWINS, a GPU visits two points at once: one in the left half of its block, and the same one
+ * in the right half. Their integers share a word, as `left + 65536 * right`. NVIDIA's GPUs compare
+ * the halves of words only from generation 9 on. */
+#if !defined(__ENDIAN_LITTLE__) || (defined(__NV_CL_C_VERSION) && NVIDIA_GENERATION < 9)
+#undef TWINS
+#endif
+
+#if TWINS && defined(__NV_CL_C_VERSION)
+#define TWIN_EXTREME(which, a, b)                                                                  \
+    ({                                                                                             \
+        u32 halves;                                                                                \
+        __asm__(#which ".u16x2 %0, %1, %2;" : "=r"(halves) : "r"(a), "r"(b));                      \
+        halves;                                                                                    \
+    })
+#else
+#define TWIN_EXTREME(which, a, b) as_uint(which(as_ushort2(a), as_ushort2(b)))
+#endif
+
+/* Byte `index`, and the same byte `apart` words later. Neighbours share the first step. */
+INLINE u32 load_twins(const u32 *words, int index, int apart) {
+    const u32 four =
+        pick_bytes(words[index / 4], words[index / 4 + apart], index & 2 ? 0x7632 : 0x5410);
+    return pick_bytes(four, 0, index & 1 ? 0x4341 : 0x4240);
+}
+
+/* Bytes are stored in order, and stay in twins until they fill both words. */
+INLINE void store_twins(u32 *words, int index, int apart, u32 twins) {
+    u32 *left = words + index / 4, *right = left + apart, *filling = index & 2 ? right : left;
+    *filling = index & 1 ? *filling + twins * 256 : twins;
+    if (index % 4 < 3) return;
+    const u32 first = *left, second = *right;
+    *left = pick_bytes(first, second, 0x5410), *right = pick_bytes(first, second, 0x7632);
+}
+
+INLINE u32 twin_unequal_u32(u32 a, u32 b) { return TWIN_EXTREME(min, a ^ b, 0x10001u); }
+
+INLINE u32 rule_twins_0to255_0to9(u32 cell_, u32 alive_) {
+    return ((twin_unequal_u32(alive_, 0x30003U) ^ 0x10001U) |
+        ((twin_unequal_u32(alive_, 0x40004U) ^ 0x10001U) & twin_unequal_u32(cell_, 0U))) * 0xffU;
+}
 
 SELDOM index_t wrap_index_t_beyond(index_t i, index_t n) {
     i %= n;
@@ -303,15 +397,10 @@ typedef struct {
 
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
-    u32 cells_in[ROWS][WORDS(RUN)];
     u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->cells_in[row], address_2d(&given->cells_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1), SKEW(cells_skew, row));
-    }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,
             corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));
@@ -319,13 +408,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->next_out[row]);
+    else store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
         block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(next_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->next_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 cells_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->cells_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_padded_constant_index_t(&given->cells_, 0, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->cells_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -336,9 +431,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 next_here = 0;
-    const u8 cells_here = at.reach == LOADED ? unpack_u8(block->cells_in[at.row], at.column) :
-        *(global u8 *)address_2d(&given->cells_, 1, at.corner.row + at.row, at.corner.column +
-        at.column);
+    const u8 cells_here = cells_near(IN_CONTEXT, block, at, 0, 0);
     SMALL(u8) alive_ = 0;
     UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
         UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
@@ -350,6 +443,29 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     else *(global u8 *)address_2d(&given->next_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = next_here;
 }
+
+#if TWINS
+INLINE u32 cells_near_twins(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    return load_twins(block->cells_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);
+}
+
+/* The body again, at two points. */
+INLINE void visit_twins(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u32 next_here = 0;
+    u32 cells_here = cells_near_twins(IN_CONTEXT, block, at, 0, 0);
+    u32 alive_ = 0U;
+    UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
+        UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
+            alive_ = alive_ + twin_unequal_u32(cells_near_twins(IN_CONTEXT, block, at, dy_, dx_),
+                0U);
+        }
+    }
+    next_here = rule_twins_0to255_0to9(cells_here, alive_);
+    store_twins(block->next_out[at.row], at.column, RUN / 8, next_here);
+}
+#endif
 #endif
 
 /* ---- step_wrapping, pass 1 of 1 */
@@ -380,15 +496,10 @@ typedef struct {
 
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
-    u32 cells_in[ROWS][WORDS(RUN)];
     u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
 } Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->cells_in[row], address_2d(&given->cells_, 1, corner.row + row,
-            corner.column), WORDS(RUN), ALIGNED(RUN, 1), SKEW(cells_skew, row));
-    }
     UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {
         load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,
             corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));
@@ -396,13 +507,19 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->next_out[row]);
+    else store_words(address_2d(&given->next_, 1, corner.row + row, corner.column),
         block->next_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(next_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->next_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 INLINE u8 cells_near(CONTEXT, const Block *block, Place at, int d0, int d1) {
     if (at.reach == LOADED) return unpack_u8(block->cells_near[at.row + d0 + 1], at.column + d1 +
-        4 * 1 / 1);
+        4 * 1);
     if (at.reach == RIM) return u8_2d_wrap_index_t(&given->cells_, AT_ROW(at) + d0,
         AT_COLUMN(at) + d1);
     return *(global u8 *)near_address_2d(&given->cells_, 1, AT_ROW(at) + d0, AT_COLUMN(at) + d1);
@@ -413,9 +530,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     u8 next_here = 0;
-    const u8 cells_here = at.reach == LOADED ? unpack_u8(block->cells_in[at.row], at.column) :
-        *(global u8 *)address_2d(&given->cells_, 1, at.corner.row + at.row, at.corner.column +
-        at.column);
+    const u8 cells_here = cells_near(IN_CONTEXT, block, at, 0, 0);
     SMALL(u8) alive_ = 0;
     UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
         UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
@@ -427,6 +542,29 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     else *(global u8 *)address_2d(&given->next_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = next_here;
 }
+
+#if TWINS
+INLINE u32 cells_near_twins(CONTEXT, const Block *block, Place at, int d0, int d1) {
+    return load_twins(block->cells_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);
+}
+
+/* The body again, at two points. */
+INLINE void visit_twins(CONTEXT, Block *block, Place at) {
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u32 next_here = 0;
+    u32 cells_here = cells_near_twins(IN_CONTEXT, block, at, 0, 0);
+    u32 alive_ = 0U;
+    UNROLL for (index_t dy_ = -1; dy_ <= 1; dy_++) {
+        UNROLL for (index_t dx_ = -1; dx_ <= 1; dx_++) {
+            alive_ = alive_ + twin_unequal_u32(cells_near_twins(IN_CONTEXT, block, at, dy_, dx_),
+                0U);
+        }
+    }
+    next_here = rule_twins_0to255_0to9(cells_here, alive_);
+    store_twins(block->next_out[at.row], at.column, RUN / 8, next_here);
+}
+#endif
 #endif
 
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
@@ -449,14 +587,29 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
            at.volume < walk->high.volume;
 }
 
+/* The points of a run that need no border. */
+INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, int *to) {
+    *to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)count) : 0;
+    *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
+}
+
+#define AT_ONCE VECTORIZE
+
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+#if TWINS
+    UNROLL for (int column = 0; column < RUN / 2; column++)
+        visit_twins(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+#else
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+#endif
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
@@ -464,8 +617,6 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 #endif
-
-#define AT_ONCE VECTORIZE
 
 #if CPU
 /* Points that need no border, in a tight loop. */
@@ -479,8 +630,7 @@ INLINE void visit_runs(CONTEXT) {
     /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
-    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
-    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+    find_inside(walk, corner, count, &from, &to);
     visit_inside(IN_CONTEXT, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
@@ -546,8 +696,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -555,11 +706,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
 }
 #endif
 

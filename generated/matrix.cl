@@ -38,6 +38,7 @@ typedef long index_t;
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
+#define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
 #define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -46,6 +47,7 @@ typedef long index_t;
 #else
 #define VECTORIZES 0
 #define VECTORIZE
+#define VECTORIZE_TWICE
 #define ONE_BY_ONE
 #define PREFETCH(start, bytes)
 #define UNALIASED
@@ -90,12 +92,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -108,17 +114,13 @@ INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
            cell % shape.w * strides.w;
 }
 
-/* Pads an index into local memory, so that a stride of a power of two spreads over its banks. */
-#define SPREAD(index) ((index) + (index) / 32)
+/* Steps after which a float sum joins its recent values to its total. */
+#define SETTLING (CPU ? 32 : 1)
 
 INLINE f32 add_f32(f32 a, f32 b) { return a + b; }
 
 INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
-}
-
-INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
-    return view->data + (i64)i0 * size;
 }
 
 /* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count
@@ -181,12 +183,6 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
     }
 }
 
-INLINE f32 unpack_f32(const u32 *words, int first) {
-    return as_float((u32)load_field(words, first, 4));
-}
-
-INLINE f32 max_f32(f32 a, f32 b) { return NATIVE(fmax, f)(a, b); }
-
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
                         int alignment, int skew) {
@@ -207,6 +203,16 @@ INLINE void load_window(u32 *words, global const u8 *centre, int before, int cou
 INLINE global u8 *address_1d(const View *view, int size, i64 i0) {
     return view->data + i0 * size;
 }
+
+INLINE f32 unpack_f32(const u32 *words, int first) {
+    return as_float((u32)load_field(words, first, 4));
+}
+
+INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
+    return view->data + (i64)i0 * size;
+}
+
+INLINE f32 max_f32(f32 a, f32 b) { return NATIVE(fmax, f)(a, b); }
 
 /* A CPU driver calls its library once for each point, which keeps the loop over a run from
  * vectorizing. These have no branches, and stay within OpenCL's bounds. */
@@ -241,13 +247,10 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
 /* ---- times_vector, pass 1 of 1 */
 #ifdef PASS_times_vector_1
 #define RANK 2
-#define WINDOWS 0
+#define BRIEF_PHASES 0
 #define SLICING 0
-#define HOLDS_COLUMNS 1
-#define MERGES 1
-#define USES_TILES 0
-#define USES_PANELS 1
-#define ONLY_TILES 0
+#define WAITS 0
+#define CHAINED 0
 
 /* The sink of product. */
 typedef f32 product_Lane;
@@ -341,6 +344,10 @@ INLINE product_Value product_settle(product_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void product_tick(product_Tally *tally, const Walk *walk) {
+    if (product_ROUNDS && ++tally->steps % SETTLING == 0) product_settle(tally, walk->extent.column);
+}
+
 typedef product_Value product_Result;
 
 INLINE void product_write(global product_Result *result, product_Value value) {
@@ -385,56 +392,50 @@ INLINE void product_merge(const product_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
-typedef struct {
-    product_Tally slots[RUNS];
-} product_State;
+/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */
+typedef product_Tally product_State;
 
 INLINE void product_start(const product_Given *given, product_State *state, const Walk *walk) {
-    UNROLL for (int slot = 0; slot < RUNS; slot++) product_clear(&state->slots[slot]);
+    product_clear(state);
 }
 
 INLINE void product_feed(const product_Given *given, product_State *state, const Walk *walk, Place at,
                       product_Fed fed) {
-    product_add(&state->slots[at.slot], at, fed);
+    product_add(state, at, fed);
 }
 
-/* Joins `count` of the exchanged values, `spacing` apart. */
-INLINE product_Value product_gather(const Walk *walk, int first, int count, int spacing) {
-    local product_Value *values = (local product_Value *)walk->exchange;
-    product_Value value = values[SPREAD(first)];
-    for (int k = 1; k < count; k++) value = product_join(value, values[SPREAD(first + k * spacing)]);
-    return value;
-}
-
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
- */
 INLINE void product_step(const product_Given *given, product_State *state, const Walk *walk) {
-    local product_Value *values = (local product_Value *)walk->exchange;
-    const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] =
-            product_settle(&state->slots[slot], walk->counts[slot]);
-        state->slots[slot].total = product_nothing();
+    product_tick(state, walk);
+}
+
+INLINE void product_turn(const product_Given *given, product_State *state, const Walk *walk) {
+    product_Value value = product_settle(state, walk->extent.column);
+    state->total = product_nothing();
+    state->steps = 0;
+#if SIDE > 1
+    local product_Value *values = (local product_Value *)walk->exchange + walk->item;
+    const int leaders = SIDE > 8 ? 8 : 1;
+    values[0] = value;
+    SYNC();
+    if (walk->right < leaders) {
+        UNROLL for (int k = leaders; k < SIDE; k += leaders) value = product_join(value, values[k]);
+        values[0] = value;
     }
     SYNC();
-    if (side > RUNS) {
-        const int first = (walk->item & -sharers) * RUNS + (walk->item & (sharers - 1));
-        values[SPREAD(first)] = product_gather(walk, first, RUNS, sharers);
+    if (walk->right == 0) {
+        UNROLL for (int k = 1; k < leaders; k++) value = product_join(value, values[k]);
     }
     SYNC();
-    for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
-        const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        product_offer(given, row, row * walk->across + tile, product_gather(walk, k * side, sharers, 1));
-    }
-    SYNC();
+#endif
+    if (walk->right == 0 && walk->first < walk->end)
+        product_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
 }
 
 #define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *UNALIASED v_data, i64 v_layout, \
-    long4 v_shape, global u8 *product_data, i64 product_layout, long4 product_shape, \
+    long4 v_shape, global u8 *product_data, i64 product_offset, long4 product_extents, \
     long4 product_strides, global product_Value *product_partials, long4 product_merging
 #define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, {v_data + v_layout, \
-    {0, 0, 0}, {v_shape.s0, 0, 0, 0}}, {product_data + product_layout, product_shape, \
+    {0, 0, 0}, {v_shape.s0, 0, 0, 0}}, {product_data + product_offset, product_extents, \
     product_strides, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -442,12 +443,11 @@ INLINE void product_step(const product_Given *given, product_State *state, const
 typedef struct {
     View m_;
     View v_;
-    product_Given product_;
+    product_Given product_sink;
 } Given;
 
 typedef struct {
     product_State product_;
-    f32 held1[RUN];
 } State;
 
 typedef struct {
@@ -456,16 +456,20 @@ typedef struct {
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
+    u32 v_near[0 + WORDS(4 * RUN) + 0];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    product_start(&given->product_, &state->product_, walk);
+    product_start(&given->product_sink, &state->product_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    product_step(&given->product_, &state->product_, walk);
+    product_step(&given->product_sink, &state->product_, walk);
+}
+INLINE void turn_all(CONTEXT) {
+    product_turn(&given->product_sink, &state->product_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    product_merge(&given->product_, walk);
+    product_merge(&given->product_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -477,15 +481,16 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
         load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
             WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
+    load_window(block->v_near, address_1d(&given->v_, 4, corner.column), 0, WORDS(4 * RUN), 0,
+        ALIGNED(4 * RUN, 4), -1);
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 }
 
-INLINE void hold_column(CONTEXT, Place at) {
-    const index_t y_ = AT_ROW(at);
-    const index_t x_ = AT_COLUMN(at);
-    state->held1[at.column] = *(global f32 *)near_address_1d(&given->v_, 4, x_);
+INLINE f32 v_near(CONTEXT, const Block *block, Place at, int d0) {
+    if (at.reach == LOADED) return unpack_f32(block->v_near, at.column + d0);
+    return *(global f32 *)near_address_1d(&given->v_, 4, AT_COLUMN(at) + d0);
 }
 
 /* The pass's body, at one point. */
@@ -495,20 +500,18 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
         *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
         at.column);
-    product_feed(&given->product_, &state->product_, walk, at, m_here * state->held1[at.column]);
+    product_feed(&given->product_sink, &state->product_, walk, at, m_here * v_near(IN_CONTEXT,
+        block, at, 0));
 }
 #endif
 
-/* ---- softmax, pass 1 of 3 */
-#ifdef PASS_softmax_1
+/* ---- softmax, passes 1 to 3 of 3 */
+#ifdef PASSES_softmax_1
 #define RANK 2
-#define WINDOWS 0
+#define BRIEF_PHASES 0
 #define SLICING 0
-#define HOLDS_COLUMNS 0
-#define MERGES 1
-#define USES_TILES 0
-#define USES_PANELS 1
-#define ONLY_TILES 0
+#define WAITS 1
+#define CHAINED 1
 
 enum { largest_LANES = 1, largest_ROUNDS = 0, largest_SERIAL = 0 };
 enum { largest_ACCUMULATES = 0 };
@@ -594,6 +597,10 @@ INLINE largest_Value largest_settle(largest_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void largest_tick(largest_Tally *tally, const Walk *walk) {
+    if (largest_ROUNDS && ++tally->steps % SETTLING == 0) largest_settle(tally, walk->extent.column);
+}
+
 typedef largest_Value largest_Result;
 
 INLINE void largest_write(global largest_Result *result, largest_Value value) {
@@ -638,122 +645,44 @@ INLINE void largest_merge(const largest_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
-typedef struct {
-    largest_Tally slots[RUNS];
-} largest_State;
+/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */
+typedef largest_Tally largest_State;
 
 INLINE void largest_start(const largest_Given *given, largest_State *state, const Walk *walk) {
-    UNROLL for (int slot = 0; slot < RUNS; slot++) largest_clear(&state->slots[slot]);
+    largest_clear(state);
 }
 
 INLINE void largest_feed(const largest_Given *given, largest_State *state, const Walk *walk, Place at,
                       largest_Fed fed) {
-    largest_add(&state->slots[at.slot], at, fed);
+    largest_add(state, at, fed);
 }
 
-/* Joins `count` of the exchanged values, `spacing` apart. */
-INLINE largest_Value largest_gather(const Walk *walk, int first, int count, int spacing) {
-    local largest_Value *values = (local largest_Value *)walk->exchange;
-    largest_Value value = values[SPREAD(first)];
-    for (int k = 1; k < count; k++) value = largest_join(value, values[SPREAD(first + k * spacing)]);
-    return value;
-}
-
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
- */
 INLINE void largest_step(const largest_Given *given, largest_State *state, const Walk *walk) {
-    local largest_Value *values = (local largest_Value *)walk->exchange;
-    const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] =
-            largest_settle(&state->slots[slot], walk->counts[slot]);
-        state->slots[slot].total = largest_nothing();
+    largest_tick(state, walk);
+}
+
+INLINE void largest_turn(const largest_Given *given, largest_State *state, const Walk *walk) {
+    largest_Value value = largest_settle(state, walk->extent.column);
+    state->total = largest_nothing();
+    state->steps = 0;
+#if SIDE > 1
+    local largest_Value *values = (local largest_Value *)walk->exchange + walk->item;
+    const int leaders = SIDE > 8 ? 8 : 1;
+    values[0] = value;
+    SYNC();
+    if (walk->right < leaders) {
+        UNROLL for (int k = leaders; k < SIDE; k += leaders) value = largest_join(value, values[k]);
+        values[0] = value;
     }
     SYNC();
-    if (side > RUNS) {
-        const int first = (walk->item & -sharers) * RUNS + (walk->item & (sharers - 1));
-        values[SPREAD(first)] = largest_gather(walk, first, RUNS, sharers);
+    if (walk->right == 0) {
+        UNROLL for (int k = 1; k < leaders; k++) value = largest_join(value, values[k]);
     }
     SYNC();
-    for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
-        const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        largest_offer(given, row, row * walk->across + tile, largest_gather(walk, k * side, sharers, 1));
-    }
-    SYNC();
-}
-
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *largest_data, \
-    i64 largest_layout, long4 largest_shape, long4 largest_strides, \
-    global largest_Value *largest_partials, long4 largest_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {largest_data + largest_layout, largest_shape, largest_strides, largest_partials, \
-    largest_merging}}
-#define CONTEXT const Given *given, State *state, Walk *walk
-#define IN_CONTEXT given, state, walk
-
-typedef struct {
-    View m_;
-    largest_Given largest_;
-} Given;
-
-typedef struct {
-    largest_State largest_;
-} State;
-
-typedef struct {
-    u32 unused;
-} Shared;
-
-typedef struct {
-    u32 m_in[ROWS][WORDS(4 * RUN)];
-} Block;
-
-INLINE void start_all(CONTEXT, local Shared *shared) {
-    largest_start(&given->largest_, &state->largest_, walk);
-}
-INLINE void step_all(CONTEXT) {
-    largest_step(&given->largest_, &state->largest_, walk);
-}
-INLINE void merge_all(CONTEXT) {
-    largest_merge(&given->largest_, walk);
-}
-
-INLINE void prefetch_all(CONTEXT, Point corner, int count) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
-}
-
-INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
-    }
-}
-
-INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-}
-
-/* The pass's body, at one point. */
-INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_ = AT_ROW(at);
-    const index_t x_ = AT_COLUMN(at);
-    const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
-        *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
-        at.column);
-    largest_feed(&given->largest_, &state->largest_, walk, at, m_here);
-}
 #endif
-
-/* ---- softmax, pass 2 of 3 */
-#ifdef PASS_softmax_2
-#define RANK 2
-#define WINDOWS 1
-#define SLICING 0
-#define HOLDS_COLUMNS 0
-#define MERGES 1
-#define USES_TILES 0
-#define USES_PANELS 1
-#define ONLY_TILES 0
+    if (walk->right == 0 && walk->first < walk->end)
+        largest_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+}
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -847,6 +776,10 @@ INLINE total_Value total_settle(total_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void total_tick(total_Tally *tally, const Walk *walk) {
+    if (total_ROUNDS && ++tally->steps % SETTLING == 0) total_settle(tally, walk->extent.column);
+}
+
 typedef total_Value total_Result;
 
 INLINE void total_write(global total_Result *result, total_Value value) {
@@ -891,68 +824,73 @@ INLINE void total_merge(const total_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
-typedef struct {
-    total_Tally slots[RUNS];
-} total_State;
+/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */
+typedef total_Tally total_State;
 
 INLINE void total_start(const total_Given *given, total_State *state, const Walk *walk) {
-    UNROLL for (int slot = 0; slot < RUNS; slot++) total_clear(&state->slots[slot]);
+    total_clear(state);
 }
 
 INLINE void total_feed(const total_Given *given, total_State *state, const Walk *walk, Place at,
                       total_Fed fed) {
-    total_add(&state->slots[at.slot], at, fed);
+    total_add(state, at, fed);
 }
 
-/* Joins `count` of the exchanged values, `spacing` apart. */
-INLINE total_Value total_gather(const Walk *walk, int first, int count, int spacing) {
-    local total_Value *values = (local total_Value *)walk->exchange;
-    total_Value value = values[SPREAD(first)];
-    for (int k = 1; k < count; k++) value = total_join(value, values[SPREAD(first + k * spacing)]);
-    return value;
-}
-
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
- */
 INLINE void total_step(const total_Given *given, total_State *state, const Walk *walk) {
-    local total_Value *values = (local total_Value *)walk->exchange;
-    const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] =
-            total_settle(&state->slots[slot], walk->counts[slot]);
-        state->slots[slot].total = total_nothing();
-    }
-    SYNC();
-    if (side > RUNS) {
-        const int first = (walk->item & -sharers) * RUNS + (walk->item & (sharers - 1));
-        values[SPREAD(first)] = total_gather(walk, first, RUNS, sharers);
-    }
-    SYNC();
-    for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
-        const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        total_offer(given, row, row * walk->across + tile, total_gather(walk, k * side, sharers, 1));
-    }
-    SYNC();
+    total_tick(state, walk);
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *UNALIASED largest_data, \
-    i64 largest_layout, long4 largest_shape, global u8 *total_data, i64 total_layout, \
-    long4 total_shape, long4 total_strides, global total_Value *total_partials, \
+INLINE void total_turn(const total_Given *given, total_State *state, const Walk *walk) {
+    total_Value value = total_settle(state, walk->extent.column);
+    state->total = total_nothing();
+    state->steps = 0;
+#if SIDE > 1
+    local total_Value *values = (local total_Value *)walk->exchange + walk->item;
+    const int leaders = SIDE > 8 ? 8 : 1;
+    values[0] = value;
+    SYNC();
+    if (walk->right < leaders) {
+        UNROLL for (int k = leaders; k < SIDE; k += leaders) value = total_join(value, values[k]);
+        values[0] = value;
+    }
+    SYNC();
+    if (walk->right == 0) {
+        UNROLL for (int k = 1; k < leaders; k++) value = total_join(value, values[k]);
+    }
+    SYNC();
+#endif
+    if (walk->right == 0 && walk->first < walk->end)
+        total_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+}
+
+#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *shares_data, \
+    long4 shares_layout, global u8 *UNALIASED largest_data, i64 largest_layout, \
+    long4 largest_shape, global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape, \
+    i64 largest_offset, long4 largest_extents, long4 largest_strides, \
+    global largest_Value *largest_partials, long4 largest_merging, i64 total_offset, \
+    long4 total_extents, long4 total_strides, global total_Value *total_partials, \
     long4 total_merging
 #define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    {shares_data + shares_layout.s0, {shares_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
     {largest_data + largest_layout, {0, 0, 0}, {largest_shape.s0, 0, 0, 0}}, \
-    {total_data + total_layout, total_shape, total_strides, total_partials, total_merging}}
+    {total_data + total_layout, {0, 0, 0}, {total_shape.s0, 0, 0, 0}}, \
+    {largest_data + largest_offset, largest_extents, largest_strides, largest_partials, \
+    largest_merging}, {total_data + total_offset, total_extents, total_strides, total_partials, \
+    total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View m_;
+    View shares_;
     View largest_;
-    total_Given total_;
+    View total_;
+    largest_Given largest_sink;
+    total_Given total_sink;
 } Given;
 
 typedef struct {
+    largest_State largest_;
     total_State total_;
 } State;
 
@@ -962,150 +900,109 @@ typedef struct {
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
-    u32 largest_near[0 + WORDS(4 * ROWS) + 0];
-} Block;
-
-INLINE void start_all(CONTEXT, local Shared *shared) {
-    total_start(&given->total_, &state->total_, walk);
-}
-INLINE void step_all(CONTEXT) {
-    total_step(&given->total_, &state->total_, walk);
-}
-INLINE void merge_all(CONTEXT) {
-    total_merge(&given->total_, walk);
-}
-
-INLINE void prefetch_all(CONTEXT, Point corner, int count) {
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
-}
-
-INLINE void load_all(CONTEXT, Block *block, Point corner) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
-    }
-    load_window(block->largest_near, address_1d(&given->largest_, 4, corner.row), 0,
-        WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4), -1);
-}
-
-INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-}
-
-INLINE f32 largest_near(CONTEXT, const Block *block, Place at, int d0) {
-    if (at.reach == LOADED) return unpack_f32(block->largest_near, at.row + d0 + 4 * 0 / 4);
-    return *(global f32 *)near_address_1d(&given->largest_, 4, AT_ROW(at) + d0);
-}
-
-/* The pass's body, at one point. */
-INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_2_ = AT_ROW(at);
-    const index_t x_2_ = AT_COLUMN(at);
-    const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
-        *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
-        at.column);
-    total_feed(&given->total_, &state->total_, walk, at, exp_f32(m_here - largest_near(IN_CONTEXT,
-        block, at, 0)));
-}
-#endif
-
-/* ---- softmax, pass 3 of 3 */
-#ifdef PASS_softmax_3
-#define RANK 2
-#define WINDOWS 1
-#define SLICING 0
-#define HOLDS_COLUMNS 0
-#define MERGES 0
-#define USES_TILES 1
-#define USES_PANELS 0
-#define ONLY_TILES 1
-
-#define PARAMETERS , global u8 *shares_data, long4 shares_layout, global u8 *m_data, \
-    long4 m_layout, global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape, \
-    global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape
-#define GIVEN {{shares_data + shares_layout.s0, {shares_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, {largest_data + largest_layout, \
-    {0, 0, 0}, {largest_shape.s0, 0, 0, 0}}, {total_data + total_layout, {0, 0, 0}, \
-    {total_shape.s0, 0, 0, 0}}}
-#define CONTEXT const Given *given, State *state, Walk *walk
-#define IN_CONTEXT given, state, walk
-
-typedef struct {
-    View shares_;
-    View m_;
-    View largest_;
-    View total_;
-} Given;
-
-typedef struct {
-    u32 unused;
-} State;
-
-typedef struct {
-    u32 unused;
-} Shared;
-
-typedef struct {
     u32 shares_out[ROWS][WORDS(4 * RUN)];
-    u32 m_in[ROWS][WORDS(4 * RUN)];
     u32 largest_near[0 + WORDS(4 * ROWS) + 0];
     u32 total_near2[0 + WORDS(4 * ROWS) + 0];
 } Block;
 
-INLINE void start_all(CONTEXT, local Shared *shared) {}
-INLINE void step_all(CONTEXT) {}
-INLINE void merge_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    largest_start(&given->largest_sink, &state->largest_, walk);
+    total_start(&given->total_sink, &state->total_, walk);
+}
+INLINE void step_all(CONTEXT) {
+    if (walk->phase == 0) largest_step(&given->largest_sink, &state->largest_, walk);
+    if (walk->phase == 1) total_step(&given->total_sink, &state->total_, walk);
+}
+INLINE void turn_all(CONTEXT) {
+    if (walk->phase == 0) largest_turn(&given->largest_sink, &state->largest_, walk);
+    if (walk->phase == 1) total_turn(&given->total_sink, &state->total_, walk);
+}
+INLINE void merge_all(CONTEXT) {
+    if (walk->phase == 0) largest_merge(&given->largest_sink, walk);
+    if (walk->phase == 1) total_merge(&given->total_sink, walk);
+}
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
-    PREFETCH(address_2d(&given->shares_, 4, corner.row, corner.column), 4 * count);
-    PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column), 4 * count);
+    if (walk->phase == 0) PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column),
+        4 * count);
+    if (walk->phase == 1) PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column),
+        4 * count);
+    if (walk->phase == 2) PREFETCH(address_2d(&given->shares_, 4, corner.row, corner.column),
+        4 * count);
+    if (walk->phase == 2) PREFETCH(address_2d(&given->m_, 4, corner.row, corner.column),
+        4 * count);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
-        load_words(block->m_in[row], address_2d(&given->m_, 4, corner.row + row, corner.column),
-            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+        if (walk->phase == 0) load_words(block->m_in[row], address_2d(&given->m_, 4,
+            corner.row + row, corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+        if (walk->phase == 1) load_words(block->m_in[row], address_2d(&given->m_, 4,
+            corner.row + row, corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+        if (walk->phase == 2) load_words(block->m_in[row], address_2d(&given->m_, 4,
+            corner.row + row, corner.column), WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
     }
-    load_window(block->largest_near, address_1d(&given->largest_, 4, corner.row), 0,
-        WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4), -1);
-    load_window(block->total_near2, address_1d(&given->total_, 4, corner.row), 0, WORDS(4 * ROWS),
-        0, ALIGNED(4 * ROWS, 4), -1);
+    if (walk->phase == 1 || walk->phase == 2) load_window(block->largest_near,
+        address_1d(&given->largest_, 4, corner.row), 0, WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4),
+        -1);
+    if (walk->phase == 2) load_window(block->total_near2, address_1d(&given->total_, 4,
+        corner.row), 0, WORDS(4 * ROWS), 0, ALIGNED(4 * ROWS, 4), -1);
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->shares_, 4, corner.row + row, corner.column),
-        block->shares_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+    if (walk->phase == 2) store_words(address_2d(&given->shares_, 4, corner.row + row,
+        corner.column), block->shares_out[row], WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
 }
 
 INLINE f32 largest_near(CONTEXT, const Block *block, Place at, int d0) {
-    if (at.reach == LOADED) return unpack_f32(block->largest_near, at.row + d0 + 4 * 0 / 4);
+    if (at.reach == LOADED) return unpack_f32(block->largest_near, at.row + d0);
     return *(global f32 *)near_address_1d(&given->largest_, 4, AT_ROW(at) + d0);
 }
 
 INLINE f32 total_near2(CONTEXT, const Block *block, Place at, int d0) {
-    if (at.reach == LOADED) return unpack_f32(block->total_near2, at.row + d0 + 4 * 0 / 4);
+    if (at.reach == LOADED) return unpack_f32(block->total_near2, at.row + d0);
     return *(global f32 *)near_address_1d(&given->total_, 4, AT_ROW(at) + d0);
 }
 
 /* The pass's body, at one point. */
 INLINE void visit(CONTEXT, Block *block, Place at) {
-    const index_t y_3_ = AT_ROW(at);
-    const index_t x_3_ = AT_COLUMN(at);
-    f32 shares_here = 0;
-    const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
-        *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
-        at.column);
-    shares_here = exp_f32(m_here - largest_near(IN_CONTEXT, block, at, 0)) /
-        total_near2(IN_CONTEXT, block, at, 0);
-    if (at.reach == LOADED) pack_f32(block->shares_out[at.row], at.column, shares_here);
-    else *(global f32 *)address_2d(&given->shares_, 4, at.corner.row + at.row, at.corner.column +
-        at.column) = shares_here;
+    if (walk->phase == 0) {
+        const index_t y_ = AT_ROW(at);
+        const index_t x_ = AT_COLUMN(at);
+        const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        largest_feed(&given->largest_sink, &state->largest_, walk, at, m_here);
+    }
+    if (walk->phase == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        const index_t x_2_ = AT_COLUMN(at);
+        const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        total_feed(&given->total_sink, &state->total_, walk, at,
+            exp_f32(m_here - largest_near(IN_CONTEXT, block, at, 0)));
+    }
+    if (walk->phase == 2) {
+        const index_t y_3_ = AT_ROW(at);
+        const index_t x_3_ = AT_COLUMN(at);
+        f32 shares_here = 0;
+        const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        shares_here = exp_f32(m_here - largest_near(IN_CONTEXT, block, at, 0)) /
+            total_near2(IN_CONTEXT, block, at, 0);
+        if (at.reach == LOADED) pack_f32(block->shares_out[at.row], at.column, shares_here);
+        else *(global f32 *)address_2d(&given->shares_, 4, at.corner.row + at.row,
+            at.corner.column + at.column) = shares_here;
+    }
 }
 #endif
 
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
-#define TILES 0
 #define CHUNKS 1
 #define PANELS 2
+#define WHOLE_ROWS 3
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -1123,60 +1020,35 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
            at.volume < walk->high.volume;
 }
 
-/* Works out what the first `count` points of a run share with those below them. */
-INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
-#endif
+/* The points of a run that need no border. */
+INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, int *to) {
+    *to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)count) : 0;
+    *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
 }
+
+#if WAITS
+#define AT_ONCE VECTORIZE_TWICE /* a long sum or a polynomial waits on each of its steps */
+#else
+#define AT_ONCE VECTORIZE
+#endif
 
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-#if HOLDS_COLUMNS
-        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
-#endif
-    }
-#if !HOLDS_COLUMNS
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
-#endif
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-
-#if !ONLY_TILES
-/* One step: all loads first, so that they are in flight together. */
-INLINE void visit_runs(CONTEXT) {
-    Block blocks[RUNS];
-    bool whole[RUNS];
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        const Point corner = walk->corners[slot];
-        whole[slot] = walk->counts[slot] == RUN;
-#if WINDOWS
-        whole[slot] = whole[slot] && is_inner_row(walk, corner) &&
-                      corner.column >= walk->low.column && corner.column + RUN <= walk->high.column;
 #endif
-        if (whole[slot]) load_all(IN_CONTEXT, &blocks[slot], corner);
-    }
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
-        else if (walk->counts[slot])
-            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
-    }
-    step_all(IN_CONTEXT);
-}
-#endif
-#endif
-
-#define AT_ONCE VECTORIZE
 
 #if CPU
 /* Points that need no border, in a tight loop. */
@@ -1190,12 +1062,9 @@ INLINE void visit_runs(CONTEXT) {
     /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
-#if WINDOWS
-    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
-    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
-#endif
+    find_inside(walk, corner, count, &from, &to);
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
     visit_inside(IN_CONTEXT, corner, from, to);
@@ -1203,87 +1072,6 @@ INLINE void visit_runs(CONTEXT) {
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});
     step_all(IN_CONTEXT);
 }
-#endif
-
-#if USES_TILES
-#if TRAVERSAL == TILES
-/* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
- * those before it. */
-INLINE Point rim_point(const Walk *walk, i64 index) {
-    const i64 *extent = &walk->extent.volume, *low = &walk->low.volume, *high = &walk->high.volume;
-    i64 at[4] = {0};
-    UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
-        i64 rest = index, points = 1;
-        UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
-            const i64 inner = high[axis] - low[axis];
-            const i64 length = axis < outside    ? inner
-                               : axis == outside ? extent[axis] - inner
-                                                 : extent[axis];
-            const i64 k = rest % max(length, 1L);
-            if (index >= 0)
-                at[axis] = axis < outside                      ? low[axis] + k
-                           : axis == outside && k >= low[axis] ? k + inner
-                                                               : k;
-            rest /= max(length, 1L);
-            points *= length;
-        }
-        index -= points;
-    }
-    return (Point){at[0], at[1], at[2], at[3]};
-}
-
-INLINE void visit_tile(CONTEXT, Point corner) {
-    const int spacing = walk->side * RUN;
-    Block blocks[RUNS];
-    if (corner.column >= walk->low.column &&
-        corner.column + (RUNS - 1) * spacing < walk->high.column) {
-        Point corners[RUNS];
-        UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
-            load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
-        UNROLL for (int slot = 0; slot < RUNS; slot++)
-            visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
-    } else if (RUNS > 1) {
-        ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
-            if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
-            load_all(IN_CONTEXT, &blocks[0], corner);
-            visit_block(IN_CONTEXT, &blocks[0], corner, 0);
-        }
-    }
-    step_all(IN_CONTEXT);
-}
-
-/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
- * bands of blocks, 2^20 / side, and bands in a tile. */
-INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
-    walk->side = cut.x;
-    start_all(IN_CONTEXT, shared);
-    for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
-         index += walk->groups * GROUP) {
-        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
-        step_all(IN_CONTEXT);
-    }
-
-    const Point low = walk->low, high = walk->high;
-    const Point bands = {high.volume - low.volume, high.plane - low.plane,
-                         (high.row - low.row) / ROWS};
-    Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
-    i64 column = walk->group, band = below < down ? below : steps.x;
-    while (cut.w) {
-        if (column >= cut.w) {
-            band += column / cut.w * down;
-            column %= cut.w;
-        }
-        if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
-        column += walk->groups;
-    }
-}
-#endif
 #endif
 
 #if TRAVERSAL == CHUNKS
@@ -1312,42 +1100,75 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-#if USES_PANELS
-#if TRAVERSAL == PANELS
-/* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
- * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
- * in a stack, rows in a panel, and panels in all. */
-INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
-    const Point extent = walk->extent;
-    walk->side = cut.x;
-    walk->across = cover(extent.column, walk->side * RUN);
-    walk->share = cover(cut.y, cut.z);
-    const int down = GROUP / walk->side, right = walk->item % walk->side,
-              below = walk->item / walk->side;
-    start_all(IN_CONTEXT, shared);
-    walk->panel = walk->group;
-    do { /* every group has a panel, and no panel is empty */
-        const i64 level = walk->panel / walk->across, stack = level / walk->share;
-        const i64 column = (walk->panel % walk->across * walk->side + right) * RUN;
-        const int count = clamp(extent.column - column, 0L, (i64)RUN);
-        walk->first = stack * cut.y + level % walk->share * cut.z;
-        walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
-        do {
-            UNROLL for (int slot = 0; slot < RUNS; slot++) {
-                const i64 row = walk->first + slot * down + below;
-                walk->counts[slot] = row < walk->end ? count : 0;
-                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
-                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
-                                              RANK < 3 ? row : row / steps.z % extent.row, column};
-            }
-            visit_runs(IN_CONTEXT);
-            walk->first += down * RUNS;
-        } while (walk->first < walk->end);
-        walk->panel += walk->groups;
-    } while (walk->panel < cut.w);
-}
+#if TRAVERSAL == WHOLE_ROWS
+#ifndef FIRST_PHASE
+#define FIRST_PHASE 0
+#define LAST_PHASE 0
 #endif
+
+/* From `corner` to the column `end`. On a GPU, points that make no whole run or need a border go
+ * one to a work-item. */
+INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
+#if CPU
+    for (; corner.column < end; corner.column += RUN) {
+        walk->corners[0] = corner;
+        walk->counts[0] = min(end - corner.column, (i64)RUN);
+        visit_runs(IN_CONTEXT);
+    }
+#else
+    const i64 start = corner.column;
+    i64 from = start, to = end;
+    from = max(start, walk->low.column + RUN - 1 & -RUN);
+    to = is_inner_row(walk, corner) ? min(end, walk->high.column) : 0;
+    to = from + (max(to - from, 0L) & -RUN);
+    for (i64 column = from + walk->right * RUN; column < to; column += RUNS * SIDE * RUN) {
+        const int left = min(to - column, (i64)INT_MAX);
+        Block blocks[RUNS];
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) load_all(IN_CONTEXT, &blocks[slot], corner);
+        }
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) visit_block(IN_CONTEXT, &blocks[slot], corner, slot);
+        }
+        step_all(IN_CONTEXT);
+    }
+    ROLLED for (i64 column = start + walk->right; column < end - (to - from); column += SIDE) {
+        corner.column = column < from ? column : column + to - from;
+        visit_rim(IN_CONTEXT, corner, 0, 1);
+        step_all(IN_CONTEXT);
+    }
+#endif
+}
+
+/* SIDE work-items walk along a row together, or along one of the pieces into which few long rows
+ * are cut. Joined passes are its phases: the row goes through all of them while it is in a cache.
+ * A phase among BRIEF_PHASES has one point in each row. `cut` is pieces in a row, columns in
+ * a piece, and turns for each group; `steps` is rows, and turns in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    walk->across = cut.x;
+    walk->end = steps.x;
+    walk->right = walk->item & (SIDE - 1);
+    start_all(IN_CONTEXT, shared);
+    i64 turn = walk->group * cut.z;
+    do { /* every group has a turn */
+        const i64 band = cut.x > 1 ? turn / cut.x : turn;
+        walk->panel = turn - band * cut.x;
+        walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
+        UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
+            const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
+            walk->phase = phase;
+            if (walk->first < walk->end)
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
+                            min((walk->panel + 1) * cut.y, columns));
+            turn_all(IN_CONTEXT);
+#if SIDE > 1
+            if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+        }
+    } while (++turn < min((walk->group + 1) * cut.z, steps.y));
+}
 #endif
 
 /* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
@@ -1369,9 +1190,10 @@ KERNEL(visit_grid) {
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
-#if MERGES
 KERNEL(merge_results) {
     ENTER(1);
+#if CHAINED
+    walk->phase = FIRST_PHASE;
+#endif
     merge_all(IN_CONTEXT);
 }
-#endif

@@ -17,6 +17,7 @@ typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
+typedef int i32;
 typedef long i64;
 typedef float f32;
 #if NARROW
@@ -31,7 +32,13 @@ typedef long index_t;
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
+#if GROUP > 1
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SYNC()
+#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
@@ -49,8 +56,17 @@ typedef long index_t;
 #define NATIVE(function, suffix) function
 #endif
 
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
+ * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */
+INLINE f32 small_to_f32(u32 a) {
+#if NVIDIA_GENERATION >= 9
+    f32 real;
+    __asm__("cvt.rn.f32.u32 %0, %1;" : "=f"(real) : "r"(a));
+    return real;
+#else
+    return CPU ? (f32)(i32)a : as_float(0x4b000000u | a) - 0x1p23f;
+#endif
+}
 
 /* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
  * fmax. */
@@ -99,12 +115,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -280,6 +300,41 @@ INLINE void paint_u8x4(write_only image2d_t image, int y, int x, u8x4 a) {
 
 typedef struct { f32 lane[3]; } f32x3;
 
+/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
+ * tile in local memory, and then stores whole words side by side. An array's place there follows
+ * `earlier` bytes for each point; its elements have `size` bytes. */
+INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+    const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
+    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+}
+
+INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
+                        const u32 *words) {
+    const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
+    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
+        if (count % 2) to[i] = words[i];
+        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+    }
+}
+
+/* One of 32 sharers stores its part of a row, which starts at `to`. As in `store_skewed`, the bytes
+ * before the first whole word and after the last are four. */
+INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size, int row,
+                         int sharer) {
+    const int first = (int)max(walk->low.column - walk->tile.column, 0L) * size / 4,
+              end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
+                    size / 4;
+    const int skipped = (size_t)to & 3;
+    local const u32 *words = stage_of(walk, earlier, size, row);
+    global u32 *whole = (global u32 *)(to - skipped);
+    UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
+        whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
+    }
+    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;
+    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];
+}
+
 INLINE f32x3 f32x3_of_f32_f32_f32(f32 a, f32 b, f32 c) { return (f32x3){{a, b, c}}; }
 
 INLINE f32x3 multiply_f32x3(f32x3 a, f32x3 b) {
@@ -315,8 +370,8 @@ INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f
     const u8 b = u8_2d_padded_constant_index_t(view, outside, upper, right);
     const u8 c = u8_2d_padded_constant_index_t(view, outside, lower, left);
     const u8 d = u8_2d_padded_constant_index_t(view, outside, lower, right);
-    return mix_f32(mix_f32(SMALL_TO_F32(a), SMALL_TO_F32(b), across), mix_f32(SMALL_TO_F32(c),
-        SMALL_TO_F32(d), across), down);
+    return mix_f32(mix_f32(small_to_f32(a), small_to_f32(b), across), mix_f32(small_to_f32(c),
+        small_to_f32(d), across), down);
 }
 
 /* ---- zoom_u8, pass 1 of 1 */
@@ -327,6 +382,7 @@ INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
+#define ROLLS 1
 
 typedef u8 src_lines1_Element;
 typedef f32 src_lines1_Blend;
@@ -339,7 +395,7 @@ enum { src_lines1_LANES = 1 };
 #define src_lines1_between between_clamp_f32
 #define src_lines1_ELEMENT(row, column) (FILLED || ((index_t)view->shape[0] && \
     (index_t)view->shape[1]) ? *(global u8 *)near_address_2d(view, 1, row, column) : 0)
-#define src_lines1_REAL(element, k) SMALL_TO_F32(element)
+#define src_lines1_REAL(element, k) small_to_f32(element)
 
 /* `bilinear`, where y depends on the row alone and x on the column alone. A work-item holds two
  * rows of the array, blended along x for its columns, and replaces them only when y moves on. */
@@ -418,7 +474,7 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
     store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+        WORDS(RUN), ALIGNED(RUN, 1), -1);
 }
 
 INLINE void hold_column(CONTEXT, Place at) {
@@ -455,6 +511,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
+#define ROLLS 1
 
 typedef u8x4 src_lines1_Element;
 typedef f32x4 src_lines1_Blend;
@@ -468,7 +525,7 @@ enum { src_lines1_LANES = 4 };
 #define src_lines1_ELEMENT(row, column) (FILLED || ((index_t)view->shape[0] && \
     (index_t)view->shape[1]) ? fetch_u8x4(near_address_2d(view, 4, row, column)) : \
     (u8x4){{0, 0, 0, 0}})
-#define src_lines1_REAL(element, k) SMALL_TO_F32(element.lane[k])
+#define src_lines1_REAL(element, k) small_to_f32(element.lane[k])
 
 /* `bilinear`, where y depends on the row alone and x on the column alone. A work-item holds two
  * rows of the array, blended along x for its columns, and replaces them only when y moves on. */
@@ -547,7 +604,7 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
     store_words(address_2d(&given->dst_, 4, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(4 * RUN), ALIGNED(4 * RUN, 1), SKEW(dst_skew, row));
+        WORDS(4 * RUN), ALIGNED(4 * RUN, 1), -1);
 }
 
 INLINE void hold_column(CONTEXT, Place at) {
@@ -584,6 +641,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
+#define ROLLS 1
 
 #define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
     long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
@@ -652,6 +710,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
+#define ROLLS 1
 
 #define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
     long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
@@ -720,6 +779,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
 #define USES_PANELS 0
+#define ROLLS 0
 
 #define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
     long4 src_layout, long4 src_shape, f32x3 down_, f32x3 across_
@@ -752,8 +812,14 @@ INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
 
 INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
-    store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column), block->dst_out[row],
-        WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+    if (STAGED) stage_words(walk, corner, 0, 1, row, block->dst_out[row]);
+    else store_words(address_2d(&given->dst_, 1, corner.row + row, corner.column),
+        block->dst_out[row], WORDS(RUN), ALIGNED(RUN, 1), SKEW(dst_skew, row));
+}
+
+INLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {
+    store_staged(walk, address_2d(&given->dst_, 1, corner.row + row, corner.column), 0, 1, row,
+        sharer);
 }
 
 /* The pass's body, at one point. */
@@ -786,6 +852,12 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+#if !INDEPENDENT
+#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#define AT_ONCE VECTORIZE
+#endif
+
 /* Works out what the first `count` points of a run share with those below them. */
 INLINE void enter_columns(CONTEXT, Point corner, int count) {
 #if HOLDS_COLUMNS
@@ -803,17 +875,24 @@ INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    enter_row(IN_CONTEXT, corner, row, RUN);
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-#if HOLDS_COLUMNS
-        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
-#endif
+#if ROLLS
+    /* Its rows share only what is held, and written out they would overflow the instruction cache.
+     */
+    ROLLED for (int row = 0; row < ROWS; row++, corner.row++) {
+        if (row > 0) load_all(IN_CONTEXT, block, corner);
+        visit_row(IN_CONTEXT, block, corner, 0, slot);
+        store_row(IN_CONTEXT, block, corner, 0);
     }
-#if !HOLDS_COLUMNS
+#else
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 #endif
 }
@@ -823,12 +902,6 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
-#endif
-
-#if !INDEPENDENT
-#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
-#else
-#define AT_ONCE VECTORIZE
 #endif
 
 #if CPU
@@ -909,8 +982,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -918,11 +992,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
+#if STAGED
+    SYNC();
+    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
+        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
+#endif
 }
 #endif
 

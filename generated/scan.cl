@@ -85,12 +85,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -131,19 +135,33 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {
@@ -475,6 +493,7 @@ INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *wa
     const sums_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     sums_Value running = sums_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(sums_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const sums_Value next = sums_join(running, state->values[0][k]);
         to[k] = sums_join(carry, sums_EXCLUSIVE ? running : next);
@@ -513,7 +532,7 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 typedef struct {
     View v_;
-    sums_Given sums_;
+    sums_Given sums_sink;
 } Given;
 
 typedef struct {
@@ -529,14 +548,14 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -559,7 +578,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const u32 v_here = at.reach == LOADED ? unpack_u32(block->v_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -796,6 +815,7 @@ INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *wa
     const sums_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     sums_Value running = sums_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(sums_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const sums_Value next = sums_join(running, state->values[0][k]);
         to[k] = sums_join(carry, sums_EXCLUSIVE ? running : next);
@@ -834,7 +854,7 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 typedef struct {
     View v_;
-    sums_Given sums_;
+    sums_Given sums_sink;
 } Given;
 
 typedef struct {
@@ -850,14 +870,14 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -880,7 +900,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -1111,6 +1131,7 @@ INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *wa
     const sums_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     sums_Value running = sums_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(sums_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const sums_Value next = sums_join(running, state->values[0][k]);
         to[k] = sums_join(carry, sums_EXCLUSIVE ? running : next);
@@ -1149,7 +1170,7 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 typedef struct {
     View v_;
-    sums_Given sums_;
+    sums_Given sums_sink;
 } Given;
 
 typedef struct {
@@ -1165,14 +1186,14 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -1195,7 +1216,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const u32 v_here = at.reach == LOADED ? unpack_u32(block->v_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, v_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 #endif
 
@@ -1584,18 +1605,18 @@ INLINE void count_finish(const count_Given *given, count_State *state, const Wal
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, f32 threshold_, global u8 *kept_data, \
     i64 kept_layout, i64 kept_room, global kept_Value *kept_totals, global u8 *count_data, \
-    i64 count_layout, global count_Value *count_partials, long4 count_merging
+    i64 count_offset, global count_Value *count_partials, long4 count_merging
 #define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, threshold_, \
     {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals}, \
-    {count_data + count_layout, 1, 0, count_partials, count_merging}}
+    {count_data + count_offset, 1, 0, count_partials, count_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
     f32 threshold_;
-    kept_Given kept_;
-    count_Given count_;
+    kept_Given kept_sink;
+    count_Given count_sink;
 } Given;
 
 typedef struct {
@@ -1612,20 +1633,20 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) kept_start(&given->kept_, &state->kept_, walk);
-    if (SWEEP == 0) count_start(&given->count_, &state->count_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_start(&given->kept_sink, &state->kept_, walk);
+    if (SWEEP == 0) count_start(&given->count_sink, &state->count_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) kept_step(&given->kept_, &state->kept_, walk);
-    if (SWEEP == 0) count_step(&given->count_, &state->count_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_step(&given->kept_sink, &state->kept_, walk);
+    if (SWEEP == 0) count_step(&given->count_sink, &state->count_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) kept_finish(&given->kept_, &state->kept_, walk);
-    if (SWEEP == 0) count_finish(&given->count_, &state->count_, walk);
+    if (SWEEP == 0 || SWEEP == 1) kept_finish(&given->kept_sink, &state->kept_, walk);
+    if (SWEEP == 0) count_finish(&given->count_sink, &state->count_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    count_merge(&given->count_, walk);
+    count_merge(&given->count_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -1647,8 +1668,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
     if (v_here > given->threshold_) {
-        if (SWEEP == 0 || SWEEP == 1) kept_feed(&given->kept_, &state->kept_, walk, at, v_here);
-        if (SWEEP == 0) count_feed(&given->count_, &state->count_, walk, at, 1UL);
+        if (SWEEP == 0 || SWEEP == 1) kept_feed(&given->kept_sink, &state->kept_, walk, at,
+            v_here);
+        if (SWEEP == 0) count_feed(&given->count_sink, &state->count_, walk, at, 1UL);
     }
 }
 #endif
@@ -1741,6 +1763,7 @@ INLINE void down_step(const down_Given *given, down_State *state, const Walk *wa
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         global u8 *to = down_address(given, walk->corners[slot]);
         const int count = walk->counts[slot];
+        if (!TOTALS) PREFETCH(to + given->result.pitch[RANK - 2], count * (int)sizeof(down_Value));
         VECTORIZE EACH_COLUMN (k, count) {
             const down_Value before = state->running[k].value;
             down_absorb(&state->running[k], state->values[slot][k]);
@@ -1771,7 +1794,7 @@ INLINE void down_turn(const down_Given *given, down_State *state, const Walk *wa
 
 typedef struct {
     View src_;
-    down_Given down_;
+    down_Given down_sink;
 } Given;
 
 typedef struct {
@@ -1787,13 +1810,13 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) down_start(&given->down_, &state->down_, walk);
+    if (SWEEP == 0 || SWEEP == 1) down_start(&given->down_sink, &state->down_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) down_step(&given->down_, &state->down_, walk);
+    if (SWEEP == 0 || SWEEP == 1) down_step(&given->down_sink, &state->down_, walk);
 }
 INLINE void turn_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) down_turn(&given->down_, &state->down_, walk);
+    if (SWEEP == 0 || SWEEP == 1) down_turn(&given->down_sink, &state->down_, walk);
 }
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {}
@@ -1819,7 +1842,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u8 src_here = at.reach == LOADED ? unpack_u8(block->src_in[at.row], at.column) :
         *(global u8 *)address_2d(&given->src_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
-    if (SWEEP == 0 || SWEEP == 1) down_feed(&given->down_, &state->down_, walk, at,
+    if (SWEEP == 0 || SWEEP == 1) down_feed(&given->down_sink, &state->down_, walk, at,
         (u32)src_here);
 }
 #endif
@@ -2051,6 +2074,7 @@ INLINE void sums_step(const sums_Given *given, sums_State *state, const Walk *wa
     const sums_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     sums_Value running = sums_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(sums_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const sums_Value next = sums_join(running, state->values[0][k]);
         to[k] = sums_join(carry, sums_EXCLUSIVE ? running : next);
@@ -2089,7 +2113,7 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
 
 typedef struct {
     View down_;
-    sums_Given sums_;
+    sums_Given sums_sink;
 } Given;
 
 typedef struct {
@@ -2105,14 +2129,14 @@ typedef struct {
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_start(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_step(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_, &state->sums_, walk);
+    if (SWEEP == 0 || SWEEP == 1) sums_finish(&given->sums_sink, &state->sums_, walk);
 }
 INLINE void merge_all(CONTEXT) {}
 
@@ -2137,7 +2161,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const u32 down_here = at.reach == LOADED ? unpack_u32(block->down_in[at.row], at.column) :
         *(global u32 *)address_2d(&given->down_, 4, at.corner.row + at.row, at.corner.column +
         at.column);
-    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_, &state->sums_, walk, at, down_here);
+    if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at,
+        down_here);
 }
 #endif
 
@@ -2155,14 +2180,18 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+#define AT_ONCE VECTORIZE
+
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
@@ -2188,8 +2217,6 @@ INLINE void visit_runs(CONTEXT) {
 }
 #endif
 
-#define AT_ONCE VECTORIZE
-
 #if CPU
 /* Points that need no border, in a tight loop. */
 INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
@@ -2203,7 +2230,7 @@ INLINE void visit_runs(CONTEXT) {
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
     visit_inside(IN_CONTEXT, corner, from, to);

@@ -94,12 +94,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -138,6 +142,32 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
     if (size == 8) return as_ulong((uint2)(words[2 * index], words[2 * index + 1]));
     return words[index * size / 4] >> BYTE_SHIFT(index * size % 4, size) &
            0xffffffffu >> (32 - 8 * size);
+}
+
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
+#ifdef __NV_CL_C_VERSION
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
+    __builtin_assume(byte < 256);
+    return byte;
+#else
+    return word >> 8 * place & 255;
+#endif
 }
 
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
@@ -193,11 +223,12 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -362,16 +393,16 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_layout, \
+#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_offset, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
     total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
-    total_Given total_;
+    total_Given total_sink;
 } Given;
 
 typedef struct {
@@ -388,17 +419,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    total_start(&given->total_, &state->total_, walk);
+    total_start(&given->total_sink, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    total_step(&given->total_, &state->total_, walk);
+    total_step(&given->total_sink, &state->total_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    total_finish(&given->total_, &state->total_, walk);
+    total_finish(&given->total_sink, &state->total_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    total_merge(&given->total_, walk);
+    total_merge(&given->total_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -419,7 +450,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    total_feed(&given->total_, &state->total_, walk, at, v_here);
+    total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 #endif
 
@@ -429,11 +460,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 enum { largest_LANES = 1, largest_ROUNDS = 0, largest_SERIAL = 0 };
 enum { largest_ACCUMULATES = 0 };
@@ -590,16 +622,16 @@ INLINE void largest_finish(const largest_Given *given, largest_State *state, con
     if (walk->item == 0) largest_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *largest_data, i64 largest_layout, \
+#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *largest_data, i64 largest_offset, \
     global largest_Value *largest_partials, long4 largest_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {largest_data + largest_layout, 1, 0, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {largest_data + largest_offset, 1, 0, \
     largest_partials, largest_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
-    largest_Given largest_;
+    largest_Given largest_sink;
 } Given;
 
 typedef struct {
@@ -616,17 +648,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    largest_start(&given->largest_, &state->largest_, walk);
+    largest_start(&given->largest_sink, &state->largest_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    largest_step(&given->largest_, &state->largest_, walk);
+    largest_step(&given->largest_sink, &state->largest_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    largest_finish(&given->largest_, &state->largest_, walk);
+    largest_finish(&given->largest_sink, &state->largest_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    largest_merge(&given->largest_, walk);
+    largest_merge(&given->largest_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -647,7 +679,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    largest_feed(&given->largest_, &state->largest_, walk, at, v_here);
+    largest_feed(&given->largest_sink, &state->largest_, walk, at, v_here);
 }
 #endif
 
@@ -657,11 +689,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of place. */
 typedef f32 place_Lane;
@@ -851,16 +884,16 @@ INLINE void place_finish(const place_Given *given, place_State *state, const Wal
     if (walk->item == 0) place_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *place_data, i64 place_layout, \
+#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *place_data, i64 place_offset, \
     global place_Value *place_partials, long4 place_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {place_data + place_layout, 1, 0, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {place_data + place_offset, 1, 0, \
     place_partials, place_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
-    place_Given place_;
+    place_Given place_sink;
 } Given;
 
 typedef struct {
@@ -877,17 +910,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    place_start(&given->place_, &state->place_, walk);
+    place_start(&given->place_sink, &state->place_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    place_step(&given->place_, &state->place_, walk);
+    place_step(&given->place_sink, &state->place_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    place_finish(&given->place_, &state->place_, walk);
+    place_finish(&given->place_sink, &state->place_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    place_merge(&given->place_, walk);
+    place_merge(&given->place_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -908,7 +941,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    place_feed(&given->place_, &state->place_, walk, at, v_here);
+    place_feed(&given->place_sink, &state->place_, walk, at, v_here);
 }
 #endif
 
@@ -918,11 +951,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define USES_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -1609,12 +1643,12 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % spread_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % spread_STRIDE < spread_LANES) bytes |=
-        (u32)(u8)samples[k % spread_STRIDE] << 8 * k;
-    bytes = spread_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < spread_STRIDE; k++)
-        spread_put(given, state, (bytes >> 8 * k & 255) * spread_STRIDE, (turn + k) % spread_STRIDE,
-                 item / spread_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < spread_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
+        const u32 channel = (turn + k) % spread_STRIDE,
+                  key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        spread_put(given, state, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < spread_LANES; channel++) {
         if (!spread_BYTES && !spread_holds(&given->bins, samples[channel])) continue;
@@ -1632,14 +1666,14 @@ INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
 }
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global const u64 *spread_edges, \
-    global u8 *total_data, i64 total_layout, global total_Value *total_partials, \
-    long4 total_merging, global u8 *least_data, i64 least_layout, \
+    global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
+    long4 total_merging, global u8 *least_data, i64 least_offset, \
     global least_Value *least_partials, long4 least_merging, global u8 *most_data, \
-    i64 most_layout, global most_Value *most_partials, long4 most_merging, global u8 *spread_data, \
+    i64 most_offset, global most_Value *most_partials, long4 most_merging, global u8 *spread_data, \
     i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
-    total_partials, total_merging}, {least_data + least_layout, 1, 0, least_partials, \
-    least_merging}, {most_data + most_layout, 1, 0, most_partials, most_merging}, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
+    total_partials, total_merging}, {least_data + least_offset, 1, 0, least_partials, \
+    least_merging}, {most_data + most_offset, 1, 0, most_partials, most_merging}, \
     {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, spread_bins(spread_edges), \
     spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1647,10 +1681,10 @@ INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
 
 typedef struct {
     View v_;
-    total_Given total_;
-    least_Given least_;
-    most_Given most_;
-    spread_Given spread_;
+    total_Given total_sink;
+    least_Given least_sink;
+    most_Given most_sink;
+    spread_Given spread_sink;
 } Given;
 
 typedef struct {
@@ -1669,31 +1703,31 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    spread_prepare(&given->spread_, walk);
+    spread_prepare(&given->spread_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    total_start(&given->total_, &state->total_, walk);
-    least_start(&given->least_, &state->least_, walk);
-    most_start(&given->most_, &state->most_, walk);
-    spread_start(&given->spread_, &state->spread_, walk, &shared->spread_);
+    total_start(&given->total_sink, &state->total_, walk);
+    least_start(&given->least_sink, &state->least_, walk);
+    most_start(&given->most_sink, &state->most_, walk);
+    spread_start(&given->spread_sink, &state->spread_, walk, &shared->spread_);
 }
 INLINE void step_all(CONTEXT) {
-    total_step(&given->total_, &state->total_, walk);
-    least_step(&given->least_, &state->least_, walk);
-    most_step(&given->most_, &state->most_, walk);
+    total_step(&given->total_sink, &state->total_, walk);
+    least_step(&given->least_sink, &state->least_, walk);
+    most_step(&given->most_sink, &state->most_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    total_finish(&given->total_, &state->total_, walk);
-    least_finish(&given->least_, &state->least_, walk);
-    most_finish(&given->most_, &state->most_, walk);
-    spread_finish(&given->spread_, &state->spread_, walk);
+    total_finish(&given->total_sink, &state->total_, walk);
+    least_finish(&given->least_sink, &state->least_, walk);
+    most_finish(&given->most_sink, &state->most_, walk);
+    spread_finish(&given->spread_sink, &state->spread_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    total_merge(&given->total_, walk);
-    least_merge(&given->least_, walk);
-    most_merge(&given->most_, walk);
-    spread_merge(&given->spread_, walk);
+    total_merge(&given->total_sink, walk);
+    least_merge(&given->least_sink, walk);
+    most_merge(&given->most_sink, walk);
+    spread_merge(&given->spread_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1710,10 +1744,10 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    total_feed(&given->total_, &state->total_, walk, at, v_here);
-    least_feed(&given->least_, &state->least_, walk, at, v_here);
-    most_feed(&given->most_, &state->most_, walk, at, v_here);
-    spread_feed(&given->spread_, &state->spread_, walk, at, v_here);
+    total_feed(&given->total_sink, &state->total_, walk, at, v_here);
+    least_feed(&given->least_sink, &state->least_, walk, at, v_here);
+    most_feed(&given->most_sink, &state->most_, walk, at, v_here);
+    spread_feed(&given->spread_sink, &state->spread_, walk, at, v_here);
 }
 #endif
 
@@ -1723,11 +1757,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define USES_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 0
 #define USES_PANELS 0
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
 
 /* The sink of peak. */
 typedef f32 peak_Lane;
@@ -2129,12 +2164,12 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % spread_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % spread_STRIDE < spread_LANES) bytes |=
-        (u32)(u8)samples[k % spread_STRIDE] << 8 * k;
-    bytes = spread_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < spread_STRIDE; k++)
-        spread_put(given, state, (bytes >> 8 * k & 255) * spread_STRIDE, (turn + k) % spread_STRIDE,
-                 item / spread_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < spread_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
+        const u32 channel = (turn + k) % spread_STRIDE,
+                  key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        spread_put(given, state, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < spread_LANES; channel++) {
         if (!spread_BYTES && !spread_holds(&given->bins, samples[channel])) continue;
@@ -2691,17 +2726,17 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
 }
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, f32 hi_, global const u64 *spread_edges, \
-    global u8 *peak_data, i64 peak_layout, global peak_Value *peak_partials, long4 peak_merging, \
+    global u8 *peak_data, i64 peak_offset, global peak_Value *peak_partials, long4 peak_merging, \
     global u8 *spread_data, i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals, \
     global u8 *above_data, i64 above_layout, i64 above_room, global above_Value *above_totals, \
-    global u8 *found_data, i64 found_layout, global found_Value *found_partials, \
-    long4 found_merging, global u8 *total_data, i64 total_layout, \
+    global u8 *found_data, i64 found_offset, global found_Value *found_partials, \
+    long4 found_merging, global u8 *total_data, i64 total_offset, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, hi_, {peak_data + peak_layout, 1, 0, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, hi_, {peak_data + peak_offset, 1, 0, \
     peak_partials, peak_merging}, {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
     spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}, \
     {(global above_Fed *)(above_data + above_layout), above_room, above_totals}, \
-    {found_data + found_layout, 1, 0, found_partials, found_merging}, {total_data + total_layout, \
+    {found_data + found_offset, 1, 0, found_partials, found_merging}, {total_data + total_offset, \
     1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -2709,11 +2744,11 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
 typedef struct {
     View v_;
     f32 hi_;
-    peak_Given peak_;
-    spread_Given spread_;
-    above_Given above_;
-    found_Given found_;
-    total_Given total_;
+    peak_Given peak_sink;
+    spread_Given spread_sink;
+    above_Given above_sink;
+    found_Given found_sink;
+    total_Given total_sink;
 } Given;
 
 typedef struct {
@@ -2733,34 +2768,34 @@ typedef struct {
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
-    spread_prepare(&given->spread_, walk);
+    spread_prepare(&given->spread_sink, walk);
 }
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    if (SWEEP == 0) peak_start(&given->peak_, &state->peak_, walk);
-    if (SWEEP == 0) spread_start(&given->spread_, &state->spread_, walk, &shared->spread_);
-    if (SWEEP == 0 || SWEEP == 1) above_start(&given->above_, &state->above_, walk);
-    if (SWEEP == 0) found_start(&given->found_, &state->found_, walk);
-    if (SWEEP == 0) total_start(&given->total_, &state->total_, walk);
+    if (SWEEP == 0) peak_start(&given->peak_sink, &state->peak_, walk);
+    if (SWEEP == 0) spread_start(&given->spread_sink, &state->spread_, walk, &shared->spread_);
+    if (SWEEP == 0 || SWEEP == 1) above_start(&given->above_sink, &state->above_, walk);
+    if (SWEEP == 0) found_start(&given->found_sink, &state->found_, walk);
+    if (SWEEP == 0) total_start(&given->total_sink, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    if (SWEEP == 0) peak_step(&given->peak_, &state->peak_, walk);
-    if (SWEEP == 0 || SWEEP == 1) above_step(&given->above_, &state->above_, walk);
-    if (SWEEP == 0) found_step(&given->found_, &state->found_, walk);
-    if (SWEEP == 0) total_step(&given->total_, &state->total_, walk);
+    if (SWEEP == 0) peak_step(&given->peak_sink, &state->peak_, walk);
+    if (SWEEP == 0 || SWEEP == 1) above_step(&given->above_sink, &state->above_, walk);
+    if (SWEEP == 0) found_step(&given->found_sink, &state->found_, walk);
+    if (SWEEP == 0) total_step(&given->total_sink, &state->total_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    if (SWEEP == 0) peak_finish(&given->peak_, &state->peak_, walk);
-    if (SWEEP == 0) spread_finish(&given->spread_, &state->spread_, walk);
-    if (SWEEP == 0 || SWEEP == 1) above_finish(&given->above_, &state->above_, walk);
-    if (SWEEP == 0) found_finish(&given->found_, &state->found_, walk);
-    if (SWEEP == 0) total_finish(&given->total_, &state->total_, walk);
+    if (SWEEP == 0) peak_finish(&given->peak_sink, &state->peak_, walk);
+    if (SWEEP == 0) spread_finish(&given->spread_sink, &state->spread_, walk);
+    if (SWEEP == 0 || SWEEP == 1) above_finish(&given->above_sink, &state->above_, walk);
+    if (SWEEP == 0) found_finish(&given->found_sink, &state->found_, walk);
+    if (SWEEP == 0) total_finish(&given->total_sink, &state->total_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    peak_merge(&given->peak_, walk);
-    spread_merge(&given->spread_, walk);
-    found_merge(&given->found_, walk);
-    total_merge(&given->total_, walk);
+    peak_merge(&given->peak_sink, walk);
+    spread_merge(&given->spread_sink, walk);
+    found_merge(&given->found_sink, walk);
+    total_merge(&given->total_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -2778,12 +2813,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    if (SWEEP == 0) total_feed(&given->total_, &state->total_, walk, at, v_here);
-    if (SWEEP == 0) peak_feed(&given->peak_, &state->peak_, walk, at, v_here);
-    if (SWEEP == 0) spread_feed(&given->spread_, &state->spread_, walk, at, v_here);
+    if (SWEEP == 0) total_feed(&given->total_sink, &state->total_, walk, at, v_here);
+    if (SWEEP == 0) peak_feed(&given->peak_sink, &state->peak_, walk, at, v_here);
+    if (SWEEP == 0) spread_feed(&given->spread_sink, &state->spread_, walk, at, v_here);
     if (v_here > given->hi_) {
-        if (SWEEP == 0 || SWEEP == 1) above_feed(&given->above_, &state->above_, walk, at, i_);
-        if (SWEEP == 0) found_feed(&given->found_, &state->found_, walk, at, 1UL);
+        if (SWEEP == 0 || SWEEP == 1) above_feed(&given->above_sink, &state->above_, walk, at,
+            i_);
+        if (SWEEP == 0) found_feed(&given->found_sink, &state->found_, walk, at, 1UL);
     }
 }
 #endif
@@ -2794,11 +2830,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
@@ -2853,11 +2890,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of product. */
 typedef f32 product_Lane;
@@ -3023,17 +3061,17 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
 }
 
 #define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
-    global u8 *product_data, i64 product_layout, global product_Value *product_partials, \
+    global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
     long4 product_merging
 #define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {product_data + product_layout, 1, 0, product_partials, product_merging}}
+    {0, 0, 0, 0}}, {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View a_;
     View b_;
-    product_Given product_;
+    product_Given product_sink;
 } Given;
 
 typedef struct {
@@ -3051,17 +3089,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    product_start(&given->product_, &state->product_, walk);
+    product_start(&given->product_sink, &state->product_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    product_step(&given->product_, &state->product_, walk);
+    product_step(&given->product_sink, &state->product_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    product_finish(&given->product_, &state->product_, walk);
+    product_finish(&given->product_sink, &state->product_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    product_merge(&given->product_, walk);
+    product_merge(&given->product_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -3087,7 +3125,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         *(global f32 *)address_1d(&given->a_, 4, at.corner.column + at.column);
     const f32 b_here = at.reach == LOADED ? unpack_f32(block->b_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->b_, 4, at.corner.column + at.column);
-    product_feed(&given->product_, &state->product_, walk, at, a_here * b_here);
+    product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 #endif
 
@@ -3097,11 +3135,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of product. */
 typedef f64 product_Lane;
@@ -3267,17 +3306,17 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
 }
 
 #define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
-    global u8 *product_data, i64 product_layout, global product_Value *product_partials, \
+    global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
     long4 product_merging
 #define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {product_data + product_layout, 1, 0, product_partials, product_merging}}
+    {0, 0, 0, 0}}, {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View a_;
     View b_;
-    product_Given product_;
+    product_Given product_sink;
 } Given;
 
 typedef struct {
@@ -3295,17 +3334,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    product_start(&given->product_, &state->product_, walk);
+    product_start(&given->product_sink, &state->product_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    product_step(&given->product_, &state->product_, walk);
+    product_step(&given->product_sink, &state->product_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    product_finish(&given->product_, &state->product_, walk);
+    product_finish(&given->product_sink, &state->product_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    product_merge(&given->product_, walk);
+    product_merge(&given->product_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -3331,7 +3370,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         *(global f64 *)address_1d(&given->a_, 8, at.corner.column + at.column);
     const f64 b_here = at.reach == LOADED ? unpack_f64(block->b_in[at.row], at.column) :
         *(global f64 *)address_1d(&given->b_, 8, at.corner.column + at.column);
-    product_feed(&given->product_, &state->product_, walk, at, a_here * b_here);
+    product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 #endif
 
@@ -3341,11 +3380,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of total. */
 typedef f32 total_Lane;
@@ -3510,16 +3550,16 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_layout, \
+#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_offset, \
     global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, 1, 0, \
+#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
     total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
-    total_Given total_;
+    total_Given total_sink;
 } Given;
 
 typedef struct {
@@ -3536,17 +3576,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    total_start(&given->total_, &state->total_, walk);
+    total_start(&given->total_sink, &state->total_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    total_step(&given->total_, &state->total_, walk);
+    total_step(&given->total_sink, &state->total_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    total_finish(&given->total_, &state->total_, walk);
+    total_finish(&given->total_sink, &state->total_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    total_merge(&given->total_, walk);
+    total_merge(&given->total_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -3567,7 +3607,7 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
-    total_feed(&given->total_, &state->total_, walk, at, v_here);
+    total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 #endif
 
@@ -3577,11 +3617,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 #define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
     i64 total_layout, i64 n_
@@ -3636,11 +3677,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 /* The sink of squares. */
 typedef f32 squares_Lane;
@@ -3806,17 +3848,17 @@ INLINE void squares_finish(const squares_Given *given, squares_State *state, con
 }
 
 #define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *UNALIASED mean_data, \
-    i64 mean_layout, global u8 *squares_data, i64 squares_layout, \
+    i64 mean_layout, global u8 *squares_data, i64 squares_offset, \
     global squares_Value *squares_partials, long4 squares_merging
 #define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {mean_data + mean_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {squares_data + squares_layout, 1, 0, squares_partials, squares_merging}}
+    {0, 0, 0, 0}}, {squares_data + squares_offset, 1, 0, squares_partials, squares_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View v_;
     View mean_;
-    squares_Given squares_;
+    squares_Given squares_sink;
 } Given;
 
 typedef struct {
@@ -3833,17 +3875,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    squares_start(&given->squares_, &state->squares_, walk);
+    squares_start(&given->squares_sink, &state->squares_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    squares_step(&given->squares_, &state->squares_, walk);
+    squares_step(&given->squares_sink, &state->squares_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
-    squares_finish(&given->squares_, &state->squares_, walk);
+    squares_finish(&given->squares_sink, &state->squares_, walk);
 }
 INLINE void merge_all(CONTEXT) {
-    squares_merge(&given->squares_, walk);
+    squares_merge(&given->squares_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -3865,7 +3907,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
     const f32 gap_ = v_here - *(global f32 *)address_0d(&given->mean_, 4);
-    squares_feed(&given->squares_, &state->squares_, walk, at, gap_ * gap_);
+    squares_feed(&given->squares_sink, &state->squares_, walk, at, gap_ * gap_);
 }
 #endif
 
@@ -3875,11 +3917,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 0
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
-#define ONLY_TILES 1
+#define TAKES_STEPS 0
 
 #define PARAMETERS , global u8 *variance_data, i64 variance_layout, global u8 *squares_data, \
     i64 squares_layout, i64 n_
@@ -3931,14 +3974,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- row_sums, pass 1 of 1 */
 #ifdef PASS_row_sums_1
 #define RANK 2
+#define BRIEF_PHASES 0
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 1
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 0
-#define USES_PANELS 1
-#define ONLY_TILES 0
+#define USES_PANELS 0
+#define TAKES_STEPS 0
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4032,6 +4077,10 @@ INLINE rows_Value rows_settle(rows_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void rows_tick(rows_Tally *tally, const Walk *walk) {
+    if (rows_ROUNDS && ++tally->steps % SETTLING == 0) rows_settle(tally, walk->extent.column);
+}
+
 typedef rows_Value rows_Result;
 
 INLINE void rows_write(global rows_Result *result, rows_Value value) {
@@ -4076,61 +4125,55 @@ INLINE void rows_merge(const rows_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
-typedef struct {
-    rows_Tally slots[RUNS];
-} rows_State;
+/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */
+typedef rows_Tally rows_State;
 
 INLINE void rows_start(const rows_Given *given, rows_State *state, const Walk *walk) {
-    UNROLL for (int slot = 0; slot < RUNS; slot++) rows_clear(&state->slots[slot]);
+    rows_clear(state);
 }
 
 INLINE void rows_feed(const rows_Given *given, rows_State *state, const Walk *walk, Place at,
                       rows_Fed fed) {
-    rows_add(&state->slots[at.slot], at, fed);
+    rows_add(state, at, fed);
 }
 
-/* Joins `count` of the exchanged values, `spacing` apart. */
-INLINE rows_Value rows_gather(const Walk *walk, int first, int count, int spacing) {
-    local rows_Value *values = (local rows_Value *)walk->exchange;
-    rows_Value value = values[SPREAD(first)];
-    for (int k = 1; k < count; k++) value = rows_join(value, values[SPREAD(first + k * spacing)]);
-    return value;
-}
-
-/* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
- */
 INLINE void rows_step(const rows_Given *given, rows_State *state, const Walk *walk) {
-    local rows_Value *values = (local rows_Value *)walk->exchange;
-    const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
-    UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        values[SPREAD(slot * GROUP + walk->item)] =
-            rows_settle(&state->slots[slot], walk->counts[slot]);
-        state->slots[slot].total = rows_nothing();
-    }
-    SYNC();
-    if (side > RUNS) {
-        const int first = (walk->item & -sharers) * RUNS + (walk->item & (sharers - 1));
-        values[SPREAD(first)] = rows_gather(walk, first, RUNS, sharers);
-    }
-    SYNC();
-    for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
-        const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        rows_offer(given, row, row * walk->across + tile, rows_gather(walk, k * side, sharers, 1));
-    }
-    SYNC();
+    rows_tick(state, walk);
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_layout, \
-    long4 rows_shape, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging
+INLINE void rows_turn(const rows_Given *given, rows_State *state, const Walk *walk) {
+    rows_Value value = rows_settle(state, walk->extent.column);
+    state->total = rows_nothing();
+    state->steps = 0;
+#if SIDE > 1
+    local rows_Value *values = (local rows_Value *)walk->exchange + walk->item;
+    const int leaders = SIDE > 8 ? 8 : 1;
+    values[0] = value;
+    SYNC();
+    if (walk->right < leaders) {
+        UNROLL for (int k = leaders; k < SIDE; k += leaders) value = rows_join(value, values[k]);
+        values[0] = value;
+    }
+    SYNC();
+    if (walk->right == 0) {
+        UNROLL for (int k = 1; k < leaders; k++) value = rows_join(value, values[k]);
+    }
+    SYNC();
+#endif
+    if (walk->right == 0 && walk->first < walk->end)
+        rows_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+}
+
+#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_offset, \
+    long4 rows_extents, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging
 #define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {rows_data + rows_layout, rows_shape, rows_strides, rows_partials, rows_merging}}
+    {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, rows_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View m_;
-    rows_Given rows_;
+    rows_Given rows_sink;
 } Given;
 
 typedef struct {
@@ -4147,15 +4190,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    rows_start(&given->rows_, &state->rows_, walk);
+    rows_start(&given->rows_sink, &state->rows_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    rows_step(&given->rows_, &state->rows_, walk);
+    rows_step(&given->rows_sink, &state->rows_, walk);
 }
-INLINE void turn_all(CONTEXT) {}
+INLINE void turn_all(CONTEXT) {
+    rows_turn(&given->rows_sink, &state->rows_, walk);
+}
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {
-    rows_merge(&given->rows_, walk);
+    rows_merge(&given->rows_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -4179,7 +4224,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
         *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
         at.column);
-    rows_feed(&given->rows_, &state->rows_, walk, at, m_here);
+    rows_feed(&given->rows_sink, &state->rows_, walk, at, m_here);
 }
 #endif
 
@@ -4189,11 +4234,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 0
 #define USES_PANELS 1
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
 
 /* The sink of columns. */
 typedef f32 columns_Lane;
@@ -4330,17 +4376,17 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
 }
 
 #define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *columns_data, \
-    i64 columns_layout, long4 columns_shape, long4 columns_strides, \
+    i64 columns_offset, long4 columns_extents, long4 columns_strides, \
     global columns_Value *columns_partials, long4 columns_merging
 #define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {columns_data + columns_layout, columns_shape, columns_strides, columns_partials, \
+    {columns_data + columns_offset, columns_extents, columns_strides, columns_partials, \
     columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View m_;
-    columns_Given columns_;
+    columns_Given columns_sink;
 } Given;
 
 typedef struct {
@@ -4357,17 +4403,17 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    columns_start(&given->columns_, &state->columns_, walk);
+    columns_start(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    columns_step(&given->columns_, &state->columns_, walk);
+    columns_step(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void turn_all(CONTEXT) {
-    columns_turn(&given->columns_, &state->columns_, walk);
+    columns_turn(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {
-    columns_merge(&given->columns_, walk);
+    columns_merge(&given->columns_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -4391,7 +4437,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
         *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
         at.column);
-    columns_feed(&given->columns_, &state->columns_, walk, at, m_here);
+    columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 #endif
 
@@ -4401,11 +4447,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define USES_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 0
 #define USES_PANELS 1
-#define ONLY_TILES 0
+#define TAKES_STEPS 1
 
 /* The sink of rows. */
 typedef f32 rows_Lane;
@@ -4499,6 +4546,10 @@ INLINE rows_Value rows_settle(rows_Tally *tally, i64 used) {
     return tally->total.value;
 }
 
+INLINE void rows_tick(rows_Tally *tally, const Walk *walk) {
+    if (rows_ROUNDS && ++tally->steps % SETTLING == 0) rows_settle(tally, walk->extent.column);
+}
+
 typedef rows_Value rows_Result;
 
 INLINE void rows_write(global rows_Result *result, rows_Value value) {
@@ -4543,7 +4594,7 @@ INLINE void rows_merge(const rows_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
+/* Folds along rows, in panels: each row offers one partial for each panel that it crosses. */
 typedef struct {
     rows_Tally slots[RUNS];
 } rows_State;
@@ -4722,21 +4773,21 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     }
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_layout, \
-    long4 rows_shape, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging, \
-    global u8 *columns_data, i64 columns_layout, long4 columns_shape, long4 columns_strides, \
+#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_offset, \
+    long4 rows_extents, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging, \
+    global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides, \
     global columns_Value *columns_partials, long4 columns_merging
 #define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {rows_data + rows_layout, rows_shape, rows_strides, rows_partials, rows_merging}, \
-    {columns_data + columns_layout, columns_shape, columns_strides, columns_partials, \
+    {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, rows_merging}, \
+    {columns_data + columns_offset, columns_extents, columns_strides, columns_partials, \
     columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
 typedef struct {
     View m_;
-    rows_Given rows_;
-    columns_Given columns_;
+    rows_Given rows_sink;
+    columns_Given columns_sink;
 } Given;
 
 typedef struct {
@@ -4754,20 +4805,20 @@ typedef struct {
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {
-    rows_start(&given->rows_, &state->rows_, walk);
-    columns_start(&given->columns_, &state->columns_, walk);
+    rows_start(&given->rows_sink, &state->rows_, walk);
+    columns_start(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void step_all(CONTEXT) {
-    rows_step(&given->rows_, &state->rows_, walk);
-    columns_step(&given->columns_, &state->columns_, walk);
+    rows_step(&given->rows_sink, &state->rows_, walk);
+    columns_step(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void turn_all(CONTEXT) {
-    columns_turn(&given->columns_, &state->columns_, walk);
+    columns_turn(&given->columns_sink, &state->columns_, walk);
 }
 INLINE void finish_all(CONTEXT) {}
 INLINE void merge_all(CONTEXT) {
-    rows_merge(&given->rows_, walk);
-    columns_merge(&given->columns_, walk);
+    rows_merge(&given->rows_sink, walk);
+    columns_merge(&given->columns_sink, walk);
 }
 
 INLINE void prefetch_all(CONTEXT, Point corner, int count) {
@@ -4791,8 +4842,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 m_here = at.reach == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
         *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
         at.column);
-    rows_feed(&given->rows_, &state->rows_, walk, at, m_here);
-    columns_feed(&given->columns_, &state->columns_, walk, at, m_here);
+    rows_feed(&given->rows_sink, &state->rows_, walk, at, m_here);
+    columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 #endif
 
@@ -4800,6 +4851,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TILES 0
 #define CHUNKS 1
 #define PANELS 2
+#define WHOLE_ROWS 3
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -4811,14 +4863,18 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
     return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};
 }
 
+#define AT_ONCE VECTORIZE
+
 #define IN_BLOCK LOADED
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-    }
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 }
 
@@ -4826,7 +4882,7 @@ INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 
-#if !ONLY_TILES
+#if TAKES_STEPS
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
@@ -4845,8 +4901,6 @@ INLINE void visit_runs(CONTEXT) {
 }
 #endif
 #endif
-
-#define AT_ONCE VECTORIZE
 
 #if CPU
 /* Points that need no border, in a tight loop. */
@@ -4870,7 +4924,7 @@ INLINE void visit_runs(CONTEXT) {
     int from = 0, to = count;
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
@@ -4944,8 +4998,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-    const int down = steps.z, below = walk->item * (int)steps.y >> 20,
-              right = walk->item - below * walk->side;
+    const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    walk->right = walk->item - below * walk->side;
+    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -4953,9 +5008,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             column %= cut.w;
         }
         if (band >= steps.x) break;
-        const Point at = locate(bands, band, (column * walk->side * RUNS + right) * RUN);
-        visit_tile(IN_CONTEXT, (Point){first.volume + at.volume, first.plane + at.plane,
-                                       first.row + at.row * ROWS, first.column + at.column});
+        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
+        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
+                                            first.row + at.row * ROWS, first.column + at.column};
+        corner.column += walk->right * RUN;
+        visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
     }
     finish_all(IN_CONTEXT);
@@ -5024,6 +5081,78 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         turn_all(IN_CONTEXT);
         walk->panel += walk->groups;
     } while (walk->panel < cut.w);
+    finish_all(IN_CONTEXT);
+}
+#endif
+#endif
+
+#if USES_ROWS
+#if TRAVERSAL == WHOLE_ROWS
+#ifndef FIRST_PHASE
+#define FIRST_PHASE 0
+#define LAST_PHASE 0
+#endif
+
+/* From `corner` to the column `end`. On a GPU, points that make no whole run or need a border go
+ * one to a work-item. */
+INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
+#if CPU
+    for (; corner.column < end; corner.column += RUN) {
+        walk->corners[0] = corner;
+        walk->counts[0] = min(end - corner.column, (i64)RUN);
+        visit_runs(IN_CONTEXT);
+    }
+#else
+    const i64 start = corner.column;
+    i64 from = start, to = end;
+    to = from + (max(to - from, 0L) & -RUN);
+    for (i64 column = from + walk->right * RUN; column < to; column += RUNS * SIDE * RUN) {
+        const int left = min(to - column, (i64)INT_MAX);
+        Block blocks[RUNS];
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) load_all(IN_CONTEXT, &blocks[slot], corner);
+        }
+        UNROLL for (int slot = 0; slot < RUNS; slot++) {
+            corner.column = column + slot * SIDE * RUN;
+            if (slot * SIDE * RUN < left) visit_block(IN_CONTEXT, &blocks[slot], corner, slot);
+        }
+        step_all(IN_CONTEXT);
+    }
+    ROLLED for (i64 column = start + walk->right; column < end - (to - from); column += SIDE) {
+        corner.column = column < from ? column : column + to - from;
+        visit_rim(IN_CONTEXT, corner, 0, 1);
+        step_all(IN_CONTEXT);
+    }
+#endif
+}
+
+/* SIDE work-items walk along a row together, or along one of the pieces into which few long rows
+ * are cut. Joined passes are its phases: the row goes through all of them while it is in a cache.
+ * A phase among BRIEF_PHASES has one point in each row. `cut` is pieces in a row, columns in
+ * a piece, and turns for each group; `steps` is rows, and turns in all. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    walk->across = cut.x;
+    walk->end = steps.x;
+    walk->right = walk->item & (SIDE - 1);
+    start_all(IN_CONTEXT, shared);
+    i64 turn = walk->group * cut.z;
+    do { /* every group has a turn */
+        const i64 band = cut.x > 1 ? turn / cut.x : turn;
+        walk->panel = turn - band * cut.x;
+        walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
+        UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
+            const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
+            walk->phase = phase;
+            if (walk->first < walk->end)
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
+                            min((walk->panel + 1) * cut.y, columns));
+            turn_all(IN_CONTEXT);
+#if SIDE > 1
+            if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+        }
+    } while (++turn < min((walk->group + 1) * cut.z, steps.y));
     finish_all(IN_CONTEXT);
 }
 #endif

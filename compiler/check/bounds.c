@@ -2,12 +2,16 @@
 #include "check/checker.h"
 
 static bool never_negative(Checker *checker, Expression *index) {
-    return prove(&checker->prover, linear_of(&checker->prover, index));
+    return wide_sign(index->range[ANY_SIZES].low) >= 0 ||
+           prove(&checker->prover, linear_of(&checker->prover, index));
 }
 
 static bool stays_below(Checker *checker, Expression *index, Linear extent) {
+    Linear most = linear_constant(index->range[ANY_SIZES].high);
     return prove(&checker->prover,
-                 linear_offset(linear_subtract(extent, linear_of(&checker->prover, index)), -1));
+                 linear_offset(linear_subtract(extent, linear_of(&checker->prover, index)), -1)) ||
+           (range_fits(index->range[ANY_SIZES], SCALAR_I32) &&
+            prove(&checker->prover, linear_offset(linear_subtract(extent, most), -1)));
 }
 
 static void find_var(Visitor *visitor, Expression *node) {

@@ -33,7 +33,6 @@ typedef struct Flow {
 typedef struct Usage {
     Map written; /* the parts that earlier passes stored, and how many for each choice of axes */
     bool complete; /* it can be read anywhere */
-    const Pass *feeder;
     Span fed_at;
     Span stored_at, read_at, read_elsewhere_at; /* in the current pass */
     bool faulty; /* a store or a feed was refused, so its absence is no news */
@@ -124,7 +123,7 @@ void resolve_constant(Checker *checker, Symbol *symbol, Span use);
 void check_initializer(Checker *checker, Array *array, const Syntax *list);
 
 /* formula.c */
-Expression *check_formula(Checker *checker, const Syntax *syntax, bool allow_floats);
+
 Expression *try_formula(Checker *checker, const Syntax *syntax);
 Expression *check_extent(Checker *checker, const Syntax *syntax);
 Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, Span span);

@@ -29,11 +29,11 @@ static Expression *check_sample(Checker *checker, Array *array, Expression *valu
     return value;
 }
 
-static void check_frequency(Checker *checker, const Array *array, Span span) {
+static void check_frequency(Checker *checker, Array *array, Span span) {
     Frame *frame = checker->frame;
     Usage *usage = &frame->usage[array->index];
     bool ordered = array->reducer == REDUCER_SCAN || array->reducer == REDUCER_LIST;
-    if (usage->feeder && usage->feeder != frame->pass) {
+    if (array->feeder && array->feeder != frame->pass) {
         report(checker->diagnostics, span, "'%s' is fed in two passes", array->name);
         note(checker->diagnostics, usage->fed_at, "an earlier pass feeds it here");
         hint(checker->diagnostics, "feed a 'temp' in each pass, and combine them in a later one");
@@ -43,7 +43,7 @@ static void check_frequency(Checker *checker, const Array *array, Span span) {
         hint(checker->diagnostics,
              "work the value out in a 'var', and feed it once, outside any loop");
     }
-    usage->feeder = frame->pass;
+    array->feeder = frame->pass;
     usage->fed_at = span;
     frame->flow.always_fed[array->index] = frame->flow.maybe_fed[array->index] = true;
 }
@@ -118,7 +118,7 @@ void finish_feeds(Checker *checker) {
     for (int i = 0; i < frame->op->arrays.count; i++) {
         const Array *array = frame->op->arrays.items[i];
         Usage *usage = &frame->usage[i];
-        if (usage->feeder != frame->pass) continue;
+        if (array->feeder != frame->pass) continue;
         if (usage->read_at.source) {
             report(checker->diagnostics, usage->read_at, "'%s' is read in the pass that feeds it",
                    array->name);

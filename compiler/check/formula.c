@@ -21,7 +21,7 @@ static void find_fault(Visitor *visitor, Expression *node) {
     if (!*fault && (!allowed || node->type.lanes > 1)) *fault = node;
 }
 
-Expression *check_formula(Checker *checker, const Syntax *syntax, bool allow_floats) {
+static Expression *check_formula(Checker *checker, const Syntax *syntax, bool allow_floats) {
     bool outer = checker->frame->in_formula;
     checker->frame->in_formula = true;
     Expression *node = check_expression(checker, syntax);

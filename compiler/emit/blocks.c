@@ -21,7 +21,9 @@ const char *unpack_helper(Printer *printer, Type type) {
                *name = helper_name(printer, &is_new, "unpack_%s", element);
     const char *field = format(arena, "load_field(words, %s, %d)",
                                type.lanes > 1 ? "first + #" : "first", scalar_size(type.scalar));
-    if (type_size(type) == 1) field = "load_byte(words, first)";
+    /* Compilers see through shifts, so four lanes that go back into a word cost nothing. */
+    if (scalar_size(type.scalar) == 1 && type.lanes < 4)
+        field = type.lanes > 1 ? "load_byte(words, first + #)" : "load_byte(words, first)";
     const char *pattern = type.scalar == SCALAR_F32   ? "as_float((u32)%s)"
                           : type.scalar == SCALAR_F64 ? "as_double(%s)"
                                                       : "%s";
@@ -97,9 +99,9 @@ void print_block_type(Printer *printer, Text *text, const PassPlan *plan) {
         const char *shape = format(arena, "[ROWS][WORDS(%s)]",
                                    scaled(arena, type_size(stream->array->element), "RUN"));
         if (plan->wide[i] && stream->loaded)
-            APPEND(arena, members, format(arena, "u32 %sin%s;", stream->label, shape));
+            add_once(arena, &members, format(arena, "u32 %sin%s;", stream->label, shape));
         if (plan->wide[i] && stream->stored)
-            APPEND(arena, members, format(arena, "u32 %sout%s;", stream->label, shape));
+            add_once(arena, &members, format(arena, "u32 %sout%s;", stream->label, shape));
     }
     for (int i = 0; i < plan->windows.count; i++) {
         const Window *window = plan->windows.items[i];
@@ -140,25 +142,47 @@ static void print_stream_move(Printer *printer, Text *text, const PassPlan *plan
     const char *ends =
         stores ? format(arena, "store_words(%s, block->%sout[row]", address, stream->label)
                : format(arena, "load_words(block->%sin[row], %s", stream->label, address);
-    line(text, "%s, WORDS(%s), ALIGNED(%s, %d), %s);", ends, bytes, bytes,
-         scalar_size(element.scalar), skew_code(arena, plan->skews[stream->index], "row"));
+    line(text, "%s%s, WORDS(%s), ALIGNED(%s, %d), %s);",
+         stores && plan->stages ? "else " : when_phase(printer, plan, 1U << stream->phase), ends,
+         bytes, bytes, scalar_size(element.scalar),
+         skew_code(arena, plan->skews[stream->index], "row"));
 }
 
-static void print_stream_moves(Printer *printer, Text *text, const PassPlan *plan, bool stores) {
+static void print_stream_loads(Printer *printer, Text *text, const PassPlan *plan) {
     bool opened = false;
     for (int i = 0; i < plan->pass->streams.count; i++) {
         const Stream *stream = plan->pass->streams.items[i];
-        if (!plan->wide[i] || !(stores ? stream->stored : stream->loaded)) continue;
-        if (!opened && !stores) line(text, "UNROLL for (int row = 0; row < ROWS; row++) {");
-        if (!opened && stores && plan->has_extra_sweeps) line(text, "if (SWEEP != 0) return;");
+        if (!plan->wide[i] || !stream->loaded) continue;
+        if (!opened)
+            line(text, "UNROLL for (int row = 0; row < %s; row++) {", plan->rolls ? "1" : "ROWS");
         opened = true;
-        print_stream_move(printer, text, plan, stream, stores);
+        print_stream_move(printer, text, plan, stream, false);
     }
-    if (opened && !stores) line(text, "}");
+    if (opened) line(text, "}");
 }
 
-static void print_window_load(Printer *printer, Text *text, const Pass *pass,
+/* From the block, or else from the stage. */
+static void print_stream_stores(Printer *printer, Text *text, const PassPlan *plan, bool staged) {
+    int earlier = 0;
+    for (int i = 0; i < plan->pass->streams.count; i++) {
+        const Stream *stream = plan->pass->streams.items[i];
+        int size = type_size(stream->array->element);
+        if (!plan->wide[i] || !stream->stored) continue;
+        if (!earlier && plan->has_extra_sweeps) line(text, "if (SWEEP != 0) return;");
+        if (staged)
+            line(text, "store_staged(walk, %s, %d, %d, row, sharer);",
+                 row_address(printer, plan->pass, stream, " + row"), earlier, size);
+        else if (plan->stages)
+            line(text, "if (STAGED) stage_words(walk, corner, %d, %d, row, block->%sout[row]);",
+                 earlier, size, stream->label);
+        if (!staged) print_stream_move(printer, text, plan, stream, true);
+        earlier += size;
+    }
+}
+
+static void print_window_load(Printer *printer, Text *text, const PassPlan *plan,
                               const Window *window) {
+    const Pass *pass = plan->pass;
     Arena *arena = printer->arena;
     const Array *array = window->array;
     const char *row = "", *bytes = centre_bytes(arena, pass, window);
@@ -182,17 +206,18 @@ static void print_window_load(Printer *printer, Text *text, const Pass *pass,
     need_skeleton(printer, "common/words");
     need_skeleton(printer, "common/window");
     if (window->transposed) need_skeleton(printer, "common/crossing");
-    line(text, "load_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
-         window->transposed ? "crossing" : "window", window->label, row,
-         address_code(printer, array, indices, false), window->before, bytes, window->after, bytes,
-         scalar_size(array->element.scalar),
+    line(text, "%sload_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
+         when_phase(printer, plan, window->phases), window->transposed ? "crossing" : "window",
+         window->label, row, address_code(printer, array, indices, false), window->before, bytes,
+         window->after, bytes, scalar_size(array->element.scalar),
          skew_code(arena, window->skew,
                    stretched(arena, shifted(arena, "k0", window->axes[0].low), '-',
                              window->axes[0].back)));
     for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
 }
 
-static const char *loaded_element(Printer *printer, const Pass *pass, const Window *window) {
+/* The words of the window's row that hold the element at offsets d0, d1..., and its first lane. */
+static const char *loaded_place(Printer *printer, const Pass *pass, const Window *window) {
     Arena *arena = printer->arena;
     Type element = window->array->element;
     const char *row = "", *place = NULL;
@@ -209,12 +234,35 @@ static const char *loaded_element(Printer *printer, const Pass *pass, const Wind
                          stretched(arena, shifted(arena, place, -reach.low), '+', reach.back));
     }
     if (element.lanes > 1) place = format(arena, "%d * (%s)", element.lanes, place);
-    return format(arena, "%s(block->%s%s, %s + 4 * %s / %d)", unpack_helper(printer, element),
-                  window->label, row, place, window->before, scalar_size(element.scalar));
+    int lanes_in_word = 4 / scalar_size(element.scalar);
+    if (!equal(window->before, "0"))
+        place = lanes_in_word
+                    ? format(arena, "%s + %s", place, scaled(arena, lanes_in_word, window->before))
+                    : format(arena, "%s + %s / 2", place, window->before);
+    return format(arena, "block->%s%s, %s", window->label, row, place);
 }
 
-static void print_window_read(Printer *printer, Text *text, const Pass *pass,
+const char *twins_code(Printer *printer, Type element, const char *place, int64_t scale) {
+    return lanes_literal(printer, with_scalar(element, SCALAR_U32),
+                         format(printer->arena, "load_twins(%s%s, %s / 8)", place,
+                                element.lanes > 1 ? " + #" : "",
+                                scaled(printer->arena, scale * element.lanes, "RUN")));
+}
+
+void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window) {
+    const Array *array = window->array;
+    const char *parameters = "";
+    for (int axis = 0; axis < array->rank; axis++)
+        parameters = format(printer->arena, "%s, int d%d", parameters, axis);
+    line(text, "INLINE %s %s_twins(CONTEXT, const Block *block, Place at%s) {\nreturn %s;\n}\n",
+         print_type(printer, with_scalar(array->element, SCALAR_U32)), window->label, parameters,
+         twins_code(printer, array->element, loaded_place(printer, pass, window),
+                    window->axes[array->rank - 1].scale));
+}
+
+static void print_window_read(Printer *printer, Text *text, const PassPlan *plan,
                               const Window *window) {
+    const Pass *pass = plan->pass;
     Arena *arena = printer->arena;
     const Array *array = window->array;
     Code indices[MAX_RANK];
@@ -235,8 +283,15 @@ static void print_window_read(Printer *printer, Text *text, const Pass *pass,
     blank_line(text);
     line(text, "INLINE %s %s(CONTEXT, const Block *block, Place at%s) {",
          print_type(printer, array->element), window->label, parameters);
+    if (window == plan->temp_window) {
+        line(text, "return %s;\n}",
+             lanes_literal(printer, array->element,
+                           "state->lines[TEMP_LINE(at, d0)][#][at.column]"));
+        return;
+    }
     if (window->loaded)
-        line(text, "if (at.reach == LOADED) return %s;", loaded_element(printer, pass, window));
+        line(text, "if (at.reach == LOADED) return %s(%s);", unpack_helper(printer, array->element),
+             loaded_place(printer, pass, window));
     if (window->needs_border)
         line(text, "if (at.reach == RIM) return %s;",
              read_code(printer, array, indices, true).text);
@@ -246,12 +301,14 @@ static void print_window_read(Printer *printer, Text *text, const Pass *pass,
     line(text, "return %s;\n}", read_code(printer, array, indices, false).text);
 }
 
-static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
+static void print_prefetches(Printer *printer, Text *text, const PassPlan *plan) {
+    const Pass *pass = plan->pass;
     line(text, "INLINE void prefetch_all(CONTEXT, Point corner, int count) {");
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         if (runs_along_rows(pass, stream))
-            line(text, "PREFETCH(%s, %s);", row_address(printer, pass, stream, ""),
+            line(text, "%sPREFETCH(%s, %s);", when_phase(printer, plan, 1U << stream->phase),
+                 row_address(printer, pass, stream, ""),
                  scaled(printer->arena, type_size(stream->array->element), "count"));
     }
     line(text, "}\n");
@@ -259,17 +316,24 @@ static void print_prefetches(Printer *printer, Text *text, const Pass *pass) {
 
 void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan) {
     blank_line(text);
-    if (plan->prefetches) print_prefetches(printer, text, plan->pass);
+    if (plan->prefetches) print_prefetches(printer, text, plan);
     const char *unless_fixed = plan->fixes ? "\nif (!FIXED) return;" : "";
     line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {%s", unless_fixed);
-    print_stream_moves(printer, text, plan, false);
+    print_stream_loads(printer, text, plan);
     for (int i = 0; i < plan->windows.count; i++)
         if (plan->windows.items[i]->loaded)
-            print_window_load(printer, text, plan->pass, plan->windows.items[i]);
+            print_window_load(printer, text, plan, plan->windows.items[i]);
     line(text, "}\n\nINLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {%s",
          unless_fixed);
-    print_stream_moves(printer, text, plan, true);
+    print_stream_stores(printer, text, plan, false);
     line(text, "}");
+    if (plan->stages) {
+        need_skeleton(printer, "common/words");
+        need_skeleton(printer, "common/stage");
+        line(text, "\nINLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {");
+        print_stream_stores(printer, text, plan, true);
+        line(text, "}");
+    }
     for (int i = 0; i < plan->windows.count; i++)
-        print_window_read(printer, text, plan->pass, plan->windows.items[i]);
+        print_window_read(printer, text, plan, plan->windows.items[i]);
 }

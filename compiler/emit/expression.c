@@ -74,8 +74,7 @@ static Code print_one_lane(Printer *printer, const Expression *node, ExpressionK
     Expression *unknown[3] = {0};
     for (int i = 0; i < count; i++) {
         Type type = scalar_type(operand(node, i % node->operands.count)->type.scalar);
-        unknown[i] = finish_node(
-            printer->arena, new_node(printer->arena, EXPRESSION_CALL, type, node->span, 0, NULL));
+        unknown[i] = unknown_node(printer->arena, type, scalar_range(type.scalar));
     }
     Expression *lane =
         new_node(printer->arena, kind, scalar_type(node->type.scalar), node->span, count, unknown);
@@ -189,7 +188,10 @@ static Code print_read(Printer *printer, const Expression *node, Code *indices) 
     Code arguments[MAX_RANK + 1] = {primary("IN_CONTEXT, block, at")};
     for (int axis = 0; axis < node->offsets.count; axis++)
         arguments[axis + 1] = print_expression(printer, node->offsets.items[axis]);
-    return call_code(printer, node->window->label, arguments, node->offsets.count + 1);
+    bool twins = !same_type(node->type, node->array->element);
+    return call_code(printer,
+                     format(printer->arena, "%s%s", node->window->label, twins ? "_twins" : ""),
+                     arguments, node->offsets.count + 1);
 }
 
 static Code print_node(Printer *printer, const Expression *node, Code *operands) {

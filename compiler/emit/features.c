@@ -2,7 +2,7 @@
  * when the module is generated, and the code for the other answer is left out. */
 #include "emit/printer.h"
 
-enum { FEATURES = 15 };
+enum { FEATURES = 20 };
 
 typedef struct Features {
     struct {
@@ -24,22 +24,31 @@ static Features features_of(const PassPlan *plan) {
         {"SERIAL", plan->serial},
         {"SLICING", plan->slices},
         {"STEADY", plan->fixes},
+        {"WAITS", plan->fixes || plan->has_polynomials},
         {"EVEN", plan->even},
         {"PAIRS", plan->pairs},
         {"PREFETCHES", plan->prefetches},
-        {"HOLDS_COLUMNS", plan->column_hold.values.count},
-        {"HOLDS_ROWS", plan->row_hold.values.count},
+        {"HOLDS_COLUMNS", plan->holds_columns},
+        {"HOLDS_ROWS", plan->holds_rows},
+        {"HOLDS_TEMP", plan->temp},
+        {"CHAINED", is_chain(plan)},
+        {"USES_ROWS", plan->has_rows},
         {"PREPARES", hooks_of(plan) & HOOK_PREPARE},
         {"MERGES", hooks_of(plan) & HOOK_MERGE},
         {"USES_TILES", plan->only_tiles || plan->slices},
         {"USES_PANELS", plan->has_panels},
-        {"ONLY_TILES", plan->only_tiles},
+        {"TAKES_STEPS", plan->takes_steps},
+        {"ROLLS", plan->rolls},
     }};
 }
 
 void print_features(Text *text, const PassPlan *plan) {
     Features features = features_of(plan);
     line(text, "#define RANK %d", plan->pass->rank);
+    unsigned brief = 0;
+    for (int i = 0; i < plan->phase_count; i++)
+        brief |= (unsigned)(plan->phases[i].pass->rank < plan->pass->rank) << i;
+    if (plan->has_rows) line(text, "#define BRIEF_PHASES %u", brief);
     for (int i = 0; i < FEATURES; i++)
         line(text, "#define %s %d", features.items[i].name, features.items[i].holds);
     blank_line(text);
@@ -53,14 +62,16 @@ Map settle_features(Arena *arena, PassPlans passes) {
     Map settled = {0};
     int counts[FEATURES] = {0};
     unsigned hooks = 0;
-    bool short_lanes = false, columns = false, rows = false;
+    bool short_lanes = false, twins = false, stages = false, columns = false, rows = false;
     for (int i = 0; i < passes.count; i++) {
         Features features = features_of(passes.items[i]);
         for (int k = 0; k < FEATURES; k++) counts[k] += features.items[k].holds;
         hooks |= hooks_of(passes.items[i]);
         short_lanes |= passes.items[i]->moves_short_lanes;
-        columns |= passes.items[i]->column_hold.values.count > 0;
-        rows |= passes.items[i]->row_hold.values.count > 0;
+        twins |= passes.items[i]->twin_body.count > 0;
+        stages |= passes.items[i]->stages;
+        columns |= passes.items[i]->holds_columns;
+        rows |= passes.items[i]->holds_rows;
     }
     Features names = features_of(passes.items[0]);
     for (int k = 0; k < FEATURES; k++)
@@ -69,6 +80,8 @@ Map settle_features(Arena *arena, PassPlans passes) {
     for (int hook = 0; hook < CALLED_HOOKS; hook++)
         if (!(hooks >> hook & 1))
             settle(arena, &settled, format(arena, "%s_all", hook_name(hook)), false);
+    if (!twins) settle(arena, &settled, "TWINS", false);
+    if (!stages) settle(arena, &settled, "STAGED", false);
     if (!columns) settle(arena, &settled, "enter_columns", false);
     if (!rows) settle(arena, &settled, "enter_row", false);
     return settled;

@@ -18,8 +18,30 @@ bool find_held(Printer *printer, const Expression *node, Code *code) {
     return false;
 }
 
+/* What traversal/held_temp.cl needs to know. */
+static void print_temp_settings(Printer *printer, Text *text, const PassPlan *plan) {
+    const Array *temp = plan->temp;
+    struct WindowAxis rows = plan->temp_window->axes[0];
+    line(text, "typedef %s TempElement;\ntypedef %s TempLane;\n#define TEMP_LANES %d",
+         print_type(printer, temp->element), scalar_name(temp->element.scalar),
+         temp->element.lanes);
+    line(text, "#define TEMP_BACK (%lld + %s)\n#define TEMP_LINES (TEMP_BACK + %lld + %s)",
+         (long long)-rows.low, rows.back ? rows.back : "0", (long long)rows.high + 1,
+         rows.back ? rows.ahead : "0");
+    line(
+        text, "#define TEMP_ROW %s",
+        border_helper(printer, is_periodic(temp->border) ? temp->border : BORDER_CLAMP, "index_t"));
+    if (temp->outside) line(text, "#define TEMP_OUTSIDE %s", print_text(printer, temp->outside));
+    blank_line(text);
+}
+
 void print_held_members(Printer *printer, Text *text, const PassPlan *plan, Strings *members) {
     Arena *arena = printer->arena;
+    if (plan->temp) {
+        print_temp_settings(printer, text, plan);
+        /* The padding keeps a CPU's lines in different sets of its cache. */
+        APPEND(arena, *members, "TempLane lines[TEMP_LINES][TEMP_LANES][RUN + 32 * CPU];");
+    }
     for (int i = 0; i < plan->held.count; i++) {
         const Held *held = &plan->held.items[i];
         if (held->bilinear) {
@@ -49,24 +71,27 @@ static void print_held(Printer *printer, Text *text, const Held *held) {
     else line(text, "%s = %s;", held_place(printer, held), value);
 }
 
-static void print_hold(Printer *printer, Text *text, const PassPlan *plan, const Hold *hold,
-                       const char *head) {
+static void print_hold(Printer *printer, Text *text, const PassPlan *plan, bool by_column) {
     blank_line(text);
-    line(text, "INLINE void %s {", head);
-    print_coordinates(printer, text, plan);
-    for (int i = 0; i < plan->pass->streams.count; i++)
-        if (hold->reads[i])
-            print_stream_load(printer, text, plan, plan->pass->streams.items[i], false);
-    printer->held = (HeldValues){hold->values.items, 0};
-    for (; printer->held.count < hold->values.count; printer->held.count++)
-        print_held(printer, text, &hold->values.items[printer->held.count]);
+    line(text, by_column ? "INLINE void hold_column(CONTEXT, Place at) {"
+                         : "INLINE void hold_row(CONTEXT, Place at, int count) {");
+    for (const Phase *phase = plan->phases; phase < plan->phases + plan->phase_count; phase++) {
+        const Hold *hold = by_column ? &phase->column_hold : &phase->row_hold;
+        if (!hold->values.count) continue;
+        open_phase(printer, text, plan, phase);
+        for (int i = 0; i < plan->pass->streams.count; i++)
+            if (hold->reads[i])
+                print_stream_load(printer, text, plan, plan->pass->streams.items[i], false);
+        printer->held = (HeldValues){hold->values.items, 0};
+        for (; printer->held.count < hold->values.count; printer->held.count++)
+            print_held(printer, text, &hold->values.items[printer->held.count]);
+        if (is_chain(plan)) line(text, "}");
+    }
     line(text, "}");
 }
 
 void print_holds(Printer *printer, Text *text, const PassPlan *plan) {
-    if (plan->column_hold.values.count)
-        print_hold(printer, text, plan, &plan->column_hold, "hold_column(CONTEXT, Place at)");
-    if (plan->row_hold.values.count)
-        print_hold(printer, text, plan, &plan->row_hold, "hold_row(CONTEXT, Place at, int count)");
+    if (plan->holds_columns) print_hold(printer, text, plan, true);
+    if (plan->holds_rows) print_hold(printer, text, plan, false);
     printer->held = plan->held;
 }

@@ -48,6 +48,15 @@ static const char *when_active(const Printer *printer, const Sink *sink) {
     return sink->active ? format(printer->arena, "if (%s) ", sink->active) : "";
 }
 
+const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases) {
+    Strings tests = {0};
+    for (int phase = 0; phase < plan->phase_count && is_chain(plan); phase++)
+        if (phases >> phase & 1)
+            APPEND(printer->arena, tests, format(printer->arena, "walk->phase == %d", phase));
+    return tests.count ? format(printer->arena, "if (%s) ", join(printer->arena, tests, " || "))
+                       : "";
+}
+
 static void print_feed(Printer *printer, Text *text, const Statement *feed) {
     Arena *arena = printer->arena;
     const char *label = feed->sink->instance.label, *index = "";
@@ -58,7 +67,7 @@ static void print_feed(Printer *printer, Text *text, const Statement *feed) {
             APPEND(arena, texts, i < 0 ? "0" : print_text(printer, indices.items[i]));
         index = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
     }
-    line(text, "%s%sfeed(&given->%s, &state->%s, walk, at, %s%s);",
+    line(text, "%s%sfeed(&given->%ssink, &state->%s, walk, at, %s%s);",
          when_active(printer, feed->sink), label, label, label, index,
          print_text(printer, feed->value));
 }
@@ -122,9 +131,12 @@ static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan)
                                      : "";
             if (sink->hooks >> hook & 1)
                 APPEND(printer->arena, calls,
-                       format(printer->arena, "%s%s%s(&given->%s, %swalk%s);",
-                              in_sweep ? when_active(printer, sink) : "", label, hook_name(hook),
-                              label, state, shared));
+                       format(printer->arena, "%s%s%s(&given->%ssink, %swalk%s);",
+                              is_chain(plan) && !starts
+                                  ? when_phase(printer, plan, 1U << sink->phase)
+                              : in_sweep ? when_active(printer, sink)
+                                         : "",
+                              label, hook_name(hook), label, state, shared));
         }
         line(text,
              calls.count ? "INLINE void %s_all(CONTEXT%s) {\n%s\n}"
@@ -134,71 +146,10 @@ static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan)
     }
 }
 
-static Strings own_indices(Printer *printer, const Pass *pass, const Stream *stream) {
-    const char *coordinates[MAX_RANK] = {0};
-    for (int axis = 0; axis < pass->rank; axis++) {
-        const char *name = point_axis(pass, axis);
-        coordinates[axis] =
-            format(printer->arena, axis < pass->rank - 2 ? "at.corner.%s" : "at.corner.%s + at.%s",
-                   name, name);
-    }
-    return stream_indices(printer, stream, coordinates);
-}
-
-void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
-                       bool in_block) {
-    Type element = stream->array->element;
-    const char *value = stream->loaded      ? fetch_code(printer, stream->array,
-                                                         own_indices(printer, plan->pass, stream), false)
-                        : element.lanes > 1 ? "{{0}}"
-                                            : "0";
-    if (in_block && stream->loaded && plan->wide[stream->index])
-        value =
-            format(printer->arena, "at.reach == LOADED ? %s(block->%sin[at.row], %sat.column) : %s",
-                   unpack_helper(printer, element), stream->label,
-                   element.lanes > 1 ? format(printer->arena, "%d * ", element.lanes) : "", value);
-    line(text, "%s%s %shere = %s;", stream->stored ? "" : "const ", print_type(printer, element),
-         stream->label, value);
-}
-
-static void print_stream_store(Printer *printer, Text *text, const PassPlan *plan,
-                               const Stream *stream) {
-    const char *value = format(printer->arena, "%shere", stream->label);
-    bool wide = plan->wide[stream->index];
-    if (wide)
-        line(text, "if (at.reach == LOADED) %s(block->%sout[at.row], at.column, %s);",
-             pack_helper(printer, stream->array->element), stream->label, value);
-    line(text, "%s%s%s;", wide ? "else " : "", plan->has_extra_sweeps ? "if (SWEEP == 0) " : "",
-         put_code(printer, stream->array, own_indices(printer, plan->pass, stream), value));
-}
-
-void print_coordinates(Printer *printer, Text *text, const PassPlan *plan) {
-    for (int axis = 0; axis < plan->pass->rank && plan->uses_grid; axis++)
-        line(text, "const index_t %s = AT_%s(at);", plan->pass->grid[axis]->label,
-             upper_case(printer->arena, point_axis(plan->pass, axis)));
-}
-
-static void print_visit(Printer *printer, Text *text, const PassPlan *plan) {
-    const Pass *pass = plan->pass;
+static void print_pass(Printer *printer, Text *text, const Op *op, const PassPlan *plan) {
     blank_line(text);
-    line(text, "/* The pass's body, at one point. */\nINLINE void visit(CONTEXT, Block *block, "
-               "Place at) {");
-    print_coordinates(printer, text, plan);
-    for (int i = 0; i < pass->streams.count; i++)
-        print_stream_load(printer, text, plan, pass->streams.items[i], true);
-
-    print_block(printer, text, pass->body);
-    for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->stored)
-            print_stream_store(printer, text, plan, pass->streams.items[i]);
-    line(text, "}");
-}
-
-static void print_pass(Printer *printer, Text *text, const Op *op, const PassPlan *plan,
-                       int index) {
-    blank_line(text);
-    line(text, "/* ---- %s, pass %d of %d */\n#ifdef %s", op->name, index + 1, op->passes.count,
-         plan->section);
+    line(text, "/* ---- %s, %s of %d */\n#ifdef %s", op->name, passes_text(printer->arena, plan),
+         op->passes.count, plan->section);
     print_features(text, plan);
     for (int i = 0; i < plan->common.count; i++) need_skeleton(printer, plan->common.items[i]);
     for (int i = 0; i < plan->binnings.count; i++)
@@ -214,23 +165,24 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
     printer->unrolls = plan->unrolls;
     printer->pass = plan;
     print_holds(printer, text, plan);
-    print_visit(printer, text, plan);
+    print_visits(printer, text, plan);
     printer->held.count = 0;
     line(text, "#endif");
 }
 
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans) {
     static const char *const traversals[] = {
-        "traversal/points", "traversal/blocks", "traversal/runs",   "traversal/tiles",
-        "traversal/chunks", "traversal/panels", "traversal/kernels"};
+        "traversal/points", "traversal/held_temp", "traversal/blocks",
+        "traversal/runs",   "traversal/tiles",     "traversal/chunks",
+        "traversal/panels", "traversal/rows",      "traversal/kernels"};
     Printer printer = {
         .arena = arena, .opencl = true, .helpers.arena = arena, .print_feed = print_feed};
     Text passes = {.arena = arena};
     PassPlans all = {0};
     for (int i = 0; i < module->ops.count; i++) {
         for (int j = 0; j < plans[i]->passes.count; j++) {
-            const PassPlan *plan = plans[i]->passes.items[j];
-            print_pass(&printer, &passes, plans[i]->op, plan, j);
+            PassPlan *plan = plans[i]->passes.items[j];
+            print_pass(&printer, &passes, plans[i]->op, plan);
             APPEND(arena, all, plan);
         }
     }

@@ -104,17 +104,24 @@ const char *value_type(Printer *printer, Type type, const Range *range);
 void print_block(Printer *printer, Text *text, Block block);
 const char *print_function(Printer *printer, const Function *function);
 
-/* kernels.c, blocks.c */
+/* kernels.c, visit.c, blocks.c */
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans);
 void print_instance(Printer *printer, Text *text, const Instance *instance,
                     const char *definitions);
-void print_coordinates(Printer *printer, Text *text, const PassPlan *plan);
+/* In a chain, an `if` for these phases, given as bits. */
+const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases);
+/* Declares the phase's coordinates, which in a chain are inside a block that the caller closes. */
+void open_phase(Printer *printer, Text *text, const PassPlan *plan, const Phase *phase);
+void print_visits(Printer *printer, Text *text, const PassPlan *plan);
 void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
                        bool in_block);
 const char *pack_helper(Printer *printer, Type type);
 const char *unpack_helper(Printer *printer, Type type);
 void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
 void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
+/* The twins of bytes at `place`: some words, and an index in them. */
+const char *twins_code(Printer *printer, Type element, const char *place, int64_t scale);
+void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window);
 const char *point_axis(const Pass *pass, int grid_axis);
 
 enum { CALLED_HOOKS = 6 }; /* the first of plan.h's */
@@ -122,7 +129,6 @@ const char *hook_name(int hook);
 
 /* features.c, prune.c. `settled` maps a macro to "0" or "1", and holds the hooks that do nothing.
  */
-typedef LIST(const PassPlan *) PassPlans;
 void print_features(Text *text, const PassPlan *plan);
 Map settle_features(Arena *arena, PassPlans passes);
 const char *prune(Arena *arena, const char *source, const Map *settled);

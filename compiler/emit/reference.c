@@ -174,14 +174,12 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
          start);
 }
 
-static void print_pass(Printer *printer, Text *text, const PassPlan *plan,
-                       const char *const *bounds) {
-    const Pass *pass = plan->pass;
+static void print_pass(Printer *printer, Text *text, const Pass *pass, const char *const *bounds) {
+    Arrays arrays = printer->plan->op->arrays;
     const char *coordinates[MAX_RANK] = {0};
     blank_line(text);
-    for (int i = 0; i < plan->sinks.count; i++)
-        if (!i || plan->sinks.items[i]->array != plan->sinks.items[i - 1]->array)
-            print_reducer_start(printer, text, plan->sinks.items[i]->array);
+    for (int i = 0; i < arrays.count; i++)
+        if (arrays.items[i]->feeder == pass) print_reducer_start(printer, text, arrays.items[i]);
     line(text, "point = 0;");
     /* An empty inner axis must not leave the outer ones to spin. */
     const char *some = "";
@@ -265,8 +263,8 @@ void print_reference(Printer *printer, Text *text, const OpPlan *plan) {
         line(text, "const int has_memory = %s;\nif (has_memory) {",
              allocated.count > 1 ? join(arena, allocated, " && ")
                                  : format(arena, "%s != NULL", allocated.items[0]));
-    for (int i = 0; i < plan->passes.count; i++)
-        print_pass(printer, text, plan->passes.items[i], plan->bounds[i]);
+    for (int i = 0; i < op->passes.count; i++)
+        print_pass(printer, text, op->passes.items[i], plan->bounds[i]);
     if (allocated.count) line(text, "}");
     for (int i = 0; i < allocated.count; i++) line(text, "free(%s);", allocated.items[i]);
     line(text, "return %s;\n}", allocated.count ? "has_memory" : "1");

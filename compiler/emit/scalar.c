@@ -136,7 +136,7 @@ static const char *saturating_form(Printer *printer, Scalar from, Scalar to) {
 Code float_code(Printer *printer, Scalar from, Scalar to, Code value) {
     if (from == to) return value;
     bool small = printer->opencl && to == SCALAR_F32 && (from == SCALAR_U8 || from == SCALAR_U16);
-    return small ? call_code(printer, "SMALL_TO_F32", &value, 1)
+    return small ? call_code(printer, "small_to_f32", &value, 1)
                  : cast_code(printer, scalar_name(to), value);
 }
 

@@ -55,12 +55,14 @@ void explain_arrays(Explainer *explainer) {
                 !stream->stored  ? "read"
                 : stream->loaded ? "updated"
                                  : "stored",
-                plan->wide[i] && !explainer->is_cpu && value_of(explainer, "FIXED", "")
+                (plan->wide[i] || plan->sources[i]) && !explainer->is_cpu &&
+                        value_of(explainer, "FIXED", "")
                     ? ", a block at a time"
                     : "");
     }
     for (int i = 0; i < plan->windows.count; i++) {
         const Window *window = plan->windows.items[i];
+        if (window == plan->temp_window) continue;
         Strings sides = {0};
         for (int axis = 0; axis < window->array->rank; axis++)
             APPEND(explainer->arena, sides,

@@ -26,7 +26,8 @@ static void explain_traversal(Explainer *explainer, int index) {
     static const char *const ways[] = {
         [TRAVERSAL_TILES] = "Tiles: blocks of points in any order",
         [TRAVERSAL_CHUNKS] = "Chunks: each group takes one stretch of the row-major order",
-        [TRAVERSAL_PANELS] = "Panels: each work-item goes down the rows in its own columns"};
+        [TRAVERSAL_PANELS] = "Panels: each work-item goes down the rows in its own columns",
+        [TRAVERSAL_ROWS] = "Rows: work-items walk along each row together"};
     long long way = value_before(explainer, index, "TRAVERSAL", ""),
               rows = value_before(explainer, index, "ROWS", ""),
               points = value_before(explainer, index, "RUN", "") *
@@ -87,18 +88,38 @@ static void explain_limits(Explainer *explainer) {
                 "The body uses %s, so the loop over points is vectorized only if the driver can "
                 "prove that safe.",
                 pass->measure.has_arrays ? "a private array or a computed lane" : "an image");
+    if (value_of(explainer, "TWINS", "") > 0) {
+        explainer->label = "Twins";
+        say(explainer, "The values fit in 16 bits, so two points can share each instruction.");
+    }
     explainer->label = "Layout";
     say(explainer, layout.group || layout.item_columns || layout.groups || layout.merge
                        ? "Set by the spec, within the device's limits."
                        : "The compiler's choice.");
 }
 
-static void explain_pass(Explainer *explainer, int index) {
+static void explain_joining(Explainer *explainer) {
+    const PassPlan *plan = explainer->plan;
+    explainer->label = "Joined";
+    if (plan->temp)
+        say(explainer,
+            "'%s' is never stored: the rows of it that a point needs are made on the way.",
+            plan->temp->name);
+    else if (is_chain(plan) && value_of(explainer, "tiles", "") == 1)
+        say(explainer, "Each row goes through all of these passes while it is in a cache.");
+    else if (is_chain(plan))
+        because(explainer, "There are too few rows to fill the device, so they are cut into pieces "
+                           "and the passes run one after another.");
+}
+
+static void explain_pass(Explainer *explainer) {
     const PassPlan *plan = explainer->plan;
     append(&explainer->text,
-           format(explainer->arena, "\nPass %d, on line %d, visits %s.\n", index + 1,
-                  span_line(plan->pass->span),
+           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n",
+                  passes_text(explainer->arena, plan) + 1, span_line(plan->pass->span),
+                  plan->phase_count == 1 ? "s" : "",
                   counted(explainer, value_of(explainer, "points", ""), "point")));
+    explain_joining(explainer);
     explain_kernels(explainer);
     explain_arrays(explainer);
     explainer->label = "Reducers";
@@ -125,17 +146,20 @@ const char *explain_plan(Arena *arena, const Evaluated *evaluated) {
                            .evaluated = evaluated,
                            .text.arena = arena,
                            .is_cpu = evaluated->family == FAMILY_CPU};
-    for (int i = 0; i < evaluated->plan->passes.count; i++) {
+    for (int i = 0, explained = 0; i < evaluated->plan->passes.count; i++) {
         explainer.plan = evaluated->plan->passes.items[i];
         explainer.reasons = (Strings){0};
         explainer.first = explainer.end++;
         while (explainer.end < evaluated->steps.count &&
                step_at(&explainer, explainer.end)->action != KSPEC_SECTION)
             explainer.end++;
-        explain_pass(&explainer, i);
+        /* A temp that is not always held has a plan for either case. */
+        if (explainer.plan->first < explained || value_of(&explainer, "joined", "") == 0) continue;
+        explain_pass(&explainer);
+        explained = explainer.plan->first + explainer.plan->phase_count;
     }
     if (evaluated->temp_bytes)
-        append(&explainer.text, format(arena, "\nThe temps take %s of scratch.\n",
+        append(&explainer.text, format(arena, "\nThe temps take up to %s of scratch.\n",
                                        counted(&explainer, evaluated->temp_bytes, "byte")));
     return text_string(&explainer.text);
 }

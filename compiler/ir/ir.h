@@ -113,6 +113,7 @@ struct Array {
     int scan_axis;
     int channels; /* histogram: 0 without a channel axis */
     Binning *binning;
+    const struct Pass *feeder;
     int index; /* among its op's arrays */
 };
 typedef LIST(Array *) Arrays;
@@ -132,6 +133,7 @@ typedef struct Stream {
     const char *label;
     int index;
     bool loaded, stored;
+    int phase; /* the planner's: which of several joined passes has it */
 } Stream;
 
 typedef enum ExpressionKind {
@@ -237,6 +239,7 @@ typedef struct Pass {
     Block body;
     Measure measure;
 } Pass;
+typedef LIST(Pass *) Passes;
 
 /* One of the two is set. */
 typedef struct Parameter {
@@ -256,7 +259,7 @@ typedef struct Op {
     Arrays arrays; /* parameters, then temps */
     Variables sizes, derived;
     LIST(Binning *) binnings;
-    LIST(Pass *) passes;
+    Passes passes;
     const Source *kernel_source; /* extern */
     const char *kernel_path; /* extern: as the spec wrote it */
 } Op;

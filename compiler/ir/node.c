@@ -43,6 +43,12 @@ Expression *variable_node(Arena *arena, Variable *variable, Span span) {
     return finish_node(arena, node);
 }
 
+Expression *unknown_node(Arena *arena, Type type, Range range) {
+    Expression *node = new_node(arena, EXPRESSION_CALL, type, (Span){0}, 0, NULL);
+    node->range[ANY_SIZES] = node->range[SMALL_SIZES] = range;
+    return node;
+}
+
 Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type) {
     if (same_type(operand->type, type)) return operand;
     return finish_node(arena, new_node(arena, kind, type, operand->span, 1, &operand));

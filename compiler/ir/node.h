@@ -13,6 +13,8 @@ Expression *finish_node(Arena *arena, Expression *node);
 Expression *constant_node(Arena *arena, Type type, Span span, Value every_lane);
 Expression *integer_node(Arena *arena, Scalar scalar, Span span, Wide value);
 Expression *variable_node(Arena *arena, Variable *variable, Span span);
+/* Stands for any value in the range. */
+Expression *unknown_node(Arena *arena, Type type, Range range);
 /* A node of one operand; the operand itself if it already has the type. */
 Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type);
 /* What a sum, min or max starts from. */
@@ -67,5 +69,6 @@ Measure measure_block(Block block);
 bool fold(const Expression *node, Value *lanes);
 void compute_ranges(Expression *node);
 Range size_range(int size_class);
+Range range_hull(Range left, Range right);
 
 #endif

@@ -7,7 +7,7 @@ Range size_range(int size_class) {
                    wide_power_of_two(size_class == SMALL_SIZES ? SMALL_SIZE_BITS : SIZE_BITS)};
 }
 
-static Range hull(Range left, Range right) {
+Range range_hull(Range left, Range right) {
     return (Range){wide_min(left.low, right.low), wide_max(left.high, right.high)};
 }
 
@@ -18,8 +18,9 @@ static Wide magnitude(Range range) { return wide_max(wide_abs(range.low), wide_a
 static bool is_natural(Range range) { return wide_sign(range.low) >= 0; }
 
 static Range corners(Wide (*function)(Wide, Wide), Range left, Range right) {
-    return hull(hull(only(function(left.low, right.low)), only(function(left.low, right.high))),
-                hull(only(function(left.high, right.low)), only(function(left.high, right.high))));
+    return range_hull(
+        range_hull(only(function(left.low, right.low)), only(function(left.low, right.high))),
+        range_hull(only(function(left.high, right.low)), only(function(left.high, right.high))));
 }
 
 static Range product(Range left, Range right) {
@@ -31,13 +32,13 @@ static Range product(Range left, Range right) {
 static Range quotient(Range left, Range right) {
     if (wide_sign(right.low) > 0 || wide_sign(right.high) < 0)
         return corners(wide_divide, left, right);
-    if (is_natural(right)) return hull(left, only(wide(0)));
+    if (is_natural(right)) return range_hull(left, only(wide(0)));
     return (Range){wide_negate(magnitude(left)), magnitude(left)};
 }
 
 static Range remainder_range(Range left, Range right) {
     Wide largest = wide_max(wide(0), wide_subtract(magnitude(right), wide(1)));
-    left = hull(left, only(wide(0)));
+    left = range_hull(left, only(wide(0)));
     return (Range){wide_max(left.low, wide_negate(largest)), wide_min(left.high, largest)};
 }
 
@@ -58,7 +59,7 @@ static Range bitwise(Opcode code, Range left, Range right) {
         return (Range){wide(0), wide_min(left.high, right.high)};
     if (code == OP_BIT_AND && (is_natural(left) || is_natural(right)))
         return (Range){wide(0), is_natural(left) ? left.high : right.high};
-    Range both = hull(left, right);
+    Range both = range_hull(left, right);
     Wide top = wide_power_of_two(wide_bits(wide_max(both.high, wide_subtract(wide(-1), both.low))));
     return (Range){is_natural(both) ? wide(0) : wide_negate(top), wide_subtract(top, wide(1))};
 }
@@ -102,14 +103,14 @@ static Range exact_range(const Expression *node, int size_class) {
     case EXPRESSION_CONSTANT:
         ranges[0] = only(node->values[0].integer);
         for (int lane = 1; lane < node->type.lanes; lane++)
-            ranges[0] = hull(ranges[0], only(node->values[lane].integer));
+            ranges[0] = range_hull(ranges[0], only(node->values[lane].integer));
         return ranges[0];
     case EXPRESSION_VARIABLE: return node->variable->range[size_class];
     case EXPRESSION_READ: return node->array->range;
     case EXPRESSION_OPERATION: return operation_range(node, ranges[0], ranges[1]);
-    case EXPRESSION_SELECT: return hull(ranges[1], ranges[2]);
+    case EXPRESSION_SELECT: return range_hull(ranges[1], ranges[2]);
     case EXPRESSION_VECTOR:
-        for (int i = 1; i < count; i++) ranges[0] = hull(ranges[0], ranges[i]);
+        for (int i = 1; i < count; i++) ranges[0] = range_hull(ranges[0], ranges[i]);
         return ranges[0];
     case EXPRESSION_CONVERT:
     case EXPRESSION_REINTERPRET:

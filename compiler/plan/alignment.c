@@ -58,7 +58,7 @@ static void add_pitches(Planner *planner, Strings *terms, const Array *array,
 
 static void require_multiples(Planner *planner, Strings *conditions, Strings terms, int multiple) {
     for (int i = 0; i < terms.count; i++)
-        add_once(planner, conditions,
+        add_once(planner->arena, conditions,
                  format(planner->arena, "!(%s & %d)", terms.items[i], multiple - 1));
 }
 
@@ -112,7 +112,9 @@ static void shorten_unaligned_runs(Planner *planner) {
 void define_skews(Planner *planner, const char *first_row) {
     Arena *arena = planner->arena;
     Movers movers = find_movers(planner);
-    for (int i = 0; i < movers.count && planner->pass->rank == 2 && planner->rows > 1; i++) {
+    for (int i = 0;
+         i < movers.count && planner->pass->rank == 2 && planner->rows > 1 && !planner->plan->rolls;
+         i++) {
         Mover mover = movers.items[i];
         const char *name = mover.array->name;
         if (mover.array->rank != 2 || scalar_size(mover.array->element.scalar) >= 4) continue;
@@ -130,6 +132,24 @@ void define_skews(Planner *planner, const char *first_row) {
         *(mover.window ? &mover.window->skew : &planner->plan->skews[mover.stream->index]) =
             skew + 1;
     }
+}
+
+/* Staging needs a group for each tile. */
+void define_staging(Planner *planner) {
+    PassPlan *plan = planner->plan;
+    int bytes = 0;
+    for (int i = 0; i < planner->pass->streams.count && !plan->sinks.count && !plan->rolls; i++) {
+        const Stream *stream = planner->pass->streams.items[i];
+        if (!plan->wide[i] || !stream->stored) continue;
+        bytes += type_size(stream->array->element);
+        plan->stages |= scalar_size(stream->array->element.scalar) < 4;
+    }
+    if (!plan->stages) return;
+    let(planner, "$stage", "$GROUP * $ROWS * $RUN * %s * %d", planner->sweeps.items[0].runs, bytes);
+    add_step(planner, KSPEC_DEFINE, "$STAGED",
+             "$ALIGNMENT == 1 && %s && $groups < $limit && $stage <= $local_memory / 2",
+             when_fixed(planner, "1", "0"));
+    add_step(planner, KSPEC_DEFINE, "$EXCHANGE", "$STAGED * $stage");
 }
 
 static void define_vectors(Planner *planner) {

@@ -8,9 +8,11 @@ enum {
 
     BLOCK_BYTES = 512, /* loaded in one step */
     MAX_ITEMS = 256,
+    ROLLED_ROWS = 32,
     ORDERED_BYTES = 64,
     CPU_STATE_BYTES = 8192,
     CPU_HELD_BYTES = 24 << 10,
+    CPU_TEMP_BYTES = 16 << 10, /* of each line */
     GPU_HELD_BYTES = 192,
 };
 
@@ -84,6 +86,15 @@ static bool rows_share_work(const Planner *planner) {
            (planner->reads_far && planner->plan->uses_grid);
 }
 
+static bool spans_planes(const Planner *planner) {
+    for (int i = 0; i < planner->plan->windows.count; i++) {
+        const Window *window = planner->plan->windows.items[i];
+        for (int axis = 0; axis < window->array->rank - 2; axis++)
+            if (window->axes[axis].high > window->axes[axis].low) return true;
+    }
+    return false;
+}
+
 static int64_t affordable_points(const Planner *planner, const Demand *columns) {
     Measure measure = planner->measure;
     int64_t cost = measure.cost + 4 * (int64_t)planner->plan->sinks.count + 1;
@@ -104,13 +115,16 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         /* Neighbours share most of a stencil's work. */
         if (!planner->reads_far && points > 1) points *= planner->plan->sinks.count ? 2 : 8;
         else if (planner->held_bytes && points > 1) points *= 2;
-        run = at_most(run, 8);
+        run = at_most(run, planner->plan->temp ? 4 : 8);
         /* As many rows as registers hold: narrow ones can be more. Rows that take several stores
          * are best sent soon. */
-        planner->rows = planner->reads_far && !planner->held_bytes ? 4
-                        : run * columns->loaded <= 8               ? 16
-                                                                   : 8;
-        if (run * columns->stored > WIDEST_ACCESS) planner->rows = planner->reads_far ? 4 : 2;
+        planner->rows = (planner->reads_far && !planner->held_bytes) || spans_planes(planner) ? 4
+                        : run * columns->loaded <= 8                                          ? 16
+                                                                                              : 8;
+        if (run * columns->stored > WIDEST_ACCESS && !planner->plan->temp) {
+            planner->staged_rows = planner->reads_far ? 0 : at_most(planner->rows, points / run);
+            planner->rows = planner->reads_far ? 4 : 2;
+        }
         while (run > columns->least && run * planner->held_bytes > GPU_HELD_BYTES) run /= 2;
         while (planner->rows > 2 && run * planner->rows > points) planner->rows /= 2;
     }
@@ -129,9 +143,14 @@ static void choose_gpu_block(Planner *planner) {
     Demand columns = {.least = 1}, rows = {.least = 1};
     Layout layout = planner->pass->layouts[FAMILY_GPU];
     find_demands(planner, &columns, &rows);
+    if (is_chain(planner->plan))
+        columns.loaded =
+            (columns.loaded + planner->plan->phase_count - 1) / planner->plan->phase_count;
     choose_default_block(planner, &columns, &rows);
     planner->points = power_up_to(affordable_points(planner, &columns));
     planner->run_bytes = planner->run[FAMILY_GPU] * (columns.loaded + 1);
+    planner->stored_bytes = planner->run[FAMILY_GPU] * columns.stored;
+    planner->twin_run = 2 * columns.least;
     if (!layout.item_columns) return;
     int most = at_most(MAX_ITEMS, 8 * (int64_t)planner->points),
         items = at_most(layout.item_columns, most);
@@ -169,13 +188,53 @@ static int choose_cpu_run(const Planner *planner) {
                       4096);
     for (int i = 0; i < planner->plan->sinks.count; i++) {
         const Sink *sink = planner->plan->sinks.items[i];
-        bool by_panels = needs_panels(sink);
+        bool by_panels =
+            planner->sweeps.items[sink->sweep].traversal == TRAVERSAL_PANELS && needs_panels(sink);
         if (!is_table(sink))
             run = at_most(at_most(run, by_panels ? 1024 : 256),
                           CPU_STATE_BYTES / type_size(sink->array->fed));
     }
+    if (planner->plan->temp)
+        run = at_most(run, CPU_TEMP_BYTES / type_size(planner->plan->temp->element));
     if (planner->held_bytes) run = at_most(run, CPU_HELD_BYTES / planner->held_bytes);
     return planner->pass->rank ? power_up_to(run) : 1;
+}
+
+static bool holds_own_point(const Window *window, const Stream *stream) {
+    for (int axis = 0; window->array == stream->array && axis < window->array->rank; axis++) {
+        struct WindowAxis reach = window->axes[axis];
+        if (reach.scale != 1 || reach.grid_axis != stream->pattern.grid_axis[axis] ||
+            reach.low > 0 || reach.high < 0)
+            return false;
+    }
+    return window->array == stream->array && window->loaded && window->phases >> stream->phase & 1;
+}
+
+static void read_streams_from_windows(Planner *planner) {
+    PassPlan *plan = planner->plan;
+    for (int i = 0; i < planner->pass->streams.count; i++) {
+        for (int k = 0; k < plan->windows.count && plan->wide[i]; k++) {
+            if (!holds_own_point(plan->windows.items[k], planner->pass->streams.items[i])) continue;
+            plan->wide[i] = false;
+            plan->sources[i] = plan->windows.items[k];
+        }
+    }
+}
+
+/* Twins take half the registers, and share less along a row, so their blocks can be twice as wide.
+ * A tall window gains more from a tall block. */
+static void widen_for_twins(Planner *planner) {
+    const PassPlan *plan = planner->plan;
+    bool widens = planner->run[FAMILY_GPU] == 8 && planner->rows >= 8 && !plan->fixes &&
+                  !planner->pass->layouts[FAMILY_GPU].item_columns;
+    for (int i = 0; i < plan->windows.count; i++) {
+        const Window *window = plan->windows.items[i];
+        widens =
+            widens && bytes_along(window) == 1 && window->axes[0].high - window->axes[0].low < 3;
+    }
+    if (!widens) return;
+    planner->run[FAMILY_GPU] = WIDEST_ACCESS;
+    planner->rows = 8;
 }
 
 void choose_blocks(Planner *planner) {
@@ -193,12 +252,21 @@ void choose_blocks(Planner *planner) {
         Window *window = plan->windows.items[i];
         if (!window->loaded) continue;
         if (!follows_columns(planner, window))
-            window->loaded = planner->rows == 1 && bytes_along(window) % 4 == 0;
+            /* Short lanes are loaded with their neighbours, which in a chain others may be storing.
+             */
+            window->loaded = planner->rows == 1 && bytes_along(window) % 4 == 0 &&
+                             (!is_chain(plan) || scalar_size(window->array->element.scalar) >= 4);
         else
             window->loaded =
                 (window->transposed ? planner->rows : run) * bytes_along(window) % 4 == 0;
         planner->transposes |= window->transposed;
     }
+    read_streams_from_windows(planner);
+    plan->rolls = planner->held_bytes && plan->only_tiles && !plan->windows.count;
+    if (plan->rolls && !planner->pass->layouts[FAMILY_GPU].item_columns)
+        planner->rows = ROLLED_ROWS;
+    if (run % planner->twin_run == 0) find_twins(planner);
+    if (plan->twin_body.count) widen_for_twins(planner);
     for (int i = 0; i < planner->sweeps.count; i++)
         plan->has_panels |= cpu_traversal(planner, &planner->sweeps.items[i]) == TRAVERSAL_PANELS;
     /* A stencil's rows are mostly in the cache already, and tables are slower than memory. */

@@ -60,14 +60,17 @@ static void describe_fold(Planner *planner, Sink *sink) {
         add_skeletons(planner, &instance->skeletons, "fold/plain_value");
     }
     add_skeletons(planner, &instance->skeletons, "fold/partials");
+    bool in_panels =
+        sink->kind == SINK_ROWS && planner->sweeps.items[sink->sweep].traversal == TRAVERSAL_PANELS;
     add_skeletons(planner, &instance->skeletons,
-                  sink->kind == SINK_WHOLE  ? "fold/whole"
-                  : sink->kind == SINK_ROWS ? "fold/rows"
-                                            : "fold/columns");
+                  sink->kind == SINK_WHOLE     ? "fold/whole"
+                  : sink->kind == SINK_COLUMNS ? "fold/columns"
+                  : in_panels                  ? "fold/panel_rows"
+                                               : "fold/row");
     sink->hooks = HOOK_START | HOOK_STEP | HOOK_MERGE |
-                  (sink->kind == SINK_WHOLE     ? HOOK_FINISH
-                   : sink->kind == SINK_COLUMNS ? HOOK_TURN
-                                                : 0);
+                  (sink->kind == SINK_WHOLE ? HOOK_FINISH
+                   : in_panels              ? 0
+                                            : HOOK_TURN);
 }
 
 /* The result's axes in the order in which the sweep counts its cells. */
@@ -119,12 +122,11 @@ static void bind_fold(Planner *planner, Sink *sink, const char **prepare_groups,
             depth, count, count);
 
     const char *data = sink->array->label;
-    if (label == data || equal(label, format(arena, "%s_0_", data)))
-        pass_buffer(planner, data, "data", "global u8 *", sink->array->name);
-    const char *offset = pass_numbers(planner, label, "layout", false, cells.offset),
+    pass_buffer(planner, data, "data", "global u8 *", sink->array->name);
+    const char *offset = pass_numbers(planner, label, "offset", false, cells.offset),
                *shape = "1, 0";
     if (cells.shape.count) {
-        shape = pass_numbers(planner, label, "shape", true, four(planner, cells.shape, "1"));
+        shape = pass_numbers(planner, label, "extents", true, four(planner, cells.shape, "1"));
         shape = format(
             arena, "%s, %s", shape,
             pass_numbers(planner, label, "strides", true, four(planner, cells.strides, "0")));

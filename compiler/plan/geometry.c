@@ -36,8 +36,10 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
     /* Chunks and panels outnumber the places, so that the device evens them out. */
     if (!has_sink(planner->plan, TABLE_SINKS) && sweep->traversal != TRAVERSAL_TILES)
         return format(planner->arena, "$units * min(%d / $GROUP, 32)",
-                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_PANELS ? 4 : 8));
-    return format(planner->arena, "$units * min(min(%d / $GROUP, 16), cover($points, $units * %s))",
+                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_CHUNKS          ? 8
+                                            : has_sink(planner->plan, 1U << SINK_COLUMNS) ? 1
+                                                                                          : 4));
+    return format(planner->arena, "$units * min(min(%d / $GROUP, 32), cover($points, $units * %s))",
                   GPU_ITEMS_PER_UNIT, by_length(planner, number(planner, GPU_GRAIN), "1"));
 }
 
@@ -117,6 +119,12 @@ static const char *last_extent(const Planner *planner) {
     return planner->extents.count ? planner->extents.items[planner->extents.count - 1] : "1";
 }
 
+/* Then chunks of whole rows need no totals. */
+static bool restarts_each_row(const Planner *planner) {
+    return planner->pass->rank > 1 && has_sink(planner->plan, 1U << SINK_SCAN) &&
+           !has_sink(planner->plan, 1U << SINK_LIST);
+}
+
 static Cut cut_chunks(Planner *planner, const Sweep *sweep, const char *limit,
                       const char *runs_in_step) {
     const char *columns = last_extent(planner);
@@ -125,6 +133,12 @@ static Cut cut_chunks(Planner *planner, const Sweep *sweep, const char *limit,
     const char *share =
         let(planner, name_in(planner, sweep, "share"), "cover(%s, %s * $GROUP * %s) * $GROUP * %s",
             runs, limit, runs_in_step, runs_in_step);
+    if (restarts_each_row(planner)) {
+        const char *row =
+            let(planner, name_in(planner, sweep, "row"), "max(cover(%s, $RUN), 1)", columns);
+        let(planner, share, "%s < %s ? %s : cover(%s, %s) * %s", share, row, share, share, row,
+            row);
+    }
     return (Cut){{share, runs, "0", "0"},
                  {"0", "0", "0"},
                  format(planner->arena, "cover(%s, %s)", runs, share)};
@@ -207,6 +221,37 @@ static Cut cut_panels(Planner *planner, const Sweep *sweep, const char *limit,
                  format(arena, "min(%s, %s)", panels, limit)};
 }
 
+static bool only_folds_rows(const PassPlan *plan) { return !has_sink(plan, ~(1U << SINK_ROWS)); }
+
+/* Rows are cut into pieces only if there are too few to fill the device. A chain makes do with
+ * fewer, since pieces would part its phases. */
+static Cut cut_rows(Planner *planner, const Sweep *sweep, const char *limit) {
+    Arena *arena = planner->arena;
+    const char *columns = format(arena, "max(%s, 1)", last_extent(planner));
+    const char *rows = product(planner, (Strings){planner->extents.items, planner->pass->rank - 1});
+    const char *side =
+        let(planner, name_in(planner, sweep, "side"),
+            "min($GROUP, power(2 * cover(%s, $RUN * %s) - 1))", columns, sweep->runs);
+    const char *bands =
+        let(planner, name_in(planner, sweep, "bands"), "cover(%s, $GROUP / %s)", rows, side);
+    const char *wanted = is_chain(planner->plan) ? format(arena, "%s >= $units ? 1 : cover(%s, %s)",
+                                                          bands, limit, bands)
+                                                 : format(arena, "cover(%s, %s)", limit, bands);
+    const char *step = format(arena, "%s * $RUN * %s", side, sweep->runs);
+    const char *length = let(planner, name_in(planner, sweep, "length"),
+                             "cover(%s, max(%s, 1) * %s) * %s", columns, wanted, step, step);
+    const char *tiles =
+        let(planner, name_in(planner, sweep, "tiles"), "cover(%s, %s)", columns, length);
+    const char *turns = let(planner, name_in(planner, sweep, "turns"), "%s * %s", bands, tiles);
+    if (only_folds_rows(planner->plan) && !planner->pass->layouts[FAMILY_GPU].groups)
+        limit = by_family(planner, number(planner, MOST_GROUPS), limit);
+    const char *share =
+        let(planner, name_in(planner, sweep, "share"), "cover(%s, max(%s, 1))", turns, limit);
+    return (Cut){{tiles, length, share, "0"},
+                 {rows, turns, "0"},
+                 format(arena, "cover(%s, %s)", turns, share)};
+}
+
 /* Chunks: a scan's totals need only each chunk's last row, and nobody needs those of the last
  * chunk. */
 static void follow_leader(Planner *planner, Sweep *sweep) {
@@ -223,7 +268,8 @@ static void follow_leader(Planner *planner, Sweep *sweep) {
     }
     sweep->cut =
         format(planner->arena, "$share, $runs, %d, 0", !has_sink(planner->plan, 1U << SINK_LIST));
-    let(planner, groups, "$groups - 1");
+    let(planner, groups, "%s",
+        restarts_each_row(planner) ? "$share % $row ? $groups - 1 : 0" : "$groups - 1");
 }
 
 /* The main sweep has nothing to do if its only sink went to a sweep of slices. */
@@ -241,8 +287,14 @@ static const char *guarded_groups(Planner *planner, const Sweep *sweep, const ch
 
 void lay_out_sweep(Planner *planner, Sweep *sweep) {
     Arena *arena = planner->arena;
-    sweep->runs =
-        by_family(planner, affordable(planner, runs_for(planner, sweep), BLOCK_COST / 2), "1");
+    const char *runs = affordable(planner, runs_for(planner, sweep), BLOCK_COST / 2);
+    /* Work-items side by side should move whole cache lines, even in short rows. Only long ones
+     * repay the registers of more than four runs. */
+    if (sweep->traversal == TRAVERSAL_ROWS)
+        runs = let(planner, name_in(planner, sweep, "along"),
+                   "min(min(%s, %s < $RUN << 12 ? 4 : 8), power(max(%s / ($RUN * 4), 1)))", runs,
+                   last_extent(planner), last_extent(planner));
+    sweep->runs = by_family(planner, runs, "1");
     if (sweep->totals) {
         follow_leader(planner, sweep);
         return;
@@ -253,7 +305,9 @@ void lay_out_sweep(Planner *planner, Sweep *sweep) {
 
     const char *limit =
         let(planner, name_in(planner, sweep, "limit"), "%s", group_limit(planner, sweep));
-    Cut cpu = cpu_traversal(planner, sweep) == TRAVERSAL_PANELS
+    bool by_rows = sweep->traversal == TRAVERSAL_ROWS;
+    Cut cpu = by_rows ? cut_rows(planner, sweep, limit)
+              : cpu_traversal(planner, sweep) == TRAVERSAL_PANELS
                   ? cut_panels(planner, sweep, limit, sweep->runs)
                   : cut_chunks(planner, sweep, limit, sweep->runs);
     Cut gpu = sweep->traversal == TRAVERSAL_TILES ? cut_tiles(planner, sweep, box, limit) : cpu;
@@ -267,7 +321,8 @@ void lay_out_sweep(Planner *planner, Sweep *sweep) {
         format(arena, "%s, %s", join(arena, steps, ", "),
                sweep->sliced ? own_name(planner, sweep->sliced->instance.label, "slices") : "1");
     let(planner, name_in(planner, sweep, "groups"), "%s",
-        guarded_groups(
-            planner, sweep,
-            format(arena, "($points ? %s : 0)", by_family(planner, gpu.groups, cpu.groups))));
+        guarded_groups(planner, sweep,
+                       by_rows ? cpu.groups
+                               : format(arena, "($points ? %s : 0)",
+                                        by_family(planner, gpu.groups, cpu.groups))));
 }

@@ -78,7 +78,7 @@ static Dependence examine(Finder *finder, const Expression *node, bool guarded) 
     }
     /* Panels would load it again for every row. */
     if (node->kind == EXPRESSION_READ && whole.on == ON_COLUMN &&
-        has_sink(finder->planner->plan, PANEL_SINKS))
+        has_sink(finder->planner->plan, PANEL_SINKS & ~(1U << SINK_ROWS)))
         whole.cost += WORTH_HOLDING;
     if (resamples && parts[0].on == ON_ROW && parts[1].on == ON_COLUMN) add_resampler(finder, node);
     else
@@ -144,14 +144,17 @@ static void fill_hold(const Finder *finder, Hold *hold, bool by_column) {
         if (wanted[i]) APPEND(needs.arena, hold->values, finder->found.items[i]);
 }
 
-void find_holds(Planner *planner) {
+static void find_phase_holds(Planner *planner, Phase *phase) {
     PassPlan *plan = planner->plan;
     Finder finder = {planner,
-                     .by_column = planner->pass->rank > 1 && !has_sink(plan, ORDERED_SINKS)};
-    if (!planner->pass->rank) return;
-    examine_block(&finder, planner->pass->body, false);
-    fill_hold(&finder, &plan->column_hold, true);
-    fill_hold(&finder, &plan->row_hold, false);
+                     .by_column = planner->pass->rank > 1 && !has_sink(plan, ORDERED_SINKS) &&
+                                  !is_chain(plan),
+                     .values = plan->held.count};
+    examine_block(&finder, phase->pass->body, false);
+    fill_hold(&finder, &phase->column_hold, true);
+    fill_hold(&finder, &phase->row_hold, false);
+    plan->holds_columns |= phase->column_hold.values.count > 0;
+    plan->holds_rows |= phase->row_hold.values.count > 0;
     for (int i = 0; i < finder.found.count; i++) {
         Held held = finder.found.items[i];
         if (held.let || (held.bilinear && !held.by_column)) continue;
@@ -159,4 +162,11 @@ void find_holds(Planner *planner) {
         planner->held_bytes += held.bilinear ? 2 * type_size(held.bilinear->type) + 12
                                              : held.by_column * type_size(held.node->type);
     }
+}
+
+void find_holds(Planner *planner) {
+    PassPlan *plan = planner->plan;
+    for (int i = 0; i < plan->phase_count && planner->pass->rank; i++)
+        if (plan->phases[i].pass->rank == planner->pass->rank)
+            find_phase_holds(planner, &plan->phases[i]);
 }

@@ -119,7 +119,6 @@ OpPlan *plan_op(Arena *arena, const Op *op) {
         for (int axis = 0; axis < op->passes.items[i]->rank; axis++)
             plan->bounds[i][axis] =
                 name_bound(&planner, op->passes.items[i]->bounds[axis], i, axis);
-    for (int i = 0; i < op->passes.count; i++)
-        plan_pass(&(Planner){.arena = arena, .op = plan, .steps = &plan->steps}, i);
+    for (int i = 0; i < op->passes.count;) i += plan_passes(arena, plan, i);
     return plan;
 }

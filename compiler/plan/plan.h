@@ -2,6 +2,7 @@
  *
  * A kernel is a traversal, which walks the grid, and sinks, which take what the body feeds. A pass
  * whose sinks cannot share one traversal has several sweeps; sweep 0 runs last and does the stores.
+ * Passes that are joined into one (see joins.c) are its phases.
  */
 #ifndef KSPEC_PLAN_PLAN_H
 #define KSPEC_PLAN_PLAN_H
@@ -44,6 +45,7 @@ typedef struct Window {
     bool loaded; /* a GPU loads its rows whole, before the body */
     const char *before, *after; /* words loaded on either side of a block's own */
     const char *skew;
+    unsigned phases; /* that read it, as bits */
 } Window;
 
 /* A value that is worked out once for a column or a row, or a `let` that such a value needs. */
@@ -61,6 +63,11 @@ typedef struct Hold {
     bool reads[MAX_STREAMS];
 } Hold;
 
+typedef struct Phase {
+    const Pass *pass;
+    Hold column_hold, row_hold;
+} Phase;
+
 typedef enum SinkKind {
     SINK_WHOLE,
     SINK_ROWS,
@@ -71,6 +78,13 @@ typedef enum SinkKind {
     SINK_COLUMN_SCAN,
     SINK_LIST
 } SinkKind;
+
+/* Sets of sink kinds. */
+enum {
+    TABLE_SINKS = 1 << SINK_HISTOGRAM | 1 << SINK_TABLE,
+    ORDERED_SINKS = 1 << SINK_SCAN | 1 << SINK_LIST,
+    PANEL_SINKS = 1 << SINK_ROWS | 1 << SINK_COLUMNS | 1 << SINK_COLUMN_SCAN
+};
 
 /* The hooks that a skeleton defines. */
 enum {
@@ -95,6 +109,7 @@ typedef struct Sink {
     Instance instance;
     Pattern pattern; /* folds: where the feeds go; column scans: the axes that they keep apart */
     int64_t feeds; /* at one point, at most; INT32_MAX if there is no bound */
+    int phase;
     int sweep, other_sweep; /* the other is for totals or slices; 0 if there is none */
     const char *active; /* when it takes feeds, in OpenCL C; NULL for always */
     unsigned hooks;
@@ -112,37 +127,49 @@ typedef struct Field {
 } Field;
 
 typedef struct PassPlan {
-    const Pass *pass;
+    const Pass *pass; /* with the streams and the bodies of all phases */
+    int first, phase_count; /* among the op's passes */
+    Phase *phases;
+    const Array *temp; /* that the first of two phases makes, and that is held */
+    Window *temp_window;
     const char *section;
     LIST(Window *) windows;
     LIST(SteadyLoop) loops;
     Variables fixed; /* those that steady loops depend on */
     bool fixes; /* it has FIXED variants, in which these are constants */
     HeldValues held;
-    Hold column_hold, row_hold;
+    bool holds_columns, holds_rows;
     bool even; /* it takes a coordinate's parity or half, so a GPU's blocks start at even ones */
     bool pairs; /* it halves the column, so a CPU takes two at a time */
+    Block twin_body; /* for two points at once, if they can share words; see twins.h */
     LIST(Sink *) sinks;
     LIST(Instance) binnings;
     Strings common; /* skeletons that the module prints once */
     bool wide[MAX_STREAMS]; /* moved a block at a time */
+    const Window *sources[MAX_STREAMS]; /* or else taken from a window's block; may be NULL */
     const char *skews[MAX_STREAMS]; /* see SKEW in common/words.cl; NULL if unknown */
     bool unrolls, uses_grid, slices, has_extra_sweeps;
-    bool only_tiles, has_panels; /* among its sweeps */
+    bool only_tiles, has_panels, has_rows; /* among its sweeps */
     bool moves_short_lanes; /* of less than a word, so blocks may lie at odd addresses */
+    bool takes_steps; /* a GPU walks some sweep in chunks or panels */
+    bool rolls; /* a GPU takes the rows of a block one at a time, in a loop */
+    bool stages; /* it has STAGED variants; see common/stage.cl */
     bool prefetches; /* a CPU asks for its streams a few runs ahead */
+    bool has_polynomials; /* functions that a skeleton writes out */
     bool serial; /* some sink is */
     bool independent; /* it has no private arrays or images */
     Strings parameters; /* of the kernels, after those of the traversal */
     LIST(Field) fields, images; /* OpenCL keeps images out of structs */
 } PassPlan;
 
+typedef LIST(PassPlan *) PassPlans;
+
 typedef struct OpPlan {
     const Op *op;
     Steps checks, steps;
     Map numbers; /* a SIZE or LET among the checks -> its position, as an int */
     const char *(*bounds)[MAX_RANK]; /* for each pass: a number, or the name of a check's value */
-    LIST(PassPlan *) passes;
+    PassPlans passes; /* one for each section of the steps */
     kspec_role roles[MAX_PARAMETERS]; /* by array index, as is the next */
     uint64_t may_alias[MAX_PARAMETERS]; /* bits count parameters */
     unsigned needs;
@@ -150,12 +177,19 @@ typedef struct OpPlan {
 
 OpPlan *plan_op(Arena *arena, const Op *op);
 
+static inline bool is_chain(const PassPlan *plan) { return plan->phase_count > 1 && !plan->temp; }
+/* "pass 2", or "passes 2 to 4". */
+const char *passes_text(Arena *arena, const PassPlan *plan);
+bool has_sink(const PassPlan *plan, unsigned kinds);
 /* As a kspec_scalar. */
 int runtime_scalar(Scalar scalar);
 /* Whether the constant loops in such a body are worth unrolling. */
 bool is_unrolled(Measure measure);
 bool runs_along_rows(const Pass *pass, const Stream *stream);
+/* Whether twins can be read from its words. */
+bool has_twins(const Window *window);
 bool halves_column(const Pass *pass, const Expression *node);
+void add_once(Arena *arena, Strings *list, const char *item);
 /* Whether kernels get the variable as an argument. */
 bool is_passed_in(const Variable *variable);
 /* The fewest decimal digits that give this value back. */

@@ -13,15 +13,13 @@ enum {
     BLOCK_COST = 8000 /* of the unrolled code of one step */
 };
 
-/* Sets of sink kinds. */
-enum {
-    TABLE_SINKS = 1 << SINK_HISTOGRAM | 1 << SINK_TABLE,
-    ORDERED_SINKS = 1 << SINK_SCAN | 1 << SINK_LIST,
-    PANEL_SINKS = 1 << SINK_ROWS | 1 << SINK_COLUMNS | 1 << SINK_COLUMN_SCAN
-};
-
 /* As in the skeletons. */
-typedef enum Traversal { TRAVERSAL_TILES, TRAVERSAL_CHUNKS, TRAVERSAL_PANELS } Traversal;
+typedef enum Traversal {
+    TRAVERSAL_TILES,
+    TRAVERSAL_CHUNKS,
+    TRAVERSAL_PANELS,
+    TRAVERSAL_ROWS
+} Traversal;
 
 typedef struct Sweep {
     Traversal traversal; /* a GPU's */
@@ -42,6 +40,8 @@ typedef struct Planner {
     Steps *steps; /* being written */
 
     /* The current pass. */
+    const char *unless; /* a formula for when a joined pass does its work; may be NULL */
+    int phase; /* being surveyed */
     PassPlan *plan;
     const Pass *pass;
     const char *const *bounds;
@@ -58,8 +58,13 @@ typedef struct Planner {
     bool reads_far, transposes; /* some read is in no window; some window is transposed */
     LIST(Sweep) sweeps;
     int run[FAMILY_COUNT], rows, runs; /* the last two are a GPU's, with tiles */
-    int points, run_bytes; /* that a GPU can afford in a step; loaded for a run */
+    int points; /* that a GPU can afford in a step */
+    int run_bytes, stored_bytes; /* loaded and stored for a run */
+    int staged_rows; /* in place of `rows`, at odd addresses; may be 0 */
+    int twin_run; /* the shortest whose halves are whole words */
     Steps arguments;
+    Map parameter_names;
+    int argument_bytes;
 } Planner;
 
 /* steps.c. `let` and `define` return the name. */
@@ -84,7 +89,7 @@ const char *pass_scratch(Planner *planner, const char *label, const char *word, 
                          const char *bytes);
 /* An initializer of a View. */
 const char *pass_view(Planner *planner, const Array *array, bool gathered);
-void add_once(Planner *planner, Strings *list, const char *item);
+
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) PRINTF_LIKE(3);
 void add_skeletons(Planner *planner, Strings *list, const char *names);
 
@@ -110,13 +115,16 @@ const char *when_fixed(Planner *planner, const char *fixed, const char *otherwis
 
 /* survey.c, ranges.c, holds.c, windows.c, reach.c */
 void survey_pass(Planner *planner);
+void find_sinks(Planner *planner);
 void add_variable(Arena *arena, Variables *list, Variable *variable);
-bool has_sink(const PassPlan *plan, unsigned kinds);
 void bound_variables(Arena *arena, Block body);
 void find_holds(Planner *planner);
 /* Works out how far steady loops stretch the windows, and whether the launch is FIXED. */
 void stretch_windows(Planner *planner);
 void find_window(Planner *planner, Expression *read);
+void stretch_window(Planner *planner, Window *window, int axis, Reach reach);
+/* With its stretch, if it has one. */
+Reach whole_reach(Planner *planner, struct WindowAxis axis);
 bool follows_columns(const Planner *planner, const Window *window);
 void choose_loaded_windows(Planner *planner);
 /* The part of a grid axis where no window leaves its array. */
@@ -127,10 +135,12 @@ void assign_sweeps(Planner *planner);
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep);
 
 void choose_blocks(Planner *planner);
+void find_twins(Planner *planner);
 int runs_for(const Planner *planner, const Sweep *sweep);
 void define_variant(Planner *planner);
 void define_alignments(Planner *planner);
 void define_skews(Planner *planner, const char *first_row);
+void define_staging(Planner *planner);
 void lay_out_sweep(Planner *planner, Sweep *sweep);
 const char *sweep_name(Planner *planner, int sweep, const char *word);
 
@@ -158,6 +168,16 @@ static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind
 static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }
 static inline bool needs_panels(const Sink *sink) { return PANEL_SINKS >> sink->kind & 1; }
 
-void plan_pass(Planner *planner, int index);
+/* joins.c, held_temp.c. The first two look at the passes from number `index` on. */
+int chain_length(Planner *planner, int index);
+const Array *temp_to_hold(Planner *planner, int index);
+void join_passes(Arena *arena, const Op *op, PassPlan *plan);
+/* After the survey. False if the temp is read in a way that cannot be held. */
+bool hold_temp(Planner *planner);
+/* A formula for the launches that hold it; NULL if all do. */
+const char *when_temp_is_held(Planner *planner);
+
+/* Plans the pass of this number, and any that join it. Returns how many it planned. */
+int plan_passes(Arena *arena, OpPlan *op, int index);
 
 #endif

@@ -16,9 +16,7 @@ typedef struct Stepper {
 } Stepper;
 
 static void widen(Range *ranges, const Range *other) {
-    for (int i = 0; i < SIZE_CLASSES; i++)
-        ranges[i] =
-            (Range){wide_min(ranges[i].low, other[i].low), wide_max(ranges[i].high, other[i].high)};
+    for (int i = 0; i < SIZE_CLASSES; i++) ranges[i] = range_hull(ranges[i], other[i]);
 }
 
 static void copy_ranges(Range *to, const Range *from) {

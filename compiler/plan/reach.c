@@ -46,8 +46,9 @@ void choose_loaded_windows(Planner *planner) {
                     (planner->plan->only_tiles || !follows_columns(planner, window) ? 2 : 1);
         window->transposed =
             last->grid_axis != planner->pass->rank - 1 && follows_columns(planner, window);
-        window->loaded = along && (!window->stretches || planner->plan->fixes) &&
-                         planner->plan->unrolls && !array->is_image && rows <= MAX_LOADED_ROWS &&
+        window->loaded = along && array != planner->plan->temp &&
+                         (!window->stretches || planner->plan->fixes) && planner->plan->unrolls &&
+                         !array->is_image && rows <= MAX_LOADED_ROWS &&
                          last->low >= -MAX_LOADED_OFFSET && last->high <= MAX_LOADED_OFFSET;
         window->before = number(planner, words_before(window));
         window->after = number(planner, words_after(window));
@@ -118,7 +119,8 @@ void stretch_windows(Planner *planner) {
     if (!plan->fixes) return;
     define_fixed(planner, conditions);
     for (int i = 0; i < plan->windows.count; i++)
-        if (plan->windows.items[i]->loaded) define_stretch(planner, plan->windows.items[i]);
+        if (plan->windows.items[i]->loaded || plan->windows.items[i] == plan->temp_window)
+            define_stretch(planner, plan->windows.items[i]);
 }
 
 /* The elements that a block's loads may touch on one axis, before steady loops stretch them. */
@@ -133,17 +135,23 @@ static struct WindowAxis loaded_reach(const Window *window, int axis) {
     return reach;
 }
 
+/* Points before the first whose reads stay inside. */
+static const char *margin(Planner *planner, struct WindowAxis reach) {
+    int64_t points = (reach.scale - 1 - reach.low) / reach.scale;
+    return number(planner, points > 0 ? points : 0);
+}
+
 void inner_bounds(Planner *planner, int grid_axis, const char **low, const char **high) {
     Arena *arena = planner->arena;
-    int64_t first = 0;
-    *low = NULL;
+    Strings lows = {0};
     for (int i = 0; i < planner->plan->windows.count; i++) {
         const Window *window = planner->plan->windows.items[i];
         const Array *array = window->array;
         for (int axis = 0; axis < array->rank; axis++) {
-            struct WindowAxis reach = loaded_reach(window, axis);
-            const char *room =
-                format(arena, "%s.shape%d - %lld", array->name, axis, (long long)reach.high);
+            struct WindowAxis reach = window->axes[axis], loaded = loaded_reach(window, axis);
+            const char *room = format(
+                arena, "%s.shape%d - %s", array->name, axis,
+                by_family(planner, number(planner, loaded.high), number(planner, reach.high)));
             if (!reach.scale && grid_axis == planner->pass->rank - 1)
                 *high = format(arena, "(%s > 0 ? %s : 0)", room, *high);
             if (reach.grid_axis != grid_axis) continue;
@@ -152,16 +160,18 @@ void inner_bounds(Planner *planner, int grid_axis, const char **low, const char 
             if (window->transposed && window->loaded && axis == array->rank - 1 && !back)
                 back = ahead =
                     format(arena, "($ALIGNMENT == 4) * cover(16, %d)", type_size(array->element));
+            const char *first = by_family(planner, margin(planner, loaded), margin(planner, reach));
             if (back) {
                 room = format(arena, "%s * (%s - %s)", reach.back ? "$near" : "1", room, ahead);
-                *low = larger(planner, *low,
-                              format(arena, "cover(%s - %lld, %lld)", back, (long long)reach.low,
-                                     (long long)reach.scale));
+                first = format(
+                    arena, "cover(%s - %s, %lld)", back,
+                    by_family(planner, number(planner, loaded.low), number(planner, reach.low)),
+                    (long long)reach.scale);
             }
-            if (first < (reach.scale - 1 - reach.low) / reach.scale)
-                first = (reach.scale - 1 - reach.low) / reach.scale;
+            if (!equal(first, "0")) add_once(arena, &lows, first);
             *high = format(arena, "min(%s, cover(%s, %lld))", *high, room, (long long)reach.scale);
         }
     }
-    *low = larger(planner, *low, number(planner, first));
+    *low = lows.count ? lows.items[0] : "0";
+    for (int i = 1; i < lows.count; i++) *low = larger(planner, *low, lows.items[i]);
 }

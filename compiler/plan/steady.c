@@ -33,12 +33,6 @@ typedef struct Bounded {
     Expression *model;
 } Bounded;
 
-static Expression *model_of(Arena *arena, const Expression *node, Range range) {
-    Expression *model = new_node(arena, EXPRESSION_CALL, node->type, node->span, 0, NULL);
-    model->range[ANY_SIZES] = model->range[SMALL_SIZES] = range;
-    return model;
-}
-
 static bool bound(Search *search, const Expression *node, Bounded *result);
 
 static bool bound_variable(Search *search, const Expression *node, Bounded *result) {
@@ -61,7 +55,7 @@ static bool bound_variable(Search *search, const Expression *node, Bounded *resu
     } else {
         return false;
     }
-    result->model = model_of(planner->arena, node, range);
+    result->model = unknown_node(planner->arena, node->type, range);
     return true;
 }
 
@@ -96,7 +90,7 @@ static bool bound(Search *search, const Expression *node, Bounded *result) {
     } else if (is_constant(node)) {
         result->reach.low = result->reach.high =
             integer_text(search->planner, node->values[0].integer);
-        result->model = model_of(arena, node, node->range[ANY_SIZES]);
+        result->model = unknown_node(arena, node->type, node->range[ANY_SIZES]);
     } else {
         int count = node->operands.count;
         if ((node->kind != EXPRESSION_OPERATION && node->kind != EXPRESSION_CONVERT) || count > 2)

@@ -70,7 +70,13 @@ const char *own_name(Planner *planner, const char *label, const char *word) {
 static const char *add_parameter(Planner *planner, const char *label, const char *word,
                                  const char *type, Step step) {
     const char *name = format(planner->arena, "%s%s", label, word);
-    APPEND(planner->arena, planner->plan->parameters, format(planner->arena, "%s%s", type, name));
+    const char *declaration = format(planner->arena, "%s%s", type, name);
+    /* A chain may read the result of one of its sinks. */
+    if (!map_claim(planner->arena, &planner->parameter_names, name)) return name;
+    APPEND(planner->arena, planner->plan->parameters, declaration);
+    Type value = type_named(replace(planner->arena, type, " ", ""));
+    int bytes = equal(type, "long4 ") || (value.lanes > 1 && type_size(value) > 8) ? 32 : 8;
+    planner->argument_bytes = (planner->argument_bytes + 2 * bytes - 1) / bytes * bytes;
     APPEND(planner->arena, planner->arguments, step);
     return name;
 }
@@ -146,8 +152,8 @@ void add_skeletons(Planner *planner, Strings *list, const char *names) {
     }
 }
 
-void add_once(Planner *planner, Strings *list, const char *item) {
+void add_once(Arena *arena, Strings *list, const char *item) {
     for (int i = 0; i < list->count; i++)
         if (equal(list->items[i], item)) return;
-    APPEND(planner->arena, *list, item);
+    APPEND(arena, *list, item);
 }

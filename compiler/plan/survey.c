@@ -61,12 +61,15 @@ static void note_expression(Visitor *visitor, Expression *node) {
     Planner *planner = visitor->context;
     if (node->variable) note_variable(planner, node->variable);
     note_parity(planner, node);
+    planner->plan->has_polynomials |= node->operation && node->operation->skeleton;
     if (node->binning) APPEND(planner->arena, planner->binnings, node->binning);
     if (!node->array) return;
     visit_expression(visitor, node->array->outside);
     if (node->array->role > ROLE_TEMP) return;
-    add_array(planner, &planner->viewed, node->array);
-    add_array(planner, &planner->gathered, node->array);
+    if (node->array != planner->plan->temp) {
+        add_array(planner, &planner->viewed, node->array);
+        add_array(planner, &planner->gathered, node->array);
+    }
     node->window = NULL;
     for (int i = 0; i < planner->held_reads.count; i++)
         if (planner->held_reads.items[i] == node) return;
@@ -101,6 +104,9 @@ static Sink *add_sink(Planner *planner, SinkKind kind, const Feeds *feeds) {
                    .array = feeds->array,
                    .instance.label = feeds->array->label,
                    .feeds = feeds->count};
+    while (feeds->array->feeder !=
+           planner->op->op->passes.items[planner->plan->first + sink->phase])
+        sink->phase++;
     APPEND(planner->arena, planner->plan->sinks, sink);
     return sink;
 }
@@ -173,6 +179,11 @@ static void add_sinks(Planner *planner, const Array *array) {
     for (int i = 0; i < feeds.statements.count; i++) feeds.statements.items[i]->sink = sink;
 }
 
+void find_sinks(Planner *planner) {
+    Arrays arrays = planner->op->op->arrays;
+    for (int i = 0; i < arrays.count; i++) add_sinks(planner, arrays.items[i]);
+}
+
 /* Dense arrays can be walked as one long row if fixed axes come only before and after the grid's.
  */
 static bool is_contiguous(const Stream *stream, int rank) {
@@ -183,7 +194,6 @@ static bool is_contiguous(const Stream *stream, int rank) {
 
 void survey_pass(Planner *planner) {
     const Pass *pass = planner->pass;
-    const Op *op = planner->op->op;
     bound_variables(planner->arena, pass->body);
     planner->measure = pass->measure;
 
@@ -191,9 +201,11 @@ void survey_pass(Planner *planner) {
     planner->plan->unrolls = is_unrolled(planner->measure);
     for (int i = 0; i < pass->streams.count; i++)
         add_array(planner, &planner->viewed, pass->streams.items[i]->array);
-    for (int i = 0; i < op->arrays.count; i++) add_sinks(planner, op->arrays.items[i]);
+    find_sinks(planner);
     find_holds(planner);
-    visit_block(&(Visitor){.expression = note_expression, .context = planner}, pass->body);
+    for (planner->phase = 0; planner->phase < planner->plan->phase_count; planner->phase++)
+        visit_block(&(Visitor){.expression = note_expression, .context = planner},
+                    planner->plan->phases[planner->phase].pass->body);
 
     planner->flattens =
         pass->rank > 1 && !planner->plan->uses_grid && !planner->plan->windows.count;

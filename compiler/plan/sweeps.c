@@ -58,6 +58,14 @@ static const char *activity(Planner *planner, const Sink *sink) {
                   sink->other_sweep);
 }
 
+/* Panels that only fold rows, in the grid's order, are better walked along them. */
+static bool walks_rows(const Planner *planner, int index) {
+    const Sweep *sweep = &planner->sweeps.items[index];
+    for (int axis = 0; axis < planner->pass->rank - 1; axis++)
+        if (sweep->order[axis] != axis) return false;
+    return sweep->traversal == TRAVERSAL_PANELS && sweep->stack_axes < 0 && !planner->held_bytes;
+}
+
 void assign_sweeps(Planner *planner) {
     PassPlan *plan = planner->plan;
     bool ordered = has_sink(plan, ORDERED_SINKS);
@@ -74,6 +82,12 @@ void assign_sweeps(Planner *planner) {
             plan->slices = true;
         }
     }
+    for (int i = 0; i < planner->sweeps.count; i++) {
+        Traversal *traversal = &planner->sweeps.items[i].traversal;
+        if (walks_rows(planner, i)) *traversal = TRAVERSAL_ROWS;
+        plan->has_rows |= *traversal == TRAVERSAL_ROWS;
+        plan->takes_steps |= *traversal == TRAVERSAL_CHUNKS || *traversal == TRAVERSAL_PANELS;
+    }
     plan->only_tiles = planner->sweeps.items[0].traversal == TRAVERSAL_TILES;
     plan->has_extra_sweeps = planner->sweeps.count > 1;
     for (int i = 0; i < plan->sinks.count; i++)
@@ -84,7 +98,8 @@ void assign_sweeps(Planner *planner) {
  * rows that a transposed read crosses in its cache. */
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
     if (sweep->traversal != TRAVERSAL_TILES) return sweep->traversal;
-    return planner->held_bytes || (planner->transposes && planner->pass->rank == 2)
+    return planner->held_bytes || planner->plan->temp ||
+                   (planner->transposes && planner->pass->rank == 2)
                ? TRAVERSAL_PANELS
                : TRAVERSAL_CHUNKS;
 }

@@ -174,6 +174,7 @@ static void describe_table(Planner *planner, Sink *sink) {
     add_setting(planner, instance, "#define SELF_ADD(count, amount) %scount, amount)",
                 is_long ? "ADD_WITH_CARRY(global, " : "atomic_add(");
     if (is_long) add_skeletons(planner, &planner->plan->common, "table/carry");
+    if (counts_bytes(sink)) add_skeletons(planner, &planner->plan->common, "common/words");
     sink->given = bind_binning(planner, array->binning, instance);
     add_skeletons(planner, &instance->skeletons,
                   "table/histogram_result table/cells table/histogram");

@@ -102,16 +102,22 @@ static Window *join_window(Planner *planner, const Window *found) {
     return window;
 }
 
-static void stretch(Planner *planner, Window *window, int axis, const Expression *offset) {
+void stretch_window(Planner *planner, Window *window, int axis, Reach reach) {
     Arena *arena = planner->arena;
     struct WindowAxis *stretched = &window->axes[axis];
-    Reach reach, *all = &stretched->stretched;
-    steady_reach(planner, offset, true, &reach);
+    Reach *all = &stretched->stretched;
     all->low = all->low ? format(arena, "min(%s, %s)", all->low, reach.low) : reach.low;
     all->high = larger(planner, all->high, reach.high);
     stretched->back = format(arena, "%s_back%d", window->label, axis);
     stretched->ahead = format(arena, "%s_ahead%d", window->label, axis);
     window->stretches = true;
+}
+
+Reach whole_reach(Planner *planner, struct WindowAxis axis) {
+    Reach reach = {number(planner, axis.low), number(planner, axis.high)};
+    return axis.back ? (Reach){format(planner->arena, "min(%s, %s)", reach.low, axis.stretched.low),
+                               larger(planner, reach.high, axis.stretched.high)}
+                     : reach;
 }
 
 void find_window(Planner *planner, Expression *read) {
@@ -137,8 +143,12 @@ void find_window(Planner *planner, Expression *read) {
         APPEND(planner->arena, offsets, index.offset);
     }
     Window *window = moving ? join_window(planner, &found) : NULL;
-    for (int axis = 0; window && axis < read->array->rank; axis++)
-        if (steady >> axis & 1) stretch(planner, window, axis, offsets.items[axis]);
+    for (int axis = 0; window && axis < read->array->rank; axis++) {
+        Reach reach;
+        if (steady >> axis & 1 && steady_reach(planner, offsets.items[axis], true, &reach))
+            stretch_window(planner, window, axis, reach);
+    }
+    if (window) window->phases |= 1U << planner->phase;
     read->window = window;
     read->offsets = offsets;
 }

@@ -56,8 +56,9 @@ kspec_status build_job(Job *job, Compiled *compiled) {
     return launch(job, compiled, KSPEC_LAUNCH(.build_only = 1));
 }
 
-/* Adds the time of a kernel that has ended to the op's and its pass's. Releases the event. */
-static void take_time(cl_event *event, double *seconds, int pass) {
+/* Adds the time of a kernel that has ended to the op's and its pass's; joined passes share it
+ * evenly. Releases the event. */
+static void take_time(cl_event *event, double *seconds, const PassPlan *plan) {
     cl_ulong start = 0, end = 0;
     if (!*event) return;
     clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
@@ -66,7 +67,8 @@ static void take_time(cl_event *event, double *seconds, int pass) {
     *event = NULL;
     double taken = end > start ? (double)(end - start) * 1e-9 : 0;
     seconds[0] += taken;
-    if (pass) seconds[pass] += taken;
+    for (int i = 1; plan && i <= plan->phase_count; i++)
+        seconds[plan->first + i] += taken / plan->phase_count;
 }
 
 kspec_status launch_job(Job *job, Compiled *compiled, double *seconds) {
@@ -76,10 +78,10 @@ kspec_status launch_job(Job *job, Compiled *compiled, double *seconds) {
     kspec_status status = launch(job, compiled, &options);
     kspec_status finished = kspec_finish(job->workbench->context);
     memset(seconds, 0, (compiled->op->passes.count + 1) * sizeof *seconds);
-    take_time(&done, seconds, 0);
-    for (int i = 0, pass = 0; i < compiled->plan->steps.count; i++) {
-        pass += compiled->plan->steps.items[i].action == KSPEC_SECTION;
-        take_time(&compiled->steps[i].event, seconds, pass);
+    take_time(&done, seconds, NULL);
+    for (int i = 0, section = -1; i < compiled->plan->steps.count; i++) {
+        section += compiled->plan->steps.items[i].action == KSPEC_SECTION;
+        take_time(&compiled->steps[i].event, seconds, compiled->plan->passes.items[section]);
     }
     return status ? status : finished;
 }

@@ -31,12 +31,19 @@ static void add_each(Arena *arena, Strings *list, const char *pattern, int64_t f
                replace(arena, pattern, "#", format(arena, "%lld", (long long)factor * *values)));
 }
 
+static bool has_tables(const OpPlan *plan, int pass) {
+    for (int i = 0; i < plan->passes.count; i++)
+        if (plan->passes.items[i]->first == pass && has_sink(plan->passes.items[i], TABLE_SINKS))
+            return true;
+    return false;
+}
+
 /* The values to try for a setting. NULL leaves it to the compiler. */
 static Strings choices_for(const Searcher *searcher, int pass, Key key) {
     Arena *arena = searcher->arena;
-    const PassPlan *plan = searcher->search->original.compiled->plan->passes.items[pass];
+
     int64_t units = (int64_t)kspec_context_device(searcher->workbench->context)->compute_units;
-    int rank = plan->pass->rank;
+    int rank = searcher->op->passes.items[pass]->rank;
     bool is_gpu = searcher->family == FAMILY_GPU;
     const char *outer = rank == 4 ? "1, 1, " : rank == 3 ? "1, " : "";
     Strings list = {0};
@@ -55,12 +62,10 @@ static Strings choices_for(const Searcher *searcher, int pass, Key key) {
     } else if (key == KEY_GROUPS) {
         add_each(arena, &list, "#", units, (const int[]){1, 2, 4, 8, 16, 64, 0});
     }
-    for (int i = 0; key == KEY_MERGE && !list.count && i < plan->sinks.count; i++)
-        if (plan->sinks.items[i]->kind == SINK_HISTOGRAM ||
-            plan->sinks.items[i]->kind == SINK_TABLE) {
-            APPEND(arena, list, "partials");
-            APPEND(arena, list, "atomic");
-        }
+    if (key == KEY_MERGE && has_tables(searcher->search->original.compiled->plan, pass)) {
+        APPEND(arena, list, "partials");
+        APPEND(arena, list, "atomic");
+    }
     if (list.count) APPEND(arena, list, NULL);
     return list;
 }

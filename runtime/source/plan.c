@@ -84,11 +84,23 @@ static kspec_status build_kernels(const Launch *launch) {
     return KSPEC_OK;
 }
 
+/* Kernels that join passes may have no use for a temp. */
+static bool is_passed(const Script *script, int parameter) {
+    const Step *section = NULL;
+    for (const Step *step = script->steps + script->check_count;
+         step < script->steps + script->step_count; step++) {
+        if (step->source->action == KSPEC_ARGUMENT && step->parameter == parameter)
+            section = step->section;
+        if (step->section == section && is_active_run(script, step)) return true;
+    }
+    return false;
+}
+
 static kspec_status lease_scratch(Launch *launch) {
     Script *script = &launch->loaded->script;
     for (int i = 0; i < script->op->parameter_count; i++) {
         kspec_array *view = &launch->loaded->views[i];
-        if (script->op->parameters[i].role == KSPEC_TEMP)
+        if (script->op->parameters[i].role == KSPEC_TEMP && is_passed(script, i))
             TRY(kspec_scratch_lease(launch->context, &launch->chain, kspec_view_span(view), false,
                                     &view->memory));
     }

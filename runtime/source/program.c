@@ -121,6 +121,15 @@ static kspec_status build(const kspec_context *context, Loaded *loaded, Program 
     return KSPEC_OK;
 }
 
+/* Its compute capability, which no macro tells a kernel.  */
+static cl_uint nvidia_generation(const kspec_device_info *device) {
+    enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
+    cl_uint major = 0;
+    if (device->is_gpu && strstr(device->platform, "NVIDIA"))
+        clGetDeviceInfo(device->device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    return major;
+}
+
 /* -w, because some drivers print warnings, and the runtime prints only when asked. The language is
  * left at its default, the latest 1.x: with -cl-std=CL1.2, PoCL 7 loses its image functions. */
 static kspec_status build_variant(const kspec_context *context, Loaded *loaded, const Step *run) {
@@ -139,9 +148,9 @@ static kspec_status build_variant(const kspec_context *context, Loaded *loaded, 
     program->section = run->section;
     program->define_count = (int)count;
     size_t used = (size_t)snprintf(
-        options, room, "-w %s-D%s",
+        options, room, "-w %s-DNVIDIA_GENERATION=%u -D%s",
         context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
-        run->section->source->name);
+        nvidia_generation(&context->device), run->section->source->name);
     for (const Step *step = run->section; step < run; step++) {
         if (!stands_at(step, KSPEC_DEFINE, run)) continue;
         program->defines[step->position] = step_integer(&loaded->script, step, 0);

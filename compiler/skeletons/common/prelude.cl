@@ -82,8 +82,17 @@ typedef long index_t;
 #define USUALLY(condition) (condition)
 #endif
 
-/* A u8 or u16 as f32. A GPU converts at a fraction of the speed at which it subtracts. */
-#define SMALL_TO_F32(a) (CPU ? (f32)(a) : as_float(0x4b000000u | (a)) - 0x1p23f)
+/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
+ * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */
+INLINE f32 small_to_f32(u32 a) {
+#if NVIDIA_GENERATION >= 9
+    f32 real;
+    __asm__("cvt.rn.f32.u32 %0, %1;" : "=f"(real) : "r"(a));
+    return real;
+#else
+    return CPU ? (f32)(i32)a : as_float(0x4b000000u | a) - 0x1p23f;
+#endif
+}
 
 /* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its
  * fmax. */
@@ -140,6 +149,11 @@ typedef struct {
     (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
                                             : AT_COLUMN(at) >> 1)
 
+/* Which of a held temp's lines has the row that is `below` the point's. */
+#define TEMP_LINE(at, below)                                                                       \
+    (((CPU ? (u32)((u64)(at).corner.row % TEMP_LINES) : (at).row) + (int)(below) + TEMP_BACK) %    \
+     TEMP_LINES)
+
 /* Where a work-item is in its traversal. */
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
@@ -147,12 +161,16 @@ typedef struct {
     int item, side; /* `side` work-items of a group sit next to each other in a row */
     int slice; /* of a table that is too large for one group */
     local u64 *exchange;
+    int right; /* its place among those side by side */
+    Point tile; /* tiles: where the first of them starts */
     Point corners[RUNS]; /* chunks, panels: the runs of this step */
     int counts[RUNS];
     i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* chunks: the first run of the last row */
     i64 panel;
+    bool is_top; /* of the panel */
+    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }

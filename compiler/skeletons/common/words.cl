@@ -21,19 +21,33 @@ INLINE u64 load_field(const u32 *words, int index, int size) {
            0xffffffffu >> (32 - 8 * size);
 }
 
-/* NVIDIA's compiler would shift and then mask, where one instruction picks a byte. */
+/* Each hexadecimal digit of `picks` names a byte: 0 to 3 in `a`, 4 to 7 in `b`. NVIDIA's compiler
+ * would shift and mask, where one instruction does it all. */
+INLINE u32 pick_bytes(u32 a, u32 b, u32 picks) {
+    u32 picked = 0;
 #ifdef __NV_CL_C_VERSION
-INLINE u32 load_byte(const u32 *words, int index) {
-    u32 byte;
-    __asm__("prmt.b32 %0, %1, 0, %2;"
-            : "=r"(byte)
-            : "r"(words[index / 4]), "r"(0x4440 + index % 4));
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(a), "r"(b), "r"(picks));
+#else
+    UNROLL for (int k = 0; k < 4; k++) {
+        const u32 pick = picks >> 4 * k;
+        picked |= ((pick & 4 ? b : a) >> 8 * (pick & 3) & 255) << 8 * k;
+    }
+#endif
+    return picked;
+}
+
+/* Byte `place`, from the least significant. */
+INLINE u32 byte_of(u32 word, u32 place) {
+#ifdef __NV_CL_C_VERSION
+    const u32 byte = pick_bytes(word, 0, 0x4440 + place);
     __builtin_assume(byte < 256);
     return byte;
-}
 #else
-#define load_byte(words, index) load_field(words, index, 1)
+    return word >> 8 * place & 255;
 #endif
+}
+
+#define load_byte(words, index) byte_of((words)[(index) / 4], BYTE_SHIFT((index) % 4, 1) / 8)
 
 /* Fields are stored in order. */
 INLINE void store_field(u32 *words, int index, int size, u64 bits) {

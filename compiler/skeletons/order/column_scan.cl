@@ -34,6 +34,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         global u8 *to = SELF_address(given, walk->corners[slot]);
         const int count = walk->counts[slot];
+        if (!TOTALS) PREFETCH(to + given->result.pitch[RANK - 2], count * (int)sizeof(SELF_Value));
         VECTORIZE EACH_COLUMN (k, count) {
             const SELF_Value before = state->running[k].value;
             SELF_absorb(&state->running[k], state->values[slot][k]);

@@ -24,6 +24,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     const SELF_Value carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     SELF_Value running = SELF_identity();
+    PREFETCH((global u8 *)(to + 2 * RUN), count * (int)sizeof(SELF_Value));
     UNROLL_BY_8 for (int k = 0; k < count; k++) {
         const SELF_Value next = SELF_join(running, state->values[0][k]);
         to[k] = SELF_join(carry, SELF_EXCLUSIVE ? running : next);

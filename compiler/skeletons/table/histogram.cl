@@ -5,12 +5,12 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % SELF_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k % SELF_STRIDE < SELF_LANES) bytes |=
-        (u32)(u8)samples[k % SELF_STRIDE] << 8 * k;
-    bytes = SELF_STRIDE == 1 ? (u8)samples[0] : rotate(bytes, 32 - 8 * turn);
-    UNROLL for (u32 k = 0; k < SELF_STRIDE; k++)
-        SELF_put(given, state, (bytes >> 8 * k & 255) * SELF_STRIDE, (turn + k) % SELF_STRIDE,
-                 item / SELF_STRIDE, 1);
+    UNROLL for (int k = 0; k < 4; k++) if (k < SELF_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < SELF_STRIDE; k++) {
+        const u32 channel = (turn + k) % SELF_STRIDE,
+                  key = SELF_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        SELF_put(given, state, key * SELF_STRIDE, channel, item / SELF_STRIDE, 1);
+    }
 #else
     UNROLL for (int channel = 0; channel < SELF_LANES; channel++) {
         if (!SELF_BYTES && !SELF_holds(&given->bins, samples[channel])) continue;

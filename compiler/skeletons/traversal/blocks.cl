@@ -5,17 +5,32 @@
 #endif
 
 #if !CPU
+INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    enter_row(IN_CONTEXT, corner, row, RUN);
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
+#endif
+#if TWINS
+    UNROLL for (int column = 0; column < RUN / 2; column++)
+        visit_twins(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+#else
+    UNROLL for (int column = 0; column < RUN; column++)
+        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
+#endif
+}
+
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
-    UNROLL for (int row = 0; row < ROWS; row++) {
-        enter_row(IN_CONTEXT, corner, row, RUN);
-        UNROLL for (int column = 0; column < RUN; column++)
-            visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
-#if HOLDS_COLUMNS
-        store_row(IN_CONTEXT, block, corner, row); /* a tall block needs the registers */
-#endif
+#if ROLLS
+    /* Its rows share only what is held, and written out they would overflow the instruction cache.
+     */
+    ROLLED for (int row = 0; row < ROWS; row++, corner.row++) {
+        if (row > 0) load_all(IN_CONTEXT, block, corner);
+        visit_row(IN_CONTEXT, block, corner, 0, slot);
+        store_row(IN_CONTEXT, block, corner, 0);
     }
-#if !HOLDS_COLUMNS
+#else
+    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);
     UNROLL for (int row = 0; row < ROWS; row++) store_row(IN_CONTEXT, block, corner, row);
 #endif
 }
@@ -23,10 +38,13 @@ INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
     enter_row(IN_CONTEXT, corner, 0, count);
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, RIM}, count);
+#endif
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 
-#if !ONLY_TILES
+#if TAKES_STEPS
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];

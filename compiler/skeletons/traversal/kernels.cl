@@ -27,6 +27,9 @@ KERNEL(visit_grid) {
 #if MERGES
 KERNEL(merge_results) {
     ENTER(1);
+#if CHAINED
+    walk->phase = FIRST_PHASE;
+#endif
     merge_all(IN_CONTEXT);
 }
 #endif

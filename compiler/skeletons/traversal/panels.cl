@@ -18,6 +18,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+#if HOLDS_TEMP
+        walk->is_top = true;
+#endif
         enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {

@@ -2,6 +2,7 @@
 #define TILES 0
 #define CHUNKS 1
 #define PANELS 2
+#define WHOLE_ROWS 3
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
@@ -18,6 +19,22 @@ INLINE bool is_inner_row(const Walk *walk, Point at) {
            at.plane < walk->high.plane && at.volume >= walk->low.volume &&
            at.volume < walk->high.volume;
 }
+
+/* The points of a run that need no border. */
+INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, int *to) {
+    *to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)count) : 0;
+    *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
+}
+
+#if !INDEPENDENT
+#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
+#else
+#if WAITS
+#define AT_ONCE VECTORIZE_TWICE /* a long sum or a polynomial waits on each of its steps */
+#else
+#define AT_ONCE VECTORIZE
+#endif
+#endif
 
 /* Works out what the first `count` points of a run share with those below them. */
 INLINE void enter_columns(CONTEXT, Point corner, int count) {

@@ -1,13 +1,3 @@
-#if !INDEPENDENT
-#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
-#else
-#if STEADY
-#define AT_ONCE VECTORIZE_TWICE /* a long sum waits on each of its additions */
-#else
-#define AT_ONCE VECTORIZE
-#endif
-#endif
-
 #if CPU
 /* Points that need no border, in a tight loop. */
 INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
@@ -36,19 +26,21 @@ INLINE void visit_runs(CONTEXT) {
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
 #if WINDOWS
-    to = is_inner_row(walk, corner) ? clamp(walk->high.column - corner.column, 0L, (i64)to) : 0;
-    from = clamp(walk->low.column - corner.column, 0L, (i64)to);
+    find_inside(walk, corner, count, &from, &to);
 #endif
 #if PAIRS
     to &= -2, from = min(from + from % 2, to);
 #endif
 #if PREFETCHES
     Point later = corner;
-    if (TRAVERSAL == CHUNKS) later.column += 2 * RUN;
+    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
+#if HOLDS_TEMP
+    hold_temp(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, RIM}, count);
+#endif
     visit_inside(IN_CONTEXT, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});

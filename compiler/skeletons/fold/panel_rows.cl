@@ -1,4 +1,4 @@
-/* Folds along rows: each row offers one partial for each panel that it crosses. */
+/* Folds along rows, in panels: each row offers one partial for each panel that it crosses. */
 typedef struct {
     SELF_Tally slots[RUNS];
 } SELF_State;
