@@ -1,6 +1,7 @@
 #include "context.h"
 
 #include "edges.h"
+#include "nvidia.h"
 #include "pinned.h"
 #include "profile.h"
 #include "program.h"
@@ -67,6 +68,10 @@ static kspec_status create(kspec_context **result, bool adopted, const char *dev
     context->references = 1;
     context->adopted = adopted;
     kspec_status status = adopted ? adopt_queue(context, queue) : open_device(context, device);
+    if (!status)
+        status =
+            kspec_opencl(kspec_nvidia_generation(&context->device, &context->nvidia_generation),
+                         "query the device");
     if (!status) status = apply_settings(context);
     if (status) kspec_release(context);
     else *result = context;

@@ -10,6 +10,7 @@ struct kspec_context {
     cl_command_queue queue;
     cl_command_queue_properties queue_properties;
     kspec_device_info device;
+    cl_uint nvidia_generation;
     bool cpu_family, adopted, profiling, prints_profile;
 
     Lock lock;

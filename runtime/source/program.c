@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "array.h"
+#include "nvidia.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,6 +113,8 @@ static kspec_status build(const kspec_context *context, Loaded *loaded, Program 
         clCreateProgramWithSource(context->handle, pieces, (const char **)source, NULL, &code);
     if (code == CL_SUCCESS)
         code = clBuildProgram(program->handle, 1, &context->device.device, options, NULL, NULL);
+    if (code == CL_SUCCESS && context->nvidia_generation >= 9 && !loaded->script.op->extern_kernel)
+        code = kspec_nvidia_rebuild(context, &program->handle);
     kspec_status status = kspec_opencl(code, "build its kernels");
     if (status == KSPEC_BUILD_FAILED) append_log(context, loaded->script.op, program->handle);
     if (status) free_program(program);
@@ -119,15 +122,6 @@ static kspec_status build(const kspec_context *context, Loaded *loaded, Program 
     program->next = loaded->programs;
     loaded->programs = program;
     return KSPEC_OK;
-}
-
-/* Its compute capability, which no macro tells a kernel.  */
-static cl_uint nvidia_generation(const kspec_device_info *device) {
-    enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
-    cl_uint major = 0;
-    if (device->is_gpu && strstr(device->platform, "NVIDIA"))
-        clGetDeviceInfo(device->device, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
-    return major;
 }
 
 /* -w, because some drivers print warnings, and the runtime prints only when asked. The language is
@@ -150,7 +144,7 @@ static kspec_status build_variant(const kspec_context *context, Loaded *loaded, 
     size_t used = (size_t)snprintf(
         options, room, "-w %s-DNVIDIA_GENERATION=%u -D%s",
         context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
-        nvidia_generation(&context->device), run->section->source->name);
+        context->nvidia_generation, run->section->source->name);
     for (const Step *step = run->section; step < run; step++) {
         if (!stands_at(step, KSPEC_DEFINE, run)) continue;
         program->defines[step->position] = step_integer(&loaded->script, step, 0);

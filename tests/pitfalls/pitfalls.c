@@ -40,6 +40,13 @@ static void names_that_drivers_reserve_are_free(void **state) {
     assert_int_equal(above, 3);
 }
 
+/* Newer NVIDIA GPUs need the runtime's help with this. */
+static void a_minus_survives_among_three_extremes(void **state) {
+    int32_t extremes[4];
+    assert_ok(pitfalls_negated_host(*state, (int32_t[]){1, 5, 2, 1, -5, 2}, extremes, 2));
+    assert_values(int32_t, extremes, -5, 2, 1, 5);
+}
+
 static void every_byte_survives_an_image(void **state) {
     uint8_t values[256], copy[256], bytes[256];
     if (!kspec_context_device(*state)->has_images) skip();
@@ -63,6 +70,7 @@ int main(int count, char **words) {
         cmocka_unit_test(scratch_from_an_earlier_launch_of_the_same_size_never_shows),
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(names_that_drivers_reserve_are_free),
+        cmocka_unit_test(a_minus_survives_among_three_extremes),
         cmocka_unit_test(every_byte_survives_an_image),
         cmocka_unit_test(whole_coordinates_land_on_texels),
     };

@@ -1,11 +1,11 @@
 kernspec_add_library(runtime_ops SPECS specs/sample.kspec specs/foreign.kspec)
 
 find_package(Threads REQUIRED)
-foreach(subject arrays devices externs formulas images no_driver overlap profile queues refusals
+foreach(subject arrays devices externs formulas images no_driver nvidia overlap profile queues refusals
                 resolver threads transfers)
   add_executable(test_runtime_${subject} ${subject}.c)
   target_link_libraries(test_runtime_${subject} PRIVATE testing)
-  if(subject MATCHES "^(formulas|overlap|resolver)$")
+  if(subject MATCHES "^(formulas|nvidia|overlap|resolver)$")
     # A shared runtime hides these parts, so they are compiled in.
     target_link_libraries(test_runtime_${subject} PRIVATE runtime_internals)
   else()
@@ -19,7 +19,7 @@ foreach(subject arrays devices externs formulas images no_driver overlap profile
   set_tests_properties(${name} PROPERTIES LABELS runtime TIMEOUT 300)
 endforeach()
 
-set(internals error.c formula.c number.c overlap.c resolve.c script.c view.c)
+set(internals error.c formula.c number.c nvidia.c overlap.c resolve.c script.c view.c)
 list(TRANSFORM internals PREPEND "${PROJECT_SOURCE_DIR}/runtime/source/")
 add_library(runtime_internals OBJECT ${internals})
 set_target_properties(runtime_internals PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
