@@ -11,6 +11,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double f64;
 #endif
 
 typedef uchar u8;
@@ -45,12 +46,14 @@ typedef long index_t;
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
+#define NATIVE(function, suffix) __builtin_##function##suffix
 #else
 #define VECTORIZE
 #define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
+#define NATIVE(function, suffix) function
 #endif
 #if defined(__clang__) || defined(__NV_CL_C_VERSION)
 #define USUALLY(condition) __builtin_expect(condition, 1)
@@ -417,6 +420,36 @@ INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
     return view->data + (i64)i0 * size;
 }
 
+INLINE f32 min_f32(f32 a, f32 b) { return NATIVE(fmin, f)(a, b); }
+
+INLINE f32 max_f32(f32 a, f32 b) { return NATIVE(fmax, f)(a, b); }
+
+INLINE global u8 *address_0d(const View *view, int size) { return view->data; }
+
+#ifdef cl_khr_fp64
+INLINE i64 bin_among_f32_edges(f64 a, f64 low, f64 high, i64 bins, f64 step, bool closed) {
+    const f64 top = (f32)high;
+    if (!(a >= (f32)(low + 0 * step) && (closed ? a <= top : a < top))) return -1;
+    const f32 guess = (f32)(a - low) / (f32)step;
+    i32 first = 0, last = (i32)bins - 1, next = guess >= 0 && guess < (f32)last ? (i32)guess :
+        last;
+    if (a >= (f32)(low + next * step)) first = next++;
+    else last = --next;
+    while (first < last) {
+        if (a >= (f32)(low + next * step)) first = next;
+        else last = next - 1;
+        next = first + (last - first + 1) / 2;
+    }
+    return first;
+}
+#endif
+
+#ifdef cl_khr_fp64
+INLINE i64 closed_bin_f32_f64_i64_f64(f32 a, f64 b, f64 c, i64 d, f64 e) {
+    return bin_among_f32_edges(a, b, c, d, e, true);
+}
+#endif
+
 /* ---- gray, pass 1 of 1 */
 #ifdef PASS_gray_1
 #define RANK 2
@@ -424,6 +457,7 @@ INLINE global u8 *near_address_1d(const View *view, int size, index_t i0) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -716,6 +750,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -1007,6 +1042,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -1300,6 +1336,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -1593,6 +1630,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -1886,6 +1924,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -2190,6 +2229,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -2477,6 +2517,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -2776,6 +2817,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 1
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -3082,6 +3124,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 1
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -3376,6 +3419,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 0
 #define MERGES 1
 #define USES_TILES 1
@@ -3664,6 +3708,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -3956,6 +4001,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -4249,6 +4295,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 1
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -4578,6 +4625,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -4906,6 +4954,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 1
 #define SLICING 0
 #define PREFETCHES 0
+#define HOLDS_ROWS 0
 #define PREPARES 1
 #define MERGES 1
 #define USES_TILES 1
@@ -5198,6 +5247,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define HOLDS_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 0
@@ -5520,6 +5570,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define HOLDS_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
@@ -5599,6 +5650,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
+#define HOLDS_ROWS 0
 #define PREPARES 0
 #define MERGES 0
 #define USES_TILES 1
@@ -5673,6 +5725,706 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 }
 #endif
 
+/* ---- spanning, pass 1 of 2 */
+#ifdef PASS_spanning_1
+#define RANK 1
+#define INDEPENDENT 1
+#define SERIAL 0
+#define SLICING 0
+#define PREFETCHES 1
+#define HOLDS_ROWS 0
+#define PREPARES 0
+#define MERGES 1
+#define USES_TILES 1
+#define TAKES_STEPS 0
+
+enum { least_LANES = 1, least_ROUNDS = 0, least_SERIAL = 0 };
+enum { least_ACCUMULATES = 0 };
+typedef f32 least_Fed;
+typedef f32 least_Value;
+#define least_identity() ((least_Value)INFINITY)
+#define least_join min_f32
+
+typedef struct {
+    least_Value value;
+} least_Total;
+
+INLINE least_Total least_nothing(void) { return (least_Total){least_identity()}; }
+
+INLINE void least_absorb(least_Total *total, least_Value value) {
+    total->value = least_join(total->value, value);
+}
+
+/* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
+ * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
+ * CPU drivers would take minutes to compile. */
+INLINE least_Value least_across(const Walk *walk, least_Value value, int spacing) {
+#if GROUP > 1
+    local least_Value *values = (local least_Value *)walk->exchange;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
+    values[walk->item] = value;
+    SYNC();
+    if (walk->item < leaders) {
+        for (int k = walk->item + leaders; k < GROUP; k += leaders)
+            value = least_join(value, values[k]);
+        values[walk->item] = value;
+    }
+    SYNC();
+    value = values[first];
+    for (int k = first + spacing; k < leaders; k += spacing) value = least_join(value, values[k]);
+    SYNC();
+#endif
+    return value;
+}
+
+/* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop
+ * over a run vectorizes. */
+#define least_WIDTH (CPU && !least_SERIAL ? RUN : 1)
+
+typedef struct {
+    least_Value recent[least_WIDTH];
+    least_Total total;
+    int steps;
+} least_Tally;
+
+INLINE void least_clear(least_Tally *tally) {
+    VECTORIZE for (int k = 0; k < least_WIDTH; k++) tally->recent[k] = least_identity();
+    tally->total = least_nothing();
+    tally->steps = 0;
+}
+
+INLINE void least_add(least_Tally *tally, Place at, least_Value value) {
+    least_Value *recent = &tally->recent[least_WIDTH > 1 ? at.column : 0];
+    if (least_SERIAL) least_absorb(&tally->total, value);
+    else *recent = least_join(*recent, value);
+}
+
+/* Joins the first `from` recent values into the first `to`. */
+INLINE void least_shrink(least_Value *recent, int from, int to) {
+    VECTORIZE for (int k = 0; k < to; k++) {
+        least_Value value = recent[k];
+        UNROLL for (int other = to; other < from; other += to) {
+            value = least_join(value, recent[k + other]);
+            recent[k + other] = least_identity();
+        }
+        recent[k] = value;
+    }
+}
+
+/* Moves the recent values, of which at most `used` were fed, into the total. */
+INLINE least_Value least_settle(least_Tally *tally, i64 used) {
+    least_Value *recent = tally->recent;
+    if (least_WIDTH > 64 && used > 64) least_shrink(recent, least_WIDTH, 64);
+    if (least_WIDTH > 8 && used > 8) least_shrink(recent, least_WIDTH < 64 ? least_WIDTH : 64, 8);
+    if (least_WIDTH > 1) least_shrink(recent, least_WIDTH < 8 ? least_WIDTH : 8, 1);
+    if (!least_SERIAL) least_absorb(&tally->total, recent[0]);
+    recent[0] = least_identity();
+    return tally->total.value;
+}
+
+INLINE void least_tick(least_Tally *tally, const Walk *walk) {
+    if (least_ROUNDS && ++tally->steps % SETTLING == 0) least_settle(tally, walk->extent.column);
+}
+
+typedef least_Value least_Result;
+
+INLINE least_Value least_lift(const Walk *walk, Place at, least_Fed fed) { return fed; }
+
+INLINE void least_write(global least_Result *result, least_Value value) {
+    *result = least_ACCUMULATES ? least_join(*result, value) : value;
+}
+
+/* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.
+ * With a depth of 1 they go straight to the result. */
+typedef struct {
+    global u8 *result;
+    long4 shape, strides;
+    global least_Value *partials;
+    long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
+} least_Given;
+
+INLINE void least_deliver(const least_Given *given, i64 cell, least_Value value) {
+    least_write(
+        (global least_Result *)(given->result + cell_offset(given->shape, given->strides, cell)),
+        value);
+}
+
+INLINE void least_offer(const least_Given *given, i64 cell, i64 partial, least_Value value) {
+    if (given->merging.y == 1) least_deliver(given, cell, value);
+    else given->partials[partial] = value;
+}
+
+INLINE void least_merge(const least_Given *given, const Walk *walk) {
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
+              distance = max(given->merging.z, 1L);
+    const int together = given->merging.w, sharers = GROUP / together,
+              share = walk->item / together;
+    i64 first = walk->group * together;
+    do {
+        const i64 cell = first + walk->item % together;
+        const i64 base = cell / distance * depth * distance + cell % distance;
+        least_Total total = least_nothing();
+        for (i64 k = share; k < depth && cell < cells && share < sharers; k += sharers)
+            least_absorb(&total, given->partials[base + k * distance]);
+        const least_Value value = least_across(walk, total.value, together);
+        if (share == 0 && cell < cells) least_deliver(given, cell, value);
+        first += walk->groups * together;
+    } while (first < cells);
+}
+
+/* Folds the whole grid into one value: each group offers one partial. */
+typedef least_Tally least_State;
+
+INLINE void least_start(const least_Given *given, least_State *state, const Walk *walk) {
+    least_clear(state);
+}
+
+INLINE void least_feed(const least_Given *given, least_State *state, const Walk *walk, Place at,
+                      least_Fed fed) {
+    least_add(state, at, least_lift(walk, at, fed));
+}
+
+INLINE void least_step(const least_Given *given, least_State *state, const Walk *walk) {
+    least_tick(state, walk);
+}
+
+INLINE void least_finish(const least_Given *given, least_State *state, const Walk *walk) {
+    const least_Value value = least_across(walk, least_settle(state, RUN), 1);
+    if (walk->item == 0) least_offer(given, 0, walk->group, value);
+}
+
+enum { most_LANES = 1, most_ROUNDS = 0, most_SERIAL = 0 };
+enum { most_ACCUMULATES = 0 };
+typedef f32 most_Fed;
+typedef f32 most_Value;
+#define most_identity() ((most_Value)-INFINITY)
+#define most_join max_f32
+
+typedef struct {
+    most_Value value;
+} most_Total;
+
+INLINE most_Total most_nothing(void) { return (most_Total){most_identity()}; }
+
+INLINE void most_absorb(most_Total *total, most_Value value) {
+    total->value = most_join(total->value, value);
+}
+
+/* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
+ * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
+ * CPU drivers would take minutes to compile. */
+INLINE most_Value most_across(const Walk *walk, most_Value value, int spacing) {
+#if GROUP > 1
+    local most_Value *values = (local most_Value *)walk->exchange;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
+    values[walk->item] = value;
+    SYNC();
+    if (walk->item < leaders) {
+        for (int k = walk->item + leaders; k < GROUP; k += leaders)
+            value = most_join(value, values[k]);
+        values[walk->item] = value;
+    }
+    SYNC();
+    value = values[first];
+    for (int k = first + spacing; k < leaders; k += spacing) value = most_join(value, values[k]);
+    SYNC();
+#endif
+    return value;
+}
+
+/* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop
+ * over a run vectorizes. */
+#define most_WIDTH (CPU && !most_SERIAL ? RUN : 1)
+
+typedef struct {
+    most_Value recent[most_WIDTH];
+    most_Total total;
+    int steps;
+} most_Tally;
+
+INLINE void most_clear(most_Tally *tally) {
+    VECTORIZE for (int k = 0; k < most_WIDTH; k++) tally->recent[k] = most_identity();
+    tally->total = most_nothing();
+    tally->steps = 0;
+}
+
+INLINE void most_add(most_Tally *tally, Place at, most_Value value) {
+    most_Value *recent = &tally->recent[most_WIDTH > 1 ? at.column : 0];
+    if (most_SERIAL) most_absorb(&tally->total, value);
+    else *recent = most_join(*recent, value);
+}
+
+/* Joins the first `from` recent values into the first `to`. */
+INLINE void most_shrink(most_Value *recent, int from, int to) {
+    VECTORIZE for (int k = 0; k < to; k++) {
+        most_Value value = recent[k];
+        UNROLL for (int other = to; other < from; other += to) {
+            value = most_join(value, recent[k + other]);
+            recent[k + other] = most_identity();
+        }
+        recent[k] = value;
+    }
+}
+
+/* Moves the recent values, of which at most `used` were fed, into the total. */
+INLINE most_Value most_settle(most_Tally *tally, i64 used) {
+    most_Value *recent = tally->recent;
+    if (most_WIDTH > 64 && used > 64) most_shrink(recent, most_WIDTH, 64);
+    if (most_WIDTH > 8 && used > 8) most_shrink(recent, most_WIDTH < 64 ? most_WIDTH : 64, 8);
+    if (most_WIDTH > 1) most_shrink(recent, most_WIDTH < 8 ? most_WIDTH : 8, 1);
+    if (!most_SERIAL) most_absorb(&tally->total, recent[0]);
+    recent[0] = most_identity();
+    return tally->total.value;
+}
+
+INLINE void most_tick(most_Tally *tally, const Walk *walk) {
+    if (most_ROUNDS && ++tally->steps % SETTLING == 0) most_settle(tally, walk->extent.column);
+}
+
+typedef most_Value most_Result;
+
+INLINE most_Value most_lift(const Walk *walk, Place at, most_Fed fed) { return fed; }
+
+INLINE void most_write(global most_Result *result, most_Value value) {
+    *result = most_ACCUMULATES ? most_join(*result, value) : value;
+}
+
+/* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.
+ * With a depth of 1 they go straight to the result. */
+typedef struct {
+    global u8 *result;
+    long4 shape, strides;
+    global most_Value *partials;
+    long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
+} most_Given;
+
+INLINE void most_deliver(const most_Given *given, i64 cell, most_Value value) {
+    most_write(
+        (global most_Result *)(given->result + cell_offset(given->shape, given->strides, cell)),
+        value);
+}
+
+INLINE void most_offer(const most_Given *given, i64 cell, i64 partial, most_Value value) {
+    if (given->merging.y == 1) most_deliver(given, cell, value);
+    else given->partials[partial] = value;
+}
+
+INLINE void most_merge(const most_Given *given, const Walk *walk) {
+    const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
+              distance = max(given->merging.z, 1L);
+    const int together = given->merging.w, sharers = GROUP / together,
+              share = walk->item / together;
+    i64 first = walk->group * together;
+    do {
+        const i64 cell = first + walk->item % together;
+        const i64 base = cell / distance * depth * distance + cell % distance;
+        most_Total total = most_nothing();
+        for (i64 k = share; k < depth && cell < cells && share < sharers; k += sharers)
+            most_absorb(&total, given->partials[base + k * distance]);
+        const most_Value value = most_across(walk, total.value, together);
+        if (share == 0 && cell < cells) most_deliver(given, cell, value);
+        first += walk->groups * together;
+    } while (first < cells);
+}
+
+/* Folds the whole grid into one value: each group offers one partial. */
+typedef most_Tally most_State;
+
+INLINE void most_start(const most_Given *given, most_State *state, const Walk *walk) {
+    most_clear(state);
+}
+
+INLINE void most_feed(const most_Given *given, most_State *state, const Walk *walk, Place at,
+                      most_Fed fed) {
+    most_add(state, at, most_lift(walk, at, fed));
+}
+
+INLINE void most_step(const most_Given *given, most_State *state, const Walk *walk) {
+    most_tick(state, walk);
+}
+
+INLINE void most_finish(const most_Given *given, most_State *state, const Walk *walk) {
+    const most_Value value = most_across(walk, most_settle(state, RUN), 1);
+    if (walk->item == 0) most_offer(given, 0, walk->group, value);
+}
+
+#define PARAMETERS , global u8 *data_data, i64 data_layout, global u8 *least_data, \
+    i64 least_offset, global least_Value *least_partials, long4 least_merging, \
+    global u8 *most_data, i64 most_offset, global most_Value *most_partials, long4 most_merging
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, {least_data + least_offset, 1, \
+    0, least_partials, least_merging}, {most_data + most_offset, 1, 0, most_partials, \
+    most_merging}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View data_;
+    least_Given least_sink;
+    most_Given most_sink;
+} Given;
+
+typedef struct {
+    least_State least_;
+    most_State most_;
+} State;
+
+typedef struct {
+    u32 unused;
+} Shared;
+
+typedef struct {
+    u32 data_in[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    least_start(&given->least_sink, &state->least_, walk);
+    most_start(&given->most_sink, &state->most_, walk);
+}
+INLINE void step_all(CONTEXT) {
+    least_step(&given->least_sink, &state->least_, walk);
+    most_step(&given->most_sink, &state->most_, walk);
+}
+INLINE void finish_all(CONTEXT) {
+    least_finish(&given->least_sink, &state->least_, walk);
+    most_finish(&given->most_sink, &state->most_, walk);
+}
+INLINE void merge_all(CONTEXT) {
+    least_merge(&given->least_sink, walk);
+    most_merge(&given->most_sink, walk);
+}
+
+INLINE void prefetch_all(CONTEXT, Point corner, int count) {
+    PREFETCH(address_1d(&given->data_, 4, corner.column), 4 * count);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        load_words(block->data_in[row], address_1d(&given->data_, 4, corner.column),
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
+        *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
+    least_feed(&given->least_sink, &state->least_, walk, at, data_here);
+    most_feed(&given->most_sink, &state->most_, walk, at, data_here);
+}
+#endif
+
+/* ---- spanning, pass 2 of 2 */
+#ifdef PASS_spanning_2
+#define RANK 1
+#define INDEPENDENT 1
+#define SERIAL 1
+#define SLICING 1
+#define PREFETCHES 0
+#define HOLDS_ROWS 1
+#define PREPARES 1
+#define MERGES 1
+#define USES_TILES 1
+#define TAKES_STEPS 0
+
+/* The sink of counts. */
+#define counts_UPDATE(space, cell, amount) atomic_inc(cell)
+typedef u32 counts_Count;
+#define counts_LANES 1
+#define counts_BYTES 0
+#define counts_ADD(count, amount) atomic_add(count, amount)
+typedef i64 counts_Sample;
+#define counts_CLOSED 1
+typedef i64 counts_Fed;
+typedef u32 counts_Amount;
+#define counts_identity() ((counts_Amount)0U)
+#define counts_join add_u32
+
+typedef counts_Amount counts_Cell;
+
+INLINE counts_Cell counts_cell(counts_Amount amount) { return amount; }
+INLINE counts_Amount counts_amount(counts_Cell cell) { return cell; }
+INLINE counts_Cell counts_plus(counts_Cell cell, counts_Amount amount) { return counts_join(cell, amount); }
+
+/* floor((sample - low) * bins / width), exactly. counts_method says how:
+ *   0  the width is the bins times a power of two: a shift;
+ *   1  the width is below 2^32: a product with bins / width, rounded up in its 64th bit;
+ *   2  that product may be one too high, which a comparison in 128 bits finds.
+ * With counts_complete, the range holds every value of the type; without counts_displaced, it starts at
+ * 0. */
+typedef struct {
+    counts_Sample first, last; /* in range */
+    u64 low, width, fraction;
+    u32 bins, whole, shift;
+} counts_Bins;
+
+INLINE counts_Bins counts_bins(long4 range, long4 ratio) {
+    return (counts_Bins){range.x,          range.y, range.z, range.w,
+                       (u64)ratio.z + 1, ratio.x, ratio.y, 63 - clz(ratio.w)};
+}
+
+INLINE bool counts_holds(const counts_Bins *bins, counts_Sample sample) {
+    return counts_complete || (sample >= bins->first && sample <= bins->last);
+}
+
+INLINE u32 counts_index(const counts_Bins *bins, counts_Sample sample) {
+    const u64 offset = (u64)sample - (counts_displaced ? bins->low : 0);
+#if counts_method == 0
+    const u32 bin = (u32)offset >> bins->shift;
+#elif counts_method == 1
+    const u64 low = (u32)offset * (u64)(u32)bins->fraction,
+              high = (u32)offset * (bins->fraction >> 32);
+    const u32 bin = (u32)offset * bins->whole + (u32)((high + (low >> 32)) >> 32);
+#else
+    u64 bin = mul_hi(offset, bins->fraction);
+    const u64 guessed = mul_hi(bin, bins->width), exact = mul_hi(offset, (u64)bins->bins);
+    bin -= guessed > exact || (guessed == exact && bin * bins->width > offset * bins->bins);
+#endif
+    return !counts_CLOSED || bin < bins->bins ? bin : bins->bins - 1;
+}
+
+INLINE int counts_bin(const counts_Bins *bins, counts_Sample sample) {
+    return counts_holds(bins, sample) ? (int)counts_index(bins, sample) : -1;
+}
+
+/* Cell `key * counts_STRIDE + channel` counts a key: a bin, or with counts_BYTES the sample itself,
+ * which is binned only when it is spilled. A GPU pads three channels of bytes to four. */
+#define counts_STRIDE (counts_BYTES && counts_LANES == 3 && !CPU ? 4 : counts_LANES)
+
+typedef struct {
+    View result;
+    counts_Bins bins;
+    i64 bin_count, cells, depth;
+    global counts_Amount *partials;
+    global u32 *arrivals;
+} counts_Given;
+
+INLINE global counts_Count *counts_counts(const counts_Given *given, u32 channel) {
+    return (global counts_Count *)(given->result.data + channel * given->result.pitch[0]);
+}
+
+INLINE void counts_prepare(const counts_Given *given, const Walk *walk) {
+    for (i64 bin = walk->group * GROUP + walk->item; bin < given->bin_count;
+         bin += walk->groups * GROUP)
+        for (u32 channel = 0; channel < counts_LANES; channel++) counts_counts(given, channel)[bin] = 0;
+}
+
+INLINE void counts_spill(const counts_Given *given, u32 cell, counts_Amount amount) {
+    const u32 key = cell / counts_STRIDE, channel = cell % counts_STRIDE;
+    const int bin = counts_BYTES ? counts_bin(&given->bins, (counts_Sample)key) : key;
+    if (bin >= 0 && channel < counts_LANES) counts_ADD(counts_counts(given, channel) + bin, amount);
+}
+
+/* A small input is done in one kernel, since a launch costs more than its counting. Each group adds
+ * its count and one arrival to a word that is zero between launches. The add that completes the
+ * arrivals also returns the total, so no group waits, or reads what another wrote. */
+INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell, counts_Amount amount) {
+    if (!given->arrivals) {
+        if (amount) counts_spill(given, cell, amount);
+        return;
+    }
+    const u32 key = cell / counts_STRIDE, channel = cell % counts_STRIDE, added = amount << 8 | 1;
+    const u32 all = atomic_add(given->arrivals + cell, added) + added;
+    if ((all & 255) != walk->groups) return;
+    atomic_xchg(given->arrivals + cell, 0);
+    if (channel < counts_LANES)
+        counts_counts(given, channel)[counts_BYTES ? counts_index(&given->bins, (counts_Sample)key) : key] =
+            all >> 8;
+}
+
+/* Each group keeps cells in local memory, and spills them at the end. counts_form says which:
+ *   0  all of them, in counts_copies copies, so that work-items seldom meet at one address;
+ *   1  one slice of them, while neighbouring groups read the same points for the other slices;
+ *   2  the first to claim each place; the others are spilled at once. */
+#if CPU
+#define counts_PLACE(cell, copy) ((copy) * (counts_room + 16) + (cell))
+#else
+#define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
+#endif
+
+typedef struct {
+    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    u32 owners[counts_form == 2 ? counts_room : 1];
+} counts_Shared;
+
+typedef struct {
+    local counts_Shared *shared;
+    u32 first, count; /* the cells that are kept */
+} counts_State;
+
+INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
+                       local counts_Shared *shared) {
+    state->shared = shared;
+    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->count = min((u32)given->cells - state->first, (u32)counts_room);
+    for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
+        shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
+        if (counts_form == 2) shared->owners[k] = UINT_MAX;
+    }
+    SYNC();
+}
+
+/* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
+ */
+INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
+                     counts_Amount amount) {
+    const u32 cell = varying + steady;
+    u32 place = counts_form == 0 ? varying : cell - state->first;
+    /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
+    if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && place >= counts_room) return;
+    if (counts_form == 2) {
+        place = mul_hi(cell * 2654435761u, state->count);
+        const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
+        if (owner != UINT_MAX && owner != cell) {
+            counts_spill(given, cell, amount);
+            return;
+        }
+    }
+    /* Where the two offsets share no bit, a GPU masks the first and joins them in one instruction.
+     */
+    const u32 moving = counts_PLACE(place, 0) * sizeof(counts_Cell);
+    const u32 fixed =
+        counts_PLACE(counts_form == 0 ? steady : 0, copy % counts_copies) * sizeof(counts_Cell);
+    const bool apart = !CPU && counts_STRIDE != 3;
+    local counts_Cell *kept = (local counts_Cell *)((local u8 *)state->shared->cells +
+                                                (apart ? moving | fixed : (size_t)moving + fixed));
+#if GROUP > 1 && (GROUP > counts_copies || counts_BYTES)
+    counts_UPDATE(local, kept, amount);
+#else
+    *kept = counts_plus(*kept, amount);
+#endif
+}
+
+INLINE void counts_finish(const counts_Given *given, counts_State *state, const Walk *walk) {
+    SYNC();
+    for (u32 place = walk->item; place < state->count; place += GROUP) {
+        counts_Cell all = counts_cell(counts_identity());
+        for (u32 k = 0; k < counts_copies; k++)
+            all = counts_plus(
+                all,
+                counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
+        const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
+        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
+        else counts_submit(given, walk, cell, counts_amount(all));
+    }
+}
+
+/* With `merge = partials`, one work-item joins what all groups had for a cell. */
+INLINE void counts_collect(const counts_Given *given, u32 cell) {
+    counts_Cell all = counts_cell(counts_identity());
+    for (i64 group = 0; group < given->depth; group++)
+        all = counts_plus(all, given->partials[group * given->cells + cell]);
+    /* Even an identity: under a condition, PoCL 7 does this twice. */
+    counts_spill(given, cell, counts_amount(all));
+}
+
+INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
+                      counts_Fed fed) {
+    const counts_Sample *samples = (const counts_Sample *)&fed;
+#if counts_BYTES && !CPU
+    /* Neighbouring work-items start at different channels, and so never share a memory bank. */
+    const u32 item = walk->item, turn = item % counts_STRIDE;
+    u32 bytes = 0;
+    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
+        const u32 channel = (turn + k) % counts_STRIDE,
+                  key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+    }
+#else
+    UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
+        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const u32 key =
+            counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
+        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+    }
+#endif
+}
+
+INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
+    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
+         cell += walk->groups * GROUP)
+        counts_collect(given, cell);
+}
+
+#define PARAMETERS , global u8 *data_data, i64 data_layout, global u8 *UNALIASED least_data, \
+    i64 least_layout, global u8 *UNALIASED most_data, i64 most_layout, i64 bins_2_, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+    long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, {least_data + least_layout, \
+    {0, 0, 0}, {0, 0, 0, 0}}, {most_data + most_layout, {0, 0, 0}, {0, 0, 0, 0}}, bins_2_, \
+    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
+    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_CONTEXT given, state, walk
+
+typedef struct {
+    View data_;
+    View least_;
+    View most_;
+    i64 bins_2_;
+    counts_Given counts_sink;
+} Given;
+
+typedef struct {
+    counts_State counts_;
+    f64 held1;
+} State;
+
+typedef struct {
+    counts_Shared counts_;
+} Shared;
+
+typedef struct {
+    u32 data_in[ROWS][WORDS(4 * RUN)];
+} Block;
+
+INLINE void prepare_all(CONTEXT) {
+    counts_prepare(&given->counts_sink, walk);
+}
+INLINE void start_all(CONTEXT, local Shared *shared) {
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_sink, &state->counts_,
+        walk, &shared->counts_);
+}
+INLINE void step_all(CONTEXT) {}
+INLINE void finish_all(CONTEXT) {
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
+        walk);
+}
+INLINE void merge_all(CONTEXT) {
+    counts_merge(&given->counts_sink, walk);
+}
+
+INLINE void load_all(CONTEXT, Block *block, Point corner) {
+    UNROLL for (int row = 0; row < ROWS; row++) {
+        load_words(block->data_in[row], address_1d(&given->data_, 4, corner.column),
+            WORDS(4 * RUN), ALIGNED(4 * RUN, 4), -1);
+    }
+}
+
+INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
+}
+
+INLINE void hold_row(CONTEXT, Place at, int count) {
+    state->held1 = ((f64)*(global f32 *)address_0d(&given->most_, 4) -
+        (f64)*(global f32 *)address_0d(&given->least_, 4)) / (f64)(index_t)given->bins_2_;
+}
+
+/* The pass's body, at one point. */
+INLINE void visit(CONTEXT, Block *block, Place at) {
+    const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
+        *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
+        walk, at, (index_t)closed_bin_f32_f64_i64_f64(data_here,
+        (f64)*(global f32 *)address_0d(&given->least_, 4),
+        (f64)*(global f32 *)address_0d(&given->most_, 4), (index_t)given->bins_2_, state->held1));
+}
+#endif
+
 /* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
 #define TILES 0
 #define CHUNKS 1
@@ -5694,10 +6446,18 @@ INLINE Point locate(Point extent, i64 row, i64 column) {
 #define AT_ONCE VECTORIZE
 #endif
 
+/* Works out what the points of a run share with each other. */
+INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
+#if HOLDS_ROWS
+    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#endif
+}
+
 #define IN_BLOCK LOADED
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+    enter_row(IN_CONTEXT, corner, row, RUN);
     UNROLL for (int column = 0; column < RUN; column++)
         visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
 }
@@ -5708,6 +6468,7 @@ INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
 }
 
 INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+    enter_row(IN_CONTEXT, corner, 0, count);
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
 }
 
@@ -5757,6 +6518,7 @@ INLINE void visit_runs(CONTEXT) {
     else later.row += 1 + RUN / walk->extent.column;
     prefetch_all(IN_CONTEXT, later, count);
 #endif
+    enter_row(IN_CONTEXT, corner, 0, count);
     visit_inside(IN_CONTEXT, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, RIM});

@@ -59,6 +59,10 @@ KSPEC_DECLARE_1D(kspec_u8_1d, uint8_t, KSPEC_U8, 1)
 #define KSPEC_U64_1D_DECLARED
 KSPEC_DECLARE_1D(kspec_u64_1d, uint64_t, KSPEC_U64, 1)
 #endif
+#ifndef KSPEC_F32_0D_DECLARED
+#define KSPEC_F32_0D_DECLARED
+KSPEC_DECLARE_0D(kspec_f32_0d, float, KSPEC_F32, 1)
+#endif
 
 /* An op's launcher enqueues its work and returns. `_host` uploads, runs, downloads and waits.
  * `_ref` gives the same result in plain C, with no device. */
@@ -264,6 +268,21 @@ kspec_status histogram_equalize(const kspec_launch *launch, kspec_u8_2d src, ksp
 kspec_status histogram_equalize_host(kspec_context *context, const uint8_t *src, uint8_t *dst,
     size_t h, size_t w);
 kspec_status histogram_equalize_ref(const uint8_t *src, uint8_t *dst, size_t h, size_t w);
+
+/**
+ * Counts over the data's own range, which `least` and `most` report.
+ *
+ * - in data: f32[n]
+ * - out least: min f32
+ * - out most: max f32
+ * - out counts: histogram u32(bins = bins, range = least..=most)
+ */
+kspec_status histogram_spanning(const kspec_launch *launch, kspec_f32_1d data, kspec_f32_0d least,
+    kspec_f32_0d most, kspec_u32_1d counts);
+kspec_status histogram_spanning_host(kspec_context *context, const float *data, float *least,
+    float *most, uint32_t *counts, size_t n, size_t bins);
+kspec_status histogram_spanning_ref(const float *data, float *least, float *most,
+    uint32_t *counts, size_t n, size_t bins);
 
 #ifdef __cplusplus
 }

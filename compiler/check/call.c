@@ -118,30 +118,6 @@ static Expression *check_composite(Checker *checker, const Syntax *call) {
                   call->span);
 }
 
-static Expression *check_bin(Checker *checker, const Syntax *call) {
-    if (!expect_arguments(checker, call, 3)) return failure(checker, call->span);
-    if (!checker->frame->pass) {
-        report(checker->diagnostics, call->span,
-               "'bin' works only inside a pass, because the launcher prepares its edges");
-        return failure(checker, call->span);
-    }
-    Expression *sample = settle(checker, check_expression(checker, part(call, 0)), SCALAR_ERROR);
-    Binning *binning =
-        check_binning(checker, check_extent(checker, part(call, 1)), part(call, 2), call->span);
-    if (is_bool(sample->type))
-        report(checker->diagnostics, sample->span, "'bin' takes a number, not a bool");
-    if (!binning || is_error(sample->type) ||
-        !afford(checker, NODES_PER_SKELETON + (sample->type.lanes - 1) * printed_nodes(sample),
-                call->span))
-        return failure(checker, call->span);
-    binning->label = claim_label(checker, "bin", false);
-    complete_binning(checker, binning, scalar_type(sample->type.scalar));
-    Expression *node = new_node(checker->arena, EXPRESSION_BIN,
-                                with_scalar(sample->type, SCALAR_I64), call->span, 1, &sample);
-    node->binning = binning;
-    return finish_node(checker->arena, node);
-}
-
 /* The array that the call's first argument names; NULL after an error. */
 static Array *whole_array(Checker *checker, const Syntax *call, int rank, int arguments) {
     if (!expect_arguments(checker, call, arguments)) return NULL;

@@ -8,6 +8,8 @@
 #include "ir/node.h"
 #include "syntax/tree.h"
 
+#define FLOAT_NAMES "PI INFINITY NAN"
+
 /* One of the meanings is set; for a constant, once it has been worked out from `declaration`. */
 typedef struct Symbol {
     Word word;
@@ -34,6 +36,7 @@ typedef struct Usage {
     Map written; /* the parts that earlier passes stored, and how many for each choice of axes */
     bool complete; /* it can be read anywhere */
     Span fed_at;
+    Type sample; /* of a histogram: its first feed decides */
     Span stored_at, read_at, read_elsewhere_at; /* in the current pass */
     bool faulty; /* a store or a feed was refused, so its absence is no news */
 } Usage;
@@ -124,10 +127,14 @@ void check_initializer(Checker *checker, Array *array, const Syntax *list);
 
 /* formula.c */
 
+Expression *check_formula(Checker *checker, const Syntax *syntax, bool allow_floats);
 Expression *try_formula(Checker *checker, const Syntax *syntax);
 Expression *check_extent(Checker *checker, const Syntax *syntax);
+
+/* binning.c */
 Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, Span span);
-void complete_binning(Checker *checker, Binning *binning, Type sample);
+Expression *check_sample(Checker *checker, Array *array, Expression *value);
+Expression *check_bin(Checker *checker, const Syntax *call);
 
 /* declared.c, reducer.c */
 Type check_type_word(Checker *checker, Word word);
@@ -157,8 +164,12 @@ bool check_lane_bounds(Checker *checker, Expression *index, Type vector);
 Statement *check_feed(Checker *checker, const Syntax *syntax);
 void finish_feeds(Checker *checker);
 
-/* statement.c, pass.c, op.c, exports.c */
+/* statement.c, loop.c, pass.c, op.c, exports.c */
 Block check_block(Checker *checker, const Syntax *syntax);
+/* What holds after either of two paths. */
+void merge_flow(Flow *flow, const Flow *other);
+void check_for(Checker *checker, const Syntax *syntax, Block *block);
+Statement *check_jump(Checker *checker, const Syntax *syntax);
 Statement *new_statement(Checker *checker, StatementKind kind);
 Expression *check_initial_value(Checker *checker, const Syntax *declaration);
 void check_pass(Checker *checker, const Syntax *syntax);

@@ -50,13 +50,13 @@ static Expression *widened_for_formula(const Checker *checker, Expression *node)
 static Expression *check_name(Checker *checker, const Syntax *syntax) {
     const char *name = syntax->word.text;
     Symbol *symbol = lookup(checker, name);
-    if (!symbol && is_one_of(name, "PI INFINITY NAN"))
+    if (!symbol && is_one_of(name, FLOAT_NAMES))
         return float_node(checker, syntax->span,
                           name[0] == 'P'   ? 3.141592653589793
                           : name[0] == 'I' ? INFINITY
                                            : NAN);
     if (!symbol) {
-        report_unknown_name(checker, syntax->word, "name", "PI INFINITY NAN");
+        report_unknown_name(checker, syntax->word, "name", FLOAT_NAMES);
         return failure(checker, syntax->span);
     }
     Array *array = array_named(checker, syntax);

@@ -1,34 +1,6 @@
 /* Checks `target <- value`, and how often each reducer is fed. */
 #include "check/checker.h"
 
-static Expression *check_sample(Checker *checker, Array *array, Expression *value) {
-    if (!is_error(array->fed)) return coerce(checker, value, array->fed);
-    value = settle(checker, value, SCALAR_ERROR);
-    int channels = array->channels ? array->channels : 1;
-    const char *type = describe(checker, value->type);
-    if (is_error(value->type)) return value;
-    if (is_bool(value->type)) {
-        report(checker->diagnostics, value->span, "a histogram counts numbers, not bools");
-        hint(checker->diagnostics, "u8(%s) gives 0 or 1", written(checker, value->span));
-    } else if (value->type.lanes != channels) {
-        report(checker->diagnostics, value->span, "'%s' has %d channel%s, but %s has %d lane%s",
-               array->name, channels, plural(channels), type, value->type.lanes,
-               plural(value->type.lanes));
-        hint(checker->diagnostics, "declare it with 'channels = %d', or feed it other lanes",
-             value->type.lanes);
-    } else if (!array->binning->low &&
-               (is_float(value->type) || scalar_size(value->type.scalar) > 2)) {
-        report(checker->diagnostics, value->span, "'%s' needs a range to count %s samples",
-               array->name, type);
-        note(checker->diagnostics, array->binning->span, "add one here, such as 'range = %s'",
-             is_float(value->type) ? "0.0..=1.0" : "0..256");
-    } else {
-        array->fed = value->type;
-        complete_binning(checker, array->binning, scalar_type(value->type.scalar));
-    }
-    return value;
-}
-
 static void check_frequency(Checker *checker, Array *array, Span span) {
     Frame *frame = checker->frame;
     Usage *usage = &frame->usage[array->index];

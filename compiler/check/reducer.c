@@ -40,7 +40,6 @@ static bool check_histogram(Checker *checker, Array *array, const Syntax *type) 
     Expression *bins = check_extent(checker, settings[0]);
     array->extents[array->rank++] = bins;
     array->binning = check_binning(checker, bins, settings[2], type->span);
-    array->fed = scalar_type(SCALAR_ERROR); /* its first feed decides */
     array->combine = OP_ADD;
     if (array->binning) array->binning->label = array->label;
     return array->binning;

@@ -24,7 +24,8 @@ void explain_store(Checker *checker, const Array *array, Expressions indices, Sp
     if (!ordered && varies_on_extra_axis(checker, array, indices)) {
         report(checker->diagnostics, span,
                "a store's index on an axis that the grid does not have must be a constant");
-        hint(checker->diagnostics, "write one store for each, or add the axis to the grid");
+        hint(checker->diagnostics, "count it in a 'for' with constant bounds and no 'break' or "
+                                   "'continue', or add the axis to the grid");
     } else if (!ordered || next != pass->rank) {
         report(checker->diagnostics, span,
                "a store must go to the pass's own point, or two points could write one element");

@@ -98,8 +98,7 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
         if (item->kind == SYNTAX_PASS || !equal(item->word.text, word.text)) continue;
         note(checker->diagnostics, item->word.span, "it can be used only after this declaration");
         if (item->kind == SYNTAX_PARAMETER && checker->frame->in_formula)
-            hint(checker->diagnostics,
-                 "the launcher works out extents and ranges, so they cannot use a temp");
+            hint(checker->diagnostics, "the launcher works out extents, so they cannot use a temp");
         return;
     }
     Strings names = {0};

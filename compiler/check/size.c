@@ -29,7 +29,7 @@ bool afford_op(Checker *checker, const Syntax *op) {
 int64_t printed_nodes(const Expression *node) {
     int64_t nodes = 1;
     for (int i = 0; i < node->operands.count; i++) nodes += printed_nodes(operand(node, i));
-    return node->kind == EXPRESSION_BIN ? nodes * node->type.lanes : nodes;
+    return node->binning && !node->binning->computed ? nodes * node->type.lanes : nodes;
 }
 
 static int depth_of(const Expression *node, bool through_lets) {

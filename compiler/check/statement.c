@@ -152,7 +152,7 @@ static Statement *check_assignment(Checker *checker, const Syntax *syntax) {
     return statement;
 }
 
-static void merge_flow(Flow *flow, const Flow *other) {
+void merge_flow(Flow *flow, const Flow *other) {
     if (flow->unreachable) *flow = *other;
     if (other->unreachable) return;
     for (int i = 0; i < MAX_STREAMS; i++) flow->stored_lanes[i] &= other->stored_lanes[i];
@@ -192,64 +192,6 @@ static Statement *check_if(Checker *checker, const Syntax *syntax) {
     return statement;
 }
 
-static void declare_counter(Checker *checker, Statement *loop, Word name) {
-    Prover *prover = &checker->prover;
-    Linear first = linear_of(prover, loop->value),
-           last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
-    Variable *variable = loop->variable =
-        declare_variable(checker, VARIABLE_LOOP, name, scalar_type(SCALAR_I64));
-    variable->loop = loop;
-    for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
-        Wide low = loop->value->range[size_class].low,
-             high = wide_subtract(loop->limit->range[size_class].high, wide(!loop->inclusive));
-        variable->range[size_class] = (Range){low, wide_max(low, high)};
-    }
-    int64_t trips = wide_to_i64(wide_add(wide_subtract(last.constant, first.constant), wide(1)));
-    if (is_constant(loop->value) && is_constant(loop->limit) && trips > 0)
-        variable->trips = trips < INT32_MAX ? (int)trips : INT32_MAX;
-    Linear counter = linear_of(prover, variable_node(checker->arena, variable, name.span));
-    assume(prover, linear_subtract(counter, first));
-    assume(prover, linear_subtract(last, counter));
-}
-
-static Statement *check_for(Checker *checker, const Syntax *syntax) {
-    Frame *frame = checker->frame;
-    const Syntax *range = part(syntax, 0);
-    Statement *statement = new_statement(checker, STATEMENT_FOR);
-    statement->value =
-        coerce(checker, check_expression(checker, part(range, 0)), scalar_type(SCALAR_I64));
-    statement->limit =
-        coerce(checker, check_expression(checker, part(range, 1)), scalar_type(SCALAR_I64));
-    statement->inclusive = equal(range->word.text, "..=");
-
-    const Fact *mark = checker->prover.assumed;
-    Flow before = frame->flow;
-    bool outer_jumps = frame->jumps;
-    enter_scope(checker);
-    declare_counter(checker, statement, syntax->word);
-    frame->jumps = false;
-    frame->loops++;
-    statement->body = check_block(checker, part(syntax, 1));
-    frame->loops--;
-    if (frame->jumps || !statement->variable->trips) merge_flow(&frame->flow, &before);
-    frame->jumps = outer_jumps;
-    leave_scope(checker);
-    retract(&checker->prover, mark);
-    return statement;
-}
-
-static Statement *check_jump(Checker *checker, const Syntax *syntax) {
-    Frame *frame = checker->frame;
-    if (!frame->loops) {
-        report(checker->diagnostics, syntax->span, "'%s' is outside any 'for' loop",
-               syntax->word.text);
-        return NULL;
-    }
-    frame->jumps = frame->flow.unreachable = true;
-    return new_statement(checker,
-                         equal(syntax->word.text, "break") ? STATEMENT_BREAK : STATEMENT_CONTINUE);
-}
-
 static Statement *check_return(Checker *checker, const Syntax *syntax) {
     Frame *frame = checker->frame;
     if (!frame->function) {
@@ -269,7 +211,6 @@ static Statement *check_statement(Checker *checker, const Syntax *syntax) {
     case SYNTAX_ASSIGN: return check_assignment(checker, syntax);
     case SYNTAX_FEED: return check_feed(checker, syntax);
     case SYNTAX_IF: return check_if(checker, syntax);
-    case SYNTAX_FOR: return check_for(checker, syntax);
     case SYNTAX_JUMP: return check_jump(checker, syntax);
     case SYNTAX_RETURN: return check_return(checker, syntax);
     default: return check_declaration(checker, syntax);
@@ -284,7 +225,9 @@ Block check_block(Checker *checker, const Syntax *syntax) {
                "this nests deeper than the limit of %d blocks", MAX_BLOCK_DEPTH);
     enter_scope(checker);
     for (int i = 0; i < syntax->parts.count && !too_many_errors(checker->diagnostics); i++) {
-        Statement *statement = check_statement(checker, part(syntax, i));
+        Statement *statement = NULL;
+        if (part(syntax, i)->kind == SYNTAX_FOR) check_for(checker, part(syntax, i), &block);
+        else statement = check_statement(checker, part(syntax, i));
         if (statement) APPEND(checker->arena, block, statement);
         afford(checker, 0, part(syntax, i)->span);
     }

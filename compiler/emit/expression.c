@@ -30,7 +30,7 @@ const char *given_name(const Printer *printer, const char *label) {
     return printer->opencl ? format(printer->arena, "given->%s", label) : label;
 }
 
-static Code primary(const char *text) { return (Code){text, PRECEDENCE_PRIMARY, false}; }
+Code primary(const char *text) { return (Code){text, PRECEDENCE_PRIMARY, false}; }
 
 static Code print_variable(const Printer *printer, const Variable *variable) {
     Code code =
@@ -44,10 +44,8 @@ static Code print_variable(const Printer *printer, const Variable *variable) {
     return code;
 }
 
-/* Defines the node's helper, whose parameters are a, b, c and d, unless that is done already. */
-static Code call_vector_helper(Printer *printer, const Expression *node, const Code *operands,
-                               const char *word,
-                               const char *(*body)(Printer *, const Expression *)) {
+Code call_vector_helper(Printer *printer, const Expression *node, const Code *operands,
+                        const char *word, const char *(*body)(Printer *, const Expression *)) {
     Arena *arena = printer->arena;
     Strings parameters = {0};
     const char *key = word, *previous = "";
@@ -162,22 +160,6 @@ static Code print_swizzle(Printer *printer, const Expression *node, const Code *
                               gathered_body);
 }
 
-static const char *bin_of(Printer *printer, const Binning *binning, const char *sample) {
-    return printer->opencl ? format(printer->arena, "%sbin(&given->%s, %s)", binning->label,
-                                    binning->label, sample)
-                           : reference_bin(printer, binning, sample);
-}
-
-static Code print_bin(Printer *printer, const Expression *node, Code sample) {
-    if (node->type.lanes == 1)
-        return cast_code(printer, "i64", primary(bin_of(printer, node->binning, sample.text)));
-    const char *lane =
-        format(printer->arena, "%s.lane[@]", parenthesized(printer, sample, PRECEDENCE_PRIMARY));
-    return primary(
-        lanes_literal(printer, node->type,
-                      replace(printer->arena, bin_of(printer, node->binning, lane), "@", "#")));
-}
-
 static Code print_read(Printer *printer, const Expression *node, Code *indices) {
     for (int axis = 0; axis < node->operands.count; axis++)
         if (operand(node, axis)->type.scalar == SCALAR_U64 && !node->proven &&
@@ -216,7 +198,7 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
     case EXPRESSION_CALL:
         return call_code(printer, print_function(printer, node->function), operands,
                          node->operands.count);
-    case EXPRESSION_BIN: return print_bin(printer, node, operands[0]);
+    case EXPRESSION_BIN: return print_bin(printer, node, operands);
     case EXPRESSION_SEARCH:
     case EXPRESSION_BILINEAR:
     case EXPRESSION_SAMPLE: return print_lookup(printer, node, operands);

@@ -58,6 +58,11 @@ const char *print_initializer(Printer *printer, const Expression *node);
 Code print_expression(Printer *printer, const Expression *node);
 const char *print_text(Printer *printer, const Expression *node);
 const char *parenthesized(Printer *printer, Code code, int precedence);
+Code primary(const char *text);
+/* Defines the node's helper, whose parameters are a, b, c and so on, unless that is done already.
+ */
+Code call_vector_helper(Printer *printer, const Expression *node, const Code *operands,
+                        const char *word, const char *(*body)(Printer *, const Expression *));
 Code call_code(Printer *printer, const char *name, const Code *arguments, int count);
 Code cast_code(Printer *printer, const char *type, Code code);
 bool is_narrow(const Printer *printer, Type type, const Range *range);
@@ -136,7 +141,12 @@ const char *prune(Arena *arena, const char *source, const Map *settled);
 /* reference.c */
 void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
 void print_reference(Printer *printer, Text *text, const OpPlan *plan);
+/* What a step of the checks worked out, as a kspec_number's `field`. */
+const char *launch_value(const Printer *printer, const char *name, const char *field);
+
+/* bins.c */
 const char *reference_bin(Printer *printer, const Binning *binning, const char *sample);
+Code print_bin(Printer *printer, const Expression *node, const Code *operands);
 
 /* header.c, launcher.c */
 typedef enum Form { FORM_LAUNCHER, FORM_HOST, FORM_REFERENCE } Form;

@@ -2,42 +2,9 @@
  * kernels' expressions, but none of their traversals or sinks. */
 #include "emit/printer.h"
 
-static const char *launch_value(const Printer *printer, const char *name, const char *field) {
+const char *launch_value(const Printer *printer, const char *name, const char *field) {
     const int *position = map_get(&printer->plan->numbers, name);
     return position ? format(printer->arena, "numbers[%d].%s", *position, field) : name;
-}
-
-static const char *binning_value(const Printer *printer, const Binning *binning, const char *word,
-                                 const char *field) {
-    return launch_value(printer, format(printer->arena, "$%s%s", binning->label, word), field);
-}
-
-const char *reference_bin(Printer *printer, const Binning *binning, const char *sample) {
-    Arena *arena = printer->arena;
-    const char *bins = binning_value(printer, binning, "bins", "integer"),
-               *type = scalar_name(binning->sample.scalar);
-    if (binning->by_edges) {
-        need_skeleton(printer, "reference/edge_bins");
-        return format(arena, "kspec_edge_bin((f64)(%s), %s, %s, %s, %s, %s)", sample, bins,
-                      binning_value(printer, binning, "low", "real"),
-                      binning_value(printer, binning, "high", "real"),
-                      binning->closed ? "true" : "false",
-                      binning->sample.scalar == SCALAR_F32 ? "true" : "false");
-    }
-    need_skeleton(printer, "reference/integer_bins");
-    bool is_new = false;
-    const char *name = helper_name(printer, &is_new, "bin_%s", type);
-    if (is_new)
-        define_helper(printer, false, "i64", name,
-                      format(arena, "%s sample, %s first, %s last, u64 low, u64 width, i64 bins",
-                             type, type, type),
-                      "sample < first || sample > last ? -1 : kspec_integer_bin((u64)sample - low, "
-                      "width, bins)");
-    return format(arena, "%s(%s, %s, %s, %s, %s, %s)", name, sample,
-                  binning_value(printer, binning, "first", "integer"),
-                  binning_value(printer, binning, "last", "integer"),
-                  binning_value(printer, binning, "low", "integer"),
-                  binning_value(printer, binning, "width", "integer"), bins);
 }
 
 static bool is_float_sum(const Array *array) {

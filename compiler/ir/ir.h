@@ -87,6 +87,8 @@ typedef struct Binning {
     Expression *bins, *low, *high; /* formulas */
     bool closed; /* `high` counts in the last bin */
     bool by_edges; /* a float is involved */
+    /* The checker's: a range that only the device knows. The samples are then bins, from 0. */
+    const struct Syntax *computed;
     Span span;
 } Binning;
 
@@ -150,7 +152,8 @@ typedef enum ExpressionKind {
     EXPRESSION_LANE, /* operands: vector, i64 index */
     EXPRESSION_ACROSS, /* the operation joins the lanes of the operand, left to right */
     EXPRESSION_CALL,
-    EXPRESSION_BIN,
+    EXPRESSION_BIN, /* operands: sample; for a computed range also low, high, bins and a float's
+                       step */
     EXPRESSION_SEARCH,
     EXPRESSION_BILINEAR,
     EXPRESSION_SAMPLE,

@@ -62,7 +62,8 @@ static void note_expression(Visitor *visitor, Expression *node) {
     if (node->variable) note_variable(planner, node->variable);
     note_parity(planner, node);
     planner->plan->has_polynomials |= node->operation && node->operation->skeleton;
-    if (node->binning) APPEND(planner->arena, planner->binnings, node->binning);
+    if (node->binning && !node->binning->computed)
+        APPEND(planner->arena, planner->binnings, node->binning);
     if (!node->array) return;
     visit_expression(visitor, node->array->outside);
     if (node->array->role > ROLE_TEMP) return;

@@ -131,6 +131,43 @@ static void a_slice_counts_nothing_beside_it(void **state) {
     }
 }
 
+static void a_range_may_come_from_an_earlier_pass(void **state) {
+    uint32_t counts[4];
+    RUN(bins_found_f32, (float[]){2, 10, 4, nextafterf(4, 0), NAN, 8, 9}, counts, 7, 4);
+    assert_values(uint32_t, counts, 2, 1, 0, 3);
+    RUN(bins_found_i32, (int32_t[]){INT32_MIN, -1, 0, INT32_MAX}, counts, 4, 4);
+    assert_values(uint32_t, counts, 1, 1, 1, 1);
+    const uint64_t third = UINT64_MAX / 3;
+    RUN(bins_found_u64, (uint64_t[]){0, third - 1, third, 2 * third, UINT64_MAX}, counts, 5, 3);
+    assert_values(uint32_t, counts, 2, 1, 2);
+    int64_t places[6];
+    RUN(bins_around, (float[]){-2, -1, -0.5F, 1, 2, -3}, &(double){2}, places, 3);
+    assert_values(int64_t, places, 0, 1, 1, 3, -1, -1);
+}
+
+static void a_found_range_may_be_one_value_or_endless(void **state) {
+    uint32_t counts[3];
+    RUN(bins_found_f32, (float[]){5, 5}, counts, 2, 3);
+    assert_values(uint32_t, counts, 0, 0, 2);
+    RUN(bins_found_i32, (int32_t[]){5, 5}, counts, 2, 3);
+    assert_values(uint32_t, counts, 0, 0, 2);
+    RUN(bins_found_f32, (float[]){5, INFINITY}, counts, 2, 3);
+    assert_values(uint32_t, counts, 0, 0, 0);
+}
+
+static void found_edges_part_their_neighbours(void **state) {
+    enum { BINS = 1000 };
+    const double low = 0.1F, high = 0.7F;
+    float values[2 * BINS];
+    uint32_t counts[BINS];
+    for (int bin = 0; bin < BINS; bin++) {
+        values[bin] = (float)(low + bin * ((high - low) / BINS));
+        values[BINS + bin] = bin ? nextafterf(values[bin], 0) : (float)high;
+    }
+    RUN(bins_found_f32, values, counts, LENGTH(values), BINS);
+    for (int bin = 0; bin < BINS; bin++) assert_int_equal(counts[bin], 2);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bin_widths_are_not_cut_to_integers),
@@ -138,6 +175,9 @@ int main(int count, char **words) {
         cmocka_unit_test(bins_may_outgrow_local_memory),
         cmocka_unit_test(a_float_on_an_edge_goes_above_it),
         cmocka_unit_test(every_edge_parts_its_neighbours),
+        cmocka_unit_test(a_range_may_come_from_an_earlier_pass),
+        cmocka_unit_test(a_found_range_may_be_one_value_or_endless),
+        cmocka_unit_test(found_edges_part_their_neighbours),
         cmocka_unit_test(the_top_edge_counts_only_when_closed),
         cmocka_unit_test(special_values_are_dropped),
         cmocka_unit_test(a_degenerate_range_is_refused_and_writes_nothing),

@@ -1,0 +1,108 @@
+/* Checks `for`, `break` and `continue`. */
+#include "check/checker.h"
+
+static void declare_counter(Checker *checker, Statement *loop, Word name) {
+    Prover *prover = &checker->prover;
+    Linear first = linear_of(prover, loop->value),
+           last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
+    Variable *variable = loop->variable =
+        declare_variable(checker, VARIABLE_LOOP, name, scalar_type(SCALAR_I64));
+    variable->loop = loop;
+    for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
+        Wide low = loop->value->range[size_class].low,
+             high = wide_subtract(loop->limit->range[size_class].high, wide(!loop->inclusive));
+        variable->range[size_class] = (Range){low, wide_max(low, high)};
+    }
+    int64_t trips = wide_to_i64(wide_add(wide_subtract(last.constant, first.constant), wide(1)));
+    if (is_constant(loop->value) && is_constant(loop->limit) && trips > 0)
+        variable->trips = trips < INT32_MAX ? (int)trips : INT32_MAX;
+    Linear counter = linear_of(prover, variable_node(checker->arena, variable, name.span));
+    assume(prover, linear_subtract(counter, first));
+    assume(prover, linear_subtract(last, counter));
+}
+
+static bool contains(const Syntax *syntax, SyntaxKind kind, const char *word) {
+    if (!syntax) return false;
+    for (int i = 0; i < syntax->parts.count; i++)
+        if (contains(part(syntax, i), kind, word)) return true;
+    return syntax->kind == kind && (!word || equal(syntax->word.text, word));
+}
+
+/* Whether the counter picks among the elements that a point stores, as in `planes[c, y, x] = v`. */
+static bool picks_store(Checker *checker, const Syntax *syntax, const char *counter) {
+    if (!syntax) return false;
+    for (int i = 0; syntax->kind != SYNTAX_ASSIGN && i < syntax->parts.count; i++)
+        if (picks_store(checker, part(syntax, i), counter)) return true;
+    if (syntax->kind != SYNTAX_ASSIGN) return false;
+    const Syntax *target = part(syntax, 0);
+    while (target->kind != SYNTAX_NAME && part(target, 0)->kind != SYNTAX_NAME)
+        target = part(target, 0);
+    const Symbol *symbol =
+        target->kind == SYNTAX_INDEX ? lookup(checker, part(target, 0)->word.text) : NULL;
+    return symbol && symbol->array && symbol->array->role <= ROLE_TEMP && symbol->array->rank &&
+           contains(part(target, 1), SYNTAX_NAME, counter);
+}
+
+/* A store's extra indices must be constants, so such a loop is checked once for each value. */
+static bool write_out(Checker *checker, const Syntax *syntax, const Statement *loop, Block *block) {
+    if (!is_constant(loop->value) || !is_constant(loop->limit)) return false;
+    Wide first = loop->value->values[0].integer;
+    int64_t trips = wide_to_i64(
+        wide_add(wide_subtract(loop->limit->values[0].integer, first), wide(loop->inclusive)));
+    if (trips < 1 || trips > MAX_STREAMS ||
+        !picks_store(checker, part(syntax, 1), syntax->word.text) ||
+        contains(part(syntax, 1), SYNTAX_JUMP, NULL))
+        return false;
+    int errors = checker->diagnostics->errors;
+    for (int trip = 0; trip < trips && errors == checker->diagnostics->errors &&
+                       afford(checker, syntax->descendants, syntax->span);
+         trip++) {
+        enter_scope(checker);
+        declare(checker, syntax->word)->value = integer_node(
+            checker->arena, SCALAR_I64, syntax->word.span, wide_add(first, wide(trip)));
+        Block body = check_block(checker, part(syntax, 1));
+        for (int i = 0; i < body.count; i++) APPEND(checker->arena, *block, body.items[i]);
+        leave_scope(checker);
+    }
+    return true;
+}
+
+void check_for(Checker *checker, const Syntax *syntax, Block *block) {
+    Frame *frame = checker->frame;
+    const Syntax *range = part(syntax, 0);
+    Statement *statement = new_statement(checker, STATEMENT_FOR);
+    statement->value =
+        coerce(checker, check_expression(checker, part(range, 0)), scalar_type(SCALAR_I64));
+    statement->limit =
+        coerce(checker, check_expression(checker, part(range, 1)), scalar_type(SCALAR_I64));
+    statement->inclusive = equal(range->word.text, "..=");
+
+    if (write_out(checker, syntax, statement, block)) return;
+
+    const Fact *mark = checker->prover.assumed;
+    Flow before = frame->flow;
+    bool outer_jumps = frame->jumps;
+    enter_scope(checker);
+    declare_counter(checker, statement, syntax->word);
+    frame->jumps = false;
+    frame->loops++;
+    statement->body = check_block(checker, part(syntax, 1));
+    frame->loops--;
+    if (frame->jumps || !statement->variable->trips) merge_flow(&frame->flow, &before);
+    frame->jumps = outer_jumps;
+    leave_scope(checker);
+    retract(&checker->prover, mark);
+    APPEND(checker->arena, *block, statement);
+}
+
+Statement *check_jump(Checker *checker, const Syntax *syntax) {
+    Frame *frame = checker->frame;
+    if (!frame->loops) {
+        report(checker->diagnostics, syntax->span, "'%s' is outside any 'for' loop",
+               syntax->word.text);
+        return NULL;
+    }
+    frame->jumps = frame->flow.unreachable = true;
+    return new_statement(checker,
+                         equal(syntax->word.text, "break") ? STATEMENT_BREAK : STATEMENT_CONTINUE);
+}
