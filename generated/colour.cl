@@ -111,19 +111,15 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
-    i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
+    i64 tail; /* the first run of a chunk's last row */
+    Point tile; /* where the first of the work-items side by side starts */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -378,15 +374,16 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
 #ifdef PASS_gray_1
 #define RANK 2
 #define SERIAL 0
-#define SLICING 0
 #define EVEN 0
 #define PAIRS 0
 #define PREFETCHES 1
 
-#define PARAMETERS , global u8 *rgb_data, long4 rgb_layout, global u8 *luma_data, \
-    long4 luma_layout
-#define GIVEN {{rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *rgb_data, long4 rgb_layout, \
+    global u8 *luma_data, long4 luma_layout
+#define GIVEN { \
+    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .luma_ = {luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -395,13 +392,11 @@ typedef struct {
     View luma_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 rgb_in[ROWS][WORDS(3 * RUN)];
@@ -449,17 +444,19 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_from_nv12_1
 #define RANK 2
 #define SERIAL 0
-#define SLICING 0
 #define EVEN 1
 #define PAIRS 1
 #define PREFETCHES 0
 
-#define PARAMETERS , global u8 *luma_data, long4 luma_layout, global u8 *rgb_data, \
-    long4 rgb_layout, global u8 *UNALIASED chroma_data, long4 chroma_layout, long4 chroma_shape
-#define GIVEN {{luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {chroma_data + chroma_layout.s0, {chroma_layout.s1, 0, 0}, {chroma_shape.s0, chroma_shape.s1, \
-    0, 0}}}
+#define PARAMETERS , \
+    global u8 *luma_data, long4 luma_layout, \
+    global u8 *rgb_data, long4 rgb_layout, \
+    global u8 *UNALIASED chroma_data, long4 chroma_layout, long4 chroma_shape
+#define GIVEN { \
+    .luma_ = {luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .chroma_ = {chroma_data + chroma_layout.s0, {chroma_layout.s1, 0, 0}, \
+        {chroma_shape.s0, chroma_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -469,13 +466,11 @@ typedef struct {
     View chroma_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 luma_in[ROWS][WORDS(RUN)];
@@ -524,16 +519,21 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_planar_1
 #define RANK 2
 #define SERIAL 0
-#define SLICING 0
 #define EVEN 0
 #define PAIRS 0
 #define PREFETCHES 1
 
-#define PARAMETERS , global u8 *rgb_data, long4 rgb_layout, global u8 *planes_data, \
-    long4 planes_layout, f32x3 mean_, f32x3 scale_
-#define GIVEN {{rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {planes_data + planes_layout.s0, {planes_layout.s1, planes_layout.s2, 0}, {0, 0, 0, 0}}, \
-    mean_, scale_}
+#define PARAMETERS , \
+    global u8 *rgb_data, long4 rgb_layout, \
+    global u8 *planes_data, long4 planes_layout, \
+    f32x3 mean_, \
+    f32x3 scale_
+#define GIVEN { \
+    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .planes_ = {planes_data + planes_layout.s0, {planes_layout.s1, planes_layout.s2, 0}, \
+        {0, 0, 0, 0}}, \
+    .mean_ = mean_, \
+    .scale_ = scale_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -544,13 +544,11 @@ typedef struct {
     f32x3 scale_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 rgb_in[ROWS][WORDS(3 * RUN)];
@@ -741,7 +739,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -750,8 +750,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -789,22 +792,20 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 

@@ -124,18 +124,18 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
+    int slice; /* of a table that is too large for one group */
+    Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
-    bool is_top; /* of the panel */
+    i64 piece; /* of the row */
     int phase; /* which of several joined passes */
 } Walk;
 
@@ -441,7 +441,7 @@ INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
 #define HOLDS_ROWS 0
 #define USES_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define USES_PANELS 0
 #define TAKES_STEPS 0
@@ -575,7 +575,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -625,8 +628,7 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -646,7 +648,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -668,12 +670,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *src_data, long4 src_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *src_data, long4 src_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -705,9 +710,7 @@ INLINE void turn_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -1245,12 +1248,14 @@ INLINE void mass_finish(const mass_Given *given, mass_State *state, const Walk *
     mass_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *counts_data, i64 counts_layout, global u8 *dark_data, \
-    i64 dark_layout, global dark_Value *dark_totals, global u8 *mass_data, i64 mass_layout, \
-    global mass_Value *mass_totals
-#define GIVEN {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, dark_totals}, \
-    {{mass_data + mass_layout, {0, 0, 0}, {0, 0, 0, 0}}, mass_totals}}
+#define PARAMETERS , \
+    global u8 *counts_data, i64 counts_layout, \
+    global u8 *dark_data, i64 dark_layout, global dark_Value *dark_totals, \
+    global u8 *mass_data, i64 mass_layout, global mass_Value *mass_totals
+#define GIVEN { \
+    .counts_ = {counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .dark_sink = {{dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, dark_totals}, \
+    .mass_sink = {{mass_data + mass_layout, {0, 0, 0}, {0, 0, 0, 0}}, mass_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1265,9 +1270,8 @@ typedef struct {
     mass_State mass_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 counts_in[ROWS][WORDS(4 * RUN)];
@@ -1520,12 +1524,19 @@ INLINE void level_finish(const level_Given *given, level_State *state, const Wal
     if (walk->item == 0) level_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *dark_data, i64 dark_layout, global u8 *UNALIASED mass_data, \
-    i64 mass_layout, long4 mass_shape, i64 h_, i64 w_, global u8 *level_data, i64 level_offset, \
-    global level_Value *level_partials, long4 level_merging
-#define GIVEN {{dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, {mass_data + mass_layout, \
-    {0, 0, 0}, {mass_shape.s0, 0, 0, 0}}, h_, w_, {level_data + level_offset, 1, 0, \
-    level_partials, level_merging}}
+#define PARAMETERS , \
+    global u8 *dark_data, i64 dark_layout, \
+    global u8 *UNALIASED mass_data, i64 mass_layout, long4 mass_shape, \
+    i64 h_, \
+    i64 w_, \
+    global u8 *level_data, i64 level_offset, global level_Value *level_partials, \
+        long4 level_merging
+#define GIVEN { \
+    .dark_ = {dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .mass_ = {mass_data + mass_layout, {0, 0, 0}, {mass_shape.s0, 0, 0, 0}}, \
+    .h_ = h_, \
+    .w_ = w_, \
+    .level_sink = {level_data + level_offset, 1, 0, level_partials, level_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1541,9 +1552,8 @@ typedef struct {
     level_State level_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dark_in[ROWS][WORDS(8 * RUN)];
@@ -1615,11 +1625,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 #define ROLLS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED level_data, i64 level_layout
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, {level_data + level_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}}
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .level_ = {level_data + level_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1629,13 +1642,11 @@ typedef struct {
     View level_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
@@ -1767,7 +1778,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -1817,8 +1831,7 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -1848,7 +1861,6 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
 INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
          cell += walk->groups * GROUP) {
-        counts_collect(given, cell);
         global counts_Lane *result =
             (global counts_Lane *)(given->result +
                                  cell_offset(given->shape, given->strides, cell / counts_LANES)) +
@@ -1858,12 +1870,18 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     }
 }
 
-#define PARAMETERS , global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, i64 tall_, \
-    i64 wide_, global u8 *counts_data, i64 counts_layout, long4 counts_shape, \
-    long4 counts_strides, global counts_Cell *counts_dense, long4 counts_sizes
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, \
-    0}}, tall_, wide_, {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
-    counts_sizes.x, 0, 0}}
+#define PARAMETERS , \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    i64 tall_, \
+    i64 wide_, \
+    global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
+        global counts_Cell *counts_dense, long4 counts_sizes
+#define GIVEN { \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .tall_ = tall_, \
+    .wide_ = wide_, \
+    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
+        counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1885,7 +1903,7 @@ typedef struct {
 } Shared;
 
 typedef struct {
-    u32 src_near[ROWS][0 + WORDS(RUN) + 0];
+    u32 src_near[ROWS][WORDS(RUN)];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {
@@ -2130,15 +2148,20 @@ INLINE void excess_turn(const excess_Given *given, excess_State *state, const Wa
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        excess_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        excess_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }
 
-#define PARAMETERS , global u8 *counts_data, long4 counts_layout, i64 most_, \
+#define PARAMETERS , \
+    global u8 *counts_data, long4 counts_layout, \
+    i64 most_, \
     global u8 *excess_data, i64 excess_offset, long4 excess_extents, long4 excess_strides, \
-    global excess_Value *excess_partials, long4 excess_merging
-#define GIVEN {{counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
-    {0, 0, 0, 0}}, most_, {excess_data + excess_offset, excess_extents, excess_strides, \
-    excess_partials, excess_merging}}
+        global excess_Value *excess_partials, long4 excess_merging
+#define GIVEN { \
+    .counts_ = {counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
+        {0, 0, 0, 0}}, \
+    .most_ = most_, \
+    .excess_sink = {excess_data + excess_offset, excess_extents, excess_strides, excess_partials, \
+        excess_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2152,9 +2175,8 @@ typedef struct {
     excess_State excess_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 counts_in[ROWS][WORDS(4 * RUN)];
@@ -2469,11 +2491,16 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
     below_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *counts_data, long4 counts_layout, i64 most_, \
+#define PARAMETERS , \
+    global u8 *counts_data, long4 counts_layout, \
+    i64 most_, \
     global u8 *below_data, long4 below_layout, global below_Value *below_totals
-#define GIVEN {{counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
-    {0, 0, 0, 0}}, most_, {{below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, \
-    {0, 0, 0, 0}}, below_totals}}
+#define GIVEN { \
+    .counts_ = {counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
+        {0, 0, 0, 0}}, \
+    .most_ = most_, \
+    .below_sink = {{below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, \
+        {0, 0, 0, 0}}, below_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2487,9 +2514,8 @@ typedef struct {
     below_State below_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 counts_in[ROWS][WORDS(4 * RUN)];
@@ -2552,13 +2578,20 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 #define ROLLS 0
 
-#define PARAMETERS , global u8 *below_data, long4 below_layout, global u8 *levels_data, \
-    long4 levels_layout, global u8 *UNALIASED excess_data, long4 excess_layout, \
-    long4 excess_shape, i64 tall_, i64 wide_
-#define GIVEN {{below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, \
-    {0, 0, 0, 0}}, {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
-    {0, 0, 0, 0}}, {excess_data + excess_layout.s0, {excess_layout.s1, 0, 0}, \
-    {excess_shape.s0, excess_shape.s1, 0, 0}}, tall_, wide_}
+#define PARAMETERS , \
+    global u8 *below_data, long4 below_layout, \
+    global u8 *levels_data, long4 levels_layout, \
+    global u8 *UNALIASED excess_data, long4 excess_layout, long4 excess_shape, \
+    i64 tall_, \
+    i64 wide_
+#define GIVEN { \
+    .below_ = {below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, {0, 0, 0, 0}}, \
+    .levels_ = {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
+        {0, 0, 0, 0}}, \
+    .excess_ = {excess_data + excess_layout.s0, {excess_layout.s1, 0, 0}, \
+        {excess_shape.s0, excess_shape.s1, 0, 0}}, \
+    .tall_ = tall_, \
+    .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2570,18 +2603,16 @@ typedef struct {
     i64 wide_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 below_in[ROWS][WORDS(8 * RUN)];
     u32 levels_out[ROWS][WORDS(RUN)];
-    u32 excess_near[1][0 + WORDS(8 * ROWS) + 0];
+    u32 excess_near[1][WORDS(8 * ROWS)];
 } Block;
 
 INLINE void prepare_all(CONTEXT) {}
@@ -2659,13 +2690,19 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 #define ROLLS 1
 
-#define PARAMETERS , global u8 *src_data, long4 src_layout, global u8 *dst_data, long4 dst_layout, \
-    global u8 *UNALIASED levels_data, long4 levels_layout, long4 levels_shape, i64 tall_, \
+#define PARAMETERS , \
+    global u8 *src_data, long4 src_layout, \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED levels_data, long4 levels_layout, long4 levels_shape, \
+    i64 tall_, \
     i64 wide_
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
-    {levels_shape.s0, levels_shape.s1, levels_shape.s2, 0}}, tall_, wide_}
+#define GIVEN { \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .levels_ = {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
+        {levels_shape.s0, levels_shape.s1, levels_shape.s2, 0}}, \
+    .tall_ = tall_, \
+    .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2682,9 +2719,8 @@ typedef struct {
     f32 held2[RUN];
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 src_in[ROWS][WORDS(RUN)];
@@ -2950,7 +2986,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -2959,8 +2997,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -3099,14 +3140,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     i64 turn = walk->group * cut.z;
     do { /* every group has a turn */
         const i64 band = cut.x > 1 ? turn / cut.x : turn;
-        walk->panel = turn - band * cut.x;
+        walk->piece = turn - band * cut.x;
         walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
         UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
             const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
             walk->phase = phase;
             if (walk->first < walk->end)
-                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
-                            min((walk->panel + 1) * cut.y, columns));
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),
+                            min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
             if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
@@ -3118,35 +3159,38 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 #if PREPARES
 KERNEL(prepare_results) {
-    ENTER(1);
+    ENTER;
     prepare_all(IN_CONTEXT);
 }
 #endif
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
+#if SLICING
+    const u32 slices = steps.w, group = walk->group;
+    walk->slice = group % slices, walk->group = group / slices,
+    walk->groups = (u32)walk->groups / slices;
+#endif
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 #if MERGES
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
     merge_all(IN_CONTEXT);
 }
 #endif

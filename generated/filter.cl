@@ -147,19 +147,17 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
+    Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
     bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -541,7 +539,6 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -549,10 +546,12 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -561,17 +560,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
+    u32 src_near[ROWS + 2][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -649,7 +646,6 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -657,10 +653,12 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -669,17 +667,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 4][1 + WORDS(RUN) + 1];
+    u32 src_near[ROWS + 4][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -762,7 +758,6 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -770,10 +765,12 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -782,17 +779,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
+    u32 src_near[ROWS + 2][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -852,7 +847,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -860,10 +854,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -872,17 +868,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
-    u32 src_near[ROWS + 2][1 + WORDS(4 * RUN) + 1];
+    u32 src_near[ROWS + 2][WORDS(4 * RUN) + 1 + 1];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -930,7 +924,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 1
 #define WINDOWS 0
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 1
 #define PREFETCHES 1
@@ -1101,11 +1094,17 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *curve_data, i64 curve_layout, u8 radius_, f32 sigma_, \
+#define PARAMETERS , \
+    global u8 *curve_data, i64 curve_layout, \
+    u8 radius_, \
+    f32 sigma_, \
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
-    long4 total_merging
-#define GIVEN {{curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, radius_, sigma_, \
-    {total_data + total_offset, 1, 0, total_partials, total_merging}}
+        long4 total_merging
+#define GIVEN { \
+    .curve_ = {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .radius_ = radius_, \
+    .sigma_ = sigma_, \
+    .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1120,9 +1119,8 @@ typedef struct {
     total_State total_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 curve_out[ROWS][WORDS(4 * RUN)];
@@ -1170,7 +1168,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 1
 #define WINDOWS 0
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 1
@@ -1178,11 +1175,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *weights_data, i64 weights_layout, global u8 *curve_data, \
-    i64 curve_layout, global u8 *UNALIASED total_data, i64 total_layout
-#define GIVEN {{weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *weights_data, i64 weights_layout, \
+    global u8 *curve_data, i64 curve_layout, \
+    global u8 *UNALIASED total_data, i64 total_layout
+#define GIVEN { \
+    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .curve_ = {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1192,13 +1192,11 @@ typedef struct {
     View total_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 weights_out[ROWS][WORDS(4 * RUN)];
@@ -1244,7 +1242,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 1
 #define WAITS 1
 #define PREFETCHES 0
@@ -1259,13 +1256,18 @@ typedef f32 TempLane;
 #define TEMP_LINES (TEMP_BACK + 1 + rows_near2_ahead0)
 #define TEMP_ROW clamp_index_t
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED weights_data, \
-    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED src_data, long4 src_layout, \
-    long4 src_shape, i64 taps_, u8 radius_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, taps_, \
-    radius_}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    i64 taps_, \
+    u8 radius_
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .taps_ = taps_, \
+    .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1281,13 +1283,12 @@ typedef struct {
     TempLane lines[TEMP_LINES][TEMP_LANES][RUN + 32 * CPU];
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + src_near_back0 + src_near_ahead0][src_near_before + WORDS(RUN) +
+    u32 src_near[ROWS + src_near_back0 + src_near_ahead0][WORDS(RUN) + src_near_before +
         src_near_after];
 } Block;
 
@@ -1370,7 +1371,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 1
 #define WAITS 1
 #define PREFETCHES 0
@@ -1378,13 +1378,18 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *rows_data, long4 rows_layout, global u8 *UNALIASED weights_data, \
-    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED src_data, long4 src_layout, \
-    long4 src_shape, i64 taps_, u8 radius_
-#define GIVEN {{rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, taps_, \
-    radius_}
+#define PARAMETERS , \
+    global u8 *rows_data, long4 rows_layout, \
+    global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    i64 taps_, \
+    u8 radius_
+#define GIVEN { \
+    .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .taps_ = taps_, \
+    .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1396,17 +1401,15 @@ typedef struct {
     u8 radius_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 rows_out[ROWS][WORDS(4 * RUN)];
-    u32 src_near[ROWS][src_near_before + WORDS(RUN) + src_near_after];
+    u32 src_near[ROWS][WORDS(RUN) + src_near_before + src_near_after];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -1462,7 +1465,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 1
 #define WAITS 1
 #define PREFETCHES 0
@@ -1470,13 +1472,19 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED weights_data, \
-    i64 weights_layout, long4 weights_shape, global u8 *UNALIASED rows_data, long4 rows_layout, \
-    long4 rows_shape, i64 taps_, u8 radius_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {rows_shape.s0, rows_shape.s1, 0, 0}}, \
-    taps_, radius_}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape, \
+    global u8 *UNALIASED rows_data, long4 rows_layout, long4 rows_shape, \
+    i64 taps_, \
+    u8 radius_
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
+    .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {rows_shape.s0, rows_shape.s1, \
+        0, 0}}, \
+    .taps_ = taps_, \
+    .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1488,17 +1496,15 @@ typedef struct {
     u8 radius_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 rows_near[ROWS + rows_near_back0 + rows_near_ahead0][0 + WORDS(4 * RUN) + 0];
+    u32 rows_near[ROWS + rows_near_back0 + rows_near_ahead0][WORDS(4 * RUN)];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -1559,7 +1565,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 0
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -1567,10 +1572,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1579,17 +1586,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[ROWS + 2][1 + WORDS(RUN) + 1];
+    u32 src_near[ROWS + 2][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -1678,7 +1683,6 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -1686,10 +1690,12 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 1
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1698,17 +1704,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
-    u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(ROWS) + 0];
+    u32 src_near[(CPU ? 1 : RUN)][WORDS(ROWS)];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -1756,7 +1760,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define WINDOWS 1
 #define INDEPENDENT 1
-#define SLICING 0
 #define STEADY 0
 #define WAITS 0
 #define PREFETCHES 0
@@ -1764,10 +1767,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define MERGES 0
 #define USES_PANELS 1
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1776,17 +1781,15 @@ typedef struct {
     View src_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
-    u32 src_near[(CPU ? 1 : RUN)][0 + WORDS(4 * ROWS) + 0];
+    u32 src_near[(CPU ? 1 : RUN)][WORDS(4 * ROWS)];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -2041,7 +2044,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -2050,8 +2055,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -2133,28 +2141,26 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 #if MERGES
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
     merge_all(IN_CONTEXT);
 }
 #endif

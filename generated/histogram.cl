@@ -95,19 +95,16 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
-    i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
+    i64 tail; /* the first run of a chunk's last row */
+    int slice; /* of a table that is too large for one group */
+    Point tile; /* where the first of the work-items side by side starts */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -456,10 +453,11 @@ INLINE i64 closed_bin_f32_f64_i64_f64(f32 a, f64 b, f64 c, i64 d, f64 e) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -591,7 +589,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -641,8 +642,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -662,7 +668,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -684,12 +690,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -720,9 +729,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -749,10 +756,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -884,7 +892,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -934,8 +945,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -955,7 +971,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -977,12 +993,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1013,9 +1032,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -1041,10 +1058,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -1176,7 +1194,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -1226,8 +1247,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -1247,7 +1273,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -1269,13 +1295,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1306,9 +1334,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -1335,10 +1361,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -1470,7 +1497,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -1520,8 +1550,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -1541,7 +1576,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -1563,13 +1598,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1600,9 +1637,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -1629,10 +1664,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -1764,7 +1800,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -1814,8 +1853,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -1835,7 +1879,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -1857,13 +1901,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1894,9 +1940,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -1923,10 +1967,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -2071,7 +2116,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -2121,8 +2169,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -2142,7 +2195,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -2164,11 +2217,14 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, global const u64 *counts_edges, \
-    global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2199,9 +2255,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -2228,10 +2282,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 0
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -2363,7 +2418,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -2413,8 +2471,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -2434,7 +2497,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -2456,12 +2519,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , read_only image2d_t pixels_image, long4 counts_range, long4 counts_ratio, \
-    global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-    counts_arrivals}}
+#define PARAMETERS , \
+    read_only image2d_t pixels_image, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
 #define IN_CONTEXT given, state, walk, pixels_image
 
@@ -2478,9 +2544,8 @@ typedef struct {
     counts_Shared counts_;
 } Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void prepare_all(CONTEXT) {
     counts_prepare(&given->counts_sink, walk);
@@ -2492,9 +2557,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
@@ -2516,10 +2579,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 0
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -2664,7 +2728,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -2714,8 +2781,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -2735,7 +2807,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -2757,11 +2829,14 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , read_only image2d_t pixels_image, global const u64 *counts_edges, \
-    global u8 *counts_data, long4 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    read_only image2d_t pixels_image, \
+    global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
 #define IN_CONTEXT given, state, walk, pixels_image
 
@@ -2778,9 +2853,8 @@ typedef struct {
     counts_Shared counts_;
 } Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void prepare_all(CONTEXT) {
     counts_prepare(&given->counts_sink, walk);
@@ -2792,9 +2866,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
@@ -2816,10 +2888,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 1
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -2964,7 +3037,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -3014,8 +3090,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -3035,7 +3116,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -3057,11 +3138,14 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, global const u64 *counts_edges, \
-    global u8 *counts_data, i64 counts_layout, long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_edges), \
-    counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
+        global u32 *counts_arrivals
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3094,9 +3178,7 @@ INLINE void finish_all(CONTEXT) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -3123,10 +3205,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 1
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -3258,7 +3341,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -3308,8 +3394,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -3329,7 +3420,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -3351,12 +3442,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3389,9 +3483,7 @@ INLINE void finish_all(CONTEXT) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -3418,10 +3510,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 0
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -3553,7 +3646,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -3603,8 +3699,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -3624,7 +3725,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -3646,11 +3747,14 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0}}
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3679,9 +3783,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -3707,10 +3809,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -3842,7 +3945,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -3892,8 +3998,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -3913,7 +4024,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -3935,12 +4046,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3971,9 +4085,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -4000,6 +4112,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 1
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
@@ -4135,7 +4248,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -4185,8 +4301,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -4206,7 +4327,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -4228,13 +4349,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *pixels_data, long4 pixels_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, long4 counts_layout, long4 counts_sizes, \
-    global counts_Amount *counts_partials, global u32 *counts_arrivals
-#define GIVEN {{pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, \
-    counts_partials, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *pixels_data, long4 pixels_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
+        long4 counts_sizes, global counts_Amount *counts_partials, global u32 *counts_arrivals
+#define GIVEN { \
+    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, \
+        counts_partials, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4294,6 +4417,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 1
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
@@ -4460,7 +4584,10 @@ typedef struct {
 INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *walk,
                        local sums_Shared *shared) {
     state->shared = shared;
-    state->first = sums_form == 1 ? walk->slice * sums_room : 0;
+    state->first = 0;
+#if SLICING
+    if (sums_form == 1) state->first = walk->slice * sums_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)sums_room);
     for (u32 k = walk->item; k < state->count * sums_copies; k += GROUP) {
         shared->cells[sums_PLACE(k / sums_copies, k % sums_copies)] = sums_cell(sums_identity());
@@ -4510,8 +4637,13 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
                 all,
                 sums_amount(state->shared->cells[sums_PLACE(place, (k + place) % sums_copies)]));
         const u32 cell = sums_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = sums_amount(all);
-        else sums_submit(given, walk, cell, sums_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = sums_amount(all);
+            continue;
+        }
+#endif
+        sums_submit(given, walk, cell, sums_amount(all));
     }
 }
 
@@ -4541,7 +4673,9 @@ INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *wa
 INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
          cell += walk->groups * GROUP) {
+#if PARTIALS
         sums_collect(given, cell);
+#endif
         global sums_Lane *result =
             (global sums_Lane *)(given->result +
                                  cell_offset(given->shape, given->strides, cell / sums_LANES)) +
@@ -4551,12 +4685,18 @@ INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
     }
 }
 
-#define PARAMETERS , global u8 *weights_data, i64 weights_layout, global u8 *data_data, \
-    i64 data_layout, global const u64 *bin_edges, global u8 *sums_data, i64 sums_layout, \
-    long4 sums_shape, long4 sums_strides, global sums_Cell *sums_dense, long4 sums_sizes
-#define GIVEN {{weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, {data_data + data_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}, bin_bins(bin_edges), {sums_data + sums_layout, sums_shape, \
-    sums_strides, sums_dense, sums_sizes.x, 0, 0}}
+#define PARAMETERS , \
+    global u8 *weights_data, i64 weights_layout, \
+    global u8 *data_data, i64 data_layout, \
+    global const u64 *bin_edges, \
+    global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides, \
+        global sums_Cell *sums_dense, long4 sums_sizes
+#define GIVEN { \
+    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .bin_ = bin_bins(bin_edges), \
+    .sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense, sums_sizes.x, 0, \
+        0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4624,6 +4764,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
@@ -4784,7 +4925,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -4834,8 +4978,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -4865,7 +5014,9 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
 INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
          cell += walk->groups * GROUP) {
+#if PARTIALS
         counts_collect(given, cell);
+#endif
         global counts_Lane *result =
             (global counts_Lane *)(given->result +
                                  cell_offset(given->shape, given->strides, cell / counts_LANES)) +
@@ -4875,14 +5026,20 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     }
 }
 
-#define PARAMETERS , global u8 *a_data, long4 a_layout, global u8 *b_data, long4 b_layout, \
-    long4 bin_range, long4 bin_ratio, long4 bin_2_range, long4 bin_2_ratio, \
+#define PARAMETERS , \
+    global u8 *a_data, long4 a_layout, \
+    global u8 *b_data, long4 b_layout, \
+    long4 bin_range, long4 bin_ratio, \
+    long4 bin_2_range, long4 bin_2_ratio, \
     global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
-    global counts_Cell *counts_dense, long4 counts_sizes
-#define GIVEN {{a_data + a_layout.s0, {a_layout.s1, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout.s0, \
-    {b_layout.s1, 0, 0}, {0, 0, 0, 0}}, bin_bins(bin_range, bin_ratio), bin_2_bins(bin_2_range, \
-    bin_2_ratio), {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
-    counts_sizes.x, 0, 0}}
+        global counts_Cell *counts_dense, long4 counts_sizes
+#define GIVEN { \
+    .a_ = {a_data + a_layout.s0, {a_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout.s0, {b_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .bin_ = bin_bins(bin_range, bin_ratio), \
+    .bin_2_ = bin_2_bins(bin_2_range, bin_2_ratio), \
+    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
+        counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4953,10 +5110,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 0
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -5088,7 +5246,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -5138,8 +5299,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -5159,7 +5325,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -5181,12 +5347,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *src_data, long4 src_layout, long4 counts_range, \
-    long4 counts_ratio, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
-    global u32 *counts_arrivals
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+#define PARAMETERS , \
+    global u8 *src_data, long4 src_layout, \
+    long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5217,9 +5386,7 @@ INLINE void step_all(CONTEXT) {}
 INLINE void finish_all(CONTEXT) {
     counts_finish(&given->counts_sink, &state->counts_, walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -5246,6 +5413,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 0
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 1
 #define HOLDS_ROWS 0
 #define PREPARES 0
@@ -5503,10 +5671,12 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
     below_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *counts_data, i64 counts_layout, global u8 *below_data, \
-    i64 below_layout, global below_Value *below_totals
-#define GIVEN {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, below_totals}}
+#define PARAMETERS , \
+    global u8 *counts_data, i64 counts_layout, \
+    global u8 *below_data, i64 below_layout, global below_Value *below_totals
+#define GIVEN { \
+    .counts_ = {counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .below_sink = {{below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, below_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5519,9 +5689,8 @@ typedef struct {
     below_State below_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 counts_in[ROWS][WORDS(8 * RUN)];
@@ -5569,6 +5738,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 0
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 1
 #define HOLDS_ROWS 0
 #define PREPARES 0
@@ -5576,10 +5746,16 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
-#define PARAMETERS , global u8 *levels_data, i64 levels_layout, global u8 *below_data, \
-    i64 below_layout, i64 h_, i64 w_
-#define GIVEN {{levels_data + levels_layout, {0, 0, 0}, {0, 0, 0, 0}}, {below_data + below_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}, h_, w_}
+#define PARAMETERS , \
+    global u8 *levels_data, i64 levels_layout, \
+    global u8 *below_data, i64 below_layout, \
+    i64 h_, \
+    i64 w_
+#define GIVEN { \
+    .levels_ = {levels_data + levels_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .below_ = {below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .h_ = h_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5590,13 +5766,11 @@ typedef struct {
     index_t w_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 levels_out[ROWS][WORDS(RUN)];
@@ -5649,6 +5823,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 0
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 1
 #define HOLDS_ROWS 0
 #define PREPARES 0
@@ -5656,11 +5831,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *src_data, long4 src_layout, \
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, {levels_data + levels_layout, \
-    {0, 0, 0}, {levels_shape.s0, 0, 0, 0}}}
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .levels_ = {levels_data + levels_layout, {0, 0, 0}, {levels_shape.s0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5670,13 +5848,11 @@ typedef struct {
     View levels_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
@@ -5731,6 +5907,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 0
 #define SLICING 0
+#define PARTIALS 0
 #define PREFETCHES 1
 #define HOLDS_ROWS 0
 #define PREPARES 0
@@ -6048,12 +6225,15 @@ INLINE void most_finish(const most_Given *given, most_State *state, const Walk *
     if (walk->item == 0) most_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, global u8 *least_data, \
-    i64 least_offset, global least_Value *least_partials, long4 least_merging, \
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    global u8 *least_data, i64 least_offset, global least_Value *least_partials, \
+        long4 least_merging, \
     global u8 *most_data, i64 most_offset, global most_Value *most_partials, long4 most_merging
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, {least_data + least_offset, 1, \
-    0, least_partials, least_merging}, {most_data + most_offset, 1, 0, most_partials, \
-    most_merging}}
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .least_sink = {least_data + least_offset, 1, 0, least_partials, least_merging}, \
+    .most_sink = {most_data + most_offset, 1, 0, most_partials, most_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -6068,9 +6248,8 @@ typedef struct {
     most_State most_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 data_in[ROWS][WORDS(4 * RUN)];
@@ -6123,10 +6302,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define INDEPENDENT 1
 #define SERIAL 1
 #define SLICING 1
+#define PARTIALS 0
 #define PREFETCHES 0
 #define HOLDS_ROWS 1
 #define PREPARES 1
-#define MERGES 1
+#define MERGES 0
 #define USES_TILES 1
 #define TAKES_STEPS 0
 
@@ -6258,7 +6438,10 @@ typedef struct {
 INLINE void counts_start(const counts_Given *given, counts_State *state, const Walk *walk,
                        local counts_Shared *shared) {
     state->shared = shared;
-    state->first = counts_form == 1 ? walk->slice * counts_room : 0;
+    state->first = 0;
+#if SLICING
+    if (counts_form == 1) state->first = walk->slice * counts_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)counts_room);
     for (u32 k = walk->item; k < state->count * counts_copies; k += GROUP) {
         shared->cells[counts_PLACE(k / counts_copies, k % counts_copies)] = counts_cell(counts_identity());
@@ -6308,8 +6491,13 @@ INLINE void counts_finish(const counts_Given *given, counts_State *state, const 
                 all,
                 counts_amount(state->shared->cells[counts_PLACE(place, (k + place) % counts_copies)]));
         const u32 cell = counts_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = counts_amount(all);
-        else counts_submit(given, walk, cell, counts_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = counts_amount(all);
+            continue;
+        }
+#endif
+        counts_submit(given, walk, cell, counts_amount(all));
     }
 }
 
@@ -6329,7 +6517,7 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % counts_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < counts_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < counts_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -6351,14 +6539,21 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
-#define PARAMETERS , global u8 *data_data, i64 data_layout, global u8 *UNALIASED least_data, \
-    i64 least_layout, global u8 *UNALIASED most_data, i64 most_layout, i64 bins_2_, \
+#define PARAMETERS , \
+    global u8 *data_data, i64 data_layout, \
+    global u8 *UNALIASED least_data, i64 least_layout, \
+    global u8 *UNALIASED most_data, i64 most_layout, \
+    i64 bins_2_, \
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
-    long4 counts_sizes, global u32 *counts_arrivals
-#define GIVEN {{data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, {least_data + least_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}, {most_data + most_layout, {0, 0, 0}, {0, 0, 0, 0}}, bins_2_, \
-    {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, counts_bins(counts_range, \
-    counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+        long4 counts_sizes, global u32 *counts_arrivals
+#define GIVEN { \
+    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .least_ = {least_data + least_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .most_ = {most_data + most_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .bins_2_ = bins_2_, \
+    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -6395,9 +6590,7 @@ INLINE void finish_all(CONTEXT) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
 }
-INLINE void merge_all(CONTEXT) {
-    counts_merge(&given->counts_sink, walk);
-}
+INLINE void merge_all(CONTEXT) {}
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
     UNROLL for (int row = 0; row < ROWS; row++) {
@@ -6591,7 +6784,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -6600,8 +6795,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -6643,35 +6841,38 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 #if PREPARES
 KERNEL(prepare_results) {
-    ENTER(1);
+    ENTER;
     prepare_all(IN_CONTEXT);
 }
 #endif
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
+#if SLICING
+    const u32 slices = steps.w, group = walk->group;
+    walk->slice = group % slices, walk->group = group / slices,
+    walk->groups = (u32)walk->groups / slices;
+#endif
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 #if MERGES
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
     merge_all(IN_CONTEXT);
 }
 #endif

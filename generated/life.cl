@@ -98,19 +98,15 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
-    i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
+    i64 tail; /* the first run of a chunk's last row */
+    Point tile; /* where the first of the work-items side by side starts */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -372,13 +368,14 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
 /* ---- step, pass 1 of 1 */
 #ifdef PASS_step_1
 #define RANK 2
-#define SLICING 0
 
-#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
-    long4 cells_layout, long4 cells_shape
-#define GIVEN {{next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {cells_shape.s0, cells_shape.s1, 0, \
-    0}}}
+#define PARAMETERS , \
+    global u8 *next_data, long4 next_layout, \
+    global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape
+#define GIVEN { \
+    .next_ = {next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
+        {cells_shape.s0, cells_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -387,17 +384,15 @@ typedef struct {
     View cells_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
-    u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
+    u32 cells_near[ROWS + 2][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -471,13 +466,14 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 /* ---- step_wrapping, pass 1 of 1 */
 #ifdef PASS_step_wrapping_1
 #define RANK 2
-#define SLICING 0
 
-#define PARAMETERS , global u8 *next_data, long4 next_layout, global u8 *UNALIASED cells_data, \
-    long4 cells_layout, long4 cells_shape
-#define GIVEN {{next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {cells_shape.s0, cells_shape.s1, 0, \
-    0}}}
+#define PARAMETERS , \
+    global u8 *next_data, long4 next_layout, \
+    global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape
+#define GIVEN { \
+    .next_ = {next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
+        {cells_shape.s0, cells_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -486,17 +482,15 @@ typedef struct {
     View cells_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 next_out[ROWS][WORDS(RUN)];
-    u32 cells_near[ROWS + 2][1 + WORDS(RUN) + 1];
+    u32 cells_near[ROWS + 2][WORDS(RUN) + 1 + 1];
 } Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -698,7 +692,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -707,8 +703,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -746,22 +745,20 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 

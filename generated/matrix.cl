@@ -89,18 +89,15 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
-    i64 panel;
-    bool is_top; /* of the panel */
+    i64 tail; /* the first run of a chunk's last row */
+    i64 piece; /* of the row */
     int phase; /* which of several joined passes */
 } Walk;
 
@@ -248,7 +245,6 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
 #ifdef PASS_times_vector_1
 #define RANK 2
 #define BRIEF_PHASES 0
-#define SLICING 0
 #define WAITS 0
 #define CHAINED 0
 
@@ -428,15 +424,19 @@ INLINE void product_turn(const product_Given *given, product_State *state, const
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        product_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        product_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *UNALIASED v_data, i64 v_layout, \
-    long4 v_shape, global u8 *product_data, i64 product_offset, long4 product_extents, \
-    long4 product_strides, global product_Value *product_partials, long4 product_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, {v_data + v_layout, \
-    {0, 0, 0}, {v_shape.s0, 0, 0, 0}}, {product_data + product_offset, product_extents, \
-    product_strides, product_partials, product_merging}}
+#define PARAMETERS , \
+    global u8 *m_data, long4 m_layout, \
+    global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape, \
+    global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides, \
+        global product_Value *product_partials, long4 product_merging
+#define GIVEN { \
+    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {v_shape.s0, 0, 0, 0}}, \
+    .product_sink = {product_data + product_offset, product_extents, product_strides, \
+        product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -450,13 +450,12 @@ typedef struct {
     product_State product_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
-    u32 v_near[0 + WORDS(4 * RUN) + 0];
+    u32 v_near[WORDS(4 * RUN)];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
@@ -509,7 +508,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASSES_softmax_1
 #define RANK 2
 #define BRIEF_PHASES 0
-#define SLICING 0
 #define WAITS 1
 #define CHAINED 1
 
@@ -681,7 +679,7 @@ INLINE void largest_turn(const largest_Given *given, largest_State *state, const
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        largest_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        largest_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }
 
 /* The sink of total. */
@@ -860,23 +858,27 @@ INLINE void total_turn(const total_Given *given, total_State *state, const Walk 
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        total_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        total_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *shares_data, \
-    long4 shares_layout, global u8 *UNALIASED largest_data, i64 largest_layout, \
-    long4 largest_shape, global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape, \
+#define PARAMETERS , \
+    global u8 *m_data, long4 m_layout, \
+    global u8 *shares_data, long4 shares_layout, \
+    global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape, \
+    global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape, \
     i64 largest_offset, long4 largest_extents, long4 largest_strides, \
-    global largest_Value *largest_partials, long4 largest_merging, i64 total_offset, \
-    long4 total_extents, long4 total_strides, global total_Value *total_partials, \
-    long4 total_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {shares_data + shares_layout.s0, {shares_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {largest_data + largest_layout, {0, 0, 0}, {largest_shape.s0, 0, 0, 0}}, \
-    {total_data + total_layout, {0, 0, 0}, {total_shape.s0, 0, 0, 0}}, \
-    {largest_data + largest_offset, largest_extents, largest_strides, largest_partials, \
-    largest_merging}, {total_data + total_offset, total_extents, total_strides, total_partials, \
-    total_merging}}
+        global largest_Value *largest_partials, long4 largest_merging, \
+    i64 total_offset, long4 total_extents, long4 total_strides, \
+        global total_Value *total_partials, long4 total_merging
+#define GIVEN { \
+    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .shares_ = {shares_data + shares_layout.s0, {shares_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .largest_ = {largest_data + largest_layout, {0, 0, 0}, {largest_shape.s0, 0, 0, 0}}, \
+    .total_ = {total_data + total_layout, {0, 0, 0}, {total_shape.s0, 0, 0, 0}}, \
+    .largest_sink = {largest_data + largest_offset, largest_extents, largest_strides, \
+        largest_partials, largest_merging}, \
+    .total_sink = {total_data + total_offset, total_extents, total_strides, total_partials, \
+        total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -894,15 +896,14 @@ typedef struct {
     total_State total_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
     u32 shares_out[ROWS][WORDS(4 * RUN)];
-    u32 largest_near[0 + WORDS(4 * ROWS) + 0];
-    u32 total_near2[0 + WORDS(4 * ROWS) + 0];
+    u32 largest_near[WORDS(4 * ROWS)];
+    u32 total_near2[WORDS(4 * ROWS)];
 } Block;
 
 INLINE void start_all(CONTEXT, local Shared *shared) {
@@ -1154,14 +1155,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     i64 turn = walk->group * cut.z;
     do { /* every group has a turn */
         const i64 band = cut.x > 1 ? turn / cut.x : turn;
-        walk->panel = turn - band * cut.x;
+        walk->piece = turn - band * cut.x;
         walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
         UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
             const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
             walk->phase = phase;
             if (walk->first < walk->end)
-                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
-                            min((walk->panel + 1) * cut.y, columns));
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),
+                            min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
             if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
@@ -1171,27 +1172,25 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
 #if CHAINED
     walk->phase = FIRST_PHASE;
 #endif

@@ -112,19 +112,16 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
+    Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -378,7 +375,6 @@ INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f
 #ifdef PASS_zoom_u8_1
 #define RANK 2
 #define INDEPENDENT 1
-#define SLICING 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
@@ -440,11 +436,20 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     return blend;
 }
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, sh_, \
-    h_, sw_, w_}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    i64 sh_, \
+    i64 h_, \
+    i64 sw_, \
+    i64 w_
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .sh_ = sh_, \
+    .h_ = h_, \
+    .sw_ = sw_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -461,9 +466,8 @@ typedef struct {
     src_lines1_Lines src_lines1_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
@@ -507,7 +511,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_zoom_u8x4_1
 #define RANK 2
 #define INDEPENDENT 1
-#define SLICING 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
@@ -570,11 +573,20 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     return blend;
 }
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, sh_, \
-    h_, sw_, w_}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    i64 sh_, \
+    i64 h_, \
+    i64 sw_, \
+    i64 w_
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .sh_ = sh_, \
+    .h_ = h_, \
+    .sw_ = sw_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -591,9 +603,8 @@ typedef struct {
     src_lines1_Lines src_lines1_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(4 * RUN)];
@@ -637,16 +648,25 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_zoom_image_u8_1
 #define RANK 2
 #define INDEPENDENT 0
-#define SLICING 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
 #define ROLLS 1
 
-#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
-    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
-    sh_, h_, sw_, w_}
+#define PARAMETERS , \
+    write_only image2d_t dst_image, \
+    read_only image2d_t src_image, long4 src_shape, \
+    i64 sh_, \
+    i64 h_, \
+    i64 sw_, \
+    i64 w_
+#define GIVEN { \
+    .dst_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .sh_ = sh_, \
+    .h_ = h_, \
+    .sw_ = sw_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
     read_only image2d_t src_image
 #define IN_CONTEXT given, state, walk, dst_image, src_image
@@ -665,13 +685,11 @@ typedef struct {
     f32 held2[RUN];
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
@@ -706,16 +724,25 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_zoom_image_u8x4_1
 #define RANK 2
 #define INDEPENDENT 0
-#define SLICING 0
 #define HOLDS_COLUMNS 1
 #define HOLDS_ROWS 1
 #define USES_PANELS 1
 #define ROLLS 1
 
-#define PARAMETERS , write_only image2d_t dst_image, read_only image2d_t src_image, \
-    long4 src_shape, i64 sh_, i64 h_, i64 sw_, i64 w_
-#define GIVEN {{0, {0, 0, 0}, {0, 0, 0, 0}}, {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
-    sh_, h_, sw_, w_}
+#define PARAMETERS , \
+    write_only image2d_t dst_image, \
+    read_only image2d_t src_image, long4 src_shape, \
+    i64 sh_, \
+    i64 h_, \
+    i64 sw_, \
+    i64 w_
+#define GIVEN { \
+    .dst_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .sh_ = sh_, \
+    .h_ = h_, \
+    .sw_ = sw_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk, write_only image2d_t dst_image, \
     read_only image2d_t src_image
 #define IN_CONTEXT given, state, walk, dst_image, src_image
@@ -734,13 +761,11 @@ typedef struct {
     f32 held2[RUN];
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
 }
@@ -775,17 +800,21 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_warp_1
 #define RANK 2
 #define INDEPENDENT 1
-#define SLICING 0
 #define HOLDS_COLUMNS 0
 #define HOLDS_ROWS 0
 #define USES_PANELS 0
 #define ROLLS 0
 
-#define PARAMETERS , global u8 *dst_data, long4 dst_layout, global u8 *UNALIASED src_data, \
-    long4 src_layout, long4 src_shape, f32x3 down_, f32x3 across_
-#define GIVEN {{dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, down_, \
-    across_}
+#define PARAMETERS , \
+    global u8 *dst_data, long4 dst_layout, \
+    global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape, \
+    f32x3 down_, \
+    f32x3 across_
+#define GIVEN { \
+    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .down_ = down_, \
+    .across_ = across_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -796,13 +825,11 @@ typedef struct {
     f32x3 across_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 dst_out[ROWS][WORDS(RUN)];
@@ -984,7 +1011,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
+#if STAGED
     walk->tile.column = -1;
+#endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -993,8 +1022,11 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
+#if STAGED
+        walk->tile = corner;
+#endif
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -1069,22 +1101,20 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 

@@ -82,19 +82,15 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
     i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -269,7 +265,6 @@ INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first
 /* ---- prefix_sum_u32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_u32_1
 #define RANK 1
-#define SLICING 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -523,10 +518,12 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     sums_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
-    global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -539,9 +536,8 @@ typedef struct {
     sums_State sums_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -585,7 +581,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- prefix_sum_f32, pass 1 of 1 */
 #ifdef PASS_prefix_sum_f32_1
 #define RANK 1
-#define SLICING 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -845,10 +840,12 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     sums_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
-    global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -861,9 +858,8 @@ typedef struct {
     sums_State sums_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -907,7 +903,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- offsets, pass 1 of 1 */
 #ifdef PASS_offsets_1
 #define RANK 1
-#define SLICING 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -1161,10 +1156,12 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     sums_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *sums_data, i64 sums_layout, \
-    global sums_Value *sums_totals
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1177,9 +1174,8 @@ typedef struct {
     sums_State sums_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -1223,7 +1219,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- compact, pass 1 of 1 */
 #ifdef PASS_compact_1
 #define RANK 1
-#define SLICING 0
 #define MERGES 1
 #define USES_PANELS 0
 
@@ -1603,12 +1598,17 @@ INLINE void count_finish(const count_Given *given, count_State *state, const Wal
     if (walk->item == 0) count_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, f32 threshold_, global u8 *kept_data, \
-    i64 kept_layout, i64 kept_room, global kept_Value *kept_totals, global u8 *count_data, \
-    i64 count_offset, global count_Value *count_partials, long4 count_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, threshold_, \
-    {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals}, \
-    {count_data + count_offset, 1, 0, count_partials, count_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    f32 threshold_, \
+    global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals, \
+    global u8 *count_data, i64 count_offset, global count_Value *count_partials, \
+        long4 count_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .threshold_ = threshold_, \
+    .kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals}, \
+    .count_sink = {count_data + count_offset, 1, 0, count_partials, count_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1624,9 +1624,8 @@ typedef struct {
     count_State count_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -1678,7 +1677,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- integral, pass 1 of 2 */
 #ifdef PASS_integral_1
 #define RANK 2
-#define SLICING 0
 #define MERGES 0
 #define USES_PANELS 1
 
@@ -1785,10 +1783,13 @@ INLINE void down_turn(const down_Given *given, down_State *state, const Walk *wa
     state->is_open = false;
 }
 
-#define PARAMETERS , global u8 *src_data, long4 src_layout, global u8 *down_data, \
-    long4 down_layout, global down_Value *down_totals
-#define GIVEN {{src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, down_totals}}
+#define PARAMETERS , \
+    global u8 *src_data, long4 src_layout, \
+    global u8 *down_data, long4 down_layout, global down_Value *down_totals
+#define GIVEN { \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .down_sink = {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        down_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1801,9 +1802,8 @@ typedef struct {
     down_State down_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 src_in[ROWS][WORDS(RUN)];
@@ -1850,7 +1850,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- integral, pass 2 of 2 */
 #ifdef PASS_integral_2
 #define RANK 2
-#define SLICING 0
 #define MERGES 0
 #define USES_PANELS 0
 
@@ -2104,10 +2103,13 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     sums_close(&state->prefix, walk, given->totals);
 }
 
-#define PARAMETERS , global u8 *down_data, long4 down_layout, global u8 *sums_data, \
-    long4 sums_layout, global sums_Value *sums_totals
-#define GIVEN {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {{sums_data + sums_layout.s0, {sums_layout.s1, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+#define PARAMETERS , \
+    global u8 *down_data, long4 down_layout, \
+    global u8 *sums_data, long4 sums_layout, global sums_Value *sums_totals
+#define GIVEN { \
+    .down_ = {down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .sums_sink = {{sums_data + sums_layout.s0, {sums_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+        sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2120,9 +2122,8 @@ typedef struct {
     sums_State sums_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 down_in[ROWS][WORDS(4 * RUN)];
@@ -2306,28 +2307,26 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 #if MERGES
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
     merge_all(IN_CONTEXT);
 }
 #endif

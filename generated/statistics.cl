@@ -91,18 +91,16 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
     i64 panel;
-    bool is_top; /* of the panel */
+    i64 piece; /* of the row */
     int phase; /* which of several joined passes */
 } Walk;
 
@@ -221,7 +219,6 @@ INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
 #ifdef PASS_sum_1
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -393,10 +390,13 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_offset, \
-    global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
-    total_partials, total_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
+        long4 total_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -409,9 +409,8 @@ typedef struct {
     total_State total_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -458,7 +457,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_max_1
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -622,10 +620,13 @@ INLINE void largest_finish(const largest_Given *given, largest_State *state, con
     if (walk->item == 0) largest_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *largest_data, i64 largest_offset, \
-    global largest_Value *largest_partials, long4 largest_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {largest_data + largest_offset, 1, 0, \
-    largest_partials, largest_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials, \
+        long4 largest_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .largest_sink = {largest_data + largest_offset, 1, 0, largest_partials, largest_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -638,9 +639,8 @@ typedef struct {
     largest_State largest_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -687,7 +687,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_argmax_1
 #define RANK 1
 #define SERIAL 1
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -884,10 +883,13 @@ INLINE void place_finish(const place_Given *given, place_State *state, const Wal
     if (walk->item == 0) place_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *place_data, i64 place_offset, \
-    global place_Value *place_partials, long4 place_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {place_data + place_offset, 1, 0, \
-    place_partials, place_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *place_data, i64 place_offset, global place_Value *place_partials, \
+        long4 place_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .place_sink = {place_data + place_offset, 1, 0, place_partials, place_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -900,9 +902,8 @@ typedef struct {
     place_State place_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -949,7 +950,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_summary_1
 #define RANK 1
 #define SERIAL 1
-#define SLICING 0
 #define PREFETCHES 0
 #define USES_ROWS 0
 #define PREPARES 1
@@ -1572,7 +1572,7 @@ typedef struct {
 INLINE void spread_start(const spread_Given *given, spread_State *state, const Walk *walk,
                        local spread_Shared *shared) {
     state->shared = shared;
-    state->first = spread_form == 1 ? walk->slice * spread_room : 0;
+    state->first = 0;
     state->count = min((u32)given->cells - state->first, (u32)spread_room);
     for (u32 k = walk->item; k < state->count * spread_copies; k += GROUP) {
         shared->cells[spread_PLACE(k / spread_copies, k % spread_copies)] = spread_cell(spread_identity());
@@ -1622,18 +1622,8 @@ INLINE void spread_finish(const spread_Given *given, spread_State *state, const 
                 all,
                 spread_amount(state->shared->cells[spread_PLACE(place, (k + place) % spread_copies)]));
         const u32 cell = spread_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = spread_amount(all);
-        else spread_submit(given, walk, cell, spread_amount(all));
+        spread_submit(given, walk, cell, spread_amount(all));
     }
-}
-
-/* With `merge = partials`, one work-item joins what all groups had for a cell. */
-INLINE void spread_collect(const spread_Given *given, u32 cell) {
-    spread_Cell all = spread_cell(spread_identity());
-    for (i64 group = 0; group < given->depth; group++)
-        all = spread_plus(all, given->partials[group * given->cells + cell]);
-    /* Even an identity: under a condition, PoCL 7 does this twice. */
-    spread_spill(given, cell, spread_amount(all));
 }
 
 INLINE void spread_feed(const spread_Given *given, spread_State *state, const Walk *walk, Place at,
@@ -1643,7 +1633,7 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % spread_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < spread_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < spread_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
         const u32 channel = (turn + k) % spread_STRIDE,
                   key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -1659,23 +1649,22 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
 #endif
 }
 
-INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
-    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
-         cell += walk->groups * GROUP)
-        spread_collect(given, cell);
-}
-
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global const u64 *spread_edges, \
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global const u64 *spread_edges, \
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
-    long4 total_merging, global u8 *least_data, i64 least_offset, \
-    global least_Value *least_partials, long4 least_merging, global u8 *most_data, \
-    i64 most_offset, global most_Value *most_partials, long4 most_merging, global u8 *spread_data, \
-    i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
-    total_partials, total_merging}, {least_data + least_offset, 1, 0, least_partials, \
-    least_merging}, {most_data + most_offset, 1, 0, most_partials, most_merging}, \
-    {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, spread_bins(spread_edges), \
-    spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}}
+        long4 total_merging, \
+    global u8 *least_data, i64 least_offset, global least_Value *least_partials, \
+        long4 least_merging, \
+    global u8 *most_data, i64 most_offset, global most_Value *most_partials, long4 most_merging, \
+    global u8 *spread_data, i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}, \
+    .least_sink = {least_data + least_offset, 1, 0, least_partials, least_merging}, \
+    .most_sink = {most_data + most_offset, 1, 0, most_partials, most_merging}, \
+    .spread_sink = {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1727,7 +1716,6 @@ INLINE void merge_all(CONTEXT) {
     total_merge(&given->total_sink, walk);
     least_merge(&given->least_sink, walk);
     most_merge(&given->most_sink, walk);
-    spread_merge(&given->spread_sink, walk);
 }
 
 INLINE void load_all(CONTEXT, Block *block, Point corner) {
@@ -1755,7 +1743,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_describe_1
 #define RANK 1
 #define SERIAL 1
-#define SLICING 0
 #define PREFETCHES 0
 #define USES_ROWS 0
 #define PREPARES 1
@@ -2093,7 +2080,7 @@ typedef struct {
 INLINE void spread_start(const spread_Given *given, spread_State *state, const Walk *walk,
                        local spread_Shared *shared) {
     state->shared = shared;
-    state->first = spread_form == 1 ? walk->slice * spread_room : 0;
+    state->first = 0;
     state->count = min((u32)given->cells - state->first, (u32)spread_room);
     for (u32 k = walk->item; k < state->count * spread_copies; k += GROUP) {
         shared->cells[spread_PLACE(k / spread_copies, k % spread_copies)] = spread_cell(spread_identity());
@@ -2143,18 +2130,8 @@ INLINE void spread_finish(const spread_Given *given, spread_State *state, const 
                 all,
                 spread_amount(state->shared->cells[spread_PLACE(place, (k + place) % spread_copies)]));
         const u32 cell = spread_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = spread_amount(all);
-        else spread_submit(given, walk, cell, spread_amount(all));
+        spread_submit(given, walk, cell, spread_amount(all));
     }
-}
-
-/* With `merge = partials`, one work-item joins what all groups had for a cell. */
-INLINE void spread_collect(const spread_Given *given, u32 cell) {
-    spread_Cell all = spread_cell(spread_identity());
-    for (i64 group = 0; group < given->depth; group++)
-        all = spread_plus(all, given->partials[group * given->cells + cell]);
-    /* Even an identity: under a condition, PoCL 7 does this twice. */
-    spread_spill(given, cell, spread_amount(all));
 }
 
 INLINE void spread_feed(const spread_Given *given, spread_State *state, const Walk *walk, Place at,
@@ -2164,7 +2141,7 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % spread_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < spread_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < spread_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
         const u32 channel = (turn + k) % spread_STRIDE,
                   key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
@@ -2178,12 +2155,6 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
         spread_put(given, state, key * spread_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
-}
-
-INLINE void spread_merge(const spread_Given *given, const Walk *walk) {
-    for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
-         cell += walk->groups * GROUP)
-        spread_collect(given, cell);
 }
 
 enum { above_LANES = 1, above_ROUNDS = 0, above_SERIAL = 0 };
@@ -2725,19 +2696,26 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, f32 hi_, global const u64 *spread_edges, \
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    f32 hi_, \
+    global const u64 *spread_edges, \
     global u8 *peak_data, i64 peak_offset, global peak_Value *peak_partials, long4 peak_merging, \
     global u8 *spread_data, i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals, \
     global u8 *above_data, i64 above_layout, i64 above_room, global above_Value *above_totals, \
     global u8 *found_data, i64 found_offset, global found_Value *found_partials, \
-    long4 found_merging, global u8 *total_data, i64 total_offset, \
-    global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, hi_, {peak_data + peak_offset, 1, 0, \
-    peak_partials, peak_merging}, {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}, \
-    {(global above_Fed *)(above_data + above_layout), above_room, above_totals}, \
-    {found_data + found_offset, 1, 0, found_partials, found_merging}, {total_data + total_offset, \
-    1, 0, total_partials, total_merging}}
+        long4 found_merging, \
+    global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
+        long4 total_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .hi_ = hi_, \
+    .peak_sink = {peak_data + peak_offset, 1, 0, peak_partials, peak_merging}, \
+    .spread_sink = {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+        spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}, \
+    .above_sink = {(global above_Fed *)(above_data + above_layout), above_room, above_totals}, \
+    .found_sink = {found_data + found_offset, 1, 0, found_partials, found_merging}, \
+    .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2793,7 +2771,6 @@ INLINE void finish_all(CONTEXT) {
 }
 INLINE void merge_all(CONTEXT) {
     peak_merge(&given->peak_sink, walk);
-    spread_merge(&given->spread_sink, walk);
     found_merge(&given->found_sink, walk);
     total_merge(&given->total_sink, walk);
 }
@@ -2828,7 +2805,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_describe_2
 #define RANK 0
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 0
 #define USES_ROWS 0
 #define PREPARES 0
@@ -2837,10 +2813,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define USES_PANELS 0
 #define TAKES_STEPS 0
 
-#define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
-    i64 total_layout, i64 n_
-#define GIVEN {{mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}, n_}
+#define PARAMETERS , \
+    global u8 *mean_data, i64 mean_layout, \
+    global u8 *total_data, i64 total_layout, \
+    i64 n_
+#define GIVEN { \
+    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2850,17 +2830,14 @@ typedef struct {
     index_t n_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -2888,7 +2865,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_dot_f32_1
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3060,11 +3036,15 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
     if (walk->item == 0) product_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
+#define PARAMETERS , \
+    global u8 *a_data, i64 a_layout, \
+    global u8 *b_data, i64 b_layout, \
     global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
-    long4 product_merging
-#define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {product_data + product_offset, 1, 0, product_partials, product_merging}}
+        long4 product_merging
+#define GIVEN { \
+    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .product_sink = {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3078,9 +3058,8 @@ typedef struct {
     product_State product_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 a_in[ROWS][WORDS(4 * RUN)];
@@ -3133,7 +3112,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_dot_f64_1
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3305,11 +3283,15 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
     if (walk->item == 0) product_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *a_data, i64 a_layout, global u8 *b_data, i64 b_layout, \
+#define PARAMETERS , \
+    global u8 *a_data, i64 a_layout, \
+    global u8 *b_data, i64 b_layout, \
     global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
-    long4 product_merging
-#define GIVEN {{a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {product_data + product_offset, 1, 0, product_partials, product_merging}}
+        long4 product_merging
+#define GIVEN { \
+    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .product_sink = {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3323,9 +3305,8 @@ typedef struct {
     product_State product_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 a_in[ROWS][WORDS(8 * RUN)];
@@ -3378,7 +3359,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_moments_1
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3550,10 +3530,13 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     if (walk->item == 0) total_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *total_data, i64 total_offset, \
-    global total_Value *total_partials, long4 total_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_offset, 1, 0, \
-    total_partials, total_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
+        long4 total_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3566,9 +3549,8 @@ typedef struct {
     total_State total_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -3615,7 +3597,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_moments_2
 #define RANK 0
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 0
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3624,10 +3605,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define USES_PANELS 0
 #define TAKES_STEPS 0
 
-#define PARAMETERS , global u8 *mean_data, i64 mean_layout, global u8 *total_data, \
-    i64 total_layout, i64 n_
-#define GIVEN {{mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, {total_data + total_layout, \
-    {0, 0, 0}, {0, 0, 0, 0}}, n_}
+#define PARAMETERS , \
+    global u8 *mean_data, i64 mean_layout, \
+    global u8 *total_data, i64 total_layout, \
+    i64 n_
+#define GIVEN { \
+    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3637,17 +3622,14 @@ typedef struct {
     index_t n_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -3675,7 +3657,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_moments_3
 #define RANK 1
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3847,11 +3828,15 @@ INLINE void squares_finish(const squares_Given *given, squares_State *state, con
     if (walk->item == 0) squares_offer(given, 0, walk->group, value);
 }
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, global u8 *UNALIASED mean_data, \
-    i64 mean_layout, global u8 *squares_data, i64 squares_offset, \
-    global squares_Value *squares_partials, long4 squares_merging
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, {mean_data + mean_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {squares_data + squares_offset, 1, 0, squares_partials, squares_merging}}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    global u8 *UNALIASED mean_data, i64 mean_layout, \
+    global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials, \
+        long4 squares_merging
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .squares_sink = {squares_data + squares_offset, 1, 0, squares_partials, squares_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3865,9 +3850,8 @@ typedef struct {
     squares_State squares_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -3915,7 +3899,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_moments_4
 #define RANK 0
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 0
 #define USES_ROWS 0
 #define PREPARES 0
@@ -3924,10 +3907,14 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define USES_PANELS 0
 #define TAKES_STEPS 0
 
-#define PARAMETERS , global u8 *variance_data, i64 variance_layout, global u8 *squares_data, \
-    i64 squares_layout, i64 n_
-#define GIVEN {{variance_data + variance_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    {squares_data + squares_layout, {0, 0, 0}, {0, 0, 0, 0}}, n_}
+#define PARAMETERS , \
+    global u8 *variance_data, i64 variance_layout, \
+    global u8 *squares_data, i64 squares_layout, \
+    i64 n_
+#define GIVEN { \
+    .variance_ = {variance_data + variance_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .squares_ = {squares_data + squares_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -3937,17 +3924,14 @@ typedef struct {
     index_t n_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
-typedef struct {
-    u32 unused;
-} Block;
+/* Empty. */
+typedef int Block;
 
 INLINE void prepare_all(CONTEXT) {}
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -3976,7 +3960,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define RANK 2
 #define BRIEF_PHASES 0
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 1
 #define PREPARES 0
@@ -4161,13 +4144,17 @@ INLINE void rows_turn(const rows_Given *given, rows_State *state, const Walk *wa
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        rows_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        rows_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_offset, \
-    long4 rows_extents, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, rows_merging}}
+#define PARAMETERS , \
+    global u8 *m_data, long4 m_layout, \
+    global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides, \
+        global rows_Value *rows_partials, long4 rows_merging
+#define GIVEN { \
+    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .rows_sink = {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, \
+        rows_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4180,9 +4167,8 @@ typedef struct {
     rows_State rows_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
@@ -4232,7 +4218,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_column_sums_1
 #define RANK 2
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -4375,12 +4360,14 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     }
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *columns_data, \
-    i64 columns_offset, long4 columns_extents, long4 columns_strides, \
-    global columns_Value *columns_partials, long4 columns_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {columns_data + columns_offset, columns_extents, columns_strides, columns_partials, \
-    columns_merging}}
+#define PARAMETERS , \
+    global u8 *m_data, long4 m_layout, \
+    global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides, \
+        global columns_Value *columns_partials, long4 columns_merging
+#define GIVEN { \
+    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .columns_sink = {columns_data + columns_offset, columns_extents, columns_strides, \
+        columns_partials, columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4393,9 +4380,8 @@ typedef struct {
     columns_State columns_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
@@ -4445,7 +4431,6 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_margins_1
 #define RANK 2
 #define SERIAL 0
-#define SLICING 0
 #define PREFETCHES 1
 #define USES_ROWS 0
 #define PREPARES 0
@@ -4773,14 +4758,18 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     }
 }
 
-#define PARAMETERS , global u8 *m_data, long4 m_layout, global u8 *rows_data, i64 rows_offset, \
-    long4 rows_extents, long4 rows_strides, global rows_Value *rows_partials, long4 rows_merging, \
+#define PARAMETERS , \
+    global u8 *m_data, long4 m_layout, \
+    global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides, \
+        global rows_Value *rows_partials, long4 rows_merging, \
     global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides, \
-    global columns_Value *columns_partials, long4 columns_merging
-#define GIVEN {{m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, rows_merging}, \
-    {columns_data + columns_offset, columns_extents, columns_strides, columns_partials, \
-    columns_merging}}
+        global columns_Value *columns_partials, long4 columns_merging
+#define GIVEN { \
+    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .rows_sink = {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, \
+        rows_merging}, \
+    .columns_sink = {columns_data + columns_offset, columns_extents, columns_strides, \
+        columns_partials, columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4795,9 +4784,8 @@ typedef struct {
     columns_State columns_;
 } State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 m_in[ROWS][WORDS(4 * RUN)];
@@ -5000,7 +4988,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
-    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -5009,8 +4996,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -5139,14 +5126,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     i64 turn = walk->group * cut.z;
     do { /* every group has a turn */
         const i64 band = cut.x > 1 ? turn / cut.x : turn;
-        walk->panel = turn - band * cut.x;
+        walk->piece = turn - band * cut.x;
         walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
         UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
             const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
             walk->phase = phase;
             if (walk->first < walk->end)
-                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
-                            min((walk->panel + 1) * cut.y, columns));
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),
+                            min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
             if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
@@ -5158,35 +5145,33 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 #if PREPARES
 KERNEL(prepare_results) {
-    ENTER(1);
+    ENTER;
     prepare_all(IN_CONTEXT);
 }
 #endif
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 
 #if MERGES
 KERNEL(merge_results) {
-    ENTER(1);
+    ENTER;
     merge_all(IN_CONTEXT);
 }
 #endif

@@ -79,19 +79,14 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
-    i64 panel;
-    bool is_top; /* of the panel */
-    int phase; /* which of several joined passes */
+    i64 tail; /* the first run of a chunk's last row */
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
@@ -197,12 +192,15 @@ INLINE global u8 *address_3d(const View *view, int size, i64 i0, i64 i1, i64 i2)
 /* ---- multiply_f32, pass 1 of 1 */
 #ifdef PASS_multiply_f32_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *c_data, i64 c_layout, global u8 *a_data, i64 a_layout, \
+#define PARAMETERS , \
+    global u8 *c_data, i64 c_layout, \
+    global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
-#define GIVEN {{c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, {a_data + a_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+#define GIVEN { \
+    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -212,13 +210,11 @@ typedef struct {
     View b_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 c_out[ROWS][WORDS(4 * RUN)];
@@ -262,12 +258,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- multiply_f64, pass 1 of 1 */
 #ifdef PASS_multiply_f64_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *c_data, i64 c_layout, global u8 *a_data, i64 a_layout, \
+#define PARAMETERS , \
+    global u8 *c_data, i64 c_layout, \
+    global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
-#define GIVEN {{c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, {a_data + a_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+#define GIVEN { \
+    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -277,13 +276,11 @@ typedef struct {
     View b_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 c_out[ROWS][WORDS(8 * RUN)];
@@ -327,12 +324,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- multiply_i32, pass 1 of 1 */
 #ifdef PASS_multiply_i32_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *c_data, i64 c_layout, global u8 *a_data, i64 a_layout, \
+#define PARAMETERS , \
+    global u8 *c_data, i64 c_layout, \
+    global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
-#define GIVEN {{c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, {a_data + a_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+#define GIVEN { \
+    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -342,13 +342,11 @@ typedef struct {
     View b_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 c_out[ROWS][WORDS(4 * RUN)];
@@ -392,10 +390,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- cubic, pass 1 of 1 */
 #ifdef PASS_cubic_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *v_data, i64 v_layout, f32 offset_
-#define GIVEN {{v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, offset_}
+#define PARAMETERS , \
+    global u8 *v_data, i64 v_layout, \
+    f32 offset_
+#define GIVEN { \
+    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .offset_ = offset_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -404,13 +405,11 @@ typedef struct {
     f32 offset_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 v_in[ROWS][WORDS(4 * RUN)];
@@ -447,11 +446,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- saxpy, pass 1 of 1 */
 #ifdef PASS_saxpy_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *y_data, i64 y_layout, global u8 *x_data, i64 x_layout, f32 a_
-#define GIVEN {{y_data + y_layout, {0, 0, 0}, {0, 0, 0, 0}}, {x_data + x_layout, {0, 0, 0}, \
-    {0, 0, 0, 0}}, a_}
+#define PARAMETERS , \
+    global u8 *y_data, i64 y_layout, \
+    global u8 *x_data, i64 x_layout, \
+    f32 a_
+#define GIVEN { \
+    .y_ = {y_data + y_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .x_ = {x_data + x_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = a_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -461,13 +464,11 @@ typedef struct {
     f32 a_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 y_in[ROWS][WORDS(4 * RUN)];
@@ -509,10 +510,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- index_1d, pass 1 of 1 */
 #ifdef PASS_index_1d_1
 #define RANK 1
-#define SLICING 0
 
-#define PARAMETERS , global u8 *cells_data, i64 cells_layout
-#define GIVEN {{cells_data + cells_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+#define PARAMETERS , \
+    global u8 *cells_data, i64 cells_layout
+#define GIVEN { \
+    .cells_ = {cells_data + cells_layout, {0, 0, 0}, {0, 0, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -520,13 +522,11 @@ typedef struct {
     View cells_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
@@ -557,10 +557,13 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- index_2d, pass 1 of 1 */
 #ifdef PASS_index_2d_1
 #define RANK 2
-#define SLICING 0
 
-#define PARAMETERS , global u8 *cells_data, long4 cells_layout, i64 w_
-#define GIVEN {{cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {0, 0, 0, 0}}, w_}
+#define PARAMETERS , \
+    global u8 *cells_data, long4 cells_layout, \
+    i64 w_
+#define GIVEN { \
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -569,13 +572,11 @@ typedef struct {
     index_t w_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
@@ -608,11 +609,15 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 /* ---- index_3d, pass 1 of 1 */
 #ifdef PASS_index_3d_1
 #define RANK 3
-#define SLICING 0
 
-#define PARAMETERS , global u8 *cells_data, long4 cells_layout, i64 h_, i64 w_
-#define GIVEN {{cells_data + cells_layout.s0, {cells_layout.s1, cells_layout.s2, 0}, \
-    {0, 0, 0, 0}}, h_, w_}
+#define PARAMETERS , \
+    global u8 *cells_data, long4 cells_layout, \
+    i64 h_, \
+    i64 w_
+#define GIVEN { \
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, cells_layout.s2, 0}, {0, 0, 0, 0}}, \
+    .h_ = h_, \
+    .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -622,13 +627,11 @@ typedef struct {
     index_t w_;
 } Given;
 
-typedef struct {
-    u32 unused;
-} State;
+/* Empty. */
+typedef int State;
 
-typedef struct {
-    u32 unused;
-} Shared;
+/* Empty. */
+typedef int Shared;
 
 typedef struct {
     u32 cells_out[ROWS][WORDS(8 * RUN)];
@@ -777,7 +780,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     Point first = {low.volume, low.plane, low.row, cut.y};
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
-    walk->tile.column = -1;
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
         if (column >= cut.w) {
@@ -786,8 +788,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = walk->tile = (Point){first.volume + at.volume, first.plane + at.plane,
-                                            first.row + at.row * ROWS, first.column + at.column};
+        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                        first.column + at.column};
         corner.column += walk->right * RUN;
         visit_tile(IN_CONTEXT, corner);
         column += walk->groups;
@@ -820,22 +822,20 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 }
 #endif
 
-/* All kernels of a pass take the same parameters. `steps.w` is the number of slices. */
+/* All kernels of a pass take the same parameters. */
 #define KERNEL(name)                                                                               \
     kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                           \
         long4 extent, long4 low, long4 high, long4 cut, long4 steps PARAMETERS)
-#define ENTER(slices)                                                                              \
+#define ENTER                                                                                      \
     local u64 exchange[EXCHANGE / 8 + 1];                                                          \
     const Given given[1] = {GIVEN};                                                                \
     State state[1];                                                                                \
-    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high),                              \
-                     (uint)get_group_id(0) / (slices), (uint)get_num_groups(0) / (slices),         \
-                     GROUP > 1 ? get_local_id(0) : 0, 1, (uint)get_group_id(0) % (slices),         \
-                     exchange}}
+    Walk walk[1] = {{point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),       \
+                     (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}}
 
 KERNEL(visit_grid) {
     local Shared shared;
-    ENTER(SLICING ? (uint)steps.w : 1);
+    ENTER;
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 

@@ -70,11 +70,20 @@ static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
     }
 }
 
+/* The planner makes labels of its own from an array's, such as `a_near2`, `a_lines1_` and `a__0_`.
+ */
+static bool ends_like_derived(const char *name) {
+    const char *last = strrchr(name, '_');
+    return last &&
+           (starts_with(last, "_near") || starts_with(last, "_lines") || strstr(name, "__"));
+}
+
 /* The first label of each spelling, in the whole module, decides whether it is local or global. */
 const char *claim_label(Checker *checker, const char *name, bool global) {
     Arena *arena = checker->arena;
     const char *beginning = format(arena, "%.*s_", (int)strcspn(name, "_"), name);
     const char *stem = is_one_of(beginning, TAKEN_BEGINNINGS) ? format(arena, "my_%s", name) : name;
+    if (ends_like_derived(name)) stem = format(arena, "%s_own", stem);
     for (;;) {
         const char *label =
             claim_numbered(arena, global ? &checker->global_labels : &checker->frame->labels, stem);

@@ -3,6 +3,8 @@
 
 enum { BOTH_CHOICES_COST = 80 };
 
+static Code print_expression(Printer *printer, const Expression *node);
+
 const char *parenthesized(Printer *printer, Code code, int precedence) {
     return code.precedence < precedence ? format(printer->arena, "(%s)", code.text) : code.text;
 }
@@ -223,7 +225,7 @@ static const Expression *fuse_rounding(Printer *printer, const Expression *node)
     return fused;
 }
 
-Code print_expression(Printer *printer, const Expression *node) {
+static Code print_expression(Printer *printer, const Expression *node) {
     Code held;
     if (find_held(printer, node, &held)) return held;
     node = fuse_rounding(printer, node);

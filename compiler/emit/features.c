@@ -1,14 +1,18 @@
 /* What the traversals ask about a pass. An answer that all of a module's passes share is settled
- * when the module is generated, and the code for the other answer is left out. */
+ * when the module is generated, and the code for the other answer is left out. ANY_<name> is
+ * always settled: whether some pass has the feature. */
 #include "emit/printer.h"
 
-enum { FEATURES = 20 };
+enum { FEATURES = 24 };
+
+typedef struct Feature {
+    const char *name;
+    bool holds;
+    const char *part; /* a hook or a -D value that is of no use without it; may be NULL */
+} Feature;
 
 typedef struct Features {
-    struct {
-        const char *name;
-        bool holds;
-    } items[FEATURES];
+    Feature items[FEATURES];
 } Features;
 
 static unsigned hooks_of(const PassPlan *plan) {
@@ -19,26 +23,30 @@ static unsigned hooks_of(const PassPlan *plan) {
 
 static Features features_of(const PassPlan *plan) {
     return (Features){{
-        {"WINDOWS", plan->windows.count},
-        {"INDEPENDENT", plan->independent},
-        {"SERIAL", plan->serial},
-        {"SLICING", plan->slices},
-        {"STEADY", plan->fixes},
-        {"WAITS", plan->fixes || plan->has_polynomials},
-        {"EVEN", plan->even},
-        {"PAIRS", plan->pairs},
-        {"PREFETCHES", plan->prefetches},
-        {"HOLDS_COLUMNS", plan->holds_columns},
-        {"HOLDS_ROWS", plan->holds_rows},
-        {"HOLDS_TEMP", plan->temp},
-        {"CHAINED", is_chain(plan)},
-        {"USES_ROWS", plan->has_rows},
-        {"PREPARES", hooks_of(plan) & HOOK_PREPARE},
-        {"MERGES", hooks_of(plan) & HOOK_MERGE},
-        {"USES_TILES", plan->only_tiles || plan->slices},
-        {"USES_PANELS", plan->has_panels},
-        {"TAKES_STEPS", plan->takes_steps},
-        {"ROLLS", plan->rolls},
+        {"WINDOWS", plan->windows.count, NULL},
+        {"INDEPENDENT", plan->independent, NULL},
+        {"SERIAL", plan->serial, NULL},
+        {"SLICING", plan->slices, NULL},
+        {"PARTIALS", plan->leaves_partials, NULL},
+        {"STEADY", plan->fixes, NULL},
+        {"WAITS", plan->fixes || plan->has_polynomials, NULL},
+        {"EVEN", plan->even, NULL},
+        {"PAIRS", plan->pairs, NULL},
+        {"PREFETCHES", plan->prefetches, NULL},
+        {"HOLDS_COLUMNS", plan->holds_columns, "enter_columns"},
+        {"HOLDS_ROWS", plan->holds_rows, "enter_row"},
+        {"HOLDS_TEMP", plan->temp, NULL},
+        {"CHAINED", is_chain(plan), NULL},
+        {"USES_ROWS", plan->has_rows, NULL},
+        {"PREPARES", hooks_of(plan) & HOOK_PREPARE, NULL},
+        {"MERGES", hooks_of(plan) & HOOK_MERGE, NULL},
+        {"USES_TILES", plan->only_tiles || plan->slices, NULL},
+        {"USES_PANELS", plan->has_panels, NULL},
+        {"TAKES_STEPS", plan->takes_steps, NULL},
+        {"SHORT_LANES", plan->moves_short_lanes, NULL},
+        {"STAGES", plan->stages, "STAGED"},
+        {"HAS_TWINS", plan->twin_body.count, "TWINS"},
+        {"ROLLS", plan->rolls, NULL},
     }};
 }
 
@@ -62,27 +70,20 @@ Map settle_features(Arena *arena, PassPlans passes) {
     Map settled = {0};
     int counts[FEATURES] = {0};
     unsigned hooks = 0;
-    bool short_lanes = false, twins = false, stages = false, columns = false, rows = false;
     for (int i = 0; i < passes.count; i++) {
         Features features = features_of(passes.items[i]);
         for (int k = 0; k < FEATURES; k++) counts[k] += features.items[k].holds;
         hooks |= hooks_of(passes.items[i]);
-        short_lanes |= passes.items[i]->moves_short_lanes;
-        twins |= passes.items[i]->twin_body.count > 0;
-        stages |= passes.items[i]->stages;
-        columns |= passes.items[i]->holds_columns;
-        rows |= passes.items[i]->holds_rows;
     }
-    Features names = features_of(passes.items[0]);
-    for (int k = 0; k < FEATURES; k++)
-        if (counts[k] % passes.count == 0) settle(arena, &settled, names.items[k].name, counts[k]);
-    settle(arena, &settled, "SHORT_LANES", short_lanes);
+    Features features = features_of(passes.items[0]);
+    for (int k = 0; k < FEATURES; k++) {
+        const Feature *feature = &features.items[k];
+        if (counts[k] % passes.count == 0) settle(arena, &settled, feature->name, counts[k]);
+        settle(arena, &settled, format(arena, "ANY_%s", feature->name), counts[k]);
+        if (!counts[k] && feature->part) settle(arena, &settled, feature->part, false);
+    }
     for (int hook = 0; hook < CALLED_HOOKS; hook++)
         if (!(hooks >> hook & 1))
             settle(arena, &settled, format(arena, "%s_all", hook_name(hook)), false);
-    if (!twins) settle(arena, &settled, "TWINS", false);
-    if (!stages) settle(arena, &settled, "STAGED", false);
-    if (!columns) settle(arena, &settled, "enter_columns", false);
-    if (!rows) settle(arena, &settled, "enter_row", false);
     return settled;
 }

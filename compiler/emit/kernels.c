@@ -72,9 +72,21 @@ static void print_feed(Printer *printer, Text *text, const Statement *feed) {
          print_text(printer, feed->value));
 }
 
-static void print_struct(Text *text, const char *name, Strings members) {
-    line(text, "typedef struct {\n%s\n} %s;\n",
-         members.count ? join(text->arena, members, "\n") : "u32 unused;", name);
+void print_struct(Text *text, const char *name, Strings members) {
+    if (members.count)
+        line(text, "typedef struct {\n%s\n} %s;\n", join(text->arena, members, "\n"), name);
+    else line(text, "/* Empty. */\ntypedef int %s;\n", name);
+}
+
+/* A macro in which each item starts a line. */
+static void print_list(Text *text, const char *head, Strings items, const char *tail) {
+    Text lines = {.arena = text->arena};
+    line(&lines, "#define %s", head);
+    lines.depth = 1;
+    for (int i = 0; i < items.count; i++)
+        line(&lines, "%s%s", items.items[i], i + 1 < items.count ? "," : tail);
+    lines.data[lines.length - 1] = '\0';
+    append(text, format(text->arena, "%s\n", replace(text->arena, lines.data, "\n", " \\\n")));
 }
 
 static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
@@ -86,7 +98,7 @@ static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
         Field field = plan->fields.items[i];
         if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
         APPEND(arena, given, format(arena, "%s %s;", field.type, field.name));
-        APPEND(arena, values, field.value);
+        APPEND(arena, values, format(arena, ".%s = %s", field.name, field.value));
     }
     for (int i = 0; i < plan->sinks.count; i++) {
         const char *label = plan->sinks.items[i]->instance.label;
@@ -100,9 +112,8 @@ static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
         passed = format(arena, "%s, %s", passed, plan->images.items[i].name);
     }
     print_held_members(printer, text, plan, &states);
-    line(text, "#define PARAMETERS %s%s", plan->parameters.count ? ", " : "",
-         join(arena, plan->parameters, ", "));
-    line(text, "#define GIVEN {%s}", values.count ? join(arena, values, ", ") : "0");
+    print_list(text, plan->parameters.count ? "PARAMETERS ," : "PARAMETERS", plan->parameters, "");
+    print_list(text, values.count ? "GIVEN {" : "GIVEN {0}", values, "}");
     line(text, "#define CONTEXT %s\n#define IN_CONTEXT %s\n", context, passed);
     print_struct(text, "Given", given);
     print_struct(text, "State", states);

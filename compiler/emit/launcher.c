@@ -37,17 +37,11 @@ static void print_steps(Text *text, const char *name, Steps steps) {
     line(text, "{KSPEC_END, NULL, NULL},\n};");
 }
 
-static void print_parameter(Text *text, const char *name, kspec_role role, Type type,
-                            const Array *array, uint64_t may_alias) {
+static void print_parameter(Text *text, Listed listed) {
     static const char *const roles[] = {"SCALAR", "IN", "OUT", "RESULT", "INOUT", "TEMP", "LOCAL"};
-    line(text, "{\"%s\", KSPEC_%s, {KSPEC_%s, %d, %d, %d}, %#llx},", name, roles[role],
-         upper_case(text->arena, scalar_name(type.scalar)), type.lanes, array ? array->rank : 0,
-         array && array->is_image, (unsigned long long)may_alias);
-}
-
-static void print_array(Text *text, const OpPlan *plan, const Array *array) {
-    print_parameter(text, array->name, plan->roles[array->index], array->element, array,
-                    plan->may_alias[array->index]);
+    line(text, "{\"%s\", KSPEC_%s, {KSPEC_%s, %d, %d, %d}, %#llx},", listed.name,
+         roles[listed.role], upper_case(text->arena, scalar_name(listed.element.scalar)),
+         listed.element.lanes, listed.rank, listed.is_image, (unsigned long long)listed.may_alias);
 }
 
 static void print_descriptor(Text *text, const Module *module, const OpPlan *plan) {
@@ -57,21 +51,10 @@ static void print_descriptor(Text *text, const Module *module, const OpPlan *pla
                                                ? format(arena, "kspec_source_%s", name)
                                                : "kspec_source";
     if (op->kernel_source) print_embedded(text, source, extern_source(arena, module, op));
-    int count = op->parameters.count;
+    int count = plan->listed.count;
     blank_line(text);
     line(text, "static const kspec_parameter kspec_parameters_%s[] = {", name);
-    for (int i = 0; i < op->parameters.count; i++) {
-        Parameter parameter = op->parameters.items[i];
-        if (parameter.array) print_array(text, plan, parameter.array);
-        else
-            print_parameter(text, parameter.scalar->name, KSPEC_SCALAR, parameter.scalar->type,
-                            NULL, 0);
-    }
-    for (int i = 0; i < op->arrays.count; i++) {
-        if (op->arrays.items[i]->role != ROLE_TEMP) continue;
-        print_array(text, plan, op->arrays.items[i]);
-        count++;
-    }
+    for (int i = 0; i < count; i++) print_parameter(text, plan->listed.items[i]);
     line(text, "};");
     print_steps(text, format(arena, "kspec_checks_%s", name), plan->checks);
     print_steps(text, format(arena, "kspec_plan_%s", name), plan->steps);

@@ -55,7 +55,7 @@ Code print_constant(Printer *printer, const Expression *node);
 const char *print_initializer(Printer *printer, const Expression *node);
 
 /* expression.c, scalar.c */
-Code print_expression(Printer *printer, const Expression *node);
+
 const char *print_text(Printer *printer, const Expression *node);
 const char *parenthesized(Printer *printer, Code code, int precedence);
 Code primary(const char *text);
@@ -109,25 +109,37 @@ const char *value_type(Printer *printer, Type type, const Range *range);
 void print_block(Printer *printer, Text *text, Block block);
 const char *print_function(Printer *printer, const Function *function);
 
-/* kernels.c, visit.c, blocks.c */
+/* kernels.c */
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans);
 void print_instance(Printer *printer, Text *text, const Instance *instance,
                     const char *definitions);
+void print_struct(Text *text, const char *name, Strings members);
 /* In a chain, an `if` for these phases, given as bits. */
 const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases);
+
+/* visit.c */
 /* Declares the phase's coordinates, which in a chain are inside a block that the caller closes. */
 void open_phase(Printer *printer, Text *text, const PassPlan *plan, const Phase *phase);
-void print_visits(Printer *printer, Text *text, const PassPlan *plan);
 void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
                        bool in_block);
+void print_visits(Printer *printer, Text *text, const PassPlan *plan);
+
+/* packing.c */
 const char *pack_helper(Printer *printer, Type type);
 const char *unpack_helper(Printer *printer, Type type);
-void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
-void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
 /* The twins of bytes at `place`: some words, and an index in them. */
 const char *twins_code(Printer *printer, Type element, const char *place, int64_t scale);
-void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window);
+
+/* blocks.c, windows.c */
 const char *point_axis(const Pass *pass, int grid_axis);
+const char *scaled(Arena *arena, int64_t scale, const char *value);
+const char *skew_code(Arena *arena, const char *skew, const char *row);
+void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
+void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
+const char *window_member(Arena *arena, const Pass *pass, const Window *window);
+void print_window_load(Printer *printer, Text *text, const PassPlan *plan, const Window *window);
+void print_window_read(Printer *printer, Text *text, const PassPlan *plan, const Window *window);
+void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window);
 
 enum { CALLED_HOOKS = 6 }; /* the first of plan.h's */
 const char *hook_name(int hook);

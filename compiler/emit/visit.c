@@ -28,10 +28,9 @@ void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const
     if (in_block && stream->array != plan->temp && plan->sources[stream->index])
         value = from_window(printer, plan->sources[stream->index], "");
     else if (in_block && stream->loaded && plan->wide[stream->index])
-        value =
-            format(printer->arena, "at.reach == LOADED ? %s(block->%sin[at.row], %sat.column) : %s",
-                   unpack_helper(printer, element), stream->label,
-                   element.lanes > 1 ? format(printer->arena, "%d * ", element.lanes) : "", value);
+        value = format(printer->arena, "at.reach == LOADED ? %s(block->%sin[at.row], %s) : %s",
+                       unpack_helper(printer, element), stream->label,
+                       scaled(printer->arena, element.lanes, "at.column"), value);
     line(text, "%s%s %shere = %s;", stream->stored ? "" : "const ", print_type(printer, element),
          stream->label, value);
 }
@@ -82,8 +81,8 @@ static void print_twin_visit(Printer *printer, Text *text, const PassPlan *plan)
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         Type element = stream->array->element;
-        const char *place = format(printer->arena, "block->%sin[at.row], %d * at.column",
-                                   stream->label, element.lanes);
+        const char *place = format(printer->arena, "block->%sin[at.row], %s", stream->label,
+                                   scaled(printer->arena, element.lanes, "at.column"));
         if (!stream->array->rank) print_stream_load(printer, text, plan, stream, false);
         else
             line(text, "%s %shere = %s;", print_type(printer, with_scalar(element, SCALAR_U32)),

@@ -12,7 +12,6 @@ enum {
     ORDERED_BYTES = 64,
     CPU_STATE_BYTES = 8192,
     CPU_HELD_BYTES = 24 << 10,
-    CPU_TEMP_BYTES = 16 << 10, /* of each line */
     GPU_HELD_BYTES = 192,
 };
 
@@ -194,8 +193,6 @@ static int choose_cpu_run(const Planner *planner) {
             run = at_most(at_most(run, by_panels ? 1024 : 256),
                           CPU_STATE_BYTES / type_size(sink->array->fed));
     }
-    if (planner->plan->temp)
-        run = at_most(run, CPU_TEMP_BYTES / type_size(planner->plan->temp->element));
     if (planner->held_bytes) run = at_most(run, CPU_HELD_BYTES / planner->held_bytes);
     return planner->pass->rank ? power_up_to(run) : 1;
 }
@@ -262,7 +259,8 @@ void choose_blocks(Planner *planner) {
         planner->transposes |= window->transposed;
     }
     read_streams_from_windows(planner);
-    plan->rolls = planner->held_bytes && plan->only_tiles && !plan->windows.count;
+    plan->rolls =
+        planner->held_bytes && planner->rows > 1 && plan->only_tiles && !plan->windows.count;
     if (plan->rolls && !planner->pass->layouts[FAMILY_GPU].item_columns)
         planner->rows = ROLLED_ROWS;
     if (run % planner->twin_run == 0) find_twins(planner);

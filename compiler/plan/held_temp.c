@@ -51,6 +51,13 @@ bool hold_temp(Planner *planner) {
     return true;
 }
 
+const char *run_for_temp(Planner *planner, int run) {
+    enum { STACK_BYTES = 128 << 10 };
+    Reach reach = whole_reach(planner, planner->plan->temp_window->axes[0]);
+    return format(planner->arena, "min(%d, power(max(%d / (%s - %s + 1), 1)))", run,
+                  STACK_BYTES / type_size(planner->plan->temp->element), reach.high, reach.low);
+}
+
 const char *when_temp_is_held(Planner *planner) {
     const PassPlan *plan = planner->plan;
     struct WindowAxis rows = plan->temp_window->axes[0];

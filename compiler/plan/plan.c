@@ -100,19 +100,37 @@ static kspec_role runtime_role(const Op *op, const Array *array) {
     return use.read_anywhere ? KSPEC_RESULT : KSPEC_OUT;
 }
 
+static Listed list_array(const Op *op, const Array *array) {
+    return (Listed){array->name, runtime_role(op, array), array->element,
+                    array->rank, array->is_image,         permitted_aliases(op, array)};
+}
+
+static void list_parameters(Arena *arena, OpPlan *plan) {
+    const Op *op = plan->op;
+    for (int i = 0; i < op->parameters.count; i++) {
+        const Variable *scalar = op->parameters.items[i].scalar;
+        APPEND(arena, plan->listed,
+               scalar
+                   ? ((Listed){.name = scalar->name, .role = KSPEC_SCALAR, .element = scalar->type})
+                   : list_array(op, op->parameters.items[i].array));
+    }
+    for (int i = 0; i < op->arrays.count; i++)
+        if (op->arrays.items[i]->role == ROLE_TEMP)
+            APPEND(arena, plan->listed, list_array(op, op->arrays.items[i]));
+}
+
 OpPlan *plan_op(Arena *arena, const Op *op) {
     OpPlan *plan = NEW(arena, OpPlan);
     plan->op = op;
     plan->bounds = arena_allocate(arena, (size_t)op->passes.count * sizeof *plan->bounds);
     Planner planner = {.arena = arena, .op = plan, .steps = &plan->checks};
+    list_parameters(arena, plan);
     name_values(&planner, op);
     for (int i = 0; i < op->binnings.count; i++)
         check_binning_at_launch(&planner, op->binnings.items[i]);
     for (int i = 0; i < op->arrays.count; i++) {
         const Array *array = op->arrays.items[i];
         check_shape(&planner, array);
-        plan->roles[i] = runtime_role(op, array);
-        plan->may_alias[i] = permitted_aliases(op, array);
         if (array->element.scalar == SCALAR_F64) plan->needs |= KSPEC_NEEDS_F64;
     }
     for (int i = 0; i < op->passes.count; i++)

@@ -151,6 +151,7 @@ typedef struct PassPlan {
     bool unrolls, uses_grid, slices, has_extra_sweeps;
     bool only_tiles, has_panels, has_rows; /* among its sweeps */
     bool moves_short_lanes; /* of less than a word, so blocks may lie at odd addresses */
+    bool leaves_partials; /* its layout asks that of tables */
     bool takes_steps; /* a GPU walks some sweep in chunks or panels */
     bool rolls; /* a GPU takes the rows of a block one at a time, in a loop */
     bool stages; /* it has STAGED variants; see common/stage.cl */
@@ -158,11 +159,21 @@ typedef struct PassPlan {
     bool has_polynomials; /* functions that a skeleton writes out */
     bool serial; /* some sink is */
     bool independent; /* it has no private arrays or images */
-    Strings parameters; /* of the kernels, after those of the traversal */
+    Strings parameters; /* of the kernels, after those of the traversal; an array's are one item */
     LIST(Field) fields, images; /* OpenCL keeps images out of structs */
 } PassPlan;
 
 typedef LIST(PassPlan *) PassPlans;
+
+/* What a descriptor says of a parameter or a temp. */
+typedef struct Listed {
+    const char *name;
+    kspec_role role;
+    Type element;
+    int rank;
+    bool is_image;
+    uint64_t may_alias; /* bits count parameters */
+} Listed;
 
 typedef struct OpPlan {
     const Op *op;
@@ -170,8 +181,7 @@ typedef struct OpPlan {
     Map numbers; /* a SIZE or LET among the checks -> its position, as an int */
     const char *(*bounds)[MAX_RANK]; /* for each pass: a number, or the name of a check's value */
     PassPlans passes; /* one for each section of the steps */
-    kspec_role roles[MAX_PARAMETERS]; /* by array index, as is the next */
-    uint64_t may_alias[MAX_PARAMETERS]; /* bits count parameters */
+    LIST(Listed) listed; /* the parameters, then the temps */
     unsigned needs;
 } OpPlan;
 

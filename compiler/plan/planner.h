@@ -64,6 +64,7 @@ typedef struct Planner {
     int twin_run; /* the shortest whose halves are whole words */
     Steps arguments;
     Map parameter_names;
+    const char *last_label; /* of a parameter */
     int argument_bytes;
 } Planner;
 
@@ -142,6 +143,7 @@ void define_alignments(Planner *planner);
 void define_skews(Planner *planner, const char *first_row);
 void define_staging(Planner *planner);
 void lay_out_sweep(Planner *planner, Sweep *sweep);
+const char *name_in(Planner *planner, const Sweep *sweep, const char *word);
 const char *sweep_name(Planner *planner, int sweep, const char *word);
 
 /* Each kind of sink, in folds.c, tables.c and ordered.c. */
@@ -174,6 +176,8 @@ const Array *temp_to_hold(Planner *planner, int index);
 void join_passes(Arena *arena, const Op *op, PassPlan *plan);
 /* After the survey. False if the temp is read in a way that cannot be held. */
 bool hold_temp(Planner *planner);
+/* Up to `run`, as many columns of it as a CPU can hold. */
+const char *run_for_temp(Planner *planner, int run);
 /* A formula for the launches that hold it; NULL if all do. */
 const char *when_temp_is_held(Planner *planner);
 

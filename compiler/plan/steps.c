@@ -73,7 +73,11 @@ static const char *add_parameter(Planner *planner, const char *label, const char
     const char *declaration = format(planner->arena, "%s%s", type, name);
     /* A chain may read the result of one of its sinks. */
     if (!map_claim(planner->arena, &planner->parameter_names, name)) return name;
-    APPEND(planner->arena, planner->plan->parameters, declaration);
+    Strings *lines = &planner->plan->parameters;
+    if (label == planner->last_label)
+        declaration = format(planner->arena, "%s, %s", lines->items[--lines->count], declaration);
+    APPEND(planner->arena, *lines, declaration);
+    planner->last_label = label;
     Type value = type_named(replace(planner->arena, type, " ", ""));
     int bytes = equal(type, "long4 ") || (value.lanes > 1 && type_size(value) > 8) ? 32 : 8;
     planner->argument_bytes = (planner->argument_bytes + 2 * bytes - 1) / bytes * bytes;

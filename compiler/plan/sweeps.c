@@ -104,6 +104,10 @@ Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
                : TRAVERSAL_CHUNKS;
 }
 
+const char *name_in(Planner *planner, const Sweep *sweep, const char *word) {
+    return own_name(planner, word, sweep->suffix);
+}
+
 const char *sweep_name(Planner *planner, int sweep, const char *word) {
-    return own_name(planner, word, planner->sweeps.items[sweep].suffix);
+    return name_in(planner, &planner->sweeps.items[sweep], word);
 }

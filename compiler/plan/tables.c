@@ -155,7 +155,10 @@ static void describe_table(Planner *planner, Sink *sink) {
                                                 scalar_type(array->element.scalar), array->span),
                                   sink->value);
     sink->serial = true;
-    sink->hooks = HOOK_START | HOOK_SHARES | HOOK_FINISH | HOOK_MERGE |
+    for (int family = 0; family < FAMILY_COUNT; family++)
+        planner->plan->leaves_partials |= planner->pass->layouts[family].merge == MERGE_PARTIALS;
+    sink->hooks = HOOK_START | HOOK_SHARES | HOOK_FINISH |
+                  (sink->kind == SINK_TABLE || planner->plan->leaves_partials ? HOOK_MERGE : 0) |
                   (sink->kind == SINK_TABLE || array->role != ROLE_INOUT ? HOOK_PREPARE : 0);
     describe_cell(planner, sink);
     define_form(planner, sink);

@@ -98,7 +98,8 @@ static const char *block_rows(Planner *planner, int most) {
 
 static const char *cpu_run(Planner *planner) {
     int run = planner->run[FAMILY_CPU];
-    return when_fixed(planner, number(planner, run),
+    return when_fixed(planner,
+                      planner->plan->temp ? run_for_temp(planner, run) : number(planner, run),
                       number(planner, run < CPU_SHORT_RUN ? run : CPU_SHORT_RUN));
 }
 

@@ -1,5 +1,7 @@
 #include "workbench/spec.h"
 
+#include "workbench/descriptor.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -55,42 +57,6 @@ const Op *choose_op(Workbench *workbench) {
     return NULL;
 }
 
-static const kspec_step *steps_of(Arena *arena, Steps steps) {
-    kspec_step *result = NEW_ARRAY(arena, kspec_step, steps.count + 1);
-    for (int i = 0; i < steps.count; i++)
-        result[i] =
-            (kspec_step){steps.items[i].action, steps.items[i].name, steps.items[i].formulas};
-    return result;
-}
-
-static kspec_type runtime_type(Type type, int rank, bool is_image) {
-    return (kspec_type){(unsigned char)runtime_scalar(type.scalar), (unsigned char)type.lanes,
-                        (unsigned char)rank, is_image};
-}
-
-static kspec_parameter describe_array(const OpPlan *plan, const Array *array) {
-    return (kspec_parameter){array->name, plan->roles[array->index],
-                             runtime_type(array->element, array->rank, array->is_image),
-                             plan->may_alias[array->index]};
-}
-
-static void describe_parameters(Arena *arena, const OpPlan *plan, kspec_op *descriptor) {
-    const Op *op = plan->op;
-    LIST(kspec_parameter) list = {0};
-    for (int i = 0; i < op->parameters.count; i++) {
-        const Variable *scalar = op->parameters.items[i].scalar;
-        APPEND(arena, list,
-               scalar ? ((kspec_parameter){scalar->name, KSPEC_SCALAR,
-                                           runtime_type(scalar->type, 0, false), 0})
-                      : describe_array(plan, op->parameters.items[i].array));
-    }
-    for (int i = 0; i < op->arrays.count; i++)
-        if (op->arrays.items[i]->role == ROLE_TEMP)
-            APPEND(arena, list, describe_array(plan, op->arrays.items[i]));
-    descriptor->parameters = list.items;
-    descriptor->parameter_count = list.count;
-}
-
 /* The runtime counts pieces as lines when it corrects a driver's log. */
 static const char *const *lines_of(Arena *arena, const char *source) {
     Strings lines = {0};
@@ -112,16 +78,9 @@ Compiled *compile_op(Arena *arena, const Module *module, const Op *op) {
     Generated generated = emit_module(arena, &alone);
     const OpPlan *plan = generated.plans[0];
     *compiled = (Compiled){.op = op, .plan = plan, .generated = generated};
-    compiled->descriptor =
-        (kspec_op){.version = KSPEC_DESCRIPTOR_VERSION,
-                   .name = op->name,
-                   .source = lines_of(arena, op->kernel_source ? extern_source(arena, module, op)
-                                                               : generated.kernels),
-                   .checks = steps_of(arena, plan->checks),
-                   .plan = steps_of(arena, plan->steps),
-                   .needs = plan->needs,
-                   .extern_kernel = op->kernel_source ? op->name : NULL};
-    describe_parameters(arena, plan, &compiled->descriptor);
+    compiled->descriptor = describe_op(arena, plan);
+    compiled->descriptor.source =
+        lines_of(arena, op->kernel_source ? extern_source(arena, module, op) : generated.kernels);
     compiled->checks = NEW_ARRAY(arena, kspec_trace, plan->checks.count + plan->steps.count);
     compiled->steps = compiled->checks + plan->checks.count;
     return compiled;

@@ -2,7 +2,8 @@ if(NOT TARGET kernspec_compiler OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 
-add_library(fuzz_input STATIC input.c variants.c)
+add_library(fuzz_input STATIC input.c variants.c
+  "${PROJECT_SOURCE_DIR}/compiler/workbench/descriptor.c")
 target_compile_definitions(fuzz_input PRIVATE
   "INCLUDED_FOLDER=\"${PROJECT_SOURCE_DIR}/tests/errors/accepted\"")
 target_link_libraries(fuzz_input PUBLIC kernspec_compiler runtime_internals)

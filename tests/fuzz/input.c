@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "ir/node.h"
 #include "variants.h"
+#include "workbench/descriptor.h"
 
 #include <stdlib.h>
 
@@ -14,43 +15,6 @@ const Source *__wrap_source_read(Arena *arena, const char *path, const char **pr
                                  bool *readable) {
     return __real_source_read(arena, format(arena, INCLUDED_FOLDER "/%s", path_file_name(path)),
                               problem, readable);
-}
-
-static const kspec_step *ended(Arena *arena, Steps steps) {
-    kspec_step *list = NEW_ARRAY(arena, kspec_step, steps.count + 1);
-    for (int i = 0; i < steps.count; i++)
-        list[i] = (kspec_step){steps.items[i].action, steps.items[i].name, steps.items[i].formulas};
-    return list;
-}
-
-static kspec_type describe_type(Type type, int rank) {
-    return (kspec_type){(uint8_t)runtime_scalar(type.scalar), (uint8_t)type.lanes, (uint8_t)rank,
-                        0};
-}
-
-static kspec_parameter describe_array(const OpPlan *plan, const Array *array) {
-    return (kspec_parameter){array->name, plan->roles[array->index],
-                             describe_type(array->element, array->rank), 0};
-}
-
-static kspec_op describe(Arena *arena, const OpPlan *plan) {
-    const Op *op = plan->op;
-    kspec_parameter *parameters = NEW_ARRAY(arena, kspec_parameter, MAX_PARAMETERS);
-    int count = 0;
-    for (; count < op->parameters.count; count++) {
-        const Variable *scalar = op->parameters.items[count].scalar;
-        parameters[count] = scalar ? (kspec_parameter){scalar->name, KSPEC_SCALAR,
-                                                       describe_type(scalar->type, 0), 0}
-                                   : describe_array(plan, op->parameters.items[count].array);
-    }
-    for (int i = 0; i < op->arrays.count; i++)
-        if (op->arrays.items[i]->role == ROLE_TEMP)
-            parameters[count++] = describe_array(plan, op->arrays.items[i]);
-    return (kspec_op){.parameter_count = count,
-                      .parameters = parameters,
-                      .checks = ended(arena, plan->checks),
-                      .plan = ended(arena, plan->steps),
-                      .needs = plan->needs};
 }
 
 /* A literal's type must be settled by now, or each printer would pick its own. */
@@ -77,7 +41,7 @@ Generated emit_input(const Module *module, Text *variants) {
     Arena *arena = variants->arena;
     Generated generated = emit_module(arena, module);
     for (int i = 0; i < module->ops.count; i++) {
-        kspec_op op = describe(arena, generated.plans[i]);
+        kspec_op op = describe_op(arena, generated.plans[i]);
         list_variants(variants, &op);
     }
     return generated;

@@ -158,19 +158,30 @@ typedef struct {
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
     i64 group, groups;
-    int item, side; /* `side` work-items of a group sit next to each other in a row */
-    int slice; /* of a table that is too large for one group */
+    int item;
+    int side, right; /* so many work-items sit next to each other in a row; which of them it is */
     local u64 *exchange;
-    int right; /* its place among those side by side */
-    Point tile; /* tiles: where the first of them starts */
-    Point corners[RUNS]; /* chunks, panels: the runs of this step */
+    Point corners[RUNS]; /* of the runs of this step */
     int counts[RUNS];
-    i64 first, end; /* of this step and of the chunk, in runs; in a panel, in rows */
+    i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
-    i64 tail; /* chunks: the first run of the last row */
+    i64 tail; /* the first run of a chunk's last row */
+#if ANY_SLICING
+    int slice; /* of a table that is too large for one group */
+#endif
+#if ANY_STAGES
+    Point tile; /* where the first of the work-items side by side starts */
+#endif
+#if ANY_USES_PANELS
     i64 panel;
+#endif
+#if ANY_HOLDS_TEMP
     bool is_top; /* of the panel */
+#endif
+#if ANY_USES_ROWS
+    i64 piece; /* of the row */
     int phase; /* which of several joined passes */
+#endif
 } Walk;
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }

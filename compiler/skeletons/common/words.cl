@@ -102,7 +102,7 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             const uint2 piece = *(global const uint2 *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-#if SHORT_LANES
+#if ANY_SHORT_LANES
     } else if (alignment < 4 && skew != 0) {
         load_skewed(words, from, count, SKIPPED(from, skew));
 #endif
@@ -121,7 +121,7 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
         UNROLL for (int i = 0; i < count; i += 2) {
             *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
         }
-#if SHORT_LANES
+#if ANY_SHORT_LANES
     } else if (alignment < 4 && skew != 0) {
         store_skewed(to, words, count, SKIPPED(to, skew));
 #endif

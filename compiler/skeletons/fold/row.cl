@@ -34,5 +34,5 @@ INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *wa
     SYNC();
 #endif
     if (walk->right == 0 && walk->first < walk->end)
-        SELF_offer(given, walk->first, walk->first * walk->across + walk->panel, value);
+        SELF_offer(given, walk->first, walk->first * walk->across + walk->piece, value);
 }

@@ -21,7 +21,10 @@ typedef struct {
 INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk,
                        local SELF_Shared *shared) {
     state->shared = shared;
-    state->first = SELF_form == 1 ? walk->slice * SELF_room : 0;
+    state->first = 0;
+#if SLICING
+    if (SELF_form == 1) state->first = walk->slice * SELF_room;
+#endif
     state->count = min((u32)given->cells - state->first, (u32)SELF_room);
     for (u32 k = walk->item; k < state->count * SELF_copies; k += GROUP) {
         shared->cells[SELF_PLACE(k / SELF_copies, k % SELF_copies)] = SELF_cell(SELF_identity());
@@ -71,8 +74,13 @@ INLINE void SELF_finish(const SELF_Given *given, SELF_State *state, const Walk *
                 all,
                 SELF_amount(state->shared->cells[SELF_PLACE(place, (k + place) % SELF_copies)]));
         const u32 cell = SELF_form == 2 ? state->shared->owners[place] : state->first + place;
-        if (given->depth) given->partials[walk->group * given->cells + cell] = SELF_amount(all);
-        else SELF_submit(given, walk, cell, SELF_amount(all));
+#if PARTIALS
+        if (given->depth) {
+            given->partials[walk->group * given->cells + cell] = SELF_amount(all);
+            continue;
+        }
+#endif
+        SELF_submit(given, walk, cell, SELF_amount(all));
     }
 }
 

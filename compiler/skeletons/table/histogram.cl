@@ -5,7 +5,7 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % SELF_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < 4; k++) if (k < SELF_LANES) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (int k = 0; k < SELF_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
     UNROLL for (u32 k = 0; k < SELF_STRIDE; k++) {
         const u32 channel = (turn + k) % SELF_STRIDE,
                   key = SELF_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);

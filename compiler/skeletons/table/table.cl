@@ -15,7 +15,9 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
 INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
          cell += walk->groups * GROUP) {
+#if PARTIALS
         SELF_collect(given, cell);
+#endif
         global SELF_Lane *result =
             (global SELF_Lane *)(given->result +
                                  cell_offset(given->shape, given->strides, cell / SELF_LANES)) +

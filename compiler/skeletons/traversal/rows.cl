@@ -55,14 +55,14 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     i64 turn = walk->group * cut.z;
     do { /* every group has a turn */
         const i64 band = cut.x > 1 ? turn / cut.x : turn;
-        walk->panel = turn - band * cut.x;
+        walk->piece = turn - band * cut.x;
         walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
         UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
             const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
             walk->phase = phase;
             if (walk->first < walk->end)
-                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->panel * cut.y),
-                            min((walk->panel + 1) * cut.y, columns));
+                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),
+                            min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
             if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);

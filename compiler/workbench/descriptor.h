@@ -1,0 +1,11 @@
+/* A plan as the runtime reads it. */
+#ifndef KSPEC_WORKBENCH_DESCRIPTOR_H
+#define KSPEC_WORKBENCH_DESCRIPTOR_H
+
+#include "kernspec/descriptor.h"
+#include "plan/plan.h"
+
+/* It has neither a source nor a reference. */
+kspec_op describe_op(Arena *arena, const OpPlan *plan);
+
+#endif
