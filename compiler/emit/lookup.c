@@ -82,31 +82,51 @@ static const char *real_lane(Printer *printer, const Array *array, Type result, 
         .text;
 }
 
-static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
+/* Reads the four elements around a position, and returns their blend. */
+static const char *blend_code(Printer *printer, const Array *array, Type result, bool bordered) {
     Arena *arena = printer->arena;
-    const char *real = scalar_name(result.scalar),
-               *between = between_helper(printer, array->border, result.scalar),
-               *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar, real),
+    const char *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar,
+                                    scalar_name(result.scalar)),
                *lanes[4];
     Text body = {.arena = arena};
-    append(&body, format(arena,
-                         "index_t upper, lower, left, right;\n"
-                         "const %s down = %s(y, %s, &upper, &lower);\nconst %s across = %s(x, %s, "
-                         "&left, &right);\n",
-                         real, between, extent_code(printer, array, 0), real, between,
-                         extent_code(printer, array, 1)));
     for (int corner = 0; corner < 4; corner++) {
-        const char *name = format(arena, "%c", 'a' + corner);
+        const char *name = format(arena, "%c", 'a' + corner), *row = corner / 2 ? "lower" : "upper",
+                   *column = corner % 2 ? "right" : "left";
         append(&body,
                format(arena, "const %s %s = %s;\n", print_type(printer, array->element), name,
-                      corner_code(printer, array, corner / 2 ? "lower" : "upper",
-                                  corner % 2 ? "right" : "left")));
+                      bordered ? corner_code(printer, array, row, column)
+                               : read_code(printer, array,
+                                           (Code[]){name_code(row), name_code(column)}, false)
+                                     .text));
         lanes[corner] = real_lane(printer, array, result, name, "#");
     }
     const char *blend = format(arena, "%s(%s(%s, %s, across), %s(%s, %s, across), down)", mix, mix,
                                lanes[0], lanes[1], mix, lanes[2], lanes[3]);
-    append(&body, format(arena, "return %s;", lanes_literal(printer, result, blend)));
-    return body.data;
+    return format(arena, "%sreturn %s;", body.data, lanes_literal(printer, result, blend));
+}
+
+static const char *corners_code(Printer *printer, const Array *array, Border border, Scalar real) {
+    const char *between = between_helper(printer, border, real);
+    return format(printer->arena,
+                  "down = %s(y, %s, &upper, &lower);\nacross = %s(x, %s, &left, &right);\n",
+                  between, extent_code(printer, array, 0), between, extent_code(printer, array, 1));
+}
+
+/* Most positions need no border. A GPU gains by asking, where a CPU would no longer vectorize. */
+static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
+    Arena *arena = printer->arena;
+    const char *shortcut =
+        !printer->opencl ? ""
+                         : format(arena,
+                                  "#if !CPU \n%sif (USUALLY((upper | left) >= 0 && lower < "
+                                  "%s && right < %s)) {\n%s\n}\n#endif\n",
+                                  corners_code(printer, array, BORDER_CONSTANT, result.scalar),
+                                  extent_code(printer, array, 0), extent_code(printer, array, 1),
+                                  blend_code(printer, array, result, false));
+    return format(arena, "index_t upper, lower, left, right;\n%s down, across;\n%s%s%s",
+                  scalar_name(result.scalar), shortcut,
+                  corners_code(printer, array, array->border, result.scalar),
+                  blend_code(printer, array, result, true));
 }
 
 const char *resampler_settings(Printer *printer, const Expression *node) {

@@ -114,7 +114,8 @@ static void choose_default_block(Planner *planner, const Demand *columns, const 
         /* Neighbours share most of a stencil's work. */
         if (!planner->reads_far && points > 1) points *= planner->plan->sinks.count ? 2 : 8;
         else if (planner->held_bytes && points > 1) points *= 2;
-        run = at_most(run, planner->plan->temp ? 4 : 8);
+        bool long_points = planner->plan->temp || (planner->interpolates && !planner->held_bytes);
+        run = at_most(run, long_points ? 4 : 8);
         /* As many rows as registers hold: narrow ones can be more. Rows that take several stores
          * are best sent soon. */
         planner->rows = (planner->reads_far && !planner->held_bytes) || spans_planes(planner) ? 4

@@ -54,7 +54,7 @@ typedef struct Planner {
     int64_t border_cost; /* of the windows' borders, at one point of the rim */
     int held_bytes; /* for each column */
     LIST(const Binning *) binnings;
-    bool uses_sizes, flattens;
+    bool uses_sizes, flattens, interpolates;
     bool reads_far, transposes; /* some read is in no window; some window is transposed */
     LIST(Sweep) sweeps;
     int run[FAMILY_COUNT], rows, runs; /* the last two are a GPU's, with tiles */

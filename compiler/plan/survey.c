@@ -64,6 +64,7 @@ static void note_expression(Visitor *visitor, Expression *node) {
     planner->plan->has_polynomials |= node->operation && node->operation->skeleton;
     if (node->binning && !node->binning->computed)
         APPEND(planner->arena, planner->binnings, node->binning);
+    planner->interpolates |= node->kind == EXPRESSION_BILINEAR;
     if (!node->array) return;
     visit_expression(visitor, node->array->outside);
     if (node->array->role > ROLE_TEMP) return;
