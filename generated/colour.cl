@@ -30,11 +30,6 @@ typedef long index_t;
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if GROUP > 1
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define SYNC()
-#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
@@ -760,7 +755,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         column += walk->groups;
     }
 #if STAGED
-    SYNC();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */
     for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
         store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
 #endif

@@ -2833,7 +2833,15 @@ INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+#if HOLDS_ROWS
+#if HOLDS_COLUMNS
     enter_row(IN_CONTEXT, corner, row, RUN);
+#else
+    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
+    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)
+        enter_row(IN_CONTEXT, corner, row, RUN);
+#endif
+#endif
     UNROLL for (int column = 0; column < RUN; column++)
         visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
 }
@@ -3007,7 +3015,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         column += walk->groups;
     }
 #if STAGED
-    SYNC();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */
     for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
         store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
 #endif

@@ -2065,7 +2065,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         column += walk->groups;
     }
 #if STAGED
-    SYNC();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */
     for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
         store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
 #endif

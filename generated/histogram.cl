@@ -425,11 +425,15 @@ INLINE global u8 *address_0d(const View *view, int size) { return view->data; }
 
 #ifdef cl_khr_fp64
 INLINE i64 bin_among_f32_edges(f64 a, f64 low, f64 high, i64 bins, f64 step, bool closed) {
+    const f32 scale = 1 / (f32)step, guess = ((f32)a - (f32)low) * scale;
+    const f32 largest = (f32)(high > -low ? high : -low);
+    const f32 margin = (largest * 0x1p-22f + 0x1p-120f) * scale + (f32)bins * 0x1p-20f;
+    const bool inside = scale > 0 && guess > 0 && guess < (f32)bins;
+    i32 first = 0, last = (i32)bins - 1, next = inside ? (i32)guess : 0;
+    if (inside && guess - (f32)next > margin && guess - (f32)next < 1 - margin) return next;
     const f64 top = (f32)high;
     if (!(a >= (f32)(low + 0 * step) && (closed ? a <= top : a < top))) return -1;
-    const f32 guess = (f32)(a - low) / (f32)step;
-    i32 first = 0, last = (i32)bins - 1, next = guess >= 0 && guess < (f32)last ? (i32)guess :
-        last;
+    if (next > last) next = last;
     if (a >= (f32)(low + next * step)) first = next++;
     else last = --next;
     while (first < last) {
@@ -6650,7 +6654,11 @@ INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
-    enter_row(IN_CONTEXT, corner, row, RUN);
+#if HOLDS_ROWS
+    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
+    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)
+        enter_row(IN_CONTEXT, corner, row, RUN);
+#endif
     UNROLL for (int column = 0; column < RUN; column++)
         visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
 }
@@ -6805,7 +6813,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         column += walk->groups;
     }
 #if STAGED
-    SYNC();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */
     for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
         store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
 #endif

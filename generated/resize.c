@@ -47,11 +47,6 @@ static const char *const kspec_source[] = {
     "#define UNROLL _Pragma(\"unroll\")\n",
     "#define UNROLL_BY_8 _Pragma(\"unroll 8\")\n",
     "#define ROLLED _Pragma(\"unroll 1\")\n",
-    "#if GROUP > 1\n",
-    "#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n",
-    "#else\n",
-    "#define SYNC()\n",
-    "#endif\n",
     "\n",
     "/* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own\n",
     " * functions. PoCL's `abs` takes it that its result is never negative. */\n",
@@ -67,6 +62,11 @@ static const char *const kspec_source[] = {
     "#define VECTORIZE_IF_SAFE\n",
     "#define UNALIASED\n",
     "#define NATIVE(function, suffix) function\n",
+    "#endif\n",
+    "#if defined(__clang__) || defined(__NV_CL_C_VERSION)\n",
+    "#define USUALLY(condition) __builtin_expect(condition, 1)\n",
+    "#else\n",
+    "#define USUALLY(condition) (condition)\n",
     "#endif\n",
     "\n",
     "/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer\n",
@@ -353,6 +353,8 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE f32 add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] + a.lane[2]; }\n",
     "\n",
+    "INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }\n",
+    "\n",
     "INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t *second) {\n",
     "    const f32 whole = NATIVE(floor, f)(position);\n",
     "    const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :\n",
@@ -361,8 +363,6 @@ static const char *const kspec_source[] = {
     "    *second = cell + 1;\n",
     "    return position - whole;\n",
     "}\n",
-    "\n",
-    "INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }\n",
     "\n",
     "INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {\n",
     "    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);\n",
@@ -374,8 +374,22 @@ static const char *const kspec_source[] = {
     "\n",
     "INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f32 x) {\n",
     "    index_t upper, lower, left, right;\n",
-    "    const f32 down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);\n",
-    "    const f32 across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);\n",
+    "    f32 down, across;\n",
+    "#if !CPU \n",
+    "    down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);\n",
+    "    across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);\n",
+    "    if (USUALLY((upper | left) >= 0 && lower < (index_t)view->shape[0] &&\n",
+    "        right < (index_t)view->shape[1])) {\n",
+    "        const u8 a = *(global u8 *)near_address_2d(view, 1, upper, left);\n",
+    "        const u8 b = *(global u8 *)near_address_2d(view, 1, upper, right);\n",
+    "        const u8 c = *(global u8 *)near_address_2d(view, 1, lower, left);\n",
+    "        const u8 d = *(global u8 *)near_address_2d(view, 1, lower, right);\n",
+    "        return mix_f32(mix_f32(small_to_f32(a), small_to_f32(b), across), mix_f32(small_to_f32(c),\n",
+    "            small_to_f32(d), across), down);\n",
+    "    }\n",
+    "#endif\n",
+    "    down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);\n",
+    "    across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);\n",
     "    const u8 a = u8_2d_padded_constant_index_t(view, outside, upper, left);\n",
     "    const u8 b = u8_2d_padded_constant_index_t(view, outside, upper, right);\n",
     "    const u8 c = u8_2d_padded_constant_index_t(view, outside, lower, left);\n",
@@ -916,7 +930,15 @@ static const char *const kspec_source[] = {
     "\n",
     "#if !CPU\n",
     "INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {\n",
+    "#if HOLDS_ROWS\n",
+    "#if HOLDS_COLUMNS\n",
     "    enter_row(IN_CONTEXT, corner, row, RUN);\n",
+    "#else\n",
+    "    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */\n",
+    "    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)\n",
+    "        enter_row(IN_CONTEXT, corner, row, RUN);\n",
+    "#endif\n",
+    "#endif\n",
     "    UNROLL for (int column = 0; column < RUN; column++)\n",
     "        visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});\n",
     "}\n",
@@ -1045,7 +1067,7 @@ static const char *const kspec_source[] = {
     "        column += walk->groups;\n",
     "    }\n",
     "#if STAGED\n",
-    "    SYNC();\n",
+    "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */\n",
     "    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)\n",
     "        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);\n",
     "#endif\n",
@@ -1547,16 +1569,16 @@ static const kspec_step kspec_plan_warp[] = {
     {KSPEC_SECTION, "PASS_warp_1", NULL},
     {KSPEC_LET, "$points", "h * w"},
     {KSPEC_DEFINE, "$CPU", "$cpu"},
-    {KSPEC_DEFINE, "$RUN", "($cpu ? 4096 : 8)"},
+    {KSPEC_DEFINE, "$RUN", "($cpu ? 4096 : 4)"},
     {KSPEC_DEFINE, "$ROWS", "($cpu ? 1 : min(4, $points < 1048576 ? 2 : power(h / 32 + 1)))"},
     {KSPEC_DEFINE, "$GROUP", "$cpu ? 1 : min(256, $group_limit)"},
     {KSPEC_DEFINE, "$EXCHANGE", "0"},
     {KSPEC_DEFINE, "$NARROW",
         "src.pitch0 < 1 << 31 && h <= 1 << 28 && w <= 1 << 28 && src.shape0 <= 1 << 28 && src.shape1 <= 1 << 28"},
     {KSPEC_DEFINE, "$FILLED", "src.shape0 > 0 && src.shape1 > 0"},
-    {KSPEC_LET, "$head", "(-dst.address & 7) / 1"},
+    {KSPEC_LET, "$head", "(-dst.address & 3) / 1"},
     {KSPEC_DEFINE, "$ALIGNMENT",
-        "$cpu || !(dst.address + $head * 1 & 7) && !(dst.pitch0 & 7) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) ? 4 : 1"},
+        "$cpu || !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) ? 16 : !(dst.address + $head * 1 & 3) && !(dst.pitch0 & 3) ? 4 : 1"},
     {KSPEC_LET, "$high0_", "h - !$cpu * ((h - 0) % $ROWS)"},
     {KSPEC_LET, "$low1_", "min($cpu ? 0 : $head, w)"},
     {KSPEC_LET, "$high1_", "w - !$cpu * ((w - $low1_) % $RUN)"},
@@ -1687,6 +1709,12 @@ KSPEC_INLINE f32 centre_(i64 i_, i64 from_, i64 to_) {
     return ((f32)i_ + 0.5f) * ((f32)from_ / (f32)to_) - 0.5f;
 }
 
+KSPEC_INLINE f32 kspec_mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
+
+KSPEC_INLINE u8 *kspec_address_2d(const View *view, int size, i64 i0, i64 i1) {
+    return view->data + i0 * view->pitch[0] + i1 * size;
+}
+
 KSPEC_INLINE index_t kspec_clamp_index_t(index_t i, index_t n) {
     return i < 0 ? 0 : i < n ? i : n - 1;
 }
@@ -1701,16 +1729,11 @@ KSPEC_INLINE f32 kspec_between_clamp_f32(f32 position, index_t n, index_t *first
     return position - whole;
 }
 
-KSPEC_INLINE f32 kspec_mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
-
-KSPEC_INLINE u8 *kspec_address_2d(const View *view, int size, i64 i0, i64 i1) {
-    return view->data + i0 * view->pitch[0] + i1 * size;
-}
-
 KSPEC_INLINE f32 kspec_bilinear_u8_2d_clamp(const View *view, f32 y, f32 x) {
     index_t upper, lower, left, right;
-    const f32 down = kspec_between_clamp_f32(y, (index_t)view->shape[0], &upper, &lower);
-    const f32 across = kspec_between_clamp_f32(x, (index_t)view->shape[1], &left, &right);
+    f32 down, across;
+    down = kspec_between_clamp_f32(y, (index_t)view->shape[0], &upper, &lower);
+    across = kspec_between_clamp_f32(x, (index_t)view->shape[1], &left, &right);
     const u8 a = (FILLED || ((index_t)view->shape[0] && (index_t)view->shape[1]) ?
         *(u8 *)kspec_address_2d(view, 1, upper, left) : 0);
     const u8 b = (FILLED || ((index_t)view->shape[0] && (index_t)view->shape[1]) ?
@@ -1733,8 +1756,9 @@ typedef struct { f32 lane[4]; } f32x4;
 
 KSPEC_INLINE f32x4 kspec_bilinear_u8x4_2d_clamp(const View *view, f32 y, f32 x) {
     index_t upper, lower, left, right;
-    const f32 down = kspec_between_clamp_f32(y, (index_t)view->shape[0], &upper, &lower);
-    const f32 across = kspec_between_clamp_f32(x, (index_t)view->shape[1], &left, &right);
+    f32 down, across;
+    down = kspec_between_clamp_f32(y, (index_t)view->shape[0], &upper, &lower);
+    across = kspec_between_clamp_f32(x, (index_t)view->shape[1], &left, &right);
     const u8x4 a = (FILLED || ((index_t)view->shape[0] && (index_t)view->shape[1]) ?
         *(u8x4 *)kspec_address_2d(view, 4, upper, left) : (u8x4){{0, 0, 0, 0}});
     const u8x4 b = (FILLED || ((index_t)view->shape[0] && (index_t)view->shape[1]) ?
@@ -1775,6 +1799,15 @@ KSPEC_INLINE f32x3 kspec_multiply_f32x3(f32x3 a, f32x3 b) {
 
 KSPEC_INLINE f32 kspec_add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] + a.lane[2]; }
 
+KSPEC_INLINE u8 kspec_u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0,
+    index_t i1) {
+    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);
+    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);
+    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;
+    const u8 element = *(u8 *)kspec_address_2d(view, 1, in0 ? i0 : 0, in1 ? i1 : 0);
+    return in0 & in1 ? element : outside;
+}
+
 KSPEC_INLINE f32 kspec_between_constant_f32(f32 position, index_t n, index_t *first,
     index_t *second) {
     const f32 whole = floorf(position);
@@ -1785,20 +1818,12 @@ KSPEC_INLINE f32 kspec_between_constant_f32(f32 position, index_t n, index_t *fi
     return position - whole;
 }
 
-KSPEC_INLINE u8 kspec_u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0,
-    index_t i1) {
-    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);
-    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);
-    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;
-    const u8 element = *(u8 *)kspec_address_2d(view, 1, in0 ? i0 : 0, in1 ? i1 : 0);
-    return in0 & in1 ? element : outside;
-}
-
 KSPEC_INLINE f32 kspec_bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y,
     f32 x) {
     index_t upper, lower, left, right;
-    const f32 down = kspec_between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
-    const f32 across = kspec_between_constant_f32(x, (index_t)view->shape[1], &left, &right);
+    f32 down, across;
+    down = kspec_between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
+    across = kspec_between_constant_f32(x, (index_t)view->shape[1], &left, &right);
     const u8 a = kspec_u8_2d_padded_constant_index_t(view, outside, upper, left);
     const u8 b = kspec_u8_2d_padded_constant_index_t(view, outside, upper, right);
     const u8 c = kspec_u8_2d_padded_constant_index_t(view, outside, lower, left);

@@ -34,11 +34,6 @@ typedef long index_t;
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-#if GROUP > 1
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define SYNC()
-#endif
 
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
@@ -54,6 +49,11 @@ typedef long index_t;
 #define VECTORIZE_IF_SAFE
 #define UNALIASED
 #define NATIVE(function, suffix) function
+#endif
+#if defined(__clang__) || defined(__NV_CL_C_VERSION)
+#define USUALLY(condition) __builtin_expect(condition, 1)
+#else
+#define USUALLY(condition) (condition)
 #endif
 
 /* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer
@@ -340,6 +340,8 @@ INLINE f32x3 multiply_f32x3(f32x3 a, f32x3 b) {
 
 INLINE f32 add_across_f32x3(f32x3 a) { return a.lane[0] + a.lane[1] + a.lane[2]; }
 
+INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
+
 INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t *second) {
     const f32 whole = NATIVE(floor, f)(position);
     const index_t cell = (index_t)BOUNDED(whole, (f32)-2, (f32)(sizeof(index_t) == 4 ? 0x1p29f :
@@ -348,8 +350,6 @@ INLINE f32 between_constant_f32(f32 position, index_t n, index_t *first, index_t
     *second = cell + 1;
     return position - whole;
 }
-
-INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
 
 INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {
     const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);
@@ -361,8 +361,22 @@ INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0
 
 INLINE f32 bilinear_u8_2d_padded_constant(const View *view, u8 outside, f32 y, f32 x) {
     index_t upper, lower, left, right;
-    const f32 down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
-    const f32 across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);
+    f32 down, across;
+#if !CPU 
+    down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
+    across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);
+    if (USUALLY((upper | left) >= 0 && lower < (index_t)view->shape[0] &&
+        right < (index_t)view->shape[1])) {
+        const u8 a = *(global u8 *)near_address_2d(view, 1, upper, left);
+        const u8 b = *(global u8 *)near_address_2d(view, 1, upper, right);
+        const u8 c = *(global u8 *)near_address_2d(view, 1, lower, left);
+        const u8 d = *(global u8 *)near_address_2d(view, 1, lower, right);
+        return mix_f32(mix_f32(small_to_f32(a), small_to_f32(b), across), mix_f32(small_to_f32(c),
+            small_to_f32(d), across), down);
+    }
+#endif
+    down = between_constant_f32(y, (index_t)view->shape[0], &upper, &lower);
+    across = between_constant_f32(x, (index_t)view->shape[1], &left, &right);
     const u8 a = u8_2d_padded_constant_index_t(view, outside, upper, left);
     const u8 b = u8_2d_padded_constant_index_t(view, outside, upper, right);
     const u8 c = u8_2d_padded_constant_index_t(view, outside, lower, left);
@@ -903,7 +917,15 @@ INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+#if HOLDS_ROWS
+#if HOLDS_COLUMNS
     enter_row(IN_CONTEXT, corner, row, RUN);
+#else
+    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
+    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)
+        enter_row(IN_CONTEXT, corner, row, RUN);
+#endif
+#endif
     UNROLL for (int column = 0; column < RUN; column++)
         visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
 }
@@ -1032,7 +1054,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         column += walk->groups;
     }
 #if STAGED
-    SYNC();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */
     for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)
         store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);
 #endif

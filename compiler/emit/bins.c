@@ -34,16 +34,21 @@ const char *reference_bin(Printer *printer, const Binning *binning, const char *
                   binning_value(printer, binning, "width", "integer"), bins);
 }
 
-/* The last edge that is at most the sample. A guess is nearly always right, or one too high. */
+/* The last edge that is at most the sample. A guess in f32 stands if it is further from a whole
+ * number than all roundings together could have moved it, and otherwise starts the search. */
 static const char *edge_search(Printer *printer, bool single) {
     bool is_new = false;
     const char *name = helper_name(printer, &is_new, "bin_among_%s_edges", single ? "f32" : "f64");
     const char *body =
+        "const f32 scale = 1 / (f32)step, guess = ((f32)a - (f32)low) * scale;\n"
+        "const f32 largest = (f32)(high > -low ? high : -low);\n"
+        "const f32 margin = (largest * 0x1p-22f + 0x1p-120f) * scale + (f32)bins * 0x1p-20f;\n"
+        "const bool inside = scale > 0 && guess > 0 && guess < (f32)bins;\n"
+        "i32 first = 0, last = (i32)bins - 1, next = inside ? (i32)guess : 0;\n"
+        "if (inside && guess - (f32)next > margin && guess - (f32)next < 1 - margin) return next;\n"
         "const f64 top = ($T)high;\n"
         "if (!(a >= ($T)(low + 0 * step) && (closed ? a <= top : a < top))) return -1;\n"
-        "const f32 guess = (f32)(a - low) / (f32)step;\n"
-        "i32 first = 0, last = (i32)bins - 1, next = guess >= 0 && guess < (f32)last ? (i32)guess "
-        ": last;\n"
+        "if (next > last) next = last;\n"
         "if (a >= ($T)(low + next * step)) first = next++;\n"
         "else last = --next;\n"
         "while (first < last) {\n"

@@ -3,7 +3,8 @@
 
 enum {
     GPU_ITEMS_PER_UNIT = 1024, /* that fit at once, with up to 64 registers each */
-    GPU_GRAIN = 1 << 14, /* points: fewer do not pay for another group's start and finish */
+    GPU_GRAIN =
+        64, /* points for a work-item: fewer do not pay for another group's start and finish */
     CPU_GRAIN = 1 << 17, /* of cost: less is not worth another thread */
 };
 
@@ -30,7 +31,8 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
                                             : has_sink(planner->plan, 1U << SINK_COLUMNS) ? 1
                                                                                           : 4));
     return format(planner->arena, "$units * min(min(%d / $GROUP, 32), cover($points, $units * %s))",
-                  GPU_ITEMS_PER_UNIT, by_length(planner, number(planner, GPU_GRAIN), "1"));
+                  GPU_ITEMS_PER_UNIT,
+                  by_length(planner, format(planner->arena, "$GROUP * %d", GPU_GRAIN), "1"));
 }
 
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */

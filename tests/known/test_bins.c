@@ -168,6 +168,26 @@ static void found_edges_part_their_neighbours(void **state) {
     for (int bin = 0; bin < BINS; bin++) assert_int_equal(counts[bin], 2);
 }
 
+/* Narrow ranges far from zero, where f32 arithmetic misplaces most samples. */
+static void found_ranges_bin_as_given_ones_do(void **state) {
+    enum { COUNT = 20000, BINS = 777 };
+    const float centres[] = {0, 3, -1000, 1e30F, 1e-36F},
+                widths[] = {1, 1e-3F, 0.2F, 1e29F, 1e-36F};
+    float *values = allocate(COUNT * sizeof *values);
+    uint32_t found[BINS], given[BINS];
+    uint64_t seed = 1;
+    for (size_t k = 0; k < LENGTH(centres); k++) {
+        for (int i = 0; i < COUNT; i++)
+            values[i] =
+                centres[k] +
+                widths[k] * (i < 2 ? (float)i : (float)(next_random(&seed) % 99991) / 99991);
+        RUN(bins_found_f32, values, found, COUNT, BINS);
+        assert_ok(histogram_between_ref(values, values[0], values[1], given, COUNT, BINS));
+        assert_memory_equal(found, given, sizeof found);
+    }
+    free(values);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bin_widths_are_not_cut_to_integers),
@@ -178,6 +198,7 @@ int main(int count, char **words) {
         cmocka_unit_test(a_range_may_come_from_an_earlier_pass),
         cmocka_unit_test(a_found_range_may_be_one_value_or_endless),
         cmocka_unit_test(found_edges_part_their_neighbours),
+        cmocka_unit_test(found_ranges_bin_as_given_ones_do),
         cmocka_unit_test(the_top_edge_counts_only_when_closed),
         cmocka_unit_test(special_values_are_dropped),
         cmocka_unit_test(a_degenerate_range_is_refused_and_writes_nothing),

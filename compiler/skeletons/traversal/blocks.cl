@@ -6,7 +6,15 @@
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
+#if HOLDS_ROWS
+#if HOLDS_COLUMNS
     enter_row(IN_CONTEXT, corner, row, RUN);
+#else
+    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
+    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)
+        enter_row(IN_CONTEXT, corner, row, RUN);
+#endif
+#endif
 #if HOLDS_TEMP
     hold_temp(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
 #endif
