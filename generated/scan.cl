@@ -37,11 +37,13 @@ typedef long index_t;
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
+#define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #else
+#define VECTORIZES 0
 #define VECTORIZE
 #define ONE_BY_ONE
 #define PREFETCH(start, bytes)
@@ -255,6 +257,24 @@ INLINE f32 unpack_f32(const u32 *words, int first) {
 INLINE i64 add_i64(i64 a, i64 b) { return (i64)((u64)a + (u64)b); }
 
 INLINE u64 add_u64(u64 a, u64 b) { return (u64)((u64)a + (u64)b); }
+
+/* With STREAMING, a scan's results are too many for a CPU's cache. Whole lines of them then go
+ * straight to memory, which saves reading each one first. False if these do not. */
+#if STREAMING && VECTORIZES && defined(__x86_64__)
+#define END_STREAMING() __builtin_ia32_sfence()
+INLINE bool stream_out(global u8 *to, const void *from, int bytes) {
+    if (((size_t)to | bytes) % 64) return false;
+    for (int k = 0; k < bytes; k += 16) {
+        uint4 piece;
+        __builtin_memcpy(&piece, (const u8 *)from + k, 16);
+        __builtin_nontemporal_store(piece, (global uint4 *)(to + k));
+    }
+    return true;
+}
+#else
+#define END_STREAMING()
+#define stream_out(to, from, bytes) false
+#endif
 
 INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {
     return view->data + i0 * view->pitch[0] + i1 * size;
@@ -1761,15 +1781,17 @@ INLINE void down_step(const down_Given *given, down_State *state, const Walk *wa
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         global u8 *to = down_address(given, walk->corners[slot]);
         const int count = walk->counts[slot];
-        if (!TOTALS) PREFETCH(to + given->result.pitch[RANK - 2], count * (int)sizeof(down_Value));
         VECTORIZE EACH_COLUMN (k, count) {
             const down_Value before = state->running[k].value;
             down_absorb(&state->running[k], state->values[slot][k]);
-            const down_Value value = down_EXCLUSIVE ? before : state->running[k].value;
-            if (!CPU) state->values[slot][k] = value;
-            else if (!TOTALS) ((global down_Value *)to)[k] = value;
+            state->values[slot][k] = down_EXCLUSIVE ? before : state->running[k].value;
         }
-#if !CPU && !TOTALS
+#if CPU && !TOTALS
+        const int bytes = count * sizeof(down_Value);
+        if (stream_out(to, state->values[slot], bytes)) continue;
+        PREFETCH(to + given->result.pitch[RANK - 2], bytes);
+        VECTORIZE EACH_COLUMN (k, count)((global down_Value *)to)[k] = state->values[slot][k];
+#elif !TOTALS
         down_put(to, state->values[slot], count, down_identity());
 #endif
     }
@@ -1781,6 +1803,7 @@ INLINE void down_turn(const down_Given *given, down_State *state, const Walk *wa
             down_totals(given, walk, walk->panel / walk->across)[k] = state->running[k].value;
     }
     state->is_open = false;
+    END_STREAMING();
 }
 
 #define PARAMETERS , \

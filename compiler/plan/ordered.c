@@ -1,6 +1,8 @@
 /* Plans scans and lists: the sinks whose result at a point depends on all points before it. */
 #include "plan/planner.h"
 
+enum { CACHED_BYTES = 16 << 20 };
+
 static void describe_ordered(Planner *planner, Sink *sink) {
     const Array *array = sink->array;
     bool scans = sink->kind == SINK_SCAN;
@@ -45,6 +47,9 @@ static void describe_column_scan(Planner *planner, Sink *sink) {
     describe_total(planner, sink, sink->array->fed);
     add_setting(planner, &sink->instance, "enum { SELF_EXCLUSIVE = %d };", sink->array->exclusive);
     add_skeletons(planner, &sink->instance.skeletons, "order/running order/column_scan");
+    add_skeletons(planner, &planner->plan->common, "order/streaming");
+    add_step(planner, KSPEC_DEFINE, "$STREAMING", "$cpu && $points > %d",
+             CACHED_BYTES / type_size(sink->value));
     sink->hooks = HOOK_START | HOOK_STEP | HOOK_TURN;
 }
 

@@ -151,6 +151,24 @@ static void an_integral_image_sums_each_corner(void **state) {
     }
 }
 
+/* Large enough that a CPU writes its columns' sums past the cache. */
+static void a_large_integral_image_gives_each_pixel_back(void **state) {
+    enum { SIDE = 2064, COUNT = SIDE * SIDE };
+    uint8_t *source = allocate(COUNT);
+    uint32_t *sums = allocate(COUNT * sizeof *sums), difference = 0;
+    fill_bytes(source, COUNT, 1);
+    RUN(scan_integral, source, sums, SIDE, SIDE);
+    for (int i = 0; i < COUNT; i++) {
+        bool left = i % SIDE > 0, above = i >= SIDE;
+        difference |=
+            source[i] ^ (sums[i] - (left ? sums[i - 1] : 0) - (above ? sums[i - SIDE] : 0) +
+                         (left && above ? sums[i - SIDE - 1] : 0));
+    }
+    assert_int_equal(difference, 0);
+    free(source);
+    free(sums);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colours_match_opencv),
@@ -161,6 +179,7 @@ int main(int count, char **words) {
         cmocka_unit_test(otsu_finds_opencvs_level),
         cmocka_unit_test(clahe_is_near_opencv),
         cmocka_unit_test(an_integral_image_sums_each_corner),
+        cmocka_unit_test(a_large_integral_image_gives_each_pixel_back),
     };
     /* A CPU driver is slow to build GPU kernels, and tests/ops holds the stock ones to the
      * reference. */

@@ -34,15 +34,17 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         global u8 *to = SELF_address(given, walk->corners[slot]);
         const int count = walk->counts[slot];
-        if (!TOTALS) PREFETCH(to + given->result.pitch[RANK - 2], count * (int)sizeof(SELF_Value));
         VECTORIZE EACH_COLUMN (k, count) {
             const SELF_Value before = state->running[k].value;
             SELF_absorb(&state->running[k], state->values[slot][k]);
-            const SELF_Value value = SELF_EXCLUSIVE ? before : state->running[k].value;
-            if (!CPU) state->values[slot][k] = value;
-            else if (!TOTALS) ((global SELF_Value *)to)[k] = value;
+            state->values[slot][k] = SELF_EXCLUSIVE ? before : state->running[k].value;
         }
-#if !CPU && !TOTALS
+#if CPU && !TOTALS
+        const int bytes = count * sizeof(SELF_Value);
+        if (stream_out(to, state->values[slot], bytes)) continue;
+        PREFETCH(to + given->result.pitch[RANK - 2], bytes);
+        VECTORIZE EACH_COLUMN (k, count)((global SELF_Value *)to)[k] = state->values[slot][k];
+#elif !TOTALS
         SELF_put(to, state->values[slot], count, SELF_identity());
 #endif
     }
@@ -54,4 +56,5 @@ INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *wa
             SELF_totals(given, walk, walk->panel / walk->across)[k] = state->running[k].value;
     }
     state->is_open = false;
+    END_STREAMING();
 }
