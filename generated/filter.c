@@ -2611,7 +2611,7 @@ static const kspec_step kspec_plan_blur[] = {
     {KSPEC_LET, "$low0_", "min($cpu ? 0 : $head, $pass1axis0)"},
     {KSPEC_LET, "$high0_", "$pass1axis0 - !$cpu * (($pass1axis0 - $low0_) % $RUN)"},
     {KSPEC_LET, "$limit",
-        "($cpu ? min($units * 4, cover($points, 3450)) : $units * min(min(1024 / $GROUP, 32), cover($points, $units * $GROUP * 64)))"},
+        "($cpu ? min($units * 4, cover($points, 3450)) : $units * min(min(1024 / $GROUP, 32), max(min(cover($points, $units * $GROUP * 64), 8), cover($points, $units * $GROUP * 64) / 4)))"},
     {KSPEC_LET, "$runs", "$points / $pass1axis0 * cover($pass1axis0, $RUN)"},
     {KSPEC_LET, "$share",
         "cover($runs, $limit * $GROUP * ($cpu ? 1 : 2)) * $GROUP * ($cpu ? 1 : 2)"},

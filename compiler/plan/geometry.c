@@ -30,9 +30,13 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
                       GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_CHUNKS          ? 8
                                             : has_sink(planner->plan, 1U << SINK_COLUMNS) ? 1
                                                                                           : 4));
-    return format(planner->arena, "$units * min(min(%d / $GROUP, 32), cover($points, $units * %s))",
-                  GPU_ITEMS_PER_UNIT,
-                  by_length(planner, format(planner->arena, "$GROUP * %d", GPU_GRAIN), "1"));
+    /* Each group ends by spilling into shared cells, so beyond eight to a unit they need more work.
+     */
+    const char *wanted =
+        format(planner->arena, "cover($points, $units * %s)",
+               by_length(planner, format(planner->arena, "$GROUP * %d", GPU_GRAIN), "1"));
+    return format(planner->arena, "$units * min(min(%d / $GROUP, 32), max(min(%s, 8), %s / 4))",
+                  GPU_ITEMS_PER_UNIT, wanted, wanted);
 }
 
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */

@@ -1,7 +1,8 @@
 /* Walks a pass's body to learn what it reads, and sorts its feeds into sinks. */
 #include "plan/planner.h"
 
-enum { BORDER_COST = 4, PERIODIC_BORDER_COST = 40 }; /* on one axis; the second divides */
+/* On one axis. A border that repeats divides, and for a float's position it also loops. */
+enum { BORDER_COST = 4, PERIODIC_BORDER_COST = 40, PERIODIC_POSITION_COST = 500 };
 
 bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
 
@@ -57,6 +58,17 @@ bool halves_column(const Pass *pass, const Expression *node) {
            integer_value(operand(node, 1)) == 1 + divides;
 }
 
+static void note_border(Planner *planner, const Expression *read, int64_t repeats) {
+    bool periodic = is_periodic(read->array->border);
+    if (read->proven || (!read->window && !periodic) || planner->border_cost >= INT32_MAX ||
+        repeats >= INT32_MAX)
+        return;
+    int cost = !periodic                           ? BORDER_COST
+               : read->kind == EXPRESSION_BILINEAR ? PERIODIC_POSITION_COST
+                                                   : PERIODIC_BORDER_COST;
+    planner->border_cost += repeats * read->array->rank * cost;
+}
+
 static void note_expression(Visitor *visitor, Expression *node) {
     Planner *planner = visitor->context;
     if (node->variable) note_variable(planner, node->variable);
@@ -76,11 +88,7 @@ static void note_expression(Visitor *visitor, Expression *node) {
     for (int i = 0; i < planner->held_reads.count; i++)
         if (planner->held_reads.items[i] == node) return;
     if (node->kind == EXPRESSION_READ) find_window(planner, node);
-    if (node->window && !node->proven && planner->border_cost < INT32_MAX &&
-        visitor->repeats < INT32_MAX)
-        planner->border_cost +=
-            visitor->repeats * node->array->rank *
-            (is_periodic(node->array->border) ? PERIODIC_BORDER_COST : BORDER_COST);
+    note_border(planner, node, visitor->repeats);
     planner->reads_far |= !node->window && node->array->rank > 1;
 }
 
