@@ -22,7 +22,7 @@ const char *table_code(Printer *printer, const Array *array) {
         return array->label;
     Strings values = {0};
     for (int i = 0; i < array->values.count; i++)
-        APPEND(printer->arena, values, print_initializer(printer, array->values.items[i]));
+        APPEND(printer->arena, values, print_table_entry(printer, array->values.items[i]));
     add_definition(printer, array->element.scalar == SCALAR_F64,
                    format(printer->arena, "%s %s %s[%d] = {%s};",
                           printer->opencl ? "constant" : "static const",

@@ -66,8 +66,8 @@ const char *lanes_literal(Printer *printer, Type type, const char *pattern) {
         APPEND(printer->arena, lanes,
                replace(printer->arena, pattern, "#", format(printer->arena, "%d", lane)));
     return type.lanes == 1 ? lanes.items[0]
-                           : format(printer->arena, "(%s){{%s}}", print_type(printer, type),
-                                    join(printer->arena, lanes, ", "));
+                           : format(printer->arena, "(%s)%s", print_type(printer, type),
+                                    lanes_list(printer, type, lanes, !strchr(pattern, '#')));
 }
 
 static const char *expand_natives(const Printer *printer, const char *form, const char *suffix) {

@@ -34,13 +34,37 @@ static const char *print_lane(const Printer *printer, const Expression *node, in
                         printer->opencl ? "L" : "LL");
 }
 
-const char *print_initializer(Printer *printer, const Expression *node) {
-    if (!is_constant(node)) return print_text(printer, node);
+/* Clang makes a hidden global of more than 16 constant bytes, and NVIDIA's compiler reads that from
+ * address 0 unless it has folded every access. A call in the list keeps the global from being made.
+ */
+const char *lanes_list(Printer *printer, Type type, Strings lanes, bool are_constant) {
+    if (are_constant && printer->opencl && type_size(type) > 16) {
+        bool is_new = false;
+        const char *lane = scalar_name(type.scalar),
+                   *name = helper_name(printer, &is_new, "same_%s", lane);
+        if (is_new)
+            define_helper(printer, type.scalar == SCALAR_F64, lane, name,
+                          format(printer->arena, "%s a", lane), "a");
+        lanes.items[0] = format(printer->arena, "%s(%s)", name, lanes.items[0]);
+    }
+    return lanes.count == 1 ? lanes.items[0]
+                            : format(printer->arena, "{{%s}}", join(printer->arena, lanes, ", "));
+}
+
+static Strings constant_lanes(const Printer *printer, const Expression *node) {
     Strings lanes = {0};
     for (int lane = 0; lane < node->type.lanes; lane++)
         APPEND(printer->arena, lanes, print_lane(printer, node, lane));
-    return lanes.count == 1 ? lanes.items[0]
-                            : format(printer->arena, "{{%s}}", join(printer->arena, lanes, ", "));
+    return lanes;
+}
+
+const char *print_table_entry(Printer *printer, const Expression *node) {
+    return lanes_list(printer, node->type, constant_lanes(printer, node), false);
+}
+
+const char *print_initializer(Printer *printer, const Expression *node) {
+    return is_constant(node) ? lanes_list(printer, node->type, constant_lanes(printer, node), true)
+                             : print_text(printer, node);
 }
 
 Code print_constant(Printer *printer, const Expression *node) {

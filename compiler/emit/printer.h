@@ -52,6 +52,9 @@ const char *skeleton_text(const char *name);
 /* literal.c. `long_suffix` is "L" or "LL". */
 const char *print_number(Arena *arena, Scalar scalar, Value value, const char *long_suffix);
 Code print_constant(Printer *printer, const Expression *node);
+/* One lane, or several in braces. */
+const char *lanes_list(Printer *printer, Type type, Strings lanes, bool are_constant);
+const char *print_table_entry(Printer *printer, const Expression *node);
 const char *print_initializer(Printer *printer, const Expression *node);
 
 /* expression.c, scalar.c */

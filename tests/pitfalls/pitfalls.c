@@ -47,6 +47,15 @@ static void a_minus_survives_among_three_extremes(void **state) {
     assert_values(int32_t, extremes, -5, 2, 1, 5);
 }
 
+/* NVIDIA's compiler would read a literal of more than 16 bytes from address 0. */
+static void wide_constant_vectors_can_be_indexed(void **state) {
+    uint64_t picked[5];
+    int64_t counts[8];
+    assert_ok(pitfalls_wide_constants_host(*state, picked, counts, 5));
+    assert_values(uint64_t, picked, 5, 6, 7, 5, 6);
+    assert_values(int64_t, counts, 3, 6, 9, 12, 2, 4, 6, 8);
+}
+
 static void every_byte_survives_an_image(void **state) {
     uint8_t values[256], copy[256], bytes[256];
     if (!kspec_context_device(*state)->has_images) skip();
@@ -71,6 +80,7 @@ int main(int count, char **words) {
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(names_that_drivers_reserve_are_free),
         cmocka_unit_test(a_minus_survives_among_three_extremes),
+        cmocka_unit_test(wide_constant_vectors_can_be_indexed),
         cmocka_unit_test(every_byte_survives_an_image),
         cmocka_unit_test(whole_coordinates_land_on_texels),
     };
