@@ -153,7 +153,7 @@ void generate_bytes(Generator *generator) {
         for (int steps = PICK(dice, 1, 1, 2, 3); steps > 0; steps--) add_step(&bytes, &body);
         Array *output = add_sink(
             generator, new_array(generator, chance(dice, 90) ? OUT : INOUT, type, rank, sizes));
-        Node *target = own_element(generator, output, 0), *value = result_byte(&bytes);
+        Node *target = own_element(generator, output, NULL), *value = result_byte(&bytes);
         if (output->set) value = binary(generator->spec, PICK(dice, MAX, BIT_XOR), target, value);
         append(&body, assignment(generator, target, value));
     }

@@ -58,7 +58,9 @@ Node *extent_value(Generator *generator, Node *extent);
 Node *derived_extent(Generator *generator, Node *size);
 void give_border(Generator *generator, Array *array);
 void maybe_image(Generator *generator, Array *array);
-Node *new_binning(Generator *generator, Scalar sample, bool needs_range);
+
+/* binning.c */
+Node *new_binning(Generator *generator, Scalar sample, bool in_body);
 
 /* expression.c. Results have the lanes of `wish`, and are floats if it is one. */
 Node *expression(Generator *generator, Type wish, int depth);
@@ -124,8 +126,8 @@ Node *sampling(Generator *generator, Type type);
 
 /* sink.c */
 bool has_grid_shape(const Generator *generator, const Array *array);
-/* `layer` indexes the axis that the grid lacks, if there is one. */
-Node *own_element(Generator *generator, Array *array, int layer);
+/* `layer` indexes the axis that the grid lacks, if there is one. NULL means 0. */
+Node *own_element(Generator *generator, Array *array, Node *layer);
 /* An input becomes an inout. */
 Array *add_sink(Generator *generator, Array *array);
 void declare_sink(Generator *generator, bool plain);

@@ -26,7 +26,7 @@ static Node *read_in_row(const Chain *chain, Array *array, bool strays) {
     Generator *generator = chain->generator;
     Dice *dice = &generator->dice;
     const Pass *pass = generator->pass;
-    if (is_sink(generator, array)) return own_element(generator, array, 0);
+    if (is_sink(generator, array)) return own_element(generator, array, NULL);
     int last = chain->rank - 1, stray = strays ? between(dice, 0, last - 1) : -1;
     Node *indices[3];
     for (int i = 0; i < array->rank; i++) {

@@ -70,7 +70,7 @@ void generate_separable(Generator *generator) {
     add_half(generator, &body, filter, !axis);
     if (miss == FAR_READ) mix_in(generator, &body, far_read(generator, between_halves));
     if (has_grid_shape(generator, source) && chance(dice, 20))
-        mix_in(generator, &body, own_element(generator, source, 0));
+        mix_in(generator, &body, own_element(generator, source, NULL));
     /* An output of the input's type may share its memory. */
     if (miss != OVERWRITES && chance(dice, 75)) add_picture(generator, OUT, source->type);
     else if (miss != OVERWRITES) declare_sink(generator, chance(dice, 60));

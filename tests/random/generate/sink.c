@@ -111,11 +111,13 @@ void declare_sink(Generator *generator, bool plain) {
     add_sink(generator, array);
 }
 
-Node *own_element(Generator *generator, Array *array, int layer) {
+Node *own_element(Generator *generator, Array *array, Node *layer) {
     Node *indices[4];
     for (int i = 0; i < array->rank; i++) {
         int axis = grid_axis(generator, array->extents[i]);
-        indices[i] = axis < 0 ? integer(generator->spec, layer) : axis_value(generator, axis);
+        indices[i] = axis >= 0 ? axis_value(generator, axis)
+                     : layer   ? layer
+                               : integer(generator->spec, 0);
     }
     return element(generator, array, indices);
 }
@@ -155,7 +157,7 @@ static Node *feed_of(Generator *generator, Array *array) {
         value = fitted(spec, binary(spec, MULTIPLY, value, real(spec, 0.25)), array->fed);
     Node *target = array->reducer == FOLD ? table_cell(generator, array)
                    : array->reducer == SCAN || array->reducer == EXSCAN
-                       ? own_element(generator, array, 0)
+                       ? own_element(generator, array, NULL)
                        : element(generator, array, NULL);
     return new_statement(generator, FEED, target, value, NULL);
 }
@@ -175,7 +177,7 @@ static Node *rough_value(Generator *generator, Type type) {
     return binary(spec, operation, arguments[0], arguments[1]);
 }
 
-static Node *output_of(Generator *generator, Array *array, int layer) {
+static Node *output_of(Generator *generator, Array *array, Node *layer) {
     if (array->reducer) return feed_of(generator, array);
     Node *target = own_element(generator, array, layer);
     if (array->set) return change(generator, target);
@@ -190,26 +192,38 @@ Node *optional_output(Generator *generator) {
     if (!generator->sink_count) return NULL;
     Array *array = generator->sinks[between(dice, 0, generator->sink_count - 1)];
     if (array->reducer >= SCAN || (!array->reducer && !array->set)) return NULL;
-    return output_of(generator, array,
-                     array->reducer ? 0 : between(dice, 0, layers_of(generator, array) - 1));
+    int layer = array->reducer ? 0 : between(dice, 0, layers_of(generator, array) - 1);
+    return output_of(generator, array, integer(generator->spec, layer));
 }
 
-void add_required_output(Generator *generator, Block *block, Array *sink) {
+static Node *required_output(Generator *generator, Array *sink, Node *layer) {
     Dice *dice = &generator->dice;
     bool everywhere =
         sink->reducer == SCAN || sink->reducer == EXSCAN || (!sink->reducer && !sink->set);
-    for (int layer = sink->reducer ? 0 : layers_of(generator, sink) - 1; layer >= 0; layer--) {
-        Node *loop = !everywhere && sink->reducer != LIST && chance(dice, 10)
-                         ? begin_any_loop(generator)
-                         : NULL;
-        Node *output = output_of(generator, sink, layer);
-        if (chance(dice, sink->reducer == LIST ? 80 : everywhere ? 12 : 30))
-            output = new_statement(
-                generator, IF, condition(generator, 1, 1), output,
-                everywhere || chance(dice, 20) ? output_of(generator, sink, layer) : NULL);
-        append(block, loop ? end_loop(generator, loop, output) : output);
+    Node *loop =
+        !everywhere && sink->reducer != LIST && chance(dice, 10) ? begin_any_loop(generator) : NULL;
+    Node *output = output_of(generator, sink, layer);
+    if (chance(dice, sink->reducer == LIST ? 80 : everywhere ? 12 : 30))
+        output = new_statement(generator, IF, condition(generator, 1, 1), output,
+                               everywhere || chance(dice, 20) ? output_of(generator, sink, layer)
+                                                              : NULL);
+    return loop ? end_loop(generator, loop, output) : output;
+}
+
+void add_required_output(Generator *generator, Block *block, Array *sink) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    int layers = sink->reducer ? 1 : layers_of(generator, sink);
+    if (layers > 1 && chance(dice, 50)) {
+        int first = between(dice, 0, 1);
+        Node *loop = begin_loop(generator, integer(spec, first), integer(spec, layers), false);
+        Node *output = required_output(generator, sink, variable(spec, loop->variable));
+        append(block, end_loop(generator, loop, output));
+        layers = first;
     }
+    while (layers--) append(block, required_output(generator, sink, integer(spec, layers)));
     if (sink->reducer || sink->rough || sink->image) return;
     sink->set = true;
-    if (chance(dice, 25)) declare_value(generator, block, FIXED, own_element(generator, sink, 0));
+    if (chance(dice, 25))
+        declare_value(generator, block, FIXED, own_element(generator, sink, NULL));
 }

@@ -92,6 +92,7 @@ static int64_t bin_by_edges(Machine *machine, const Node *bin, int64_t bins, dou
         const Node *end = bin->parts[2 + i];
         ends[i] = converted(evaluate(machine, end).lanes[0], end->type.scalar, F64).real;
     }
+    if (!isfinite(ends[1] - ends[0]) || ends[1] < ends[0]) return -1;
     double top = rounded(ends[1], precision).real, step = (ends[1] - ends[0]) / (double)bins;
     if (!(sample >= rounded(ends[0], precision).real &&
           (sample < top || (bin->closed && sample == top))))
@@ -115,7 +116,7 @@ int64_t find_bin(Machine *machine, const Node *bin, Lane sample, Scalar scalar) 
     Exact value = exact(sample, scalar);
     Exact low = ends[0] ? evaluate_integer(machine, ends[0]) : least_of(scalar);
     Exact high = ends[0] ? evaluate_integer(machine, ends[1]) : greatest_of(scalar) + 1;
-    if (value == high && bin->closed) return bins - 1;
+    if (value == high && low <= high && bin->closed) return bins - 1;
     return value < low || value >= high ? -1 : (int64_t)((value - low) * bins / (high - low));
 }
 
