@@ -160,8 +160,8 @@ int call_geometry(const Call &call) {
     switch (call.task.job.work) {
     case ZOOM:
         return call.resize(nppiResize_8u_C4R_Ctx, {2 * width, 2 * height}, NPPI_INTER_LINEAR);
-    case HALVE:
-        return call.resize(nppiResize_8u_C1R_Ctx, {width / 2, height / 2}, NPPI_INTER_SUPER);
+    case HALVE: // Its linear mode does not give the mean of each block.
+ return call.resize(nppiResize_8u_C1R_Ctx, {width / 2, height / 2}, NPPI_INTER_SUPER);
     case TRANSPOSE:
         return nppiTranspose_32f_C1R_Ctx(input<float>(call.task), call.from_step,
                                          output<float>(call.task), call.to_step, call.size,
@@ -209,9 +209,6 @@ int call_npp_otherwise(Task *task) {
     case GAUSSIAN:
         return call.filter<Npp8u>(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, 5,
                                   call.upload({0.0625, 0.25, 0.375, 0.25, 0.0625}));
-    case HALVE:
-        return call.resize(nppiResize_8u_C1R_Ctx, {call.size.width / 2, call.size.height / 2},
-                           NPPI_INTER_LINEAR);
     default: return NOT_OFFERED;
     }
 }
