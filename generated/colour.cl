@@ -79,6 +79,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -377,8 +383,9 @@ INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4
     global u8 *rgb_data, long4 rgb_layout, \
     global u8 *luma_data, long4 luma_layout
 #define GIVEN { \
-    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .luma_ = {luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}}
+    .rgb_ = view_of(rgb_data + rgb_layout.s0, (long3)(rgb_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .luma_ = view_of(luma_data + luma_layout.s0, (long3)(luma_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -448,10 +455,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *rgb_data, long4 rgb_layout, \
     global u8 *UNALIASED chroma_data, long4 chroma_layout, long4 chroma_shape
 #define GIVEN { \
-    .luma_ = {luma_data + luma_layout.s0, {luma_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .chroma_ = {chroma_data + chroma_layout.s0, {chroma_layout.s1, 0, 0}, \
-        {chroma_shape.s0, chroma_shape.s1, 0, 0}}}
+    .luma_ = view_of(luma_data + luma_layout.s0, (long3)(luma_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .rgb_ = view_of(rgb_data + rgb_layout.s0, (long3)(rgb_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .chroma_ = view_of(chroma_data + chroma_layout.s0, (long3)(chroma_layout.s1, 0, 0), \
+        (long4)(chroma_shape.s0, chroma_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -524,9 +532,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     f32x3 mean_, \
     f32x3 scale_
 #define GIVEN { \
-    .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .planes_ = {planes_data + planes_layout.s0, {planes_layout.s1, planes_layout.s2, 0}, \
-        {0, 0, 0, 0}}, \
+    .rgb_ = view_of(rgb_data + rgb_layout.s0, (long3)(rgb_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .planes_ = view_of(planes_data + planes_layout.s0, (long3)(planes_layout.s1, planes_layout.s2, \
+        0), (long4)(0, 0, 0, 0)), \
     .mean_ = mean_, \
     .scale_ = scale_}
 #define CONTEXT const Given *given, State *state, Walk *walk

@@ -100,6 +100,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -675,8 +681,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1253,9 +1259,11 @@ INLINE void mass_finish(const mass_Given *given, mass_State *state, const Walk *
     global u8 *dark_data, i64 dark_layout, global dark_Value *dark_totals, \
     global u8 *mass_data, i64 mass_layout, global mass_Value *mass_totals
 #define GIVEN { \
-    .counts_ = {counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .dark_sink = {{dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, dark_totals}, \
-    .mass_sink = {{mass_data + mass_layout, {0, 0, 0}, {0, 0, 0, 0}}, mass_totals}}
+    .counts_ = view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .dark_sink = {view_of(dark_data + dark_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        dark_totals}, \
+    .mass_sink = {view_of(mass_data + mass_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        mass_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1532,8 +1540,8 @@ INLINE void level_finish(const level_Given *given, level_State *state, const Wal
     global u8 *level_data, i64 level_offset, global level_Value *level_partials, \
         long4 level_merging
 #define GIVEN { \
-    .dark_ = {dark_data + dark_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .mass_ = {mass_data + mass_layout, {0, 0, 0}, {mass_shape.s0, 0, 0, 0}}, \
+    .dark_ = view_of(dark_data + dark_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .mass_ = view_of(mass_data + mass_layout, (long3)(0, 0, 0), (long4)(mass_shape.s0, 0, 0, 0)), \
     .h_ = h_, \
     .w_ = w_, \
     .level_sink = {level_data + level_offset, 1, 0, level_partials, level_merging}}
@@ -1630,9 +1638,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED level_data, i64 level_layout
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .level_ = {level_data + level_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .level_ = view_of(level_data + level_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1877,7 +1885,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
         global counts_Cell *counts_dense, long4 counts_sizes
 #define GIVEN { \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .tall_ = tall_, \
     .wide_ = wide_, \
     .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
@@ -2157,8 +2166,8 @@ INLINE void excess_turn(const excess_Given *given, excess_State *state, const Wa
     global u8 *excess_data, i64 excess_offset, long4 excess_extents, long4 excess_strides, \
         global excess_Value *excess_partials, long4 excess_merging
 #define GIVEN { \
-    .counts_ = {counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
-        {0, 0, 0, 0}}, \
+    .counts_ = view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, counts_layout.s2, \
+        0), (long4)(0, 0, 0, 0)), \
     .most_ = most_, \
     .excess_sink = {excess_data + excess_offset, excess_extents, excess_strides, excess_partials, \
         excess_merging}}
@@ -2496,11 +2505,11 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
     i64 most_, \
     global u8 *below_data, long4 below_layout, global below_Value *below_totals
 #define GIVEN { \
-    .counts_ = {counts_data + counts_layout.s0, {counts_layout.s1, counts_layout.s2, 0}, \
-        {0, 0, 0, 0}}, \
+    .counts_ = view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, counts_layout.s2, \
+        0), (long4)(0, 0, 0, 0)), \
     .most_ = most_, \
-    .below_sink = {{below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, \
-        {0, 0, 0, 0}}, below_totals}}
+    .below_sink = {view_of(below_data + below_layout.s0, (long3)(below_layout.s1, below_layout.s2, \
+        0), (long4)(0, 0, 0, 0)), below_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2585,11 +2594,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 tall_, \
     i64 wide_
 #define GIVEN { \
-    .below_ = {below_data + below_layout.s0, {below_layout.s1, below_layout.s2, 0}, {0, 0, 0, 0}}, \
-    .levels_ = {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
-        {0, 0, 0, 0}}, \
-    .excess_ = {excess_data + excess_layout.s0, {excess_layout.s1, 0, 0}, \
-        {excess_shape.s0, excess_shape.s1, 0, 0}}, \
+    .below_ = view_of(below_data + below_layout.s0, (long3)(below_layout.s1, below_layout.s2, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .levels_ = view_of(levels_data + levels_layout.s0, (long3)(levels_layout.s1, levels_layout.s2, \
+        0), (long4)(0, 0, 0, 0)), \
+    .excess_ = view_of(excess_data + excess_layout.s0, (long3)(excess_layout.s1, 0, 0), \
+        (long4)(excess_shape.s0, excess_shape.s1, 0, 0)), \
     .tall_ = tall_, \
     .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -2697,10 +2707,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 tall_, \
     i64 wide_
 #define GIVEN { \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .levels_ = {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
-        {levels_shape.s0, levels_shape.s1, levels_shape.s2, 0}}, \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .levels_ = view_of(levels_data + levels_layout.s0, (long3)(levels_layout.s1, levels_layout.s2, \
+        0), (long4)(levels_shape.s0, levels_shape.s1, levels_shape.s2, 0)), \
     .tall_ = tall_, \
     .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk

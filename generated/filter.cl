@@ -119,6 +119,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -550,8 +556,9 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -657,8 +664,9 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -769,8 +777,9 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -858,8 +867,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1101,7 +1111,7 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
         long4 total_merging
 #define GIVEN { \
-    .curve_ = {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .curve_ = view_of(curve_data + curve_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .radius_ = radius_, \
     .sigma_ = sigma_, \
     .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
@@ -1180,9 +1190,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *curve_data, i64 curve_layout, \
     global u8 *UNALIASED total_data, i64 total_layout
 #define GIVEN { \
-    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .curve_ = {curve_data + curve_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .curve_ = view_of(curve_data + curve_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1263,9 +1273,11 @@ typedef f32 TempLane;
     i64 taps_, \
     u8 radius_
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
+        0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1385,9 +1397,12 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 taps_, \
     u8 radius_
 #define GIVEN { \
-    .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .rows_ = view_of(rows_data + rows_layout.s0, (long3)(rows_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
+        0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1479,10 +1494,11 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 taps_, \
     u8 radius_
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {weights_shape.s0, 0, 0, 0}}, \
-    .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {rows_shape.s0, rows_shape.s1, \
-        0, 0}}, \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
+        0, 0, 0)), \
+    .rows_ = view_of(rows_data + rows_layout.s0, (long3)(rows_layout.s1, 0, 0), \
+        (long4)(rows_shape.s0, rows_shape.s1, 0, 0)), \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1576,8 +1592,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1694,8 +1711,9 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1771,8 +1789,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *dst_data, long4 dst_layout, \
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

@@ -73,6 +73,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -432,6 +438,7 @@ INLINE i64 bin_among_f32_edges(f64 a, f64 low, f64 high, i64 bins, f64 step, boo
     i32 first = 0, last = (i32)bins - 1, next = inside ? (i32)guess : 0;
     if (inside && guess - (f32)next > margin && guess - (f32)next < 1 - margin) return next;
     const f64 top = (f32)high;
+    if (high < low) return -1;
     if (!(a >= (f32)(low + 0 * step) && (closed ? a <= top : a < top))) return -1;
     if (next > last) next = last;
     if (a >= (f32)(low + next * step)) first = next++;
@@ -699,8 +706,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1002,8 +1010,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1304,10 +1312,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-        counts_arrivals}}
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z, \
+        counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1607,10 +1616,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-        counts_arrivals}}
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z, \
+        counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1910,10 +1920,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-        counts_arrivals}}
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z, \
+        counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2226,9 +2237,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2528,10 +2541,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
-        counts_arrivals}}
+    .pixels_ = view_of(0, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z, \
+        counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
 #define IN_CONTEXT given, state, walk, pixels_image
 
@@ -2838,9 +2851,10 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
+    .pixels_ = view_of(0, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, \
+        counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk, read_only image2d_t pixels_image
 #define IN_CONTEXT given, state, walk, pixels_image
 
@@ -3147,8 +3161,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout, long4 counts_sizes, \
         global u32 *counts_arrivals
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3451,8 +3465,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -3756,8 +3770,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -4055,8 +4069,9 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -4358,10 +4373,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout, \
         long4 counts_sizes, global counts_Amount *counts_partials, global u32 *counts_arrivals
 #define GIVEN { \
-    .pixels_ = {pixels_data + pixels_layout.s0, {pixels_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout.s0, {counts_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, \
-        counts_partials, counts_arrivals}}
+    .pixels_ = view_of(pixels_data + pixels_layout.s0, (long3)(pixels_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout.s0, (long3)(counts_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z, \
+        counts_sizes.x, counts_sizes.y, counts_partials, counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4696,8 +4712,8 @@ INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
     global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides, \
         global sums_Cell *sums_dense, long4 sums_sizes
 #define GIVEN { \
-    .weights_ = {weights_data + weights_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_edges), \
     .sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense, sums_sizes.x, 0, \
         0}}
@@ -5038,8 +5054,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
         global counts_Cell *counts_dense, long4 counts_sizes
 #define GIVEN { \
-    .a_ = {a_data + a_layout.s0, {a_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout.s0, {b_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = view_of(a_data + a_layout.s0, (long3)(a_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout.s0, (long3)(b_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_range, bin_ratio), \
     .bin_2_ = bin_2_bins(bin_2_range, bin_2_ratio), \
     .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
@@ -5356,8 +5372,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -5679,8 +5695,9 @@ INLINE void below_finish(const below_Given *given, below_State *state, const Wal
     global u8 *counts_data, i64 counts_layout, \
     global u8 *below_data, i64 below_layout, global below_Value *below_totals
 #define GIVEN { \
-    .counts_ = {counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .below_sink = {{below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, below_totals}}
+    .counts_ = view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .below_sink = {view_of(below_data + below_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        below_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5756,8 +5773,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 h_, \
     i64 w_
 #define GIVEN { \
-    .levels_ = {levels_data + levels_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .below_ = {below_data + below_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .levels_ = view_of(levels_data + levels_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .below_ = view_of(below_data + below_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .h_ = h_, \
     .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -5840,9 +5857,10 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *src_data, long4 src_layout, \
     global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .levels_ = {levels_data + levels_layout, {0, 0, 0}, {levels_shape.s0, 0, 0, 0}}}
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .levels_ = view_of(levels_data + levels_layout, (long3)(0, 0, 0), (long4)(levels_shape.s0, 0, \
+        0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -6235,7 +6253,7 @@ INLINE void most_finish(const most_Given *given, most_State *state, const Walk *
         long4 least_merging, \
     global u8 *most_data, i64 most_offset, global most_Value *most_partials, long4 most_merging
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .least_sink = {least_data + least_offset, 1, 0, least_partials, least_merging}, \
     .most_sink = {most_data + most_offset, 1, 0, most_partials, most_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -6551,11 +6569,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout, \
         long4 counts_sizes, global u32 *counts_arrivals
 #define GIVEN { \
-    .data_ = {data_data + data_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .least_ = {least_data + least_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .most_ = {most_data + most_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .least_ = view_of(least_data + least_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .most_ = view_of(most_data + most_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .bins_2_ = bins_2_, \
-    .counts_sink = {{counts_data + counts_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         counts_bins(counts_range, counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, \
         counts_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk

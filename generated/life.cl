@@ -70,6 +70,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -368,9 +374,10 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
     global u8 *next_data, long4 next_layout, \
     global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape
 #define GIVEN { \
-    .next_ = {next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
-        {cells_shape.s0, cells_shape.s1, 0, 0}}}
+    .next_ = view_of(next_data + next_layout.s0, (long3)(next_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0), \
+        (long4)(cells_shape.s0, cells_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -466,9 +473,10 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *next_data, long4 next_layout, \
     global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape
 #define GIVEN { \
-    .next_ = {next_data + next_layout.s0, {next_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
-        {cells_shape.s0, cells_shape.s1, 0, 0}}}
+    .next_ = view_of(next_data + next_layout.s0, (long3)(next_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0), \
+        (long4)(cells_shape.s0, cells_shape.s1, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

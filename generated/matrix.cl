@@ -66,6 +66,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -433,8 +439,8 @@ INLINE void product_turn(const product_Given *given, product_State *state, const
     global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides, \
         global product_Value *product_partials, long4 product_merging
 #define GIVEN { \
-    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {v_shape.s0, 0, 0, 0}}, \
+    .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(v_shape.s0, 0, 0, 0)), \
     .product_sink = {product_data + product_offset, product_extents, product_strides, \
         product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -871,10 +877,13 @@ INLINE void total_turn(const total_Given *given, total_State *state, const Walk 
     i64 total_offset, long4 total_extents, long4 total_strides, \
         global total_Value *total_partials, long4 total_merging
 #define GIVEN { \
-    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .shares_ = {shares_data + shares_layout.s0, {shares_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .largest_ = {largest_data + largest_layout, {0, 0, 0}, {largest_shape.s0, 0, 0, 0}}, \
-    .total_ = {total_data + total_layout, {0, 0, 0}, {total_shape.s0, 0, 0, 0}}, \
+    .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .shares_ = view_of(shares_data + shares_layout.s0, (long3)(shares_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .largest_ = view_of(largest_data + largest_layout, (long3)(0, 0, 0), (long4)(largest_shape.s0, \
+        0, 0, 0)), \
+    .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(total_shape.s0, 0, 0, \
+        0)), \
     .largest_sink = {largest_data + largest_offset, largest_extents, largest_strides, \
         largest_partials, largest_merging}, \
     .total_sink = {total_data + total_offset, total_extents, total_strides, total_partials, \

@@ -89,6 +89,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -458,8 +464,9 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     i64 sw_, \
     i64 w_
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -595,8 +602,9 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     i64 sw_, \
     i64 w_
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -675,8 +683,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 sw_, \
     i64 w_
 #define GIVEN { \
-    .dst_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(0, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(0, (long3)(0, 0, 0), (long4)(src_shape.s0, src_shape.s1, 0, 0)), \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -751,8 +759,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 sw_, \
     i64 w_
 #define GIVEN { \
-    .dst_ = {0, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {0, {0, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(0, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(0, (long3)(0, 0, 0), (long4)(src_shape.s0, src_shape.s1, 0, 0)), \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -825,8 +833,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     f32x3 down_, \
     f32x3 across_
 #define GIVEN { \
-    .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
+    .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
+        src_shape.s1, 0, 0)), \
     .down_ = down_, \
     .across_ = across_}
 #define CONTEXT const Given *given, State *state, Walk *walk

@@ -61,6 +61,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -542,8 +548,9 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     global u8 *v_data, i64 v_layout, \
     global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -864,8 +871,9 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     global u8 *v_data, i64 v_layout, \
     global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1180,8 +1188,9 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     global u8 *v_data, i64 v_layout, \
     global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .sums_sink = {{sums_data + sums_layout, {0, 0, 0}, {0, 0, 0, 0}}, sums_totals}}
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+        sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1625,7 +1634,7 @@ INLINE void count_finish(const count_Given *given, count_State *state, const Wal
     global u8 *count_data, i64 count_offset, global count_Value *count_partials, \
         long4 count_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .threshold_ = threshold_, \
     .kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals}, \
     .count_sink = {count_data + count_offset, 1, 0, count_partials, count_merging}}
@@ -1810,9 +1819,9 @@ INLINE void down_turn(const down_Given *given, down_State *state, const Walk *wa
     global u8 *src_data, long4 src_layout, \
     global u8 *down_data, long4 down_layout, global down_Value *down_totals
 #define GIVEN { \
-    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .down_sink = {{down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        down_totals}}
+    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
+    .down_sink = {view_of(down_data + down_layout.s0, (long3)(down_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), down_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2130,9 +2139,10 @@ INLINE void sums_finish(const sums_Given *given, sums_State *state, const Walk *
     global u8 *down_data, long4 down_layout, \
     global u8 *sums_data, long4 sums_layout, global sums_Value *sums_totals
 #define GIVEN { \
-    .down_ = {down_data + down_layout.s0, {down_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-    .sums_sink = {{sums_data + sums_layout.s0, {sums_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
-        sums_totals}}
+    .down_ = view_of(down_data + down_layout.s0, (long3)(down_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
+    .sums_sink = {view_of(sums_data + sums_layout.s0, (long3)(sums_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), sums_totals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

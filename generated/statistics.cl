@@ -68,6 +68,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -395,7 +401,7 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
         long4 total_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -625,7 +631,7 @@ INLINE void largest_finish(const largest_Given *given, largest_State *state, con
     global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials, \
         long4 largest_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .largest_sink = {largest_data + largest_offset, 1, 0, largest_partials, largest_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -888,7 +894,7 @@ INLINE void place_finish(const place_Given *given, place_State *state, const Wal
     global u8 *place_data, i64 place_offset, global place_Value *place_partials, \
         long4 place_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .place_sink = {place_data + place_offset, 1, 0, place_partials, place_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -1659,11 +1665,11 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     global u8 *most_data, i64 most_offset, global most_Value *most_partials, long4 most_merging, \
     global u8 *spread_data, i64 spread_layout, long4 spread_sizes, global u32 *spread_arrivals
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}, \
     .least_sink = {least_data + least_offset, 1, 0, least_partials, least_merging}, \
     .most_sink = {most_data + most_offset, 1, 0, most_partials, most_merging}, \
-    .spread_sink = {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -2708,10 +2714,10 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
         long4 total_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .hi_ = hi_, \
     .peak_sink = {peak_data + peak_offset, 1, 0, peak_partials, peak_merging}, \
-    .spread_sink = {{spread_data + spread_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
         spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0, spread_arrivals}, \
     .above_sink = {(global above_Fed *)(above_data + above_layout), above_room, above_totals}, \
     .found_sink = {found_data + found_offset, 1, 0, found_partials, found_merging}, \
@@ -2818,8 +2824,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *total_data, i64 total_layout, \
     i64 n_
 #define GIVEN { \
-    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .mean_ = view_of(mean_data + mean_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3042,8 +3048,8 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
     global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
         long4 product_merging
 #define GIVEN { \
-    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = view_of(a_data + a_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .product_sink = {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3289,8 +3295,8 @@ INLINE void product_finish(const product_Given *given, product_State *state, con
     global u8 *product_data, i64 product_offset, global product_Value *product_partials, \
         long4 product_merging
 #define GIVEN { \
-    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .a_ = view_of(a_data + a_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .product_sink = {product_data + product_offset, 1, 0, product_partials, product_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3535,7 +3541,7 @@ INLINE void total_finish(const total_Given *given, total_State *state, const Wal
     global u8 *total_data, i64 total_offset, global total_Value *total_partials, \
         long4 total_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .total_sink = {total_data + total_offset, 1, 0, total_partials, total_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3610,8 +3616,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *total_data, i64 total_layout, \
     i64 n_
 #define GIVEN { \
-    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .total_ = {total_data + total_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .mean_ = view_of(mean_data + mean_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3834,8 +3840,8 @@ INLINE void squares_finish(const squares_Given *given, squares_State *state, con
     global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials, \
         long4 squares_merging
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .mean_ = {mean_data + mean_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .mean_ = view_of(mean_data + mean_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .squares_sink = {squares_data + squares_offset, 1, 0, squares_partials, squares_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -3912,8 +3918,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *squares_data, i64 squares_layout, \
     i64 n_
 #define GIVEN { \
-    .variance_ = {variance_data + variance_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .squares_ = {squares_data + squares_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .variance_ = view_of(variance_data + variance_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .squares_ = view_of(squares_data + squares_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .n_ = n_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -4152,7 +4158,7 @@ INLINE void rows_turn(const rows_Given *given, rows_State *state, const Walk *wa
     global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides, \
         global rows_Value *rows_partials, long4 rows_merging
 #define GIVEN { \
-    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .rows_sink = {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, \
         rows_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -4365,7 +4371,7 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides, \
         global columns_Value *columns_partials, long4 columns_merging
 #define GIVEN { \
-    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .columns_sink = {columns_data + columns_offset, columns_extents, columns_strides, \
         columns_partials, columns_merging}}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -4765,7 +4771,7 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides, \
         global columns_Value *columns_partials, long4 columns_merging
 #define GIVEN { \
-    .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .rows_sink = {rows_data + rows_offset, rows_extents, rows_strides, rows_partials, \
         rows_merging}, \
     .columns_sink = {columns_data + columns_offset, columns_extents, columns_strides, \

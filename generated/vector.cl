@@ -55,6 +55,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
@@ -198,9 +204,9 @@ INLINE global u8 *address_3d(const View *view, int size, i64 i0, i64 i1, i64 i2)
     global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
 #define GIVEN { \
-    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .c_ = view_of(c_data + c_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .a_ = view_of(a_data + a_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -264,9 +270,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
 #define GIVEN { \
-    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .c_ = view_of(c_data + c_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .a_ = view_of(a_data + a_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -330,9 +336,9 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *a_data, i64 a_layout, \
     global u8 *b_data, i64 b_layout
 #define GIVEN { \
-    .c_ = {c_data + c_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .a_ = {a_data + a_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .b_ = {b_data + b_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .c_ = view_of(c_data + c_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .a_ = view_of(a_data + a_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .b_ = view_of(b_data + b_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -395,7 +401,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *v_data, i64 v_layout, \
     f32 offset_
 #define GIVEN { \
-    .v_ = {v_data + v_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .offset_ = offset_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -452,8 +458,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *x_data, i64 x_layout, \
     f32 a_
 #define GIVEN { \
-    .y_ = {y_data + y_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
-    .x_ = {x_data + x_layout, {0, 0, 0}, {0, 0, 0, 0}}, \
+    .y_ = view_of(y_data + y_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
+    .x_ = view_of(x_data + x_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .a_ = a_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -514,7 +520,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define PARAMETERS , \
     global u8 *cells_data, i64 cells_layout
 #define GIVEN { \
-    .cells_ = {cells_data + cells_layout, {0, 0, 0}, {0, 0, 0, 0}}}
+    .cells_ = view_of(cells_data + cells_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -562,7 +568,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *cells_data, long4 cells_layout, \
     i64 w_
 #define GIVEN { \
-    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, {0, 0, 0, 0}}, \
+    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0), \
+        (long4)(0, 0, 0, 0)), \
     .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
@@ -615,7 +622,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     i64 h_, \
     i64 w_
 #define GIVEN { \
-    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, cells_layout.s2, 0}, {0, 0, 0, 0}}, \
+    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, cells_layout.s2, 0), \
+        (long4)(0, 0, 0, 0)), \
     .h_ = h_, \
     .w_ = w_}
 #define CONTEXT const Given *given, State *state, Walk *walk

@@ -47,6 +47,7 @@ static const char *edge_search(Printer *printer, bool single) {
         "i32 first = 0, last = (i32)bins - 1, next = inside ? (i32)guess : 0;\n"
         "if (inside && guess - (f32)next > margin && guess - (f32)next < 1 - margin) return next;\n"
         "const f64 top = ($T)high;\n"
+        "if (high < low) return -1;\n"
         "if (!(a >= ($T)(low + 0 * step) && (closed ? a <= top : a < top))) return -1;\n"
         "if (next > last) next = last;\n"
         "if (a >= ($T)(low + next * step)) first = next++;\n"

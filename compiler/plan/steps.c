@@ -112,8 +112,6 @@ const char *pass_view(Planner *planner, const Array *array, bool gathered) {
                            ? NULL
                            : pass_buffer(planner, label, "data",
                                          gathered ? "global u8 *UNALIASED " : "global u8 *", name);
-    /* Every lane is spelt out: Clang fills the rest of an array in a loop, which keeps the whole
-     * struct in memory. */
     Strings pitches = {0}, shape = {0}, pitch_lanes = {0}, shape_lanes = {0};
     for (int axis = 0; axis < MAX_RANK; axis++) {
         bool has_pitch = axis + 1 < array->rank && data,
@@ -137,8 +135,8 @@ const char *pass_view(Planner *planner, const Array *array, bool gathered) {
                                 format(arena, "%s.offset, %s", name, join(arena, pitches, ", "))));
     if (gathered && array->rank)
         pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
-    return format(arena, "{%s, {%s}, {%s}}", start, join(arena, pitch_lanes, ", "),
-                  join(arena, shape_lanes, ", "));
+    return format(arena, "view_of(%s, (long3)(%s), (long4)(%s))", start,
+                  join(arena, pitch_lanes, ", "), join(arena, shape_lanes, ", "));
 }
 
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) {

@@ -2,7 +2,7 @@
 # usage: accepted.sh FOLDER [FUZZ_EMIT]
 # For each file in FOLDER that the compiler accepts, has clang read the output as C, its header as
 # C++, and each kernel variant of both families as OpenCL C 1.2, with no extension that its op
-# does not ask for.
+# does not ask for. No kernel may have a hidden global, which NVIDIA's compiler reads from address 0.
 set -euo pipefail
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 folder=$(readlink -f "${1:?give a folder of specs}")
@@ -15,7 +15,7 @@ cd "$scratch"
 
 host=(clang -fsyntax-only -Wno-everything -pedantic-errors -ferror-limit=3
     -Werror=implicit-function-declaration -I "$root/runtime/include")
-device=(clang -fsyntax-only -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3)
+device=(clang -S -emit-llvm -O0 -o kernels.ll -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3)
 
 compiles() {
     local options
@@ -24,6 +24,7 @@ compiles() {
         variants=$((variants + 1))
         "${device[@]}" "${options[@]}" input.cl 2>said || { grep -A2 error: said; return 1; }
         if grep -A2 'double precision constant' said; then return 1; fi
+        if grep -m1 @constinit kernels.ll; then return 1; fi
     done < <(sort -u variants)
 }
 

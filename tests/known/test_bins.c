@@ -155,6 +155,15 @@ static void a_found_range_may_be_one_value_or_endless(void **state) {
     assert_values(uint32_t, counts, 0, 0, 0);
 }
 
+/* Both ends round to the sample, but they are the wrong way round. */
+static void a_backward_range_holds_nothing(void **state) {
+    int64_t places[1];
+    RUN(bins_between_ends, (float[]){1}, (double[]){1 + 1e-12, 1}, places, 1);
+    assert_values(int64_t, places, -1);
+    RUN(bins_between_ends, (float[]){1}, (double[]){1, 1 + 1e-12}, places, 1);
+    assert_values(int64_t, places, 3);
+}
+
 static void found_edges_part_their_neighbours(void **state) {
     enum { BINS = 1000 };
     const double low = 0.1F, high = 0.7F;
@@ -197,6 +206,7 @@ int main(int count, char **words) {
         cmocka_unit_test(every_edge_parts_its_neighbours),
         cmocka_unit_test(a_range_may_come_from_an_earlier_pass),
         cmocka_unit_test(a_found_range_may_be_one_value_or_endless),
+        cmocka_unit_test(a_backward_range_holds_nothing),
         cmocka_unit_test(found_edges_part_their_neighbours),
         cmocka_unit_test(found_ranges_bin_as_given_ones_do),
         cmocka_unit_test(the_top_edge_counts_only_when_closed),

@@ -124,6 +124,12 @@ typedef struct {
     i64 pitch[3], shape[4];
 } View;
 
+/* In an initializer, a list of zeros would be a hidden global, which NVIDIA reads from address 0.
+ */
+INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
+    return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
+}
+
 /* A grid of lower rank uses the last of these axes. */
 typedef struct {
     i64 volume, plane, row, column;
