@@ -1627,6 +1627,14 @@ INLINE void count_finish(const count_Given *given, count_State *state, const Wal
     if (walk->item == 0) count_offer(given, 0, walk->group, value);
 }
 
+/* A feed under a condition or in a loop. A CPU's masked stores are slow, so it joins a point's
+ * values in a variable, and feeds that once. */
+INLINE void count_feed_nested(const count_Given *given, count_State *state, const Walk *walk, Place at,
+                             count_Value *joined, count_Fed fed) {
+    if (CPU) *joined = count_join(*joined, fed);
+    else count_feed(given, state, walk, at, fed);
+}
+
 #define PARAMETERS , \
     global u8 *v_data, i64 v_layout, \
     f32 threshold_, \
@@ -1695,11 +1703,16 @@ INLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
+    count_Value count_joined = count_identity();
     if (v_here > given->threshold_) {
         if (SWEEP == 0 || SWEEP == 1) kept_feed(&given->kept_sink, &state->kept_, walk, at,
             v_here);
-        if (SWEEP == 0) count_feed(&given->count_sink, &state->count_, walk, at, 1UL);
+        if (SWEEP == 0) count_feed_nested(&given->count_sink, &state->count_, walk, at,
+            &count_joined, 1UL);
     }
+#if CPU
+    if (SWEEP == 0) count_feed(&given->count_sink, &state->count_, walk, at, count_joined);
+#endif
 }
 #endif
 

@@ -2539,6 +2539,14 @@ INLINE void found_finish(const found_Given *given, found_State *state, const Wal
     if (walk->item == 0) found_offer(given, 0, walk->group, value);
 }
 
+/* A feed under a condition or in a loop. A CPU's masked stores are slow, so it joins a point's
+ * values in a variable, and feeds that once. */
+INLINE void found_feed_nested(const found_Given *given, found_State *state, const Walk *walk, Place at,
+                             found_Value *joined, found_Fed fed) {
+    if (CPU) *joined = found_join(*joined, fed);
+    else found_feed(given, state, walk, at, fed);
+}
+
 /* The sink of total. */
 typedef f32 total_Lane;
 enum { total_LANES = 1, total_ROUNDS = 1, total_SERIAL = 0 };
@@ -2796,14 +2804,19 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t i_ = AT_COLUMN(at);
     const f32 v_here = at.reach == LOADED ? unpack_f32(block->v_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column);
+    found_Value found_joined = found_identity();
     if (SWEEP == 0) total_feed(&given->total_sink, &state->total_, walk, at, v_here);
     if (SWEEP == 0) peak_feed(&given->peak_sink, &state->peak_, walk, at, v_here);
     if (SWEEP == 0) spread_feed(&given->spread_sink, &state->spread_, walk, at, v_here);
     if (v_here > given->hi_) {
         if (SWEEP == 0 || SWEEP == 1) above_feed(&given->above_sink, &state->above_, walk, at,
             i_);
-        if (SWEEP == 0) found_feed(&given->found_sink, &state->found_, walk, at, 1UL);
+        if (SWEEP == 0) found_feed_nested(&given->found_sink, &state->found_, walk, at,
+            &found_joined, 1UL);
     }
+#if CPU
+    if (SWEEP == 0) found_feed(&given->found_sink, &state->found_, walk, at, found_joined);
+#endif
 }
 #endif
 

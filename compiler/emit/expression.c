@@ -114,6 +114,14 @@ static const char *gathered_body(Printer *printer, const Expression *node) {
                   join(printer->arena, lanes, ", "));
 }
 
+/* Indexing would put the vector in memory, and with it all of the struct that it is in. */
+static const char *lane_body(Printer *printer, const Expression *node) {
+    const char *choice = "a.lane[0]";
+    for (int lane = 1; lane < operand(node, 0)->type.lanes; lane++)
+        choice = format(printer->arena, "b == %d ? a.lane[%d] : %s", lane, lane, choice);
+    return choice;
+}
+
 /* Whether it is safe and cheap to work out where its value is not wanted. */
 static bool is_harmless(const Expression *node, int64_t *budget) {
     *budget -= own_cost(node) + 1;
@@ -190,6 +198,8 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
                                   gathered_body);
     case EXPRESSION_SWIZZLE: return print_swizzle(printer, node, operands);
     case EXPRESSION_LANE:
+        if (printer->opencl)
+            return call_vector_helper(printer, node, operands, "lane_of", lane_body);
         return primary(format(printer->arena, "%s.lane[%s]",
                               parenthesized(printer, operands[0], PRECEDENCE_PRIMARY),
                               operands[1].text));

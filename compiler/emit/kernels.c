@@ -44,10 +44,6 @@ static const char *sink_definitions(Printer *printer, const Sink *sink) {
     return join(arena, lines, "\n");
 }
 
-static const char *when_active(const Printer *printer, const Sink *sink) {
-    return sink->active ? format(printer->arena, "if (%s) ", sink->active) : "";
-}
-
 const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases) {
     Strings tests = {0};
     for (int phase = 0; phase < plan->phase_count && is_chain(plan); phase++)
@@ -55,21 +51,6 @@ const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned ph
             APPEND(printer->arena, tests, format(printer->arena, "walk->phase == %d", phase));
     return tests.count ? format(printer->arena, "if (%s) ", join(printer->arena, tests, " || "))
                        : "";
-}
-
-static void print_feed(Printer *printer, Text *text, const Statement *feed) {
-    Arena *arena = printer->arena;
-    const char *label = feed->sink->instance.label, *index = "";
-    if (feed->sink->kind == SINK_TABLE) {
-        Expressions indices = feed->target->operands;
-        Strings texts = {0};
-        for (int i = indices.count - MAX_RANK; i < indices.count; i++)
-            APPEND(arena, texts, i < 0 ? "0" : print_text(printer, indices.items[i]));
-        index = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
-    }
-    line(text, "%s%sfeed(&given->%ssink, &state->%s, walk, at, %s%s);",
-         when_active(printer, feed->sink), label, label, label, index,
-         print_text(printer, feed->value));
 }
 
 void print_struct(Text *text, const char *name, Strings members) {

@@ -57,6 +57,12 @@ const char *lanes_list(Printer *printer, Type type, Strings lanes, bool are_cons
 const char *print_table_entry(Printer *printer, const Expression *node);
 const char *print_initializer(Printer *printer, const Expression *node);
 
+/* feeds.c */
+const char *when_active(const Printer *printer, const Sink *sink);
+void print_feed(Printer *printer, Text *text, const Statement *feed);
+/* A phase's body, between the lines that its feeds need. */
+void print_feeding_block(Printer *printer, Text *text, const PassPlan *plan, int phase);
+
 /* expression.c, scalar.c */
 
 const char *print_text(Printer *printer, const Expression *node);

@@ -34,6 +34,9 @@ static void print_array(Printer *printer, Text *text, const Array *array) {
 
 /* A target is never narrowed, as its value would be. */
 static const char *print_target(Printer *printer, const Expression *target) {
+    if (target->kind == EXPRESSION_LANE)
+        return format(printer->arena, "%s.lane[%s]", print_text(printer, operand(target, 0)),
+                      print_text(printer, operand(target, 1)));
     Expression place = *target;
     place.range[SMALL_SIZES] = scalar_range(SCALAR_I64);
     return print_text(printer, &place);

@@ -58,7 +58,7 @@ static void print_phase(Printer *printer, Text *text, const PassPlan *plan, cons
     open_phase(printer, text, plan, phase);
     for (int i = 0; i < pass->streams.count; i++)
         print_stream_load(printer, text, plan, pass->streams.items[i], true);
-    print_block(printer, text, pass->body);
+    print_feeding_block(printer, text, plan, (int)(phase - plan->phases));
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         if (stream->array == plan->temp) line(text, "return %shere;", stream->label);

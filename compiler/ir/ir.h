@@ -203,7 +203,7 @@ struct Statement {
     bool spans_axes; /* feed: each index is a constant in range, or a grid variable of its own whose
                         bound is the extent */
     Block body, otherwise;
-    const struct Sink *sink; /* the planner's: where a feed goes */
+    struct Sink *sink; /* the planner's: where a feed goes */
 };
 
 /* What a body costs and needs, with every call expanded. */

@@ -20,6 +20,8 @@ static double is_finite(double value) { return isfinite(value) != 0; }
     .name = (spelling), .arity = (count), .typing = TYPING_##rule
 #define UNARY(function) FUNCTION(#function, 1, FLOATS), .fold_one = (function)
 #define BINARY(function) FUNCTION(#function, 2, FLOATS), .fold_two = (function)
+#define EXPONENTIAL .skeleton = "common/exponentials"
+#define ELEMENTARY .skeleton = "common/elementary"
 
 /* clang-format off */
 static const Operation operations[] = {
@@ -85,14 +87,14 @@ static const Operation operations[] = {
     {UNARY(rint), .float_form = "$N(rint)(a)"},
     {UNARY(sqrt), .float_form = "$N(sqrt)(a)"},
     {UNARY(rsqrt), .reference_form = "1 / sqrt$F(a)"},
-    {UNARY(exp), .skeleton = "common/exponentials"},
-    {UNARY(exp2), .skeleton = "common/exponentials"},
-    {UNARY(log), .skeleton = "common/exponentials"},
-    {UNARY(log2), .skeleton = "common/exponentials"},
-    {UNARY(round)}, {UNARY(expm1)}, {UNARY(log10)}, {UNARY(log1p)},
-    {UNARY(sin)}, {UNARY(cos)}, {UNARY(tan)}, {UNARY(asin)}, {UNARY(acos)}, {UNARY(atan)},
-    {UNARY(tanh)}, {UNARY(erf)}, {UNARY(erfc)},
-    {BINARY(fmod)}, {BINARY(pow)}, {BINARY(atan2)}, {BINARY(hypot)},
+    {UNARY(round)}, {BINARY(fmod)},
+    {UNARY(exp), EXPONENTIAL}, {UNARY(exp2), EXPONENTIAL},
+    {UNARY(log), EXPONENTIAL}, {UNARY(log2), EXPONENTIAL},
+    {UNARY(expm1), ELEMENTARY}, {UNARY(log10), ELEMENTARY}, {UNARY(log1p), ELEMENTARY},
+    {UNARY(sin), ELEMENTARY}, {UNARY(cos), ELEMENTARY}, {UNARY(tan), ELEMENTARY},
+    {UNARY(asin), ELEMENTARY}, {UNARY(acos), ELEMENTARY}, {UNARY(atan), ELEMENTARY},
+    {UNARY(tanh), ELEMENTARY}, {UNARY(erf), ELEMENTARY}, {UNARY(erfc), ELEMENTARY},
+    {BINARY(pow), ELEMENTARY}, {BINARY(atan2), ELEMENTARY}, {BINARY(hypot), ELEMENTARY},
 };
 /* clang-format on */
 

@@ -178,7 +178,7 @@ int runs_for(const Planner *planner, const Sweep *sweep) {
 /* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
 static int choose_cpu_run(const Planner *planner) {
     Layout layout = planner->pass->layouts[FAMILY_CPU];
-    int run = planner->measure.has_open_loops || !planner->plan->unrolls || planner->transposes
+    int run = planner->measure.has_open_loops || !planner->plan->unrolls || planner->crosses
                   ? CPU_SHORT_RUN
               : planner->plan->prefetches && !planner->plan->sinks.count ? 256
                                                                          : 4096;
@@ -258,6 +258,7 @@ void choose_blocks(Planner *planner) {
             window->loaded =
                 (window->transposed ? planner->rows : run) * bytes_along(window) % 4 == 0;
         planner->transposes |= window->transposed;
+        planner->crosses |= window->transposed;
     }
     read_streams_from_windows(planner);
     plan->rolls =

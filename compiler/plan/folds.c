@@ -67,6 +67,7 @@ static void describe_fold(Planner *planner, Sink *sink) {
                   : sink->kind == SINK_COLUMNS ? "fold/columns"
                   : in_panels                  ? "fold/panel_rows"
                                                : "fold/row");
+    if (joins_feeds(sink)) add_skeletons(planner, &instance->skeletons, "fold/nested");
     sink->hooks = HOOK_START | HOOK_STEP | HOOK_MERGE |
                   (sink->kind == SINK_WHOLE ? HOOK_FINISH
                    : in_panels              ? 0

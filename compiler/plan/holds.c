@@ -76,6 +76,10 @@ static Dependence examine(Finder *finder, const Expression *node, bool guarded) 
         whole.on |= parts[i].on;
         whole.cost += parts[i].cost;
     }
+    int last = node->operands.count - 1;
+    finder->planner->crosses |= node->kind == EXPRESSION_READ && node->array->role <= ROLE_TEMP &&
+                                last > 0 && parts[last - 1].on == ON_COLUMN &&
+                                parts[last].on == ON_ROW;
     /* Panels would load it again for every row. */
     if (node->kind == EXPRESSION_READ && whole.on == ON_COLUMN &&
         has_sink(finder->planner->plan, PANEL_SINKS & ~(1U << SINK_ROWS)))

@@ -118,6 +118,7 @@ typedef struct Sink {
     Type value;
     const Expression *identity;
     bool serial; /* neighbouring points update the same state */
+    bool is_nested; /* some feed is under a condition or in a loop; see fold/nested.cl */
     const char *given; /* its initializer */
 } Sink;
 
@@ -188,6 +189,9 @@ typedef struct OpPlan {
 OpPlan *plan_op(Arena *arena, const Op *op);
 
 static inline bool is_chain(const PassPlan *plan) { return plan->phase_count > 1 && !plan->temp; }
+static inline bool joins_feeds(const Sink *sink) {
+    return sink->kind <= SINK_COLUMNS && sink->is_nested && !sink->serial;
+}
 /* "pass 2", or "passes 2 to 4". */
 const char *passes_text(Arena *arena, const PassPlan *plan);
 bool has_sink(const PassPlan *plan, unsigned kinds);

@@ -55,6 +55,7 @@ typedef struct Planner {
     int held_bytes; /* for each column */
     LIST(const Binning *) binnings;
     bool uses_sizes, flattens, interpolates;
+    bool crosses; /* along a row of the grid, some read goes down its array */
     bool reads_far, transposes; /* some read is in no window; some window is transposed */
     LIST(Sweep) sweeps;
     int run[FAMILY_COUNT], rows, runs; /* the last two are a GPU's, with tiles */

@@ -189,9 +189,19 @@ static void add_sinks(Planner *planner, const Array *array) {
     for (int i = 0; i < feeds.statements.count; i++) feeds.statements.items[i]->sink = sink;
 }
 
+static void note_nested_feed(Visitor *visitor, Statement *statement) {
+    (void)visitor;
+    if (statement->kind == STATEMENT_FEED) statement->sink->is_nested = true;
+}
+
 void find_sinks(Planner *planner) {
     Arrays arrays = planner->op->op->arrays;
     for (int i = 0; i < arrays.count; i++) add_sinks(planner, arrays.items[i]);
+    Block body = planner->pass->body;
+    for (int i = 0; i < body.count; i++) {
+        visit_block(&(Visitor){.statement = note_nested_feed}, body.items[i]->body);
+        visit_block(&(Visitor){.statement = note_nested_feed}, body.items[i]->otherwise);
+    }
 }
 
 /* Dense arrays can be walked as one long row if fixed axes come only before and after the grid's.

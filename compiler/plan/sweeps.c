@@ -99,7 +99,7 @@ void assign_sweeps(Planner *planner) {
 Traversal cpu_traversal(const Planner *planner, const Sweep *sweep) {
     if (sweep->traversal != TRAVERSAL_TILES) return sweep->traversal;
     return planner->held_bytes || planner->plan->temp ||
-                   (planner->transposes && planner->pass->rank == 2)
+                   (planner->crosses && planner->pass->rank == 2)
                ? TRAVERSAL_PANELS
                : TRAVERSAL_CHUNKS;
 }

@@ -77,11 +77,11 @@ static void updates_in_place(void **state) {
         assert_exactly(values[i], pow(start[i], 3) / 4 + 1.5 - 3 * start[i]);
 }
 
-/* OpenCL allows these three units in the last place, and may flush what is below FLT_MIN. */
-static void assert_within_bounds(float got, double exact) {
+/* OpenCL allows each function some units in the last place, and may flush what is below FLT_MIN. */
+static void assert_within_bounds(float got, double exact, int units) {
     if (isnan(exact)) assert_true(isnan(got));
     else if (fabs(exact) > FLT_MAX) assert_exactly(got, copysign(INFINITY, exact));
-    else assert_near(got, exact, fabs(exact) < FLT_MIN ? FLT_MIN : ldexp(3, ilogb(exact) - 23));
+    else assert_near(got, exact, fabs(exact) < FLT_MIN ? FLT_MIN : ldexp(units, ilogb(exact) - 23));
 }
 
 static void exponentials_keep_to_their_bounds(void **state) {
@@ -100,9 +100,55 @@ static void exponentials_keep_to_their_bounds(void **state) {
     for (size_t i = 0; i < SAMPLES; i++) {
         double value = values[i], exact[] = {exp(value), exp2(value), log(value), log2(value)};
         for (size_t k = 0; k < LENGTH(exact); k++)
-            assert_within_bounds(results[4 * i + k], exact[k]);
+            assert_within_bounds(results[4 * i + k], exact[k], 3);
     }
     free(values);
+    free(results);
+}
+
+static void other_functions_keep_to_their_bounds(void **state) {
+    enum { SAMPLES = 1 << 15, FUNCTIONS = 15 };
+    /* The last four are nearest to multiples of pi / 2. */
+    static const float special[] = {0,
+                                    -0.0F,
+                                    1,
+                                    -1,
+                                    2,
+                                    -3,
+                                    0.5F,
+                                    -0.5F,
+                                    INFINITY,
+                                    -INFINITY,
+                                    NAN,
+                                    1e37F,
+                                    -16777215,
+                                    1.5707964F,
+                                    3.1415927F,
+                                    0x1.f9cbe2p7F,
+                                    0x1.f37c8ap95F};
+    static const int units[FUNCTIONS] = {3, 3, 2, 4, 4, 5, 4, 4, 5, 5, 16, 16, 16, 6, 4};
+    float *left = allocate(SAMPLES * sizeof *left), *right = allocate(SAMPLES * sizeof *right),
+          *results = allocate(FUNCTIONS * sizeof *results * SAMPLES);
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        uint32_t bits = i * 131071U; /* through all exponents */
+        memcpy(&left[i], &bits, sizeof bits);
+        if (i % 2 || !isnormal(left[i])) left[i] = (float)(i % 4001) / 500 - 4;
+        right[i] = (float)(i % 97) / 4 - 12;
+        if (i >= LENGTH(special) * LENGTH(special)) continue;
+        left[i] = special[i % LENGTH(special)];
+        right[i] = special[i / LENGTH(special)];
+    }
+    RUN(numbers_elementary, left, right, results, SAMPLES);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        double a = left[i], b = right[i];
+        double exact[FUNCTIONS] = {expm1(a), log10(a), log1p(a),  sin(a),      cos(a),
+                                   tan(a),   asin(a),  acos(a),   atan(a),     tanh(a),
+                                   erf(a),   erfc(a),  pow(a, b), atan2(a, b), hypot(a, b)};
+        for (size_t k = 0; k < FUNCTIONS; k++)
+            assert_within_bounds(results[k * SAMPLES + i], exact[k], units[k]);
+    }
+    free(left);
+    free(right);
     free(results);
 }
 
@@ -123,6 +169,7 @@ int main(int count, char **words) {
         cmocka_unit_test(casts_saturate),
         cmocka_unit_test(floats_skip_nan_and_are_never_contracted),
         cmocka_unit_test(exponentials_keep_to_their_bounds),
+        cmocka_unit_test(other_functions_keep_to_their_bounds),
         cmocka_unit_test(products_of_each_type),
         cmocka_unit_test(updates_in_place),
         cmocka_unit_test(grids_are_row_major),
