@@ -1331,7 +1331,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_otsu_3
 #define RANK 1
 #define WINDOWS 0
-#define SERIAL 1
+#define SERIAL 0
 #define SLICING 0
 #define PREFETCHES 1
 #define HOLDS_COLUMNS 0
@@ -1532,6 +1532,41 @@ INLINE void level_finish(const level_Given *given, level_State *state, const Wal
     if (walk->item == 0) level_offer(given, 0, walk->group, value);
 }
 
+/* Feeding this sink would keep a CPU's loop over a run from vectorizing. So that loop only queues
+ * each point's value, and a second one feeds them. */
+typedef struct {
+    level_Lane lanes[level_LANES][CPU ? RUN : 1];
+} level_Queue;
+
+INLINE void level_feed_queued(const level_Given *given, level_State *state, const Walk *walk, Place at,
+                             level_Queue *queue, level_Fed fed) {
+#if CPU
+    UNROLL for (int lane = 0; lane < level_LANES; lane++) queue->lanes[lane][at.column] =
+        ((level_Lane *)&fed)[lane];
+#else
+    level_feed(given, state, walk, at, fed);
+#endif
+}
+
+INLINE void level_dequeue(const level_Given *given, level_State *state, const Walk *walk,
+                         const level_Queue *queue, int k, int copy) {
+    level_Fed fed;
+    UNROLL for (int lane = 0; lane < level_LANES; lane++)((level_Lane *)&fed)[lane] =
+        queue->lanes[lane][k];
+    level_feed(given, state, walk, (Place){walk->corners[0], 0, k, 0, INSIDE, copy}, fed);
+}
+
+INLINE void level_drain(const level_Given *given, level_State *state, const Walk *walk,
+                       const level_Queue *queue) {
+    const int count = CPU ? walk->counts[0] : 0;
+    int k = 0;
+    for (; k + 8 <= count; k += 8) {
+        UNROLL for (int copy = 0; copy < 8; copy++)
+            level_dequeue(given, state, walk, queue, k + copy, copy);
+    }
+    ONE_BY_ONE for (; k < count; k++) level_dequeue(given, state, walk, queue, k, 0);
+}
+
 #define PARAMETERS , \
     global u8 *dark_data, i64 dark_layout, \
     global u8 *UNALIASED mass_data, i64 mass_layout, long4 mass_shape, \
@@ -1558,6 +1593,7 @@ typedef struct {
 
 typedef struct {
     level_State level_;
+    level_Queue level_queue;
 } State;
 
 /* Empty. */
@@ -1573,6 +1609,7 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
     level_start(&given->level_sink, &state->level_, walk);
 }
 INLINE void step_all(CONTEXT) {
+    level_drain(&given->level_sink, &state->level_, walk, &state->level_queue);
     level_step(&given->level_sink, &state->level_, walk);
 }
 INLINE void turn_all(CONTEXT) {}
@@ -1610,7 +1647,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 gap_ = (f32)mass_here / (f32)dark_here -
         (f32)subtract_i64(*(global i64 *)near_address_1d(&given->mass_, 8, 255), mass_here) /
         (f32)light_;
-    level_feed(&given->level_sink, &state->level_, walk, at,
+    level_feed_queued(&given->level_sink, &state->level_, walk, at, &state->level_queue,
         choose_bool_f32(dark_here > 0 && light_ > 0, gap_ * gap_ * (f32)dark_here * (f32)light_,
         0.0f));
 }

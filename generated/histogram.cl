@@ -6322,7 +6322,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #ifdef PASS_spanning_2
 #define RANK 1
 #define INDEPENDENT 1
-#define SERIAL 1
+#define SERIAL 0
 #define SLICING 1
 #define PARTIALS 0
 #define PREFETCHES 0
@@ -6334,6 +6334,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 
 /* The sink of counts. */
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
+typedef i64 counts_Lane;
 typedef u32 counts_Count;
 #define counts_LANES 1
 #define counts_BYTES 0
@@ -6561,6 +6562,41 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         counts_collect(given, cell);
 }
 
+/* Feeding this sink would keep a CPU's loop over a run from vectorizing. So that loop only queues
+ * each point's value, and a second one feeds them. */
+typedef struct {
+    counts_Lane lanes[counts_LANES][CPU ? RUN : 1];
+} counts_Queue;
+
+INLINE void counts_feed_queued(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
+                             counts_Queue *queue, counts_Fed fed) {
+#if CPU
+    UNROLL for (int lane = 0; lane < counts_LANES; lane++) queue->lanes[lane][at.column] =
+        ((counts_Lane *)&fed)[lane];
+#else
+    counts_feed(given, state, walk, at, fed);
+#endif
+}
+
+INLINE void counts_dequeue(const counts_Given *given, counts_State *state, const Walk *walk,
+                         const counts_Queue *queue, int k, int copy) {
+    counts_Fed fed;
+    UNROLL for (int lane = 0; lane < counts_LANES; lane++)((counts_Lane *)&fed)[lane] =
+        queue->lanes[lane][k];
+    counts_feed(given, state, walk, (Place){walk->corners[0], 0, k, 0, INSIDE, copy}, fed);
+}
+
+INLINE void counts_drain(const counts_Given *given, counts_State *state, const Walk *walk,
+                       const counts_Queue *queue) {
+    const int count = CPU ? walk->counts[0] : 0;
+    int k = 0;
+    for (; k + 8 <= count; k += 8) {
+        UNROLL for (int copy = 0; copy < 8; copy++)
+            counts_dequeue(given, state, walk, queue, k + copy, copy);
+    }
+    ONE_BY_ONE for (; k < count; k++) counts_dequeue(given, state, walk, queue, k, 0);
+}
+
 #define PARAMETERS , \
     global u8 *data_data, i64 data_layout, \
     global u8 *UNALIASED least_data, i64 least_layout, \
@@ -6589,6 +6625,7 @@ typedef struct {
 
 typedef struct {
     counts_State counts_;
+    counts_Queue counts_queue;
     f64 held1;
 } State;
 
@@ -6607,7 +6644,10 @@ INLINE void start_all(CONTEXT, local Shared *shared) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_start(&given->counts_sink, &state->counts_,
         walk, &shared->counts_);
 }
-INLINE void step_all(CONTEXT) {}
+INLINE void step_all(CONTEXT) {
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_drain(&given->counts_sink, &state->counts_,
+        walk, &state->counts_queue);
+}
 INLINE void finish_all(CONTEXT) {
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_finish(&given->counts_sink, &state->counts_,
         walk);
@@ -6633,8 +6673,9 @@ INLINE void hold_row(CONTEXT, Place at, int count) {
 INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
-    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
-        walk, at, (index_t)closed_bin_f32_f64_i64_f64(data_here,
+    if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed_queued(&given->counts_sink,
+        &state->counts_, walk, at, &state->counts_queue,
+        (index_t)closed_bin_f32_f64_i64_f64(data_here,
         (f64)*(global f32 *)address_0d(&given->least_, 4),
         (f64)*(global f32 *)address_0d(&given->most_, 4), (index_t)given->bins_2_, state->held1));
 }

@@ -17,7 +17,8 @@ typedef struct Features {
 
 static unsigned hooks_of(const PassPlan *plan) {
     unsigned hooks = 0;
-    for (int i = 0; i < plan->sinks.count; i++) hooks |= plan->sinks.items[i]->hooks;
+    for (int i = 0; i < plan->sinks.count; i++)
+        hooks |= plan->sinks.items[i]->hooks | (plan->sinks.items[i]->queues ? HOOK_STEP : 0);
     return hooks;
 }
 

@@ -14,18 +14,24 @@ static void print_call(Printer *printer, Text *text, const Sink *sink, const cha
 
 void print_feed(Printer *printer, Text *text, const Statement *feed) {
     Arena *arena = printer->arena;
-    const char *label = feed->sink->instance.label, *index = "";
+    const char *label = feed->sink->instance.label, *before = "";
     if (feed->sink->kind == SINK_TABLE) {
         Expressions indices = feed->target->operands;
         Strings texts = {0};
         for (int i = indices.count - MAX_RANK; i < indices.count; i++)
             APPEND(arena, texts, i < 0 ? "0" : print_text(printer, indices.items[i]));
-        index = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
+        before = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
     }
-    bool joins = joins_feeds(feed->sink);
-    print_call(printer, text, feed->sink, joins ? "feed_nested" : "feed",
-               format(arena, "%s%s", joins ? format(arena, "&%sjoined, ", label) : index,
-                      print_text(printer, feed->value)));
+    const char *function = "feed";
+    if (feed->sink->queues) {
+        function = "feed_queued";
+        before = format(arena, "&state->%squeue, ", label);
+    } else if (joins_feeds(feed->sink)) {
+        function = "feed_nested";
+        before = format(arena, "&%sjoined, ", label);
+    }
+    print_call(printer, text, feed->sink, function,
+               format(arena, "%s%s", before, print_text(printer, feed->value)));
 }
 
 void print_feeding_block(Printer *printer, Text *text, const PassPlan *plan, int phase) {

@@ -84,6 +84,8 @@ static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
     for (int i = 0; i < plan->sinks.count; i++) {
         const char *label = plan->sinks.items[i]->instance.label;
         APPEND(arena, states, format(arena, "%sState %s;", label, label));
+        if (plan->sinks.items[i]->queues)
+            APPEND(arena, states, format(arena, "%sQueue %squeue;", label, label));
         if (plan->sinks.items[i]->hooks & HOOK_SHARES)
             APPEND(arena, shared, format(arena, "%sShared %s;", label, label));
     }
@@ -121,14 +123,18 @@ static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan)
             const char *shared = starts && sink->hooks & HOOK_SHARES
                                      ? format(printer->arena, ", &shared->%s", label)
                                      : "";
+            const char *when = is_chain(plan) && !starts
+                                   ? when_phase(printer, plan, 1U << sink->phase)
+                               : in_sweep ? when_active(printer, sink)
+                                          : "";
+            if (sink->queues && 1 << hook == HOOK_STEP)
+                APPEND(printer->arena, calls,
+                       format(printer->arena, "%s%sdrain(&given->%ssink, %swalk, &state->%squeue);",
+                              when, label, label, state, label));
             if (sink->hooks >> hook & 1)
                 APPEND(printer->arena, calls,
-                       format(printer->arena, "%s%s%s(&given->%ssink, %swalk%s);",
-                              is_chain(plan) && !starts
-                                  ? when_phase(printer, plan, 1U << sink->phase)
-                              : in_sweep ? when_active(printer, sink)
-                                         : "",
-                              label, hook_name(hook), label, state, shared));
+                       format(printer->arena, "%s%s%s(&given->%ssink, %swalk%s);", when, label,
+                              hook_name(hook), label, state, shared));
         }
         line(text,
              calls.count ? "INLINE void %s_all(CONTEXT%s) {\n%s\n}"

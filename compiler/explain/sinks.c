@@ -82,7 +82,11 @@ void explain_sink(Explainer *explainer, const Sink *sink) {
                     "for it.",
                     name);
     }
-    if (explainer->is_cpu && sink->serial)
+    if (explainer->is_cpu && sink->queues)
+        because(explainer,
+                "The body queues its values for '%s', so that the loop over points can vectorize.",
+                name);
+    else if (explainer->is_cpu && sink->serial)
         because(explainer,
                 "Neighbouring points may update the same value of '%s', so their loop is not "
                 "marked as vectorizable.",

@@ -190,7 +190,7 @@ static int choose_cpu_run(const Planner *planner) {
         const Sink *sink = planner->plan->sinks.items[i];
         bool by_panels =
             planner->sweeps.items[sink->sweep].traversal == TRAVERSAL_PANELS && needs_panels(sink);
-        if (!is_table(sink))
+        if (!is_table(sink) || sink->queues)
             run = at_most(at_most(run, by_panels ? 1024 : 256),
                           CPU_STATE_BYTES / type_size(sink->array->fed));
     }

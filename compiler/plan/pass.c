@@ -119,9 +119,22 @@ static void run_kernels(Planner *planner, const char *prepare_groups,
     }
 }
 
+/* A cheap body gains less from a queue than that takes. Beside another sink's state, a queue
+ * defeats the checks for overlap that a vectorized loop starts with. */
+static void choose_queue(const Planner *planner) {
+    enum { WORTH_QUEUEING = 8 };
+    const PassPlan *plan = planner->plan;
+    if (plan->sinks.count != 1 || plan->phase_count > 1) return;
+    Sink *sink = plan->sinks.items[0];
+    sink->queues = (sink->kind == SINK_HISTOGRAM || sink->array->reducer == REDUCER_POSITION) &&
+                   sink->feeds == 1 && !sink->is_nested && planner->pass->rank && plan->unrolls &&
+                   !planner->measure.has_open_loops && planner->measure.cost >= WORTH_QUEUEING;
+}
+
 static void lay_out(Planner *planner) {
     PassPlan *plan = planner->plan;
     assign_sweeps(planner);
+    choose_queue(planner);
     choose_blocks(planner);
     add_step(planner, KSPEC_SECTION, plan->section, "%s", "");
     name_extents(planner);
@@ -132,8 +145,10 @@ static void lay_out(Planner *planner) {
     if (plan->sinks.count) add_skeletons(planner, &plan->common, "common/cells");
     plan->independent = !plan->pass->measure.has_arrays && !plan->images.count;
     for (int i = 0; i < plan->sinks.count; i++) {
-        planner_for(plan->sinks.items[i])->describe(planner, plan->sinks.items[i]);
-        plan->serial |= plan->sinks.items[i]->serial;
+        Sink *sink = plan->sinks.items[i];
+        planner_for(sink)->describe(planner, sink);
+        if (sink->queues) add_skeletons(planner, &sink->instance.skeletons, "common/queue");
+        else plan->serial |= sink->serial;
     }
     for (int i = 0; i < planner->sweeps.count; i++)
         lay_out_sweep(planner, &planner->sweeps.items[i]);

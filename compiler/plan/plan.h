@@ -118,6 +118,7 @@ typedef struct Sink {
     Type value;
     const Expression *identity;
     bool serial; /* neighbouring points update the same state */
+    bool queues; /* on a CPU; see common/queue.cl */
     bool is_nested; /* some feed is under a condition or in a loop; see fold/nested.cl */
     const char *given; /* its initializer */
 } Sink;
@@ -158,7 +159,7 @@ typedef struct PassPlan {
     bool stages; /* it has STAGED variants; see common/stage.cl */
     bool prefetches; /* a CPU asks for its streams a few runs ahead */
     bool has_polynomials; /* functions that a skeleton writes out */
-    bool serial; /* some sink is */
+    bool serial; /* some sink is, and has no queue */
     bool independent; /* it has no private arrays or images */
     Strings parameters; /* of the kernels, after those of the traversal; an array's are one item */
     LIST(Field) fields, images; /* OpenCL keeps images out of structs */

@@ -171,6 +171,8 @@ static void describe_table(Planner *planner, Sink *sink) {
         return;
     }
     bool is_long = array->element.scalar == SCALAR_U64;
+    if (sink->queues)
+        add_setting(planner, instance, "typedef %s SELF_Lane;", scalar_name(array->fed.scalar));
     add_setting(planner, instance, "typedef %s SELF_Count;", scalar_name(array->element.scalar));
     add_setting(planner, instance, "#define SELF_LANES %d\n#define SELF_BYTES %d", array->fed.lanes,
                 counts_bytes(sink));
