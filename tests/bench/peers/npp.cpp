@@ -161,7 +161,7 @@ int call_geometry(const Call &call) {
     case ZOOM:
         return call.resize(nppiResize_8u_C4R_Ctx, {2 * width, 2 * height}, NPPI_INTER_LINEAR);
     case HALVE: // Its linear mode does not give the mean of each block.
- return call.resize(nppiResize_8u_C1R_Ctx, {width / 2, height / 2}, NPPI_INTER_SUPER);
+        return call.resize(nppiResize_8u_C1R_Ctx, {width / 2, height / 2}, NPPI_INTER_SUPER);
     case TRANSPOSE:
         return nppiTranspose_32f_C1R_Ctx(input<float>(call.task), call.from_step,
                                          output<float>(call.task), call.to_step, call.size,
