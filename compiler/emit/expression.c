@@ -116,10 +116,13 @@ static const char *gathered_body(Printer *printer, const Expression *node) {
 
 /* Indexing would put the vector in memory, and with it all of the struct that it is in. */
 static const char *lane_body(Printer *printer, const Expression *node) {
-    const char *choice = "a.lane[0]";
-    for (int lane = 1; lane < operand(node, 0)->type.lanes; lane++)
-        choice = format(printer->arena, "b == %d ? a.lane[%d] : %s", lane, lane, choice);
-    return choice;
+    int last = operand(node, 0)->type.lanes - 1;
+    return format(printer->arena,
+                  "const %s x = a.lane[0], y = a.lane[1], z = a.lane[%d], w = a.lane[%d];\n"
+                  "const %s low = b & 1 ? y : x, high = b & 1 ? w : z;\n"
+                  "return b & 2 ? high : low;",
+                  scalar_name(node->type.scalar), last > 1 ? 2 : 1, last,
+                  scalar_name(node->type.scalar));
 }
 
 /* Whether it is safe and cheap to work out where its value is not wanted. */
