@@ -139,6 +139,7 @@ typedef struct {
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* the first run of a chunk's last row */
     int slice; /* of a table that is too large for one group */
+    i64 from, to; /* the part of the grid's first axis that feeds the slice */
     Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
     i64 piece; /* of the row */
@@ -150,7 +151,9 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 /* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
 INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
     if (cell < shape.w) return cell * strides.w;
-    const i64 row = cell / shape.w, plane = row / shape.z;
+    const i64 row = cell / shape.w;
+    if (row < shape.z) return row * strides.z + cell % shape.w * strides.w;
+    const i64 plane = row / shape.z;
     return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
            cell % shape.w * strides.w;
 }
@@ -358,6 +361,9 @@ INLINE global u8 *address_0d(const View *view, int size) { return view->data; }
 
 INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }
 
+/* A table has at most 2^31 cells, so an index that is outside it stays so in 32 bits. */
+#define TABLE_INDEX(i) (sizeof(i) <= 4 ? (u32)(i) : (u32)min((u64)(i), (u64)UINT_MAX))
+
 /* One row of a window: the words at `centre`, and some on either side. */
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
                         int alignment, int skew) {
@@ -454,6 +460,7 @@ INLINE f32 mix_f32(f32 a, f32 b, f32 c) { return a + (b - a) * c; }
 #define ROLLS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -568,8 +575,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -594,14 +605,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -658,14 +671,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1759,6 +1773,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define ROLLS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
 typedef u32 counts_Lane;
 enum { counts_LANES = 1, counts_RANK = 3, counts_ACCUMULATES = 0 };
@@ -1810,8 +1825,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -1836,14 +1855,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1890,16 +1911,19 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
-                      Point index, counts_Fed fed) {
-    const i64 indices[4] = {index.volume, index.plane, index.row, index.column};
+                      uint4 index, counts_Fed fed) {
+    const u32 indices[4] = {index.x, index.y, index.z, index.w};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
     u32 element = 0;
+    bool inside = true;
     UNROLL for (int axis = 4 - counts_RANK; axis < 4; axis++) {
-        if ((u64)indices[axis] >= shape[axis]) return;
-        element = element * shape[axis] + (u32)indices[axis];
+        inside &= indices[axis] < shape[axis];
+        element = element * shape[axis] + indices[axis];
     }
+    if (!counts_SPARES && !inside) return;
+
     UNROLL for (int lane = 0; lane < counts_LANES; lane++)
-        counts_put(given, state, element * counts_LANES, lane, CPU ? at.copy : walk->item,
+        counts_put(given, state, inside, element * counts_LANES, lane, CPU ? at.copy : walk->item,
                  ((const counts_Lane *)&fed)[lane]);
 }
 
@@ -1920,14 +1944,15 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     i64 tall_, \
     i64 wide_, \
     global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides, \
-        global counts_Cell *counts_dense, long4 counts_sizes
+        global counts_Cell *counts_dense, long4 counts_sizes, \
+    long4 banding
 #define GIVEN { \
     .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
         src_shape.s1, 0, 0)), \
     .tall_ = tall_, \
     .wide_ = wide_, \
-    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
-        counts_sizes.x, 0, 0}}
+    .counts_sink = {counts_data + counts_layout, (long4)(1, 8, 8, 256), counts_strides, \
+        counts_dense, counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2003,8 +2028,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
-        walk, at, (Point){0, state->held1, state->held2[at.column], (index_t)src_near(IN_CONTEXT,
-        block, at, 0, 0)}, 1U);
+        walk, at, (uint4)(0, TABLE_INDEX(state->held1), TABLE_INDEX(state->held2[at.column]),
+        TABLE_INDEX((index_t)src_near(IN_CONTEXT, block, at, 0, 0))), 1U);
 }
 #endif
 
@@ -2976,6 +3001,38 @@ INLINE void visit_runs(CONTEXT) {
 }
 #endif
 
+#if BANDED
+#define FIRST_AXIS(point) (&(point).volume)[4 - RANK]
+
+/* `banding` is cells in a slice, cells for one first index of the table, and how much of the grid's
+ * first axis feeds those. */
+INLINE void find_bands(Walk *walk, long4 banding) {
+    const i64 length = FIRST_AXIS(walk->extent), cell = walk->slice * banding.x;
+    walk->from = cell / banding.y * banding.z;
+    walk->to =
+        min(min(cover(cell + banding.x, banding.y), cover(length, banding.z)) * banding.z, length);
+}
+
+INLINE i64 rows_before(Point extent, i64 first) {
+    return first * (RANK > 3 ? extent.plane : 1) * (RANK > 2 ? extent.row : 1);
+}
+
+/* For tiles: makes the bands the whole grid, which then starts at `from`. They are widened to whole
+ * blocks, since feeds of other slices are dropped anyway. */
+INLINE void crop_to_bands(Walk *walk, long4 *cut, long4 *steps) {
+    const i64 low = FIRST_AXIS(walk->low), high = FIRST_AXIS(walk->high),
+              block = RANK == 2 ? ROWS : 1;
+    if (walk->from > low && walk->from < high) walk->from -= (walk->from - low) % block;
+    if (walk->to > low && walk->to < high) walk->to += (high - walk->to) % block;
+    const i64 length = walk->to - walk->from, first = clamp(low - walk->from, 0L, length),
+              end = clamp(high - walk->from, 0L, length);
+    FIRST_AXIS(walk->extent) = length, FIRST_AXIS(walk->low) = first, FIRST_AXIS(walk->high) = end;
+    (*steps).x = (*steps).x / max((high - low) / block, 1L) * ((end - first) / block);
+    (*cut).z = rows_before(walk->extent, length) * walk->extent.column -
+               (*steps).x * ROWS * (walk->high.column - walk->low.column);
+}
+#endif
+
 #if USES_TILES
 #if TRAVERSAL == TILES
 /* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
@@ -3000,6 +3057,9 @@ INLINE Point rim_point(const Walk *walk, i64 index) {
         }
         index -= points;
     }
+#if BANDED
+    at[4 - RANK] += walk->from;
+#endif
     return (Point){at[0], at[1], at[2], at[3]};
 }
 
@@ -3028,6 +3088,9 @@ INLINE void visit_tile(CONTEXT, Point corner) {
  * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
+#if BANDED
+    crop_to_bands(walk, &cut, &steps);
+#endif
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
@@ -3039,6 +3102,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
+#if BANDED
+    FIRST_AXIS(first) += walk->from;
+#endif
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
 #if STAGED
@@ -3079,6 +3145,10 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->share = cut.x;
     walk->first = walk->group * walk->share;
     walk->end = min(walk->first + walk->share, cut.y);
+#if BANDED
+    walk->first = rows_before(walk->extent, walk->from) * walk->across;
+    walk->end = rows_before(walk->extent, walk->to) * walk->across;
+#endif
     walk->tail = (walk->end - 1) / walk->across * walk->across;
     start_all(IN_CONTEXT, shared);
     if (cut.z) walk->first = max(walk->first, walk->tail);
@@ -3100,6 +3170,21 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 
 #if USES_PANELS
 #if TRAVERSAL == PANELS
+INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
+    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                   RANK < 3 ? 0 : row / steps.y % extent.plane,
+                   RANK < 3 ? row : row / steps.z % extent.row, column};
+}
+
+/* Moves along the fastest axis, which spares the divisions. False if that leaves the grid. */
+INLINE bool step_down(Point *corner, Point extent, long4 steps, int rows) {
+    if (RANK == 4) corner->volume += steps.x == 1 ? rows : 0;
+    corner->plane += steps.y == 1 ? rows : 0;
+    corner->row += steps.z == 1 ? rows : 0;
+    return corner->volume < extent.volume && corner->plane < extent.plane &&
+           corner->row < extent.row;
+}
+
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
  * in a stack, rows in a panel, and panels in all. */
@@ -3118,14 +3203,19 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+#if BANDED
+        walk->first = rows_before(extent, walk->from), walk->end = rows_before(extent, walk->to);
+#endif
         enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
+        Point corner = panel_corner(extent, steps, walk->first + below, column);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
-                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
-                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
-                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+                if (RANK < 3) corner.row = row;
+                walk->corners[slot] = corner;
+                if (RANK >= 3 && !step_down(&corner, extent, steps, down))
+                    corner = panel_corner(extent, steps, row + down, column);
             }
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;
@@ -3239,6 +3329,9 @@ KERNEL(visit_grid) {
     const u32 slices = steps.w, group = walk->group;
     walk->slice = group % slices, walk->group = group / slices,
     walk->groups = (u32)walk->groups / slices;
+#endif
+#if BANDED
+    find_bands(walk, banding);
 #endif
     traverse(IN_CONTEXT, &shared, cut, steps);
 }

@@ -118,7 +118,9 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 /* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
 INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
     if (cell < shape.w) return cell * strides.w;
-    const i64 row = cell / shape.w, plane = row / shape.z;
+    const i64 row = cell / shape.w;
+    if (row < shape.z) return row * strides.z + cell % shape.w * strides.w;
+    const i64 plane = row / shape.z;
     return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
            cell % shape.w * strides.w;
 }
@@ -362,6 +364,9 @@ INLINE u16 unpack_u16(const u32 *words, int first) { return load_field(words, fi
         if (high) atomic_add(halves + 1 - LOW_HALF, high);                                         \
     } while (0)
 
+/* A table has at most 2^31 cells, so an index that is outside it stays so in 32 bits. */
+#define TABLE_INDEX(i) (sizeof(i) <= 4 ? (u32)(i) : (u32)min((u64)(i), (u64)UINT_MAX))
+
 INLINE f32 add_f32(f32 a, f32 b) { return a + b; }
 
 INLINE u64 add_u64(u64 a, u64 b) { return (u64)((u64)a + (u64)b); }
@@ -473,6 +478,7 @@ INLINE i64 closed_bin_f32_f64_i64_f64(f32 a, f64 b, f64 c, i64 d, f64 e) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -587,8 +593,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -613,14 +623,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -683,14 +695,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -777,6 +790,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -891,8 +905,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -917,14 +935,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -987,14 +1007,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1079,6 +1100,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -1193,8 +1215,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -1219,14 +1245,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1289,14 +1317,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1383,6 +1412,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 4
@@ -1497,8 +1527,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -1523,14 +1557,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1593,14 +1629,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1687,6 +1724,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -1801,8 +1839,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -1827,14 +1869,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1897,14 +1941,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1991,6 +2036,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -2048,14 +2094,16 @@ INLINE bool counts_holds(const counts_Bins *bins, counts_Sample sample) {
     return (counts_KEY(sample) >= bins->first) & (counts_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 counts_index(const counts_Bins *bins, counts_Sample sample) {
     const counts_Key key = counts_KEY(sample);
     const counts_Real guess = (counts_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (counts_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const counts_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !counts_holds(bins, sample))) return bin;
     return counts_search(bins, key, bin);
 }
 
@@ -2118,8 +2166,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -2144,14 +2196,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2214,14 +2268,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -2308,6 +2363,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -2422,8 +2478,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -2448,14 +2508,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2518,14 +2580,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -2605,6 +2668,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -2662,14 +2726,16 @@ INLINE bool counts_holds(const counts_Bins *bins, counts_Sample sample) {
     return (counts_KEY(sample) >= bins->first) & (counts_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 counts_index(const counts_Bins *bins, counts_Sample sample) {
     const counts_Key key = counts_KEY(sample);
     const counts_Real guess = (counts_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (counts_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const counts_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !counts_holds(bins, sample))) return bin;
     return counts_search(bins, key, bin);
 }
 
@@ -2732,8 +2798,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -2758,14 +2828,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2828,14 +2900,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -2915,6 +2988,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -2972,14 +3046,16 @@ INLINE bool counts_holds(const counts_Bins *bins, counts_Sample sample) {
     return (counts_KEY(sample) >= bins->first) & (counts_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 counts_index(const counts_Bins *bins, counts_Sample sample) {
     const counts_Key key = counts_KEY(sample);
     const counts_Real guess = (counts_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (counts_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const counts_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !counts_holds(bins, sample))) return bin;
     return counts_search(bins, key, bin);
 }
 
@@ -3042,8 +3118,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -3068,14 +3148,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3138,14 +3220,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -3232,6 +3315,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -3346,8 +3430,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -3372,14 +3460,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3442,14 +3532,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -3537,6 +3628,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u64 counts_Count;
 #define counts_LANES 1
@@ -3651,8 +3743,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -3677,14 +3773,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -3747,14 +3845,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -3836,6 +3935,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 1
@@ -3950,8 +4050,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -3976,14 +4080,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4046,14 +4152,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -4140,6 +4247,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 counts_Count;
 #define counts_LANES 3
@@ -4254,8 +4362,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -4280,14 +4392,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4350,14 +4464,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -4487,14 +4602,16 @@ INLINE bool bin_holds(const bin_Bins *bins, bin_Sample sample) {
     return (bin_KEY(sample) >= bins->first) & (bin_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 bin_index(const bin_Bins *bins, bin_Sample sample) {
     const bin_Key key = bin_KEY(sample);
     const bin_Real guess = (bin_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (bin_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const bin_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !bin_holds(bins, sample))) return bin;
     return bin_search(bins, key, bin);
 }
 
@@ -4503,6 +4620,7 @@ INLINE int bin_bin(const bin_Bins *bins, bin_Sample sample) {
 }
 
 /* The sink of sums. */
+#define sums_COUNTS 0
 typedef u32 sums_Bits;
 #define sums_ATOMIC(name) atomic_##name
 #define sums_AS_BITS as_uint
@@ -4591,8 +4709,12 @@ INLINE void sums_submit(const sums_Given *given, const Walk *walk, u32 cell, sum
 #define sums_PLACE(cell, copy) ((cell)*sums_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define sums_SPARES (!CPU && NVIDIA_GENERATION >= 8 && sums_COUNTS && sums_form != 2)
+
 typedef struct {
-    sums_Cell cells[(sums_room + (CPU ? 16 : 0)) * sums_copies];
+    sums_Cell cells[(sums_room + (CPU ? 16 : sums_SPARES && !sums_BYTES ? 4 : 0)) * sums_copies];
     u32 owners[sums_form == 2 ? sums_room : 1];
 } sums_Shared;
 
@@ -4617,14 +4739,16 @@ INLINE void sums_start(const sums_Given *given, sums_State *state, const Walk *w
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void sums_put(const sums_Given *given, sums_State *state, u32 varying, u32 steady, u32 copy,
-                     sums_Amount amount) {
+ * Only with sums_SPARES may it not be `inside`. */
+INLINE void sums_put(const sums_Given *given, sums_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, sums_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = sums_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (sums_form == 1 && CPU) place = place < sums_room + copy ? place : sums_room + copy;
+    else if (sums_form == 1 && sums_SPARES) place = min(place, (u32)sums_room);
     else if (sums_form == 1 && place >= sums_room) return;
+    if (!inside) place = sums_room;
     if (sums_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -4677,16 +4801,19 @@ INLINE void sums_collect(const sums_Given *given, u32 cell) {
 }
 
 INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
-                      Point index, sums_Fed fed) {
-    const i64 indices[4] = {index.volume, index.plane, index.row, index.column};
+                      uint4 index, sums_Fed fed) {
+    const u32 indices[4] = {index.x, index.y, index.z, index.w};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
     u32 element = 0;
+    bool inside = true;
     UNROLL for (int axis = 4 - sums_RANK; axis < 4; axis++) {
-        if ((u64)indices[axis] >= shape[axis]) return;
-        element = element * shape[axis] + (u32)indices[axis];
+        inside &= indices[axis] < shape[axis];
+        element = element * shape[axis] + indices[axis];
     }
+    if (!sums_SPARES && !inside) return;
+
     UNROLL for (int lane = 0; lane < sums_LANES; lane++)
-        sums_put(given, state, element * sums_LANES, lane, CPU ? at.copy : walk->item,
+        sums_put(given, state, inside, element * sums_LANES, lane, CPU ? at.copy : walk->item,
                  ((const sums_Lane *)&fed)[lane]);
 }
 
@@ -4715,8 +4842,8 @@ INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
     .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_edges), \
-    .sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense, sums_sizes.x, 0, \
-        0}}
+    .sums_sink = {sums_data + sums_layout, (long4)(1, 1, 1, sums_shape.s3), sums_strides, \
+        sums_dense, sums_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4774,7 +4901,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
     if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_feed(&given->sums_sink, &state->sums_, walk, at,
-        (Point){0, 0, 0, (index_t)(i64)bin_bin(&given->bin_, data_here)}, weights_here);
+        (uint4)(0, 0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, data_here))),
+        weights_here);
 }
 #endif
 
@@ -4881,6 +5009,7 @@ INLINE int bin_2_bin(const bin_2_Bins *bins, bin_2_Sample sample) {
 }
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
 typedef u32 counts_Lane;
 enum { counts_LANES = 1, counts_RANK = 2, counts_ACCUMULATES = 0 };
@@ -4932,8 +5061,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -4958,14 +5091,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -5018,16 +5153,19 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
-                      Point index, counts_Fed fed) {
-    const i64 indices[4] = {index.volume, index.plane, index.row, index.column};
+                      uint4 index, counts_Fed fed) {
+    const u32 indices[4] = {index.x, index.y, index.z, index.w};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
     u32 element = 0;
+    bool inside = true;
     UNROLL for (int axis = 4 - counts_RANK; axis < 4; axis++) {
-        if ((u64)indices[axis] >= shape[axis]) return;
-        element = element * shape[axis] + (u32)indices[axis];
+        inside &= indices[axis] < shape[axis];
+        element = element * shape[axis] + indices[axis];
     }
+    if (!counts_SPARES && !inside) return;
+
     UNROLL for (int lane = 0; lane < counts_LANES; lane++)
-        counts_put(given, state, element * counts_LANES, lane, CPU ? at.copy : walk->item,
+        counts_put(given, state, inside, element * counts_LANES, lane, CPU ? at.copy : walk->item,
                  ((const counts_Lane *)&fed)[lane]);
 }
 
@@ -5058,8 +5196,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     .b_ = view_of(b_data + b_layout.s0, (long3)(b_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_range, bin_ratio), \
     .bin_2_ = bin_2_bins(bin_2_range, bin_2_ratio), \
-    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
-        counts_sizes.x, 0, 0}}
+    .counts_sink = {counts_data + counts_layout, (long4)(1, 1, 32, 32), counts_strides, \
+        counts_dense, counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5119,8 +5257,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         *(global u8 *)address_2d(&given->b_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
     counts_feed(&given->counts_sink, &state->counts_, walk, at,
-        (Point){0, 0, (index_t)(i64)bin_bin(&given->bin_, a_here),
-        (index_t)(i64)bin_2_bin(&given->bin_2_, b_here)}, 1U);
+        (uint4)(0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, a_here)),
+        TABLE_INDEX((index_t)(i64)bin_2_bin(&given->bin_2_, b_here))), 1U);
 }
 #endif
 
@@ -5139,6 +5277,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u64 counts_Count;
 #define counts_LANES 1
@@ -5253,8 +5392,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -5279,14 +5422,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -5349,14 +5494,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -6333,6 +6479,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define TAKES_STEPS 0
 
 /* The sink of counts. */
+#define counts_COUNTS 1
 #define counts_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef i64 counts_Lane;
 typedef u32 counts_Count;
@@ -6448,8 +6595,12 @@ INLINE void counts_submit(const counts_Given *given, const Walk *walk, u32 cell,
 #define counts_PLACE(cell, copy) ((cell)*counts_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define counts_SPARES (!CPU && NVIDIA_GENERATION >= 8 && counts_COUNTS && counts_form != 2)
+
 typedef struct {
-    counts_Cell cells[(counts_room + (CPU ? 16 : 0)) * counts_copies];
+    counts_Cell cells[(counts_room + (CPU ? 16 : counts_SPARES && !counts_BYTES ? 4 : 0)) * counts_copies];
     u32 owners[counts_form == 2 ? counts_room : 1];
 } counts_Shared;
 
@@ -6474,14 +6625,16 @@ INLINE void counts_start(const counts_Given *given, counts_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void counts_put(const counts_Given *given, counts_State *state, u32 varying, u32 steady, u32 copy,
-                     counts_Amount amount) {
+ * Only with counts_SPARES may it not be `inside`. */
+INLINE void counts_put(const counts_Given *given, counts_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, counts_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = counts_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (counts_form == 1 && CPU) place = place < counts_room + copy ? place : counts_room + copy;
+    else if (counts_form == 1 && counts_SPARES) place = min(place, (u32)counts_room);
     else if (counts_form == 1 && place >= counts_room) return;
+    if (!inside) place = counts_room;
     if (counts_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -6544,14 +6697,15 @@ INLINE void counts_feed(const counts_Given *given, counts_State *state, const Wa
     UNROLL for (u32 k = 0; k < counts_STRIDE; k++) {
         const u32 channel = (turn + k) % counts_STRIDE,
                   key = counts_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        counts_put(given, state, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
+        counts_put(given, state, true, key * counts_STRIDE, channel, item / counts_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < counts_LANES; channel++) {
-        if (!counts_BYTES && !counts_holds(&given->bins, samples[channel])) continue;
+        const bool inside = counts_BYTES || counts_holds(&given->bins, samples[channel]);
+        if (!counts_SPARES && !inside) continue;
         const u32 key =
             counts_BYTES ? (u8)samples[channel] : counts_index(&given->bins, samples[channel]);
-        counts_put(given, state, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        counts_put(given, state, inside, key * counts_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }

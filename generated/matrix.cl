@@ -112,7 +112,9 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 /* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
 INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
     if (cell < shape.w) return cell * strides.w;
-    const i64 row = cell / shape.w, plane = row / shape.z;
+    const i64 row = cell / shape.w;
+    if (row < shape.z) return row * strides.z + cell % shape.w * strides.w;
+    const i64 plane = row / shape.z;
     return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
            cell % shape.w * strides.w;
 }

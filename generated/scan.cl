@@ -106,7 +106,9 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 /* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
 INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
     if (cell < shape.w) return cell * strides.w;
-    const i64 row = cell / shape.w, plane = row / shape.z;
+    const i64 row = cell / shape.w;
+    if (row < shape.z) return row * strides.z + cell % shape.w * strides.w;
+    const i64 plane = row / shape.z;
     return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
            cell % shape.w * strides.w;
 }
@@ -2316,6 +2318,21 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 
 #if USES_PANELS
 #if TRAVERSAL == PANELS
+INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
+    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                   RANK < 3 ? 0 : row / steps.y % extent.plane,
+                   RANK < 3 ? row : row / steps.z % extent.row, column};
+}
+
+/* Moves along the fastest axis, which spares the divisions. False if that leaves the grid. */
+INLINE bool step_down(Point *corner, Point extent, long4 steps, int rows) {
+    if (RANK == 4) corner->volume += steps.x == 1 ? rows : 0;
+    corner->plane += steps.y == 1 ? rows : 0;
+    corner->row += steps.z == 1 ? rows : 0;
+    return corner->volume < extent.volume && corner->plane < extent.plane &&
+           corner->row < extent.row;
+}
+
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
  * in a stack, rows in a panel, and panels in all. */
@@ -2334,13 +2351,15 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        Point corner = panel_corner(extent, steps, walk->first + below, column);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
-                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
-                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
-                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+                if (RANK < 3) corner.row = row;
+                walk->corners[slot] = corner;
+                if (RANK >= 3 && !step_down(&corner, extent, steps, down))
+                    corner = panel_corner(extent, steps, row + down, column);
             }
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;

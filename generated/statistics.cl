@@ -115,7 +115,9 @@ INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 /* The byte offset of a result's cell, counted in row-major order. Unused axes come first. */
 INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
     if (cell < shape.w) return cell * strides.w;
-    const i64 row = cell / shape.w, plane = row / shape.z;
+    const i64 row = cell / shape.w;
+    if (row < shape.z) return row * strides.z + cell % shape.w * strides.w;
+    const i64 plane = row / shape.z;
     return plane / shape.y * strides.x + plane % shape.y * strides.y + row % shape.z * strides.z +
            cell % shape.w * strides.w;
 }
@@ -1438,6 +1440,7 @@ INLINE void most_finish(const most_Given *given, most_State *state, const Walk *
 }
 
 /* The sink of spread. */
+#define spread_COUNTS 1
 #define spread_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 spread_Count;
 #define spread_LANES 1
@@ -1495,14 +1498,16 @@ INLINE bool spread_holds(const spread_Bins *bins, spread_Sample sample) {
     return (spread_KEY(sample) >= bins->first) & (spread_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 spread_index(const spread_Bins *bins, spread_Sample sample) {
     const spread_Key key = spread_KEY(sample);
     const spread_Real guess = (spread_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (spread_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const spread_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !spread_holds(bins, sample))) return bin;
     return spread_search(bins, key, bin);
 }
 
@@ -1565,8 +1570,12 @@ INLINE void spread_submit(const spread_Given *given, const Walk *walk, u32 cell,
 #define spread_PLACE(cell, copy) ((cell)*spread_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define spread_SPARES (!CPU && NVIDIA_GENERATION >= 8 && spread_COUNTS && spread_form != 2)
+
 typedef struct {
-    spread_Cell cells[(spread_room + (CPU ? 16 : 0)) * spread_copies];
+    spread_Cell cells[(spread_room + (CPU ? 16 : spread_SPARES && !spread_BYTES ? 4 : 0)) * spread_copies];
     u32 owners[spread_form == 2 ? spread_room : 1];
 } spread_Shared;
 
@@ -1588,14 +1597,16 @@ INLINE void spread_start(const spread_Given *given, spread_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varying, u32 steady, u32 copy,
-                     spread_Amount amount) {
+ * Only with spread_SPARES may it not be `inside`. */
+INLINE void spread_put(const spread_Given *given, spread_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, spread_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = spread_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (spread_form == 1 && CPU) place = place < spread_room + copy ? place : spread_room + copy;
+    else if (spread_form == 1 && spread_SPARES) place = min(place, (u32)spread_room);
     else if (spread_form == 1 && place >= spread_room) return;
+    if (!inside) place = spread_room;
     if (spread_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -1643,14 +1654,15 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
         const u32 channel = (turn + k) % spread_STRIDE,
                   key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        spread_put(given, state, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
+        spread_put(given, state, true, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < spread_LANES; channel++) {
-        if (!spread_BYTES && !spread_holds(&given->bins, samples[channel])) continue;
+        const bool inside = spread_BYTES || spread_holds(&given->bins, samples[channel]);
+        if (!spread_SPARES && !inside) continue;
         const u32 key =
             spread_BYTES ? (u8)samples[channel] : spread_index(&given->bins, samples[channel]);
-        spread_put(given, state, key * spread_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        spread_put(given, state, inside, key * spread_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -1946,6 +1958,7 @@ INLINE void peak_finish(const peak_Given *given, peak_State *state, const Walk *
 }
 
 /* The sink of spread. */
+#define spread_COUNTS 1
 #define spread_UPDATE(space, cell, amount) atomic_inc(cell)
 typedef u32 spread_Count;
 #define spread_LANES 1
@@ -2003,14 +2016,16 @@ INLINE bool spread_holds(const spread_Bins *bins, spread_Sample sample) {
     return (spread_KEY(sample) >= bins->first) & (spread_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 spread_index(const spread_Bins *bins, spread_Sample sample) {
     const spread_Key key = spread_KEY(sample);
     const spread_Real guess = (spread_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (spread_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const spread_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !spread_holds(bins, sample))) return bin;
     return spread_search(bins, key, bin);
 }
 
@@ -2073,8 +2088,12 @@ INLINE void spread_submit(const spread_Given *given, const Walk *walk, u32 cell,
 #define spread_PLACE(cell, copy) ((cell)*spread_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define spread_SPARES (!CPU && NVIDIA_GENERATION >= 8 && spread_COUNTS && spread_form != 2)
+
 typedef struct {
-    spread_Cell cells[(spread_room + (CPU ? 16 : 0)) * spread_copies];
+    spread_Cell cells[(spread_room + (CPU ? 16 : spread_SPARES && !spread_BYTES ? 4 : 0)) * spread_copies];
     u32 owners[spread_form == 2 ? spread_room : 1];
 } spread_Shared;
 
@@ -2096,14 +2115,16 @@ INLINE void spread_start(const spread_Given *given, spread_State *state, const W
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void spread_put(const spread_Given *given, spread_State *state, u32 varying, u32 steady, u32 copy,
-                     spread_Amount amount) {
+ * Only with spread_SPARES may it not be `inside`. */
+INLINE void spread_put(const spread_Given *given, spread_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, spread_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = spread_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (spread_form == 1 && CPU) place = place < spread_room + copy ? place : spread_room + copy;
+    else if (spread_form == 1 && spread_SPARES) place = min(place, (u32)spread_room);
     else if (spread_form == 1 && place >= spread_room) return;
+    if (!inside) place = spread_room;
     if (spread_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
@@ -2151,14 +2172,15 @@ INLINE void spread_feed(const spread_Given *given, spread_State *state, const Wa
     UNROLL for (u32 k = 0; k < spread_STRIDE; k++) {
         const u32 channel = (turn + k) % spread_STRIDE,
                   key = spread_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        spread_put(given, state, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
+        spread_put(given, state, true, key * spread_STRIDE, channel, item / spread_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < spread_LANES; channel++) {
-        if (!spread_BYTES && !spread_holds(&given->bins, samples[channel])) continue;
+        const bool inside = spread_BYTES || spread_holds(&given->bins, samples[channel]);
+        if (!spread_SPARES && !inside) continue;
         const u32 key =
             spread_BYTES ? (u8)samples[channel] : spread_index(&given->bins, samples[channel]);
-        spread_put(given, state, key * spread_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        spread_put(given, state, inside, key * spread_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
@@ -4313,11 +4335,6 @@ INLINE void columns_deliver(const columns_Given *given, i64 cell, columns_Value 
         value);
 }
 
-INLINE void columns_offer(const columns_Given *given, i64 cell, i64 partial, columns_Value value) {
-    if (given->merging.y == 1) columns_deliver(given, cell, value);
-    else given->partials[partial] = value;
-}
-
 INLINE void columns_merge(const columns_Given *given, const Walk *walk) {
     const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
               distance = max(given->merging.z, 1L);
@@ -4336,7 +4353,8 @@ INLINE void columns_merge(const columns_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds down columns: each column offers one partial for each panel that it crosses. */
+/* Folds down columns: each column offers one partial for each panel that it crosses. With
+ * columns_abreast, no two work-items of a group share a column. */
 typedef struct {
     columns_Value recent[RUN];
     columns_Total totals[RUN];
@@ -4370,11 +4388,20 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     const i64 columns = walk->extent.column, first = walk->corners[0].column;
     const i64 level = walk->panel / walk->across, stack = level / walk->share;
     const int count = CPU ? walk->counts[0] : RUN;
+    const bool is_whole = given->merging.y == 1;
+    const i64 offset =
+        is_whole ? cell_offset(given->shape, given->strides, stack * columns + first) : 0;
     columns_settle(state, count);
     EACH_COLUMN (k, count) {
-        const columns_Value value = columns_across(walk, state->totals[k].value, walk->side);
-        if (walk->item < walk->side && first + k < columns)
-            columns_offer(given, stack * columns + first + k, level * columns + first + k, value);
+        const columns_Value value = columns_abreast
+                                     ? state->totals[k].value
+                                     : columns_across(walk, state->totals[k].value, walk->side);
+        if (walk->item < walk->side && first + k < columns) {
+            if (is_whole)
+                columns_write((global columns_Result *)(given->result + offset + k * given->strides.w),
+                           value);
+            else given->partials[level * columns + first + k] = value;
+        }
         state->totals[k] = columns_nothing();
     }
 }
@@ -4711,11 +4738,6 @@ INLINE void columns_deliver(const columns_Given *given, i64 cell, columns_Value 
         value);
 }
 
-INLINE void columns_offer(const columns_Given *given, i64 cell, i64 partial, columns_Value value) {
-    if (given->merging.y == 1) columns_deliver(given, cell, value);
-    else given->partials[partial] = value;
-}
-
 INLINE void columns_merge(const columns_Given *given, const Walk *walk) {
     const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
               distance = max(given->merging.z, 1L);
@@ -4734,7 +4756,8 @@ INLINE void columns_merge(const columns_Given *given, const Walk *walk) {
     } while (first < cells);
 }
 
-/* Folds down columns: each column offers one partial for each panel that it crosses. */
+/* Folds down columns: each column offers one partial for each panel that it crosses. With
+ * columns_abreast, no two work-items of a group share a column. */
 typedef struct {
     columns_Value recent[RUN];
     columns_Total totals[RUN];
@@ -4768,11 +4791,20 @@ INLINE void columns_turn(const columns_Given *given, columns_State *state, const
     const i64 columns = walk->extent.column, first = walk->corners[0].column;
     const i64 level = walk->panel / walk->across, stack = level / walk->share;
     const int count = CPU ? walk->counts[0] : RUN;
+    const bool is_whole = given->merging.y == 1;
+    const i64 offset =
+        is_whole ? cell_offset(given->shape, given->strides, stack * columns + first) : 0;
     columns_settle(state, count);
     EACH_COLUMN (k, count) {
-        const columns_Value value = columns_across(walk, state->totals[k].value, walk->side);
-        if (walk->item < walk->side && first + k < columns)
-            columns_offer(given, stack * columns + first + k, level * columns + first + k, value);
+        const columns_Value value = columns_abreast
+                                     ? state->totals[k].value
+                                     : columns_across(walk, state->totals[k].value, walk->side);
+        if (walk->item < walk->side && first + k < columns) {
+            if (is_whole)
+                columns_write((global columns_Result *)(given->result + offset + k * given->strides.w),
+                           value);
+            else given->partials[level * columns + first + k] = value;
+        }
         state->totals[k] = columns_nothing();
     }
 }
@@ -5055,6 +5087,21 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 
 #if USES_PANELS
 #if TRAVERSAL == PANELS
+INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
+    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                   RANK < 3 ? 0 : row / steps.y % extent.plane,
+                   RANK < 3 ? row : row / steps.z % extent.row, column};
+}
+
+/* Moves along the fastest axis, which spares the divisions. False if that leaves the grid. */
+INLINE bool step_down(Point *corner, Point extent, long4 steps, int rows) {
+    if (RANK == 4) corner->volume += steps.x == 1 ? rows : 0;
+    corner->plane += steps.y == 1 ? rows : 0;
+    corner->row += steps.z == 1 ? rows : 0;
+    return corner->volume < extent.volume && corner->plane < extent.plane &&
+           corner->row < extent.row;
+}
+
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
  * in a stack, rows in a panel, and panels in all. */
@@ -5073,13 +5120,15 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+        Point corner = panel_corner(extent, steps, walk->first + below, column);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
-                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
-                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
-                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+                if (RANK < 3) corner.row = row;
+                walk->corners[slot] = corner;
+                if (RANK >= 3 && !step_down(&corner, extent, steps, down))
+                    corner = panel_corner(extent, steps, row + down, column);
             }
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;

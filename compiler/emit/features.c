@@ -3,7 +3,7 @@
  * always settled: whether some pass has the feature. */
 #include "emit/printer.h"
 
-enum { FEATURES = 24 };
+enum { FEATURES = 25 };
 
 typedef struct Feature {
     const char *name;
@@ -28,6 +28,7 @@ static Features features_of(const PassPlan *plan) {
         {"INDEPENDENT", plan->independent, NULL},
         {"SERIAL", plan->serial, NULL},
         {"SLICING", plan->slices, NULL},
+        {"BANDS", plan->has_bands, "BANDED"},
         {"PARTIALS", plan->leaves_partials, NULL},
         {"STEADY", plan->fixes, NULL},
         {"WAITS", plan->fixes || plan->has_polynomials, NULL},

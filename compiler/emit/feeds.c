@@ -19,8 +19,10 @@ void print_feed(Printer *printer, Text *text, const Statement *feed) {
         Expressions indices = feed->target->operands;
         Strings texts = {0};
         for (int i = indices.count - MAX_RANK; i < indices.count; i++)
-            APPEND(arena, texts, i < 0 ? "0" : print_text(printer, indices.items[i]));
-        before = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
+            APPEND(arena, texts,
+                   i < 0 ? "0"
+                         : format(arena, "TABLE_INDEX(%s)", print_text(printer, indices.items[i])));
+        before = format(arena, "(uint4)(%s), ", join(arena, texts, ", "));
     }
     const char *function = "feed";
     if (feed->sink->queues) {

@@ -170,9 +170,9 @@ static void print_pass(Printer *printer, Text *text, const Op *op, const PassPla
 
 const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans) {
     static const char *const traversals[] = {
-        "traversal/points", "traversal/held_temp", "traversal/blocks",
-        "traversal/runs",   "traversal/tiles",     "traversal/chunks",
-        "traversal/panels", "traversal/rows",      "traversal/kernels"};
+        "traversal/points", "traversal/held_temp", "traversal/blocks", "traversal/runs",
+        "traversal/bands",  "traversal/tiles",     "traversal/chunks", "traversal/panels",
+        "traversal/rows",   "traversal/kernels"};
     Printer printer = {
         .arena = arena, .opencl = true, .helpers.arena = arena, .print_feed = print_feed};
     Text passes = {.arena = arena};

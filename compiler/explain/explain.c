@@ -58,6 +58,8 @@ static void explain_kernels(Explainer *explainer) {
     }
     if (value_of(explainer, "flat", "") > 0)
         say(explainer, "The arrays are dense, so the grid is walked as one long row.");
+    if (explainer->plan->trades_axes)
+        say(explainer, "The grid's last axis is short, so runs go along the one before it.");
     explainer->label = "Sweeps";
     say(explainer, "%s over the grid.", counted(explainer, sweeps, "sweep"));
 }
@@ -93,7 +95,8 @@ static void explain_limits(Explainer *explainer) {
         say(explainer, "The values fit in 16 bits, so two points can share each instruction.");
     }
     explainer->label = "Layout";
-    say(explainer, layout.group || layout.item_columns || layout.groups || layout.merge
+    say(explainer, layout.group || (layout.item_columns && !explainer->plan->trades_axes) ||
+                           layout.groups || layout.merge
                        ? "Set by the spec, within the device's limits."
                        : "The compiler's choice.");
 }

@@ -34,7 +34,9 @@ static void explain_table(Explainer *explainer, const Sink *sink) {
                              value_of(explainer, label, "room"));
     say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
         sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
-    if (form > 0)
+    if (form == 1 && sink->band && value_of(explainer, "banded", ""))
+        say(explainer, "Each slice reads only the part of the grid that feeds it.");
+    else if (form > 0)
         because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells, fit,
                 form == 1 ? "the input is read again for each slice"
                           : "feeds that miss the cache are global atomics");

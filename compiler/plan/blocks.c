@@ -75,11 +75,13 @@ static bool rows_share_work(const Planner *planner) {
     if (planner->pass->rank < 2 || !planner->plan->only_tiles) return false;
     for (int i = 0; i < planner->plan->windows.count; i++) {
         const Window *window = planner->plan->windows.items[i];
-        for (int axis = 0; axis < window->array->rank; axis++)
-            if (window->axes[axis].grid_axis >= planner->pass->rank - 2 &&
-                window->axes[axis].scale &&
-                (window->axes[axis].high > window->axes[axis].low || window->axes[axis].back))
+        for (int axis = 0; axis < window->array->rank; axis++) {
+            struct WindowAxis reach = window->axes[axis];
+            /* Long strides leave neighbours nothing to share. */
+            if (reach.grid_axis >= planner->pass->rank - 2 && reach.scale &&
+                (reach.high - reach.low >= (reach.scale > 2 ? reach.scale : 1) || reach.back))
                 return true;
+        }
     }
     return planner->held_bytes || planner->plan->even ||
            (planner->reads_far && planner->plan->uses_grid);

@@ -50,14 +50,19 @@ Cut cut_tiles(Planner *planner, const Sweep *sweep, Box box, const char *limit) 
     /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
     int64_t fixed = planner->pass->layouts[FAMILY_GPU].group_columns;
     const char *widest = planner->transposes  ? "($RUN == 1 ? 64 : 32 / min($RUN, 4))"
-                         : planner->reads_far ? (planner->held_bytes ? "32" : "16")
+                         : planner->reads_far ? (planner->held_bytes ? "32"
+                                                 : planner->crosses  ? "4"
+                                                                     : "16")
                                               : "$GROUP";
-    const char *side = name_in(planner, sweep, "side");
+    const char *side = name_in(planner, sweep, "side"),
+               *shared = is_banded(sweep) ? format(arena, "%s / max($banded * $%sslices, 1)", bands,
+                                                   sweep->sliced->instance.label)
+                                          : bands;
     if (fixed) let(planner, side, "%s > 1 ? min(%lld, $GROUP) : $GROUP", bands, (long long)fixed);
     else
         let(planner, side,
             "min($GROUP, max(min(power(2 * %s - 1), %s), cover($GROUP, max(%s, 1))))", across,
-            widest, bands);
+            widest, shared);
     const char *tiles =
         let(planner, name_in(planner, sweep, "tiles"), "cover(%s, %s)", across, side);
     const char *rim = let(planner, name_in(planner, sweep, "rim"), "$points - %s * $ROWS * %s",

@@ -116,6 +116,9 @@ static void bind_fold(Planner *planner, Sink *sink, const char **prepare_groups,
     else
         let(planner, depth, "%s * %s", product(planner, cells.folded_rows),
             sweep_name(planner, sink->sweep, "tiles"));
+    if (sink->kind == SINK_COLUMNS)
+        add_step(planner, KSPEC_DEFINE, own_name(planner, label, "abreast"), "%s == $GROUP",
+                 sweep_name(planner, sink->sweep, "side"));
     /* Deep cells are shared among work-items; shallow ones are merged many at a time. */
     const char *together =
         let(planner, own_name(planner, label, "together"),

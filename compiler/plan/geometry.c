@@ -24,12 +24,15 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
                                 (long long)CPU_GRAIN / (planner->measure.cost + 1) + 1),
                          "$units * 16");
     if (!planner->plan->sinks.count) return number(planner, MOST_GROUPS);
-    /* Chunks and panels outnumber the places, so that the device evens them out. */
-    if (!has_sink(planner->plan, TABLE_SINKS) && sweep->traversal != TRAVERSAL_TILES)
-        return format(planner->arena, "$units * min(%d / $GROUP, 32)",
-                      GPU_ITEMS_PER_UNIT * (sweep->traversal == TRAVERSAL_CHUNKS          ? 8
-                                            : has_sink(planner->plan, 1U << SINK_COLUMNS) ? 1
-                                                                                          : 4));
+    /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
+     * leaves a value for each column costs memory traffic, and takes twice the registers. */
+    if (!has_sink(planner->plan, TABLE_SINKS) && sweep->traversal != TRAVERSAL_TILES) {
+        int items = sweep->traversal == TRAVERSAL_CHUNKS          ? GPU_ITEMS_PER_UNIT * 8
+                    : sweep->scans                                ? GPU_ITEMS_PER_UNIT
+                    : has_sink(planner->plan, 1U << SINK_COLUMNS) ? GPU_ITEMS_PER_UNIT / 2
+                                                                  : GPU_ITEMS_PER_UNIT * 4;
+        return format(planner->arena, "$units * min(cover(%d, $GROUP), 32)", items);
+    }
     /* Each group ends by spilling into shared cells, so beyond eight to a unit they need more work.
      */
     const char *wanted =
@@ -39,22 +42,27 @@ static const char *resident_groups(Planner *planner, Family family, const Sweep 
                   GPU_ITEMS_PER_UNIT, wanted, wanted);
 }
 
+/* The data may keep one slice's groups busier than the others. Many short ones even that out. */
+static const char *groups_for_slice(Planner *planner, const Sweep *sweep, const char *all) {
+    const char *slices = own_name(planner, sweep->sliced->instance.label, "slices");
+    const char *each = format(planner->arena, "max(max(%s / max(%s, 1), 1), %s)", all, slices,
+                              planner->pass->layouts[FAMILY_GPU].groups
+                                  ? "1"
+                                  : "!$cpu * min($points >> 18, $units * 16)");
+    return is_banded(sweep) ? format(planner->arena, "$banded ? (%s) : %s",
+                                     groups_for_bands(planner, slices, all), each)
+                            : each;
+}
+
 /* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */
 static const char *group_limit(Planner *planner, const Sweep *sweep) {
     const char *limit = by_family(planner, resident_groups(planner, FAMILY_GPU, sweep),
                                   resident_groups(planner, FAMILY_CPU, sweep));
-    /* The data may keep one slice's groups busier than the others. Many short ones even that out.
-     */
-    if (sweep->sliced)
-        limit = format(planner->arena, "max(max(%s / max($%sslices, 1), 1), %s)", limit,
-                       sweep->sliced->instance.label,
-                       planner->pass->layouts[FAMILY_GPU].groups
-                           ? "1"
-                           : "!$cpu * min($points >> 18, $units * 16)");
+    if (sweep->sliced) limit = groups_for_slice(planner, sweep, limit);
     for (int i = 0; i < planner->plan->sinks.count; i++) {
         const Sink *sink = planner->plan->sinks.items[i];
         if (sink->kind == SINK_HISTOGRAM && sink->array->element.scalar == SCALAR_U64 &&
-            sink->value.scalar == SCALAR_U32)
+            sink->value.scalar == SCALAR_U32 && (!sweep->sliced || sweep->sliced == sink))
             limit = format(planner->arena, "max(%s, cover($points, %lld))", limit,
                            (long long)((1 << 30) / sink->feeds));
     }

@@ -74,6 +74,8 @@ static void select_sweep(Planner *planner, int index) {
         add_step(planner, KSPEC_DEFINE, "$SIDE", "%s",
                  sweep->traversal == TRAVERSAL_ROWS ? sweep_name(planner, index, "side") : "1");
     if (planner->plan->has_extra_sweeps) add_step(planner, KSPEC_DEFINE, "$SWEEP", "%d", index);
+    if (planner->plan->has_bands)
+        add_step(planner, KSPEC_DEFINE, "$BANDED", is_banded(sweep) ? "$banded" : "0");
     if (has_sink(planner->plan, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN))
         add_step(planner, KSPEC_DEFINE, "$TOTALS", "%d", sweep->totals);
     add_step(planner, KSPEC_ARGUMENT, "$low", "%s", sweep->low);
@@ -199,6 +201,12 @@ static Planner begin(Arena *arena, OpPlan *op, int first, int count, const Array
 
 static void plan_alone(Arena *arena, OpPlan *op, int index, const char *unless) {
     Planner planner = begin(arena, op, index, 1, NULL);
+    if (!unless && ends_in_channels(&planner)) {
+        trade_last_axes(&planner);
+        planner = begin(arena, op, index, 1, NULL);
+        planner.plan->trades_axes = true;
+        planner.crosses = false;
+    }
     planner.unless = unless;
     lay_out(&planner);
     bind_and_run(&planner);

@@ -118,8 +118,10 @@ typedef struct Sink {
     Type value;
     const Expression *identity;
     bool serial; /* neighbouring points update the same state */
+    bool counts; /* a table of 32-bit sums that is only ever fed 1 */
     bool queues; /* on a CPU; see common/queue.cl */
     bool is_nested; /* some feed is under a condition or in a loop; see fold/nested.cl */
+    const char *band; /* see bands.c; NULL if it has none */
     const char *given; /* its initializer */
 } Sink;
 
@@ -150,6 +152,8 @@ typedef struct PassPlan {
     bool wide[MAX_STREAMS]; /* moved a block at a time */
     const Window *sources[MAX_STREAMS]; /* or else taken from a window's block; may be NULL */
     const char *skews[MAX_STREAMS]; /* see SKEW in common/words.cl; NULL if unknown */
+    bool trades_axes; /* see channels.c */
+    bool has_bands; /* one of its tables does; see bands.c */
     bool unrolls, uses_grid, slices, has_extra_sweeps;
     bool only_tiles, has_panels, has_rows; /* among its sweeps */
     bool moves_short_lanes; /* of less than a word, so blocks may lie at odd addresses */

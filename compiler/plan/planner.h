@@ -168,8 +168,23 @@ const char *group_for_tables(Planner *planner, const char *group);
 int exchange_bytes(const Sink *sink, int run, int runs);
 
 static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind & 1; }
+static inline bool is_banded(const Sweep *sweep) { return sweep->sliced && sweep->sliced->band; }
 static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }
 static inline bool needs_panels(const Sink *sink) { return PANEL_SINKS >> sink->kind & 1; }
+
+/* channels.c. The first needs a survey, which the second makes stale. */
+bool ends_in_channels(const Planner *planner);
+void trade_last_axes(const Planner *planner);
+
+/* bands.c */
+void find_band(Planner *planner, Sink *sink, Block feeds);
+/* Names `$band`, `$layer` and `$layers`. Returns a formula for the launches that use them: those
+ * with at most `most` cells in a layer. */
+const char *measure_bands(Planner *planner, const Sink *sink, const char *cells, const char *most);
+/* Formulas for the cells of a slice, and for its share of the groups. A CPU's traversals rely on
+ * that being one. */
+const char *room_for_bands(Planner *planner);
+const char *groups_for_bands(Planner *planner, const char *slices, const char *groups);
 
 /* joins.c, held_temp.c. The first two look at the passes from number `index` on. */
 int chain_length(Planner *planner, int index);

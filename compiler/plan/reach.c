@@ -5,6 +5,8 @@
 enum {
     MAX_LOADED_OFFSET = 16,
     MAX_LOADED_ROWS = 32,
+    SHORT_STRIDE = 4,
+    MAX_STRIDE_BYTES = 64,
     MAX_STRETCH = 64 /* of a FIXED variant's loaded window, in elements or rows */
 };
 
@@ -29,6 +31,14 @@ bool follows_columns(const Planner *planner, const Window *window) {
     return false;
 }
 
+/* Wide loads gain nothing where most of what a long stride passes over is not read. */
+static bool is_worth_loading(const Window *window) {
+    const struct WindowAxis *last = &window->axes[window->array->rank - 1];
+    return last->scale <= SHORT_STRIDE ||
+           (last->scale * type_size(window->array->element) <= MAX_STRIDE_BYTES &&
+            (last->back || 2 * (last->high - last->low + 1) > last->scale));
+}
+
 /* The array's last axis must run along the block: along its columns, or down its rows if the read
  * is transposed. */
 void choose_loaded_windows(Planner *planner) {
@@ -39,16 +49,17 @@ void choose_loaded_windows(Planner *planner) {
         int64_t rows = 1;
         for (int axis = 0; axis + 1 < array->rank && rows <= MAX_LOADED_ROWS; axis++)
             rows *= window->axes[axis].high - window->axes[axis].low + 1;
+        bool goes_down = planner->plan->only_tiles && !planner->plan->trades_axes;
         bool along =
             last->scale &&
             last->grid_axis >=
-                planner->pass->rank -
-                    (planner->plan->only_tiles || !follows_columns(planner, window) ? 2 : 1);
-        window->transposed =
-            last->grid_axis != planner->pass->rank - 1 && follows_columns(planner, window);
+                planner->pass->rank - (goes_down || !follows_columns(planner, window) ? 2 : 1);
+        window->transposed = !planner->plan->trades_axes &&
+                             last->grid_axis != planner->pass->rank - 1 &&
+                             follows_columns(planner, window);
         window->loaded = along && array != planner->plan->temp &&
                          (!window->stretches || planner->plan->fixes) && planner->plan->unrolls &&
-                         !array->is_image && rows <= MAX_LOADED_ROWS &&
+                         !array->is_image && rows <= MAX_LOADED_ROWS && is_worth_loading(window) &&
                          last->low >= -MAX_LOADED_OFFSET && last->high <= MAX_LOADED_OFFSET;
         window->before = number(planner, words_before(window));
         window->after = number(planner, words_after(window));

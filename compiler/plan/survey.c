@@ -94,7 +94,7 @@ static void note_expression(Visitor *visitor, Expression *node) {
 
 typedef struct Feeds {
     const Array *array;
-    LIST(Statement *) statements;
+    Block statements;
     int64_t count;
     Arena *arena;
 } Feeds;
@@ -186,7 +186,14 @@ static void add_sinks(Planner *planner, const Array *array) {
         add_sink(planner, scans_down(array) ? SINK_COLUMN_SCAN : kinds[array->reducer], &feeds);
     for (int axis = 0; scans_down(array) && axis < array->rank; axis++)
         sink->pattern.grid_axis[axis] = axis == array->scan_axis ? FIXED_AXIS : axis;
-    for (int i = 0; i < feeds.statements.count; i++) feeds.statements.items[i]->sink = sink;
+    sink->counts = array->combine == OP_ADD && array->fed.lanes == 1 && is_integer(array->fed) &&
+                   type_size(array->fed) <= 4;
+    for (int i = 0; i < feeds.statements.count; i++) {
+        Statement *feed = feeds.statements.items[i];
+        feed->sink = sink;
+        sink->counts = sink->counts && is_constant(feed->value) && integer_value(feed->value) == 1;
+    }
+    if (sink->kind == SINK_TABLE) find_band(planner, sink, feeds.statements);
 }
 
 static void note_nested_feed(Visitor *visitor, Statement *statement) {

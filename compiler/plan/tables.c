@@ -1,43 +1,7 @@
 /* Plans histograms and tables: the sinks whose cell is known only when a value is fed. */
-#include "plan/planner.h"
+#include "plan/cells.h"
 
-enum {
-    SURELY_LOCAL_BYTES = 8192,
-    MAX_SLICES = 11, /* beyond this, reading again for each slice costs more than global atomics */
-    GPU_TABLE_BYTES = 48 << 10,
-    CPU_TABLE_BYTES = 1 << 20,
-    GPU_COPIES = 32, /* one for each bank of local memory */
-    GPU_COPIED_BYTES = 32 << 10,
-    CPU_COPIED_BYTES = 34 << 10, /* copies should not cost occupancy, or leave the first cache */
-    PARTIALS_BYTES = 8 << 20,
-};
-
-/* Bytes are counted by value, and binned once for each group. */
-static bool counts_bytes(const Sink *sink) {
-    return sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) == 1;
-}
-
-static Scalar amount_scalar(const Sink *sink) {
-    Scalar scalar = sink->array->element.scalar;
-    if (sink->kind == SINK_HISTOGRAM) return sink->feeds > 1 << 10 ? scalar : SCALAR_U32;
-    return promoted_scalar(scalar);
-}
-
-static bool is_compensated(const Sink *sink) {
-    return is_float(sink->array->element) && sink->array->combine == OP_ADD;
-}
-
-static int cell_bytes(const Sink *sink) {
-    return scalar_size(amount_scalar(sink)) * (is_compensated(sink) ? 2 : 1);
-}
-
-bool may_be_sliced(const Sink *sink) {
-    const Array *array = sink->array;
-    if (counts_bytes(sink)) return false;
-    for (int axis = 0; axis < array->rank; axis++)
-        if (!is_constant(array->extents[axis])) return true;
-    return element_count(array) > SURELY_LOCAL_BYTES / cell_bytes(sink) / array->element.lanes;
-}
+enum { PARTIALS_BYTES = 8 << 20 };
 
 static void describe_cell(Planner *planner, Sink *sink) {
     Instance *instance = &sink->instance;
@@ -74,77 +38,6 @@ static void describe_cell(Planner *planner, Sink *sink) {
     }
 }
 
-static const char *result_cells(Planner *planner, const Array *array) {
-    Strings factors = {0};
-    for (int axis = 0; axis < array->rank; axis++)
-        APPEND(planner->arena, factors, format(planner->arena, "%s.shape%d", array->name, axis));
-    return format(planner->arena, "%s * %d", product(planner, factors), array->element.lanes);
-}
-
-static int count_tables(const PassPlan *plan) {
-    int tables = 0;
-    for (int i = 0; i < plan->sinks.count; i++) tables += is_table(plan->sinks.items[i]);
-    return tables;
-}
-
-/* Adding floats takes several atomics. A group that is small enough to give each work-item its own
- * copy needs none. */
-const char *group_for_tables(Planner *planner, const char *group) {
-    for (int i = 0; i < planner->plan->sinks.count; i++) {
-        const Sink *sink = planner->plan->sinks.items[i];
-        if (sink->kind == SINK_TABLE && is_compensated(sink))
-            return format(planner->arena, "min(%s, %s <= %d ? %d : $group_limit)", group,
-                          result_cells(planner, sink->array),
-                          GPU_COPIED_BYTES / GPU_COPIES / cell_bytes(sink) /
-                              count_tables(planner->plan),
-                          GPU_COPIES);
-    }
-    return group;
-}
-
-static const char *count_cells(Planner *planner, const Sink *sink) {
-    const Array *array = sink->array;
-    const char *name = own_name(planner, array->label, "cells");
-    int lanes = array->fed.lanes;
-    if (counts_bytes(sink))
-        return let(planner, name, "%s",
-                   by_family(planner, number(planner, lanes == 3 ? 1024 : 256 * lanes),
-                             number(planner, 256 * (int64_t)lanes)));
-    let(planner, name, "%s", result_cells(planner, array));
-    if (sink->kind == SINK_TABLE)
-        add_step(planner, KSPEC_REQUIRE,
-                 format(planner->arena, "the table '%s' has {} cells, past the limit of 2^31",
-                        array->name),
-                 "%s <= 1 << 31, %s", name, name);
-    return name;
-}
-
-/* Chooses among the forms in table/cells.cl. Tables share what the exchange leaves of local memory.
- */
-static void define_form(Planner *planner, const Sink *sink) {
-    const char *label = sink->instance.label, *cells = count_cells(planner, sink);
-    int tables = count_tables(planner->plan), size = cell_bytes(sink);
-    const char *bytes = let(planner, own_name(planner, label, "bytes"),
-                            "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16",
-                            CPU_TABLE_BYTES, GPU_TABLE_BYTES, tables);
-    const char *fit =
-        let(planner, own_name(planner, label, "fit"), "max(%s / %d - $cpu * 16, 2)", bytes, size);
-    const char *form = own_name(planner, label, "form"), *room = own_name(planner, label, "room");
-    add_step(planner, KSPEC_DEFINE, form, "%s <= %s ? 0 : %s", cells, fit,
-             sink->other_sweep
-                 ? format(planner->arena, "%s <= %s * %d ? 1 : 2", cells, fit, MAX_SLICES)
-                 : "2");
-    add_step(planner, KSPEC_DEFINE, room, "%s == 2 ? %s / 2 : min(%s, power(2 * max(%s, 16) - 1))",
-             form, fit, fit, cells);
-    add_step(planner, KSPEC_DEFINE, own_name(planner, label, "copies"),
-             "%s ? 1 : max(min($cpu ? 8 : %d, power(min(%s, $cpu ? %d : %d) / (%d * (%s + $cpu * "
-             "16)))), 1)",
-             form, GPU_COPIES, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, room);
-    if (sink->other_sweep)
-        let(planner, own_name(planner, label, "slices"), "%s == 1 ? cover(%s, %s) : 0", form, cells,
-            room);
-}
-
 static void describe_table(Planner *planner, Sink *sink) {
     const Array *array = sink->array;
     Instance *instance = &sink->instance;
@@ -160,6 +53,8 @@ static void describe_table(Planner *planner, Sink *sink) {
     sink->hooks = HOOK_START | HOOK_SHARES | HOOK_FINISH |
                   (sink->kind == SINK_TABLE || planner->plan->leaves_partials ? HOOK_MERGE : 0) |
                   (sink->kind == SINK_TABLE || array->role != ROLE_INOUT ? HOOK_PREPARE : 0);
+    add_setting(planner, instance, "#define SELF_COUNTS %d",
+                sink->kind == SINK_HISTOGRAM || sink->counts);
     describe_cell(planner, sink);
     define_form(planner, sink);
     if (sink->kind == SINK_TABLE) {
@@ -167,6 +62,7 @@ static void describe_table(Planner *planner, Sink *sink) {
         add_setting(planner, instance,
                     "enum { SELF_LANES = %d, SELF_RANK = %d, SELF_ACCUMULATES = %d };",
                     array->element.lanes, array->rank, array->role == ROLE_INOUT);
+        add_skeletons(planner, &planner->plan->common, "table/index");
         add_skeletons(planner, &instance->skeletons, "table/table_result table/cells table/table");
         return;
     }
@@ -232,6 +128,12 @@ static const char *bind_table_result(Planner *planner, const Sink *sink) {
     const char *offset =
         pass_numbers(planner, label, "layout", false, format(arena, "%s.offset", array->name));
     const char *extents = pass_numbers(planner, label, "shape", true, four(planner, shape, "1"));
+    /* Constant extents let a driver drop the checks that cannot fail. */
+    for (int axis = 0; axis < array->rank; axis++)
+        shape.items[axis] = is_constant(array->extents[axis])
+                                ? formula_text(planner, array->extents[axis])
+                                : format(arena, "%s.s%d", extents, MAX_RANK - array->rank + axis);
+    extents = format(arena, "(long4)(%s)", four(planner, shape, "1"));
     const char *pitches =
         pass_numbers(planner, label, "strides", true, four(planner, strides, "0"));
     return format(arena, "%s + %s, %s, %s, %s", data, offset, extents, pitches,
@@ -262,6 +164,9 @@ static void bind_table(Planner *planner, Sink *sink, const char **prepare_groups
         partials = format(arena, "%s, %s", partials,
                           pass_scratch(planner, label, "arrivals", "u32",
                                        format(arena, "%s * %s * 4, 1", once, cells)));
+    if (sink->band)
+        pass_numbers(planner, "banding", "", true,
+                     format(arena, "$%sroom, $layer, $band, 0", label));
     sink->given = format(arena, "{%s, %s.x, %s}", result, sizes, partials);
     const char *groups = format(arena, "cover(%s, $cpu ? 65536 : $GROUP)", cells);
     *prepare_groups = !(sink->hooks & HOOK_PREPARE) ? NULL

@@ -2,7 +2,7 @@
  * a GPU can load them for a whole block at once. */
 #include "plan/planner.h"
 
-enum { MAX_INDEX_NODES = 64, MAX_OFFSET = 1 << 16, MAX_SCALE = 4, MAX_WINDOWS = 16 };
+enum { MAX_INDEX_NODES = 64, MAX_OFFSET = 1 << 16, MAX_SCALE = 16, MAX_WINDOWS = 16 };
 
 /* scale * grid variable + offset, where the offset is made of constants and constant or steady
  * loops. */

@@ -147,6 +147,20 @@ static void rows_and_columns(void **state) {
     }
 }
 
+/* Too many cells for any device's local memory. The grid ends before the table does. */
+static void each_band_feeds_its_own_layer(void **state) {
+    enum { TALL = 3, ROWS = 310, COLUMNS = 331, LAYERS = 1000, CELLS = 300 };
+    uint32_t *counts = allocate(sizeof *counts * LAYERS * CELLS);
+    RUN(folds_layers, TALL, ROWS, COLUMNS, counts, LAYERS);
+    for (int cell = 0; cell < LAYERS * CELLS; cell++) {
+        int expected = 0;
+        for (int y = cell / CELLS * TALL; y < (cell / CELLS + 1) * TALL; y++)
+            expected += y < ROWS && y + cell % CELLS < COLUMNS;
+        assert_int_equal(counts[cell], expected);
+    }
+    free(counts);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(single_and_fused_results_match_a_loop),
@@ -159,6 +173,7 @@ int main(int count, char **words) {
         cmocka_unit_test(dot_products),
         cmocka_unit_test(a_large_mean_does_not_hide_the_variance),
         cmocka_unit_test(rows_and_columns),
+        cmocka_unit_test(each_band_feeds_its_own_layer),
     };
     return RUN_KNOWN(tests, count, words);
 }

@@ -42,9 +42,14 @@ foreach(module IN LISTS modules)
       set_tests_properties(compare.${module}.${style} PROPERTIES LABELS slow COST 50)
     endif()
     if(OCLGRIND)
+      # Spare cells need none of NVIDIA's instructions, so their bounds can be checked here.
+      set(options "")
+      if(module STREQUAL sinks)
+        set(options --build-options "-UNVIDIA_GENERATION -DNVIDIA_GENERATION=8")
+      endif()
       # Small groups and little local memory, as on the least of devices.
       add_test(NAME oclgrind.${module}.${style}
-               COMMAND ${simulator} --max-wgsize 12 --local-mem-size 16384 --compute-units 2
+               COMMAND ${simulator} ${options} --max-wgsize 12 --local-mem-size 16384 --compute-units 2
                        $<TARGET_FILE:test_compare> --brief ${module}_)
       set_tests_properties(oclgrind.${module}.${style} PROPERTIES
         ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind

@@ -175,6 +175,9 @@ typedef struct {
 #if ANY_SLICING
     int slice; /* of a table that is too large for one group */
 #endif
+#if ANY_BANDS
+    i64 from, to; /* the part of the grid's first axis that feeds the slice */
+#endif
 #if ANY_STAGES
     Point tile; /* where the first of the work-items side by side starts */
 #endif

@@ -1,4 +1,5 @@
-/* Folds down columns: each column offers one partial for each panel that it crosses. */
+/* Folds down columns: each column offers one partial for each panel that it crosses. With
+ * SELF_abreast, no two work-items of a group share a column. */
 typedef struct {
     SELF_Value recent[RUN];
     SELF_Total totals[RUN];
@@ -32,11 +33,20 @@ INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *wa
     const i64 columns = walk->extent.column, first = walk->corners[0].column;
     const i64 level = walk->panel / walk->across, stack = level / walk->share;
     const int count = CPU ? walk->counts[0] : RUN;
+    const bool is_whole = given->merging.y == 1;
+    const i64 offset =
+        is_whole ? cell_offset(given->shape, given->strides, stack * columns + first) : 0;
     SELF_settle(state, count);
     EACH_COLUMN (k, count) {
-        const SELF_Value value = SELF_across(walk, state->totals[k].value, walk->side);
-        if (walk->item < walk->side && first + k < columns)
-            SELF_offer(given, stack * columns + first + k, level * columns + first + k, value);
+        const SELF_Value value = SELF_abreast
+                                     ? state->totals[k].value
+                                     : SELF_across(walk, state->totals[k].value, walk->side);
+        if (walk->item < walk->side && first + k < columns) {
+            if (is_whole)
+                SELF_write((global SELF_Result *)(given->result + offset + k * given->strides.w),
+                           value);
+            else given->partials[level * columns + first + k] = value;
+        }
         state->totals[k] = SELF_nothing();
     }
 }

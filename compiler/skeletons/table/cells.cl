@@ -8,8 +8,12 @@
 #define SELF_PLACE(cell, copy) ((cell)*SELF_copies | (copy))
 #endif
 
+/* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
+ * which is cheaper than a branch. */
+#define SELF_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF_COUNTS && SELF_form != 2)
+
 typedef struct {
-    SELF_Cell cells[(SELF_room + (CPU ? 16 : 0)) * SELF_copies];
+    SELF_Cell cells[(SELF_room + (CPU ? 16 : SELF_SPARES && !SELF_BYTES ? 4 : 0)) * SELF_copies];
     u32 owners[SELF_form == 2 ? SELF_room : 1];
 } SELF_Shared;
 
@@ -34,14 +38,16 @@ INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *w
 }
 
 /* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- */
-INLINE void SELF_put(const SELF_Given *given, SELF_State *state, u32 varying, u32 steady, u32 copy,
-                     SELF_Amount amount) {
+ * Only with SELF_SPARES may it not be `inside`. */
+INLINE void SELF_put(const SELF_Given *given, SELF_State *state, bool inside, u32 varying,
+                     u32 steady, u32 copy, SELF_Amount amount) {
     const u32 cell = varying + steady;
     u32 place = SELF_form == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
     if (SELF_form == 1 && CPU) place = place < SELF_room + copy ? place : SELF_room + copy;
+    else if (SELF_form == 1 && SELF_SPARES) place = min(place, (u32)SELF_room);
     else if (SELF_form == 1 && place >= SELF_room) return;
+    if (!inside) place = SELF_room;
     if (SELF_form == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);

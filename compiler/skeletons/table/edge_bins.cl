@@ -34,13 +34,15 @@ INLINE bool SELF_holds(const SELF_Bins *bins, SELF_Sample sample) {
     return (SELF_KEY(sample) >= bins->first) & (SELF_KEY(sample) <= bins->last);
 }
 
+/* For a sample out of range, the result means nothing. */
 INLINE u32 SELF_index(const SELF_Bins *bins, SELF_Sample sample) {
     const SELF_Key key = SELF_KEY(sample);
     const SELF_Real guess = (SELF_REAL(key, bins->first) - bins->origin) * bins->scale;
     if (SELF_exact) return (u32)(int)guess < bins->top ? (int)guess : bins->top;
-    const int whole = guess < 1 << 30 ? (int)guess : 1 << 30;
+    const int whole = fabs(guess) < 1 << 30 ? (int)guess : 1 << 30;
     const u32 bin = (u32)whole < bins->top ? whole : bins->top;
     const SELF_Real fraction = guess - (int)bin;
-    if (USUALLY(fraction >= bins->margin && fraction < 1 - bins->margin)) return bin;
+    const bool is_clear = (fraction >= bins->margin) & (fraction < 1 - bins->margin);
+    if (USUALLY(is_clear | !SELF_holds(bins, sample))) return bin;
     return SELF_search(bins, key, bin);
 }

@@ -9,14 +9,15 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
     UNROLL for (u32 k = 0; k < SELF_STRIDE; k++) {
         const u32 channel = (turn + k) % SELF_STRIDE,
                   key = SELF_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        SELF_put(given, state, key * SELF_STRIDE, channel, item / SELF_STRIDE, 1);
+        SELF_put(given, state, true, key * SELF_STRIDE, channel, item / SELF_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < SELF_LANES; channel++) {
-        if (!SELF_BYTES && !SELF_holds(&given->bins, samples[channel])) continue;
+        const bool inside = SELF_BYTES || SELF_holds(&given->bins, samples[channel]);
+        if (!SELF_SPARES && !inside) continue;
         const u32 key =
             SELF_BYTES ? (u8)samples[channel] : SELF_index(&given->bins, samples[channel]);
-        SELF_put(given, state, key * SELF_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        SELF_put(given, state, inside, key * SELF_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }

@@ -1,14 +1,17 @@
 INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
-                      Point index, SELF_Fed fed) {
-    const i64 indices[4] = {index.volume, index.plane, index.row, index.column};
+                      uint4 index, SELF_Fed fed) {
+    const u32 indices[4] = {index.x, index.y, index.z, index.w};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
     u32 element = 0;
+    bool inside = true;
     UNROLL for (int axis = 4 - SELF_RANK; axis < 4; axis++) {
-        if ((u64)indices[axis] >= shape[axis]) return;
-        element = element * shape[axis] + (u32)indices[axis];
+        inside &= indices[axis] < shape[axis];
+        element = element * shape[axis] + indices[axis];
     }
+    if (!SELF_SPARES && !inside) return;
+
     UNROLL for (int lane = 0; lane < SELF_LANES; lane++)
-        SELF_put(given, state, element * SELF_LANES, lane, CPU ? at.copy : walk->item,
+        SELF_put(given, state, inside, element * SELF_LANES, lane, CPU ? at.copy : walk->item,
                  ((const SELF_Lane *)&fed)[lane]);
 }
 

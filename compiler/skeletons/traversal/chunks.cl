@@ -6,6 +6,10 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->share = cut.x;
     walk->first = walk->group * walk->share;
     walk->end = min(walk->first + walk->share, cut.y);
+#if BANDED
+    walk->first = rows_before(walk->extent, walk->from) * walk->across;
+    walk->end = rows_before(walk->extent, walk->to) * walk->across;
+#endif
     walk->tail = (walk->end - 1) / walk->across * walk->across;
     start_all(IN_CONTEXT, shared);
     if (cut.z) walk->first = max(walk->first, walk->tail);

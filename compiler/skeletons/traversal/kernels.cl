@@ -24,6 +24,9 @@ KERNEL(visit_grid) {
     walk->slice = group % slices, walk->group = group / slices,
     walk->groups = (u32)walk->groups / slices;
 #endif
+#if BANDED
+    find_bands(walk, banding);
+#endif
     traverse(IN_CONTEXT, &shared, cut, steps);
 }
 

@@ -1,5 +1,20 @@
 #if USES_PANELS
 #if TRAVERSAL == PANELS
+INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
+    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
+                   RANK < 3 ? 0 : row / steps.y % extent.plane,
+                   RANK < 3 ? row : row / steps.z % extent.row, column};
+}
+
+/* Moves along the fastest axis, which spares the divisions. False if that leaves the grid. */
+INLINE bool step_down(Point *corner, Point extent, long4 steps, int rows) {
+    if (RANK == 4) corner->volume += steps.x == 1 ? rows : 0;
+    corner->plane += steps.y == 1 ? rows : 0;
+    corner->row += steps.z == 1 ? rows : 0;
+    return corner->volume < extent.volume && corner->plane < extent.plane &&
+           corner->row < extent.row;
+}
+
 /* A group walks down a panel, each work-item in its own columns. Rows are counted through the outer
  * axes in the order that `steps` gives, and no panel spans two stacks of them. `cut` is side, rows
  * in a stack, rows in a panel, and panels in all. */
@@ -18,17 +33,22 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
+#if BANDED
+        walk->first = rows_before(extent, walk->from), walk->end = rows_before(extent, walk->to);
+#endif
 #if HOLDS_TEMP
         walk->is_top = true;
 #endif
         enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
+        Point corner = panel_corner(extent, steps, walk->first + below, column);
         do {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
-                walk->corners[slot] = (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
-                                              RANK < 3 ? 0 : row / steps.y % extent.plane,
-                                              RANK < 3 ? row : row / steps.z % extent.row, column};
+                if (RANK < 3) corner.row = row;
+                walk->corners[slot] = corner;
+                if (RANK >= 3 && !step_down(&corner, extent, steps, down))
+                    corner = panel_corner(extent, steps, row + down, column);
             }
             visit_runs(IN_CONTEXT);
             walk->first += down * RUNS;

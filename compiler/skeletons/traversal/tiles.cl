@@ -22,6 +22,9 @@ INLINE Point rim_point(const Walk *walk, i64 index) {
         }
         index -= points;
     }
+#if BANDED
+    at[4 - RANK] += walk->from;
+#endif
     return (Point){at[0], at[1], at[2], at[3]};
 }
 
@@ -50,6 +53,9 @@ INLINE void visit_tile(CONTEXT, Point corner) {
  * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
+#if BANDED
+    crop_to_bands(walk, &cut, &steps);
+#endif
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
@@ -61,6 +67,9 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
+#if BANDED
+    FIRST_AXIS(first) += walk->from;
+#endif
 #if EVEN
     /* This changes nothing, but shows the compiler that blocks start at even coordinates. */
     first.column = 0, first.row &= ROWS % 2 ? -1 : -2;

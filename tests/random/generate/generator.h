@@ -26,6 +26,8 @@ typedef struct Generator {
     int loops, calls; /* how deep it is in each */
     int awkward_name;
     Variable *focus; /* what the sinks mostly get */
+    bool layered; /* the first pass has a large table whose first index follows the grid's */
+    Node *band; /* what that index is mostly divided by */
     bool faithful; /* they get it always */
 } Generator;
 
@@ -135,9 +137,13 @@ void declare_sink(Generator *generator, bool plain);
 Node *optional_output(Generator *generator);
 void add_required_output(Generator *generator, Block *block, Array *sink);
 
+/* layers.c: tables with cells for each picture, row or tile. */
+void shape_layers(Generator *generator, Array *array);
+Node *layer_index(Generator *generator);
+
 /* bytes.c, rows.c and separable.c: whole ops of the shapes that the compiler treats specially, and
  * near misses that it must not. */
-typedef enum Theme { NO_THEME, BYTES, ROWS, SEPARABLE, THEME_COUNT } Theme;
+typedef enum Theme { NO_THEME, BYTES, ROWS, SEPARABLE, LAYERS, THEME_COUNT } Theme;
 void generate_bytes(Generator *generator);
 void generate_rows(Generator *generator);
 void generate_separable(Generator *generator);

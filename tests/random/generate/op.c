@@ -80,6 +80,8 @@ static void begin_any_pass(Generator *generator, int rank) {
         /* The first sizes are the first grid's, and the large ones in a trial. */
         for (int axis = 0; axis < rank; axis++) bounds[axis] = new_size(generator);
         for (int axis = 0; axis < rank; axis++) bounds[axis] = any_bound(generator, bounds[axis]);
+        if (rank > 1 && chance(dice, 12))
+            bounds[rank - 1] = fixed_extent(generator, between(dice, 1, 4));
     } else {
         const Array *earlier = generator->sinks[0];
         bool same = chance(dice, 55), turns = chance(dice, 25);
@@ -123,7 +125,8 @@ static void generate_pass(Generator *generator) {
     Dice *dice = &generator->dice;
     int style = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL,
                      STENCIL, STENCIL, RESAMPLING);
-    begin_any_pass(generator, style >= STENCIL && chance(dice, 65)
+    begin_any_pass(generator, generator->layered ? PICK(dice, 2, 2, 2, 3, 3, 4)
+                              : style >= STENCIL && chance(dice, 65)
                                   ? 2
                                   : PICK(dice, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4));
     Block body = {0};
@@ -175,11 +178,12 @@ Theme theme_of(uint64_t seed) { return seed % 11 < THEME_COUNT ? seed % 11 : NO_
 
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {generate_anything, generate_bytes, generate_rows,
-                                                  generate_separable};
+                                                  generate_separable, generate_anything};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};
     generator->awkward_name = chance(dice, 10) ? between(dice, -20, 5) : MOST_ITEMS;
+    generator->layered = theme_of(seed) == LAYERS;
     spec->seed = seed;
     makers[theme_of(seed)](generator);
 }

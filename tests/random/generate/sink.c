@@ -57,6 +57,10 @@ static void shape_histogram(Generator *generator, Array *array) {
     array->extents[array->rank - 1] = array->rule->parts[1];
 }
 
+static bool is_layered(const Generator *generator) {
+    return generator->layered && generator->pass == generator->spec->passes;
+}
+
 static void shape_reducer(Generator *generator, Array *array) {
     Dice *dice = &generator->dice;
     Reducer reducer = array->reducer;
@@ -64,7 +68,8 @@ static void shape_reducer(Generator *generator, Array *array) {
         array->combine = PICK(dice, ADD, ADD, MIN, MAX);
     if (reducer == SCAN || reducer == EXSCAN) array->later_axes = between(dice, 0, array->rank - 1);
     if (reducer <= POSITION) array->rank = 0;
-    if (reducer == FOLD && chance(dice, 65)) shape_table(generator, array);
+    if (is_layered(generator) && !generator->sink_count) shape_layers(generator, array);
+    else if (reducer == FOLD && chance(dice, 65)) shape_table(generator, array);
     if (reducer == HISTOGRAM) shape_histogram(generator, array);
     if (reducer == CUSTOM) {
         array->fed.scalar = array->type.scalar = any_integer(generator);
@@ -104,6 +109,7 @@ void declare_sink(Generator *generator, bool plain) {
                                       HISTOGRAM, HISTOGRAM, HISTOGRAM, SCAN, EXSCAN, LIST);
         if (!pass->rank && (array->reducer == SCAN || array->reducer == EXSCAN))
             array->reducer = FOLD;
+        if (is_layered(generator) && !generator->sink_count) array->reducer = FOLD;
         if (array->reducer) shape_reducer(generator, array);
         else shape_plain(generator, array);
         if (!last && array->rank && chance(dice, 25)) give_border(generator, array);
@@ -134,8 +140,10 @@ static Node *table_cell(Generator *generator, Array *array) {
     for (int i = 0; i < array->rank; i++) {
         Node *extent = array->extents[i];
         int axis = grid_axis(generator, extent);
-        indices[i] = axis >= 0 && chance(dice, 92) ? axis_value(generator, axis)
-                     : chance(dice, 20)            ? any_lookup(generator, 1)
+        indices[i] = !i && is_layered(generator) && array == generator->sinks[0]
+                         ? layer_index(generator)
+                     : axis >= 0 && chance(dice, 92) ? axis_value(generator, axis)
+                     : chance(dice, 20)              ? any_lookup(generator, 1)
                      : extent->kind == LITERAL && chance(dice, 50)
                          ? index_below(generator, (int)extent->low, 2)
                          : free_index(generator, 2);
@@ -145,6 +153,10 @@ static Node *table_cell(Generator *generator, Array *array) {
 
 static Node *feed_of(Generator *generator, Array *array) {
     Spec *spec = generator->spec;
+    if (array->reducer == FOLD && !is_real(array->type.scalar) && array->fed.lanes == 1 &&
+        chance(&generator->dice, 20))
+        return new_statement(generator, FEED, table_cell(generator, array),
+                             fitted(spec, integer(spec, 1), array->fed), NULL);
     int depth = between(&generator->dice, 0, 2);
     bool sums_exactly = is_real(array->type.scalar) && array->combine == ADD &&
                         array->reducer != LIST && !array->rough;

@@ -187,7 +187,8 @@ Node *add_filter(Generator *generator, Block *block, Filter filter) {
 Node *add_stencil(Generator *generator, Block *block) {
     Dice *dice = &generator->dice;
     int rank = generator->pass->rank;
-    Filter filter = {.stride = chance(dice, 75) ? 1 : PICK(dice, 2, 2, 2, PICK(dice, 3, 4))};
+    Filter filter = {.stride =
+                         chance(dice, 75) ? 1 : PICK(dice, 2, 2, 2, PICK(dice, 3, 4, 5, 8, 16))};
     filter.source = bordered_source(generator, rank, chance(dice, filter.stride > 1 ? 80 : 10));
     if (chance(dice, 18)) filter.radius = new_radius(generator, rank > 1 ? 3 : 70);
     for (int axis = 0; axis < rank; axis++) filter.skips[axis] = rank > 1 && chance(dice, 12);

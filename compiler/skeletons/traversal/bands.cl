@@ -1,0 +1,31 @@
+#if BANDED
+#define FIRST_AXIS(point) (&(point).volume)[4 - RANK]
+
+/* `banding` is cells in a slice, cells for one first index of the table, and how much of the grid's
+ * first axis feeds those. */
+INLINE void find_bands(Walk *walk, long4 banding) {
+    const i64 length = FIRST_AXIS(walk->extent), cell = walk->slice * banding.x;
+    walk->from = cell / banding.y * banding.z;
+    walk->to =
+        min(min(cover(cell + banding.x, banding.y), cover(length, banding.z)) * banding.z, length);
+}
+
+INLINE i64 rows_before(Point extent, i64 first) {
+    return first * (RANK > 3 ? extent.plane : 1) * (RANK > 2 ? extent.row : 1);
+}
+
+/* For tiles: makes the bands the whole grid, which then starts at `from`. They are widened to whole
+ * blocks, since feeds of other slices are dropped anyway. */
+INLINE void crop_to_bands(Walk *walk, long4 *cut, long4 *steps) {
+    const i64 low = FIRST_AXIS(walk->low), high = FIRST_AXIS(walk->high),
+              block = RANK == 2 ? ROWS : 1;
+    if (walk->from > low && walk->from < high) walk->from -= (walk->from - low) % block;
+    if (walk->to > low && walk->to < high) walk->to += (high - walk->to) % block;
+    const i64 length = walk->to - walk->from, first = clamp(low - walk->from, 0L, length),
+              end = clamp(high - walk->from, 0L, length);
+    FIRST_AXIS(walk->extent) = length, FIRST_AXIS(walk->low) = first, FIRST_AXIS(walk->high) = end;
+    (*steps).x = (*steps).x / max((high - low) / block, 1L) * ((end - first) / block);
+    (*cut).z = rows_before(walk->extent, length) * walk->extent.column -
+               (*steps).x * ROWS * (walk->high.column - walk->low.column);
+}
+#endif
