@@ -26,6 +26,10 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
@@ -458,8 +462,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     .luma_ = view_of(luma_data + luma_layout.s0, (long3)(luma_layout.s1, 0, 0), \
         (long4)(0, 0, 0, 0)), \
     .rgb_ = view_of(rgb_data + rgb_layout.s0, (long3)(rgb_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .chroma_ = view_of(chroma_data + chroma_layout.s0, (long3)(chroma_layout.s1, 0, 0), \
-        (long4)(chroma_shape.s0, chroma_shape.s1, 0, 0))}
+    .chroma_ = {chroma_data + chroma_layout.s0, {chroma_layout.s1, 0, 0}, \
+        {chroma_shape.s0, chroma_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

@@ -26,6 +26,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
 #ifndef FILLED
 #define FILLED 0
 #endif
@@ -1777,6 +1780,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
 typedef u32 counts_Lane;
 enum { counts_LANES = 1, counts_RANK = 3, counts_ACCUMULATES = 0 };
+#define counts_KNOWN_SHAPE 0, 8, 8, 256
 typedef u32 counts_Fed;
 typedef u32 counts_Amount;
 #define counts_identity() ((counts_Amount)0U)
@@ -1911,17 +1915,18 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
-                      uint4 index, counts_Fed fed) {
-    const u32 indices[4] = {index.x, index.y, index.z, index.w};
+                      Point index, counts_Fed fed) {
+    const uint4 known = (uint4)(counts_KNOWN_SHAPE);
+    const u32 indices[4] = {index.volume, index.plane, index.row, index.column};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
+    const u32 constants[4] = {known.x, known.y, known.z, known.w};
     u32 element = 0;
     bool inside = true;
     UNROLL for (int axis = 4 - counts_RANK; axis < 4; axis++) {
-        inside &= indices[axis] < shape[axis];
+        inside &= indices[axis] < (constants[axis] ? constants[axis] : shape[axis]);
         element = element * shape[axis] + indices[axis];
     }
     if (!counts_SPARES && !inside) return;
-
     UNROLL for (int lane = 0; lane < counts_LANES; lane++)
         counts_put(given, state, inside, element * counts_LANES, lane, CPU ? at.copy : walk->item,
                  ((const counts_Lane *)&fed)[lane]);
@@ -1947,12 +1952,11 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
         global counts_Cell *counts_dense, long4 counts_sizes, \
     long4 banding
 #define GIVEN { \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .tall_ = tall_, \
     .wide_ = wide_, \
-    .counts_sink = {counts_data + counts_layout, (long4)(1, 8, 8, 256), counts_strides, \
-        counts_dense, counts_sizes.x, 0, 0}}
+    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
+        counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -2028,8 +2032,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const index_t y_ = AT_ROW(at);
     const index_t x_ = AT_COLUMN(at);
     if (SWEEP == (counts_form == 1 ? 1 : 0)) counts_feed(&given->counts_sink, &state->counts_,
-        walk, at, (uint4)(0, TABLE_INDEX(state->held1), TABLE_INDEX(state->held2[at.column]),
-        TABLE_INDEX((index_t)src_near(IN_CONTEXT, block, at, 0, 0))), 1U);
+        walk, at, (Point){0, TABLE_INDEX(state->held1), TABLE_INDEX(state->held2[at.column]),
+        TABLE_INDEX((index_t)src_near(IN_CONTEXT, block, at, 0, 0))}, 1U);
 }
 #endif
 
@@ -2660,8 +2664,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         (long4)(0, 0, 0, 0)), \
     .levels_ = view_of(levels_data + levels_layout.s0, (long3)(levels_layout.s1, levels_layout.s2, \
         0), (long4)(0, 0, 0, 0)), \
-    .excess_ = view_of(excess_data + excess_layout.s0, (long3)(excess_layout.s1, 0, 0), \
-        (long4)(excess_shape.s0, excess_shape.s1, 0, 0)), \
+    .excess_ = {excess_data + excess_layout.s0, {excess_layout.s1, 0, 0}, \
+        {excess_shape.s0, excess_shape.s1, 0, 0}}, \
     .tall_ = tall_, \
     .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -2771,8 +2775,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
 #define GIVEN { \
     .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .levels_ = view_of(levels_data + levels_layout.s0, (long3)(levels_layout.s1, levels_layout.s2, \
-        0), (long4)(levels_shape.s0, levels_shape.s1, levels_shape.s2, 0)), \
+    .levels_ = {levels_data + levels_layout.s0, {levels_layout.s1, levels_layout.s2, 0}, \
+        {levels_shape.s0, levels_shape.s1, levels_shape.s2, 0}}, \
     .tall_ = tall_, \
     .wide_ = wide_}
 #define CONTEXT const Given *given, State *state, Walk *walk

@@ -27,6 +27,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
 #ifndef FILLED
 #define FILLED 0
 #endif
@@ -559,8 +562,7 @@ INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int c
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -667,8 +669,7 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -780,8 +781,7 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -870,8 +870,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1278,8 +1277,7 @@ typedef f32 TempLane;
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
         0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1403,8 +1401,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         (long4)(0, 0, 0, 0)), \
     .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
         0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1499,8 +1496,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(weights_shape.s0, \
         0, 0, 0)), \
-    .rows_ = view_of(rows_data + rows_layout.s0, (long3)(rows_layout.s1, 0, 0), \
-        (long4)(rows_shape.s0, rows_shape.s1, 0, 0)), \
+    .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0}, {rows_shape.s0, rows_shape.s1, \
+        0, 0}}, \
     .taps_ = taps_, \
     .radius_ = radius_}
 #define CONTEXT const Given *given, State *state, Walk *walk
@@ -1595,8 +1592,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1714,8 +1710,7 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -1792,8 +1787,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0))}
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

@@ -27,6 +27,10 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
@@ -4627,6 +4631,7 @@ typedef u32 sums_Bits;
 #define sums_AS_AMOUNT as_float
 typedef f32 sums_Lane;
 enum { sums_LANES = 1, sums_RANK = 1, sums_ACCUMULATES = 0 };
+#define sums_KNOWN_SHAPE 0, 0, 0, 0
 typedef f32 sums_Fed;
 typedef f32 sums_Amount;
 #define sums_identity() ((sums_Amount)0.0f)
@@ -4801,17 +4806,18 @@ INLINE void sums_collect(const sums_Given *given, u32 cell) {
 }
 
 INLINE void sums_feed(const sums_Given *given, sums_State *state, const Walk *walk, Place at,
-                      uint4 index, sums_Fed fed) {
-    const u32 indices[4] = {index.x, index.y, index.z, index.w};
+                      Point index, sums_Fed fed) {
+    const uint4 known = (uint4)(sums_KNOWN_SHAPE);
+    const u32 indices[4] = {index.volume, index.plane, index.row, index.column};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
+    const u32 constants[4] = {known.x, known.y, known.z, known.w};
     u32 element = 0;
     bool inside = true;
     UNROLL for (int axis = 4 - sums_RANK; axis < 4; axis++) {
-        inside &= indices[axis] < shape[axis];
+        inside &= indices[axis] < (constants[axis] ? constants[axis] : shape[axis]);
         element = element * shape[axis] + indices[axis];
     }
     if (!sums_SPARES && !inside) return;
-
     UNROLL for (int lane = 0; lane < sums_LANES; lane++)
         sums_put(given, state, inside, element * sums_LANES, lane, CPU ? at.copy : walk->item,
                  ((const sums_Lane *)&fed)[lane]);
@@ -4842,8 +4848,8 @@ INLINE void sums_merge(const sums_Given *given, const Walk *walk) {
     .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .data_ = view_of(data_data + data_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_edges), \
-    .sums_sink = {sums_data + sums_layout, (long4)(1, 1, 1, sums_shape.s3), sums_strides, \
-        sums_dense, sums_sizes.x, 0, 0}}
+    .sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense, sums_sizes.x, 0, \
+        0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -4901,7 +4907,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     const f32 data_here = at.reach == LOADED ? unpack_f32(block->data_in[at.row], at.column) :
         *(global f32 *)address_1d(&given->data_, 4, at.corner.column + at.column);
     if (SWEEP == (sums_form == 1 ? 1 : 0)) sums_feed(&given->sums_sink, &state->sums_, walk, at,
-        (uint4)(0, 0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, data_here))),
+        (Point){0, 0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, data_here))},
         weights_here);
 }
 #endif
@@ -5013,6 +5019,7 @@ INLINE int bin_2_bin(const bin_2_Bins *bins, bin_2_Sample sample) {
 #define counts_UPDATE(space, cell, amount) atomic_add(cell, amount)
 typedef u32 counts_Lane;
 enum { counts_LANES = 1, counts_RANK = 2, counts_ACCUMULATES = 0 };
+#define counts_KNOWN_SHAPE 0, 0, 32, 32
 typedef u32 counts_Fed;
 typedef u32 counts_Amount;
 #define counts_identity() ((counts_Amount)0U)
@@ -5153,17 +5160,18 @@ INLINE void counts_collect(const counts_Given *given, u32 cell) {
 }
 
 INLINE void counts_feed(const counts_Given *given, counts_State *state, const Walk *walk, Place at,
-                      uint4 index, counts_Fed fed) {
-    const u32 indices[4] = {index.x, index.y, index.z, index.w};
+                      Point index, counts_Fed fed) {
+    const uint4 known = (uint4)(counts_KNOWN_SHAPE);
+    const u32 indices[4] = {index.volume, index.plane, index.row, index.column};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
+    const u32 constants[4] = {known.x, known.y, known.z, known.w};
     u32 element = 0;
     bool inside = true;
     UNROLL for (int axis = 4 - counts_RANK; axis < 4; axis++) {
-        inside &= indices[axis] < shape[axis];
+        inside &= indices[axis] < (constants[axis] ? constants[axis] : shape[axis]);
         element = element * shape[axis] + indices[axis];
     }
     if (!counts_SPARES && !inside) return;
-
     UNROLL for (int lane = 0; lane < counts_LANES; lane++)
         counts_put(given, state, inside, element * counts_LANES, lane, CPU ? at.copy : walk->item,
                  ((const counts_Lane *)&fed)[lane]);
@@ -5196,8 +5204,8 @@ INLINE void counts_merge(const counts_Given *given, const Walk *walk) {
     .b_ = view_of(b_data + b_layout.s0, (long3)(b_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
     .bin_ = bin_bins(bin_range, bin_ratio), \
     .bin_2_ = bin_2_bins(bin_2_range, bin_2_ratio), \
-    .counts_sink = {counts_data + counts_layout, (long4)(1, 1, 32, 32), counts_strides, \
-        counts_dense, counts_sizes.x, 0, 0}}
+    .counts_sink = {counts_data + counts_layout, counts_shape, counts_strides, counts_dense, \
+        counts_sizes.x, 0, 0}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -5257,8 +5265,8 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
         *(global u8 *)address_2d(&given->b_, 1, at.corner.row + at.row, at.corner.column +
         at.column);
     counts_feed(&given->counts_sink, &state->counts_, walk, at,
-        (uint4)(0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, a_here)),
-        TABLE_INDEX((index_t)(i64)bin_2_bin(&given->bin_2_, b_here))), 1U);
+        (Point){0, 0, TABLE_INDEX((index_t)(i64)bin_bin(&given->bin_, a_here)),
+        TABLE_INDEX((index_t)(i64)bin_2_bin(&given->bin_2_, b_here))}, 1U);
 }
 #endif
 

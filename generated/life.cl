@@ -25,6 +25,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
 #ifndef FILLED
 #define FILLED 0
 #endif
@@ -376,8 +379,8 @@ INLINE u8 u8_2d_wrap_index_t(const View *view, index_t i0, index_t i1) {
 #define GIVEN { \
     .next_ = view_of(next_data + next_layout.s0, (long3)(next_layout.s1, 0, 0), \
         (long4)(0, 0, 0, 0)), \
-    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0), \
-        (long4)(cells_shape.s0, cells_shape.s1, 0, 0))}
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
+        {cells_shape.s0, cells_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 
@@ -475,8 +478,8 @@ INLINE void visit_twins(CONTEXT, Block *block, Place at) {
 #define GIVEN { \
     .next_ = view_of(next_data + next_layout.s0, (long3)(next_layout.s1, 0, 0), \
         (long4)(0, 0, 0, 0)), \
-    .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0), \
-        (long4)(cells_shape.s0, cells_shape.s1, 0, 0))}
+    .cells_ = {cells_data + cells_layout.s0, {cells_layout.s1, 0, 0}, \
+        {cells_shape.s0, cells_shape.s1, 0, 0}}}
 #define CONTEXT const Given *given, State *state, Walk *walk
 #define IN_CONTEXT given, state, walk
 

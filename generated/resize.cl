@@ -26,6 +26,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
 #ifndef FILLED
 #define FILLED 0
 #endif
@@ -465,8 +468,7 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     i64 w_
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -603,8 +605,7 @@ INLINE src_lines1_Blend src_lines1_blend(const src_lines1_Lines *lines, int k) {
     i64 w_
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .sh_ = sh_, \
     .h_ = h_, \
     .sw_ = sw_, \
@@ -834,8 +835,7 @@ INLINE void visit(CONTEXT, Block *block, Place at) {
     f32x3 across_
 #define GIVEN { \
     .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), \
-    .src_ = view_of(src_data + src_layout.s0, (long3)(src_layout.s1, 0, 0), (long4)(src_shape.s0, \
-        src_shape.s1, 0, 0)), \
+    .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0, 0}}, \
     .down_ = down_, \
     .across_ = across_}
 #define CONTEXT const Given *given, State *state, Walk *walk

@@ -25,6 +25,10 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")

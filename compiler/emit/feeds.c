@@ -22,7 +22,7 @@ void print_feed(Printer *printer, Text *text, const Statement *feed) {
             APPEND(arena, texts,
                    i < 0 ? "0"
                          : format(arena, "TABLE_INDEX(%s)", print_text(printer, indices.items[i])));
-        before = format(arena, "(uint4)(%s), ", join(arena, texts, ", "));
+        before = format(arena, "(Point){%s}, ", join(arena, texts, ", "));
     }
     const char *function = "feed";
     if (feed->sink->queues) {

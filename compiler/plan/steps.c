@@ -135,8 +135,11 @@ const char *pass_view(Planner *planner, const Array *array, bool gathered) {
                                 format(arena, "%s.offset, %s", name, join(arena, pitches, ", "))));
     if (gathered && array->rank)
         pass_numbers(planner, label, "shape", true, join(arena, shape, ", "));
-    return format(arena, "view_of(%s, (long3)(%s), (long4)(%s))", start,
-                  join(arena, pitch_lanes, ", "), join(arena, shape_lanes, ", "));
+    /* Only a list of all zeros needs the call, which can cost NVIDIA's compiler registers. */
+    return format(arena,
+                  data && gathered && array->rank > 1 ? "{%s, {%s}, {%s}}"
+                                                      : "view_of(%s, (long3)(%s), (long4)(%s))",
+                  start, join(arena, pitch_lanes, ", "), join(arena, shape_lanes, ", "));
 }
 
 void add_setting(Planner *planner, Instance *instance, const char *pattern, ...) {

@@ -38,6 +38,20 @@ static void describe_cell(Planner *planner, Sink *sink) {
     }
 }
 
+/* The extents that are constant, and 0 for others. They let a driver drop checks that cannot fail.
+ */
+static const char *known_shape(Planner *planner, const Array *array) {
+    Strings extents = {0};
+    for (int axis = 0; axis < array->rank; axis++) {
+        const Expression *extent = array->extents[axis];
+        APPEND(planner->arena, extents,
+               number(planner, is_constant(extent) && integer_value(extent) <= INT32_MAX
+                                   ? integer_value(extent)
+                                   : 0));
+    }
+    return four(planner, extents, "0");
+}
+
 static void describe_table(Planner *planner, Sink *sink) {
     const Array *array = sink->array;
     Instance *instance = &sink->instance;
@@ -62,6 +76,7 @@ static void describe_table(Planner *planner, Sink *sink) {
         add_setting(planner, instance,
                     "enum { SELF_LANES = %d, SELF_RANK = %d, SELF_ACCUMULATES = %d };",
                     array->element.lanes, array->rank, array->role == ROLE_INOUT);
+        add_setting(planner, instance, "#define SELF_KNOWN_SHAPE %s", known_shape(planner, array));
         add_skeletons(planner, &planner->plan->common, "table/index");
         add_skeletons(planner, &instance->skeletons, "table/table_result table/cells table/table");
         return;
@@ -128,12 +143,6 @@ static const char *bind_table_result(Planner *planner, const Sink *sink) {
     const char *offset =
         pass_numbers(planner, label, "layout", false, format(arena, "%s.offset", array->name));
     const char *extents = pass_numbers(planner, label, "shape", true, four(planner, shape, "1"));
-    /* Constant extents let a driver drop the checks that cannot fail. */
-    for (int axis = 0; axis < array->rank; axis++)
-        shape.items[axis] = is_constant(array->extents[axis])
-                                ? formula_text(planner, array->extents[axis])
-                                : format(arena, "%s.s%d", extents, MAX_RANK - array->rank + axis);
-    extents = format(arena, "(long4)(%s)", four(planner, shape, "1"));
     const char *pitches =
         pass_numbers(planner, label, "strides", true, four(planner, strides, "0"));
     return format(arena, "%s + %s, %s, %s, %s", data, offset, extents, pitches,

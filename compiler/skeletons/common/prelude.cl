@@ -27,6 +27,9 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+#ifndef NVIDIA_GENERATION
+#define NVIDIA_GENERATION 0
+#endif
 #ifndef FILLED
 #define FILLED 0
 #endif
