@@ -154,7 +154,9 @@ static void choose_gpu_block(Planner *planner) {
     planner->stored_bytes = planner->run[FAMILY_GPU] * columns.stored;
     planner->twin_run = 2 * columns.least;
     if (!layout.item_columns) return;
-    int most = at_most(MAX_ITEMS, 8 * (int64_t)planner->points),
+    /* Drivers take minutes over many copies of a border that repeats. */
+    int most = at_most(at_most(MAX_ITEMS, 8 * (int64_t)planner->points),
+                       power_up_to((int64_t)2 * BLOCK_COST / (planner->inner_border_cost + 1))),
         items = at_most(layout.item_columns, most);
     int widest = columns.best > columns.least ? columns.best : columns.least;
     planner->run[FAMILY_GPU] = at_most(lowest_bit(items), widest);

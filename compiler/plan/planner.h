@@ -52,6 +52,7 @@ typedef struct Planner {
     const char *work; /* a formula for the cost with steady loops unrolled */
     Expressions held_reads; /* hooks make them, so they are in no window */
     int64_t border_cost; /* at one point of the rim */
+    int64_t inner_border_cost; /* the part of that which no point is spared */
     int held_bytes; /* for each column */
     LIST(const Binning *) binnings;
     bool uses_sizes, flattens, interpolates;

@@ -67,6 +67,7 @@ static void note_border(Planner *planner, const Expression *read, int64_t repeat
                : read->kind == EXPRESSION_BILINEAR ? PERIODIC_POSITION_COST
                                                    : PERIODIC_BORDER_COST;
     planner->border_cost += repeats * read->array->rank * cost;
+    if (!read->window) planner->inner_border_cost += repeats * read->array->rank * cost;
 }
 
 static void note_expression(Visitor *visitor, Expression *node) {
