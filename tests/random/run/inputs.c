@@ -4,7 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { STEPS_PER_POINT = 300, MOST_ATTEMPTS = 12, LONGEST_IMAGE_SIDE = 8192 };
+enum {
+    STEPS_PER_POINT = 300,
+    MOST_ATTEMPTS = 12,
+    LONGEST_IMAGE_SIDE = 8192,
+    FIXED_ELEMENTS = 300000 /* the tables in generate/layers.c must fit beside the smallest grid */
+};
 
 typedef enum Texture { TAME, SMALL, STRETCHES, ANY_BITS, EXTREMES, BRIGHT } Texture;
 
@@ -145,7 +150,7 @@ bool prepare_trial(Trial *trial, int round, int most_points) {
         choose_parameters(trial, &dice);
         find_shapes(machine, spec);
         uint64_t data_seed = roll(&dice);
-        if (is_too_large(trial, 200000 + 8 * (int64_t)most_points)) machine->steps = 0;
+        if (is_too_large(trial, FIXED_ELEMENTS + 8 * (int64_t)most_points)) machine->steps = 0;
         for (int i = 0; machine->steps && i < spec->array_count; i++)
             fill(trial, spec->arrays[i], dice_for(data_seed, i));
         if (machine->steps) run_passes(machine, spec);
