@@ -27,9 +27,10 @@ find_program(OCLGRIND oclgrind)
 set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
 foreach(module IN LISTS modules)
   foreach(style cpu gpu)
-    # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
+    # A CPU driver takes many seconds over each variant of large GPU kernels: the test specs' and
+    # the softmax's.
     set(effort "")
-    if(style STREQUAL gpu AND module IN_LIST test_modules)
+    if(style STREQUAL gpu AND (module IN_LIST test_modules OR module STREQUAL matrix))
       set(effort --brief)
     endif()
     set(prefix "")
