@@ -59,6 +59,13 @@ foreach(module IN LISTS modules)
   endforeach()
 endforeach()
 
+# `./run test` leaves these to a plain ctest: it runs the same ops and family on the other driver.
+foreach(module sinks windows)
+  if(OCLGRIND)
+    set_property(TEST compare.${module}.gpu oclgrind.${module}.cpu APPEND PROPERTY LABELS long)
+  endif()
+endforeach()
+
 foreach(op filter_mean filter_blur resize_zoom_u8x4)
   add_test(NAME compare.${op}.large COMMAND test_compare --large ${op})
   set_tests_properties(compare.${op}.large PROPERTIES ENVIRONMENT KSPEC_STYLE=gpu LABELS slow)
