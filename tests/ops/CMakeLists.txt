@@ -27,10 +27,9 @@ find_program(OCLGRIND oclgrind)
 set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
 foreach(module IN LISTS modules)
   foreach(style cpu gpu)
-    # A CPU driver takes many seconds over each variant of large GPU kernels: the test specs' and
-    # the softmax's.
+    # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
     set(effort "")
-    if(style STREQUAL gpu AND (module IN_LIST test_modules OR module STREQUAL matrix))
+    if(style STREQUAL gpu AND module IN_LIST test_modules)
       set(effort --brief)
     endif()
     set(prefix "")
@@ -60,11 +59,10 @@ foreach(module IN LISTS modules)
 endforeach()
 
 # `./run test` leaves these to a plain ctest: it runs the same ops and family on the other driver.
-foreach(module sinks windows)
-  if(OCLGRIND)
-    set_property(TEST compare.${module}.gpu oclgrind.${module}.cpu APPEND PROPERTY LABELS long)
-  endif()
-endforeach()
+if(OCLGRIND)
+  set_property(TEST compare.matrix.gpu compare.sinks.gpu compare.windows.gpu
+                    oclgrind.sinks.cpu oclgrind.windows.cpu APPEND PROPERTY LABELS long)
+endif()
 
 foreach(op filter_mean filter_blur resize_zoom_u8x4)
   add_test(NAME compare.${op}.large COMMAND test_compare --large ${op})
