@@ -164,6 +164,9 @@ bool check_lane_bounds(Checker *checker, Expression *index, Type vector);
 Statement *check_feed(Checker *checker, const Syntax *syntax);
 void finish_feeds(Checker *checker);
 
+/* list.c: finds the count of a list that the current pass feeds. */
+void find_count(Checker *checker, Array *list);
+
 /* statement.c, loop.c, pass.c, op.c, exports.c */
 Block check_block(Checker *checker, const Syntax *syntax);
 /* What holds after either of two paths. */

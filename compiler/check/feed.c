@@ -88,7 +88,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
 void finish_feeds(Checker *checker) {
     const Frame *frame = checker->frame;
     for (int i = 0; i < frame->op->arrays.count; i++) {
-        const Array *array = frame->op->arrays.items[i];
+        Array *array = frame->op->arrays.items[i];
         Usage *usage = &frame->usage[i];
         if (array->feeder != frame->pass) continue;
         if (usage->read_at.source) {
@@ -102,6 +102,8 @@ void finish_feeds(Checker *checker) {
             hint(checker->diagnostics, "feed it everywhere, with a value that changes nothing "
                                        "where it should not count: condition ? value : 0");
         }
+        if (array->reducer == REDUCER_LIST && !frame->flow.always_fed[i])
+            find_count(checker, array);
         usage->complete = true;
     }
 }

@@ -61,14 +61,23 @@ static void check_depths(Visitor *visitor, Statement *statement) {
 Measure measure_body(Checker *checker, Block body, Span span) {
     visit_block(&(Visitor){.statement = check_depths, .context = checker}, body);
     Measure measure = measure_block(body);
-    if (measure.nodes > MAX_EXPANDED_NODES)
+    if (measure.nodes > MAX_EXPANDED_NODES) {
         report(checker->diagnostics, span,
                "with its calls expanded, this is past the limit of %d operations",
                MAX_EXPANDED_NODES);
-    else if (measure.depth > MAX_REFERENCE_DEPTH)
+    } else if (measure.depth > MAX_REFERENCE_DEPTH) {
         report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
                MAX_REFERENCE_DEPTH);
-    else return measure;
+    } else if (measure.private_bytes > MAX_PRIVATE_BYTES) {
+        report(checker->diagnostics, span,
+               "with its calls expanded, this has %lld bytes of private arrays, past the limit of "
+               "%d",
+               (long long)measure.private_bytes, MAX_PRIVATE_BYTES);
+        hint(checker->diagnostics, "each call has arrays of its own: make them smaller, call from "
+                                   "one place in a 'for' loop, or use a 'temp' and another pass");
+    } else {
+        return measure;
+    }
     return (Measure){0}; /* its callers need not say so again */
 }
 

@@ -115,6 +115,7 @@ struct Array {
     int scan_axis;
     int channels; /* histogram: 0 without a channel axis */
     Binning *binning;
+    Array *count; /* list: the rank-0 `sum` that is fed 1 beside it; NULL if every point feeds it */
     const struct Pass *feeder;
     int index; /* among its op's arrays */
 };
@@ -210,6 +211,7 @@ struct Statement {
 typedef struct Measure {
     int64_t nodes;
     int64_t cost; /* rough instructions, with constant loops unrolled */
+    int64_t private_bytes; /* of its private arrays, and of those in each call */
     int depth; /* of calls below it */
     bool uses_f64, has_open_loops;
     bool has_arrays; /* private ones, or vectors that are indexed like them */

@@ -26,6 +26,7 @@ static void measure_expression(Visitor *visitor, Expression *node) {
     Measure *measure = visitor->context,
             callee = node->function ? node->function->measure : (Measure){.depth = -1};
     measure->nodes += 1 + callee.nodes;
+    measure->private_bytes += callee.private_bytes;
     Wide cost =
         wide_add(wide(measure->cost), wide_multiply(wide(own_cost(node)), wide(visitor->repeats)));
     measure->cost = wide_to_i64(wide_min(cost, wide(INT32_MAX)));
@@ -37,9 +38,14 @@ static void measure_expression(Visitor *visitor, Expression *node) {
 
 static void measure_statement(Visitor *visitor, Statement *statement) {
     Measure *measure = visitor->context;
+    const Array *array = statement->array;
     measure->cost += visitor->repeats < INT32_MAX ? visitor->repeats : INT32_MAX;
     measure->has_arrays |= statement->kind == STATEMENT_ARRAY;
-    measure->uses_f64 |= statement->array && statement->array->element.scalar == SCALAR_F64;
+    if (statement->kind == STATEMENT_ARRAY && !is_error(array->element))
+        measure->private_bytes += element_count(array) * type_size(array->element);
+    if (statement->kind == STATEMENT_FEED && array->function)
+        measure->private_bytes += array->function->measure.private_bytes;
+    measure->uses_f64 |= array && array->element.scalar == SCALAR_F64;
     measure->has_open_loops |= statement->kind == STATEMENT_FOR && !statement->variable->trips;
 }
 

@@ -208,6 +208,16 @@ Node *optional_output(Generator *generator) {
     return output_of(generator, array, integer(generator->spec, layer));
 }
 
+/* A feed for a new count, which a list needs unless every point feeds it. */
+static Node *count_feed(Generator *generator) {
+    Spec *spec = generator->spec;
+    Array *count = new_array(generator, OUT, (Type){U32, 1}, 0, NULL);
+    count->reducer = FOLD;
+    count->hidden = true;
+    return new_statement(generator, FEED, element(generator, count, NULL),
+                         fitted(spec, integer(spec, 1), count->type), NULL);
+}
+
 static Node *required_output(Generator *generator, Array *sink, Node *layer) {
     Dice *dice = &generator->dice;
     bool everywhere =
@@ -219,6 +229,8 @@ static Node *required_output(Generator *generator, Array *sink, Node *layer) {
         output = new_statement(generator, IF, condition(generator, 1, 1), output,
                                everywhere || chance(dice, 20) ? output_of(generator, sink, layer)
                                                               : NULL);
+    if (sink->reducer == LIST && sink->role == OUT && output->kind == IF && !output->parts[2])
+        output->parts[1]->next = count_feed(generator);
     return loop ? end_loop(generator, loop, output) : output;
 }
 
