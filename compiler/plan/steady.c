@@ -217,8 +217,20 @@ void name_steady_values(Planner *planner) {
     }
 }
 
+/* Such a result would change in its last bits when a launch's values earn their variant. */
+static bool rounds_by_layout(const PassPlan *plan) {
+    for (int i = 0; i < plan->sinks.count; i++) {
+        const Array *array = plan->sinks.items[i]->array;
+        if ((array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN) &&
+            is_float(array->element) && array->combine != OP_MIN && array->combine != OP_MAX)
+            return true;
+    }
+    return false;
+}
+
 void define_fixed(Planner *planner, Strings conditions) {
     Arena *arena = planner->arena;
+    if (!rounds_by_layout(planner->plan)) APPEND(arena, conditions, "$specialize");
     for (int i = 0; i < planner->plan->fixed.count; i++)
         APPEND(arena, conditions,
                format(arena, "abs(%s) <= %d", near_name(planner, planner->plan->fixed.items[i]),

@@ -64,6 +64,7 @@ kspec_status kspec_script_compile(Script *script, const kspec_op *op, bool with_
     script->instructions = malloc(characters * sizeof *script->instructions);
     script->slots = calloc((size_t)script->slot_count + characters, sizeof *script->slots);
     if (!script->steps || !script->instructions || !script->slots) return NO_MEMORY();
+    script->slots[SLOT_SPECIALIZE] = kspec_integer(1);
     for (int i = 0; i < count; i++) {
         const kspec_step *source =
             i < script->check_count ? &op->checks[i] : &op->plan[i - script->check_count];

@@ -8,6 +8,8 @@
  *   - of an array: `.offset`, `.address` (which has the alignment of its first element), `.dense`,
  *     `.shape0` to `.shape3`, and `.pitch0` to `.pitch3` in bytes;
  *   - of the device: `$cpu` (the kernel family), `$units`, `$group_limit` and `$local_memory`;
+ *   - in the plan, `$specialize`, which is 1 once the arguments' values have been used enough to be
+ *     worth kernels of their own. It changes between launches, so no result may depend on it;
  *   - `min max abs sqrt floor ceil ldexp f32 f64 int`, `cover(a, b)` for a / b rounded up,
  *     `power(a)` for the largest power of two up to a, and `lowest(a)` for a's lowest set bit;
  *   - three functions whose values may need all of u64, as scalars may: `before(a)` for a - 1,
