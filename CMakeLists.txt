@@ -20,6 +20,13 @@ option(KERNSPEC_STRICT "Make warnings errors" OFF)
 set(KERNSPEC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(KERNSPEC_KSPECC "" CACHE FILEPATH "A kspecc to use instead of building one, as when cross-compiling")
 
+include(compiler/cmake/KernspecAddLibrary.cmake)
+
+# Neither of these settings of an enclosing project suits Kernspec's own sources.
+set(CMAKE_UNITY_BUILD OFF)
+_kernspec_exact_math(exact_math)
+add_compile_options("${exact_math}")
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -46,7 +53,6 @@ elseif(CMAKE_CROSSCOMPILING)
 else()
   add_subdirectory(compiler)
 endif()
-include(compiler/cmake/KernspecAddLibrary.cmake)
 
 if(KERNSPEC_INSTALL)
   include(compiler/cmake/Install.cmake)

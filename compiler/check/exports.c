@@ -12,7 +12,7 @@ static bool claim(Checker *checker, Map *taken, const char *name, Span span) {
         note(checker->diagnostics, *other, "it is also generated from this");
         return false;
     }
-    if (is_taken_in_c(name)) {
+    if (is_taken_in_c(name) || is_in_c_library(checker->arena, name)) {
         report(checker->diagnostics, span, "the generated name '%s' already has a meaning in C",
                name);
         hint(checker->diagnostics, "rename this, or open the file with 'module other_name;'");
@@ -25,10 +25,8 @@ static bool claim(Checker *checker, Map *taken, const char *name, Span span) {
 }
 
 static bool check_module_name(Checker *checker, Span span) {
-    const char *name = checker->module->name, *upper = upper_case(checker->arena, name);
-    bool is_word = *upper >= 'A' && *upper <= 'Z' &&
-                   !upper[strspn(upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
-    if (is_word && !is_one_of(upper, "KSPEC CL") && !starts_with(upper, "KSPEC_")) return true;
+    const char *name = checker->module->name;
+    if (can_name_module(checker->arena, name)) return true;
     report(checker->diagnostics, span,
            "'%s' cannot name a module, since it begins the names of C functions", name);
     hint(checker->diagnostics, "open the file with 'module some_name;'");
@@ -37,7 +35,7 @@ static bool check_module_name(Checker *checker, Span span) {
 
 /* An #include has no escapes. */
 static void check_file_name(Checker *checker, const Source *source) {
-    const char *name = checker->module->file_name;
+    const char *name = checker->module->stem;
     bool has_trigraph = false;
     for (const char *marks = strstr(name, "??"); marks; marks = strstr(marks + 1, "??"))
         has_trigraph |= marks[2] && strchr("=()!<>'-", marks[2]);

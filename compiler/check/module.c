@@ -96,6 +96,11 @@ static bool is_op(const Syntax *declaration) {
 }
 
 Module *check_module(const Source *source, Overrides overrides, Diagnostics *diagnostics) {
+    return check_module_as(NULL, source, overrides, diagnostics);
+}
+
+Module *check_module_as(const char *name, const Source *source, Overrides overrides,
+                        Diagnostics *diagnostics) {
     Arena *arena = diagnostics->text.arena;
     Frame frame = {0};
     Checker checker = {.arena = arena,
@@ -106,12 +111,13 @@ Module *check_module(const Source *source, Overrides overrides, Diagnostics *dia
                        .frame = &frame};
     const Syntax *file = load(&(Loader){.checker = &checker}, source);
     if (!file) return NULL;
-    Span name = name_module(&checker, source, file);
+    Span named = name_module(&checker, source, file);
+    if (name) checker.module->name = checker.module->stem = name;
     for (int i = 0; i < file->parts.count; i++)
         if (is_op(part(file, i)) && !afford_op(&checker, part(file, i))) return NULL;
     check_globals(&checker);
     for (int i = 0; i < file->parts.count && !too_many_errors(diagnostics); i++)
         if (is_op(part(file, i))) check_op(&checker, part(file, i));
-    check_exports(&checker, name);
+    check_exports(&checker, named);
     return diagnostics->errors ? NULL : checker.module;
 }

@@ -1,5 +1,6 @@
 /* Checks an op: its parameters, sizes, temps and lets, once for each type that it lists. */
 #include "check/checker.h"
+#include "check/include.h"
 
 enum { GENERICS, PARAMETERS, BODY };
 
@@ -169,10 +170,11 @@ static void check_extern(Checker *checker, const Syntax *syntax, Op *op) {
                *full = path_beside(checker->arena, syntax->span.source->path, path->word.text);
     op->kernel_path = path->word.text;
     const Source *source = source_read(checker->arena, full, &problem, NULL);
+    if (source) source = embed_includes(checker, source, path->word);
     if (!source) report(checker->diagnostics, path->span, "cannot read '%s': %s", full, problem);
     else if (afford(checker, source->length / BYTES_PER_NODE + checker->module->constants.count,
                     path->span))
-        op->kernel_source = source_with_last_newline(checker->arena, source);
+        op->kernel_source = source;
     APPEND(checker->arena, checker->module->dependencies, full);
     if (part(syntax, GENERICS))
         report(checker->diagnostics, part(syntax, GENERICS)->span,

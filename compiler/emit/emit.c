@@ -1,4 +1,4 @@
-#include "emit/printer.h"
+#include "emit/interface.h"
 
 #include <string.h>
 
@@ -7,8 +7,8 @@ Generated emit_module(Arena *arena, const Module *module) {
     for (int i = 0; i < module->ops.count; i++)
         generated.plans[i] = plan_op(arena, module->ops.items[i]);
     generated.kernels = emit_kernels(arena, module, generated.plans);
-    generated.header = emit_header(arena, module);
     generated.source = emit_source(arena, module, &generated);
+    generated.header = guard_header(arena, module, emit_header(arena, module), generated.source);
     return generated;
 }
 

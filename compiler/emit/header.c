@@ -1,5 +1,5 @@
 /* Prints the header: constants, typed arrays, and the prototypes of each op. */
-#include "emit/printer.h"
+#include "emit/interface.h"
 
 #include "ir/c_names.h"
 
@@ -89,10 +89,16 @@ static const char *parameter_list(Arena *arena, const Module *module, const Op *
     return join(arena, list, ", ");
 }
 
+Form last_form(const Op *op) { return op->kernel_source ? FORM_LAUNCHER : FORM_REFERENCE; }
+
+static const char *function_name(Arena *arena, const Module *module, const Op *op, Form form) {
+    static const char *const suffixes[] = {"", "_host", "_ref"};
+    return format(arena, "%s_%s%s", module->name, op->name, suffixes[form]);
+}
+
 const char *print_prototype(Arena *arena, const Module *module, const Op *op, Form form,
                             bool with_labels) {
-    static const char *const suffixes[] = {"", "_host", "_ref"};
-    return format(arena, "kspec_status %s_%s%s(%s)", module->name, op->name, suffixes[form],
+    return format(arena, "kspec_status %s(%s)", function_name(arena, module, op, form),
                   parameter_list(arena, module, op, form, with_labels));
 }
 
@@ -126,9 +132,8 @@ static void print_op(Text *text, const Module *module, const Op *op) {
     }
     blank_line(text);
     print_comment(text, comment);
-    for (Form form = FORM_LAUNCHER; form <= (op->kernel_source ? FORM_LAUNCHER : FORM_REFERENCE);
-         form++)
-        line(text, "%s;", print_prototype(arena, module, op, form, false));
+    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
+        line(text, "KSPEC_API %s;", print_prototype(arena, module, op, form, false));
 }
 
 /* A parameter whose type differs between every two instances, or -1. An array is better than a
@@ -167,7 +172,7 @@ static void print_generic(Text *text, const Module *module, Op *const *instances
     for (int i = 0; i < count; i++) {
         const Op *op = instances[i];
         const char *type = launcher_type(arena, op->parameters.items[telling]);
-        line(text, "inline kspec_status %s(%s) {", name,
+        line(text, "KSPEC_INLINE kspec_status %s(%s) {", name,
              parameter_list(arena, module, op, FORM_LAUNCHER, false));
         line(text, "return %s_%s(%s);\n}", module->name, op->name,
              argument_names(arena, module, op, op->parameters.count));
@@ -203,11 +208,6 @@ static void print_constants(Text *text, const Module *module) {
 const char *emit_header(Arena *arena, const Module *module) {
     Text text = {.arena = arena};
     Map declared = {0};
-    bool exports = module->ops.count || module->constants.count;
-    append(&text, format(arena, "%s\n", banner(arena, module)));
-    if (!exports) return text.data;
-    line(&text, "#ifndef KSPEC_MODULE_%s\n#define KSPEC_MODULE_%s\n\n#include <kernspec.h>\n",
-         module->name, module->name);
     print_constants(&text, module);
     blank_line(&text);
     for (int i = 0; i < module->ops.count; i++) {
@@ -223,6 +223,11 @@ const char *emit_header(Arena *arena, const Module *module) {
            "and waits.\n * `_ref` gives the same result in plain C, with no device. */\n");
     append(&text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
     for (int i = 0; i < module->ops.count; i++) print_op(&text, module, module->ops.items[i]);
+    if (module->ops.count)
+        line(&text,
+             "\n/* For tools that run any op: see <kernspec/descriptor.h>. */\n"
+             "KSPEC_API extern const struct kspec_op *const kspec_ops_%s[];",
+             module->name);
     append(&text, "\n#ifdef __cplusplus\n}\n#endif\n");
     for (int i = 0, count = 1; i < module->ops.count; i += count) {
         Op *const *ops = module->ops.items + i;
@@ -231,6 +236,47 @@ const char *emit_header(Arena *arena, const Module *module) {
             count++;
         if (ops[0]->generic_name) print_generic(&text, module, ops, count);
     }
-    append(&text, "\n#endif\n");
+    return text.data;
+}
+
+Strings exported_names(Arena *arena, const Module *module) {
+    Strings names = {0};
+    for (int i = 0; i < module->ops.count; i++)
+        for (Form form = FORM_LAUNCHER; form <= last_form(module->ops.items[i]); form++)
+            APPEND(arena, names, function_name(arena, module, module->ops.items[i], form));
+    if (names.count) APPEND(arena, names, format(arena, "kspec_ops_%s", module->name));
+    return names;
+}
+
+/* FNV-1a, less its top bit so that #if can compare it as a plain number. */
+static unsigned long long digest_of(const char *text) {
+    uint64_t digest = 0xcbf29ce484222325U;
+    for (; *text; text++) digest = (digest ^ (unsigned char)*text) * 0x100000001b3U;
+    return digest & INT64_MAX;
+}
+
+const char *guard_header(Arena *arena, const Module *module, const char *declared,
+                         const char *source) {
+    Text text = {.arena = arena};
+    append(&text, format(arena, "%s\n", banner(arena, module)));
+    if (!module->ops.count && !module->constants.count) return text.data;
+    const char *name = module->name;
+    unsigned long long digest = digest_of(format(arena, "%s%s", declared, source));
+    line(&text,
+         "#ifndef KSPEC_MODULE_%s\n#define KSPEC_MODULE_%s 0x%016llx\n\n#include <kernspec.h>\n",
+         name, name, digest);
+    Strings names = exported_names(arena, module);
+    if (names.count)
+        line(&text, "/* The linker sees a digest of this module, so no other of its name can stand "
+                    "in for it. */");
+    for (int i = 0; i < names.count; i++)
+        line(&text, "#define %s %s_%016llx", names.items[i], names.items[i], digest);
+    blank_line(&text);
+    append(&text, declared);
+    line(&text,
+         "\n#elif KSPEC_MODULE_%s != 0x%016llx\n#error \"two different modules are named %s; "
+         "rename one "
+         "with AS in CMake, or with kspecc --module\"\n#endif",
+         name, digest, name);
     return text.data;
 }

@@ -1,6 +1,6 @@
 /* Prints the C file: the embedded kernels, each op's descriptor and reference, and the thin
  * functions that hand them to the runtime. */
-#include "emit/printer.h"
+#include "emit/interface.h"
 
 #include <string.h>
 
@@ -98,13 +98,31 @@ static void print_entry(Text *text, const Module *module, const Op *op, Form for
     else line(text, "return kspec_run_reference(&kspec_op_%s, arguments, %s);\n}", op->name, given);
 }
 
+static void print_entries(Text *text, const Module *module, const Op *op) {
+    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
+        print_entry(text, module, op, form);
+}
+
 static void print_op_list(Text *text, const Module *module) {
-    line(text,
-         "\nextern const kspec_op *const kspec_ops_%s[];\nconst kspec_op *const kspec_ops_%s[] = {",
-         module->name, module->name);
+    line(text, "\nconst kspec_op *const kspec_ops_%s[] = {", module->name);
     for (int i = 0; i < module->ops.count; i++)
         line(text, "&kspec_op_%s,", module->ops.items[i]->name);
     line(text, "NULL,\n};");
+}
+
+/* Where two modules of one name are linked statically, these are what the linker refuses. */
+static void print_plain_names(Text *text, const Module *module) {
+    Strings names = exported_names(text->arena, module);
+    line(text, "\n/* ---- The same without the digest, for dlsym and for other languages. */\n");
+    for (int i = 0; i < names.count; i++) line(text, "#undef %s", names.items[i]);
+    blank_line(text);
+    for (int i = 0; i < module->ops.count; i++)
+        for (Form form = FORM_LAUNCHER; form <= last_form(module->ops.items[i]); form++)
+            line(text, "KSPEC_API %s;",
+                 print_prototype(text->arena, module, module->ops.items[i], form, true));
+    line(text, "KSPEC_API extern const kspec_op *const kspec_ops_%s[];", module->name);
+    for (int i = 0; i < module->ops.count; i++) print_entries(text, module, module->ops.items[i]);
+    print_op_list(text, module);
 }
 
 const char *emit_source(Arena *arena, const Module *module, const Generated *generated) {
@@ -124,14 +142,15 @@ const char *emit_source(Arena *arena, const Module *module, const Generated *gen
         const Op *op = module->ops.items[i];
         line(&text, "\n/* ---- %s */", op->name);
         print_descriptor(&text, module, generated->plans[i]);
-        print_entry(&text, module, op, FORM_LAUNCHER);
+        print_entries(&text, module, op);
         if (op->kernel_source) continue;
-        print_entry(&text, module, op, FORM_HOST);
-        print_entry(&text, module, op, FORM_REFERENCE);
         blank_line(&references);
         print_reference(&printer, &references, generated->plans[i]);
     }
-    if (module->ops.count) print_op_list(&text, module);
+    if (module->ops.count) {
+        print_op_list(&text, module);
+        print_plain_names(&text, module);
+    }
     if (has_kernels)
         append(&text, format(arena, "\n%s\n%s\n%s", skeleton_text("reference/prelude"),
                              text_string(&printer.helpers), references.data));

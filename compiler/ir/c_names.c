@@ -29,6 +29,13 @@ bool is_taken_in_c(const char *name) {
     return is_size_type || is_one_of(name, words);
 }
 
+bool can_name_module(Arena *arena, const char *name) {
+    const char *upper = upper_case(arena, name);
+    bool is_word = *upper >= 'A' && *upper <= 'Z' &&
+                   !upper[strspn(upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+    return is_word && !is_one_of(upper, "KSPEC CL") && !starts_with(upper, "KSPEC_");
+}
+
 const char *constant_macro(Arena *arena, const Module *module, const char *name) {
     return upper_case(arena, format(arena, "%s_%s", module->name, name));
 }

@@ -1,27 +1,31 @@
 /* kspecc: turns a spec into a header, a C file and OpenCL C. */
 #include "check/check.h"
 #include "emit/emit.h"
+#include "ir/c_names.h"
 #include "kspecc/output.h"
 
+#include <fenv.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { SUCCESS, FAULTY_SPEC, FAULTY_CALL };
 
-static const char usage[] = "usage: kspecc -o DIR [-D NAME=VALUE]... [--depfile FILE] x.kspec\n"
-                            "       kspecc --check [-D NAME=VALUE]... x.kspec\n";
+static const char usage[] =
+    "usage: kspecc -o DIR [-D NAME=VALUE]... [--module NAME] [--depfile FILE] x.kspec\n"
+    "       kspecc --check [-D NAME=VALUE]... x.kspec\n";
 
 static const char details[] =
     "\n"
     "  -o DIR            write x.h, x.c and x.cl there\n"
     "  -D NAME=VALUE     override a scalar constant\n"
+    "  --module NAME     name the module and its three files NAME\n"
     "  --depfile FILE    list the files that were read, for Make or Ninja\n"
     "  --shared-defines  do not warn of a -D that this spec has no constant for\n"
     "  --check           report errors, and write nothing\n"
     "  --version, --help\n";
 
 typedef struct Options {
-    const char *spec, *directory, *depfile, *answer;
+    const char *spec, *directory, *depfile, *module, *answer;
     Overrides overrides;
     bool check_only, shared_defines;
 } Options;
@@ -38,14 +42,15 @@ static const char *add_override(Arena *arena, Options *options, const char *defi
 /* Returns what is wrong, or NULL. `*next` moves past an option's value. */
 static const char *read_option(Arena *arena, Options *options, char ***next) {
     const char *word = *(*next)++, *value = NULL;
-    if (is_one_of(word, "-o -D --depfile")) {
+    if (is_one_of(word, "-o -D --depfile --module")) {
         value = *(*next)++;
         if (!value || !*value) return format(arena, "%s needs a value", word);
     } else if (starts_with(word, "-o") || starts_with(word, "-D")) {
         value = word + 2;
     }
     if (starts_with(word, "-D")) return add_override(arena, options, value);
-    if (value) *(word[1] == 'o' ? &options->directory : &options->depfile) = value;
+    if (equal(word, "--module")) options->module = value;
+    else if (value) *(word[1] == 'o' ? &options->directory : &options->depfile) = value;
     else if (equal(word, "--check")) options->check_only = true;
     else if (equal(word, "--shared-defines")) options->shared_defines = true;
     else if (equal(word, "--version")) options->answer = "kspecc " KSPEC_VERSION "\n";
@@ -63,6 +68,9 @@ static const char *read_options(Arena *arena, Options *options, char **next) {
     }
     if (options->answer) return NULL;
     if (!options->spec) return "no spec was given";
+    if (options->module && !can_name_module(arena, options->module))
+        return format(arena, "'%s' cannot name a module, since it begins the names of C functions",
+                      options->module);
     return options->directory || options->check_only
                ? NULL
                : "say where to write with -o DIR, or use --check";
@@ -93,7 +101,8 @@ static int compile(Arena *arena, const Options *options) {
         return opened ? FAULTY_SPEC : FAULTY_CALL;
     }
     Diagnostics diagnostics = {.text.arena = arena};
-    const Module *module = check_module(source, options->overrides, &diagnostics);
+    const Module *module =
+        check_module_as(options->module, source, options->overrides, &diagnostics);
     fputs(text_string(&diagnostics.text), stderr);
     if (!module) return FAULTY_SPEC;
     for (int i = 0; i < options->overrides.count; i++)
@@ -104,6 +113,7 @@ static int compile(Arena *arena, const Options *options) {
 }
 
 int main(int count, char **words) {
+    fesetenv(FE_DFL_ENV); /* linking with -Ofast would flush denormal constants to zero */
     Arena arena = {0};
     Options options = {0};
     const char *problem = read_options(&arena, &options, words + (count > 0));

@@ -4,11 +4,13 @@ if(NOT UNIX OR KERNSPEC_SANITIZE)
 endif()
 
 # Compiled here too, for the project's own warnings and linters.
-kernspec_add_library(consumer_ops SPECS project/scale.kspec)
-add_library(consumer_main OBJECT project/main.c)
+kernspec_add_library(consumer_ops SPECS project/scale.kspec exact/exact.kspec
+  namesakes/audio/filter.kspec AS audio_filter namesakes/video/filter.kspec AS video_filter
+  namesakes/features.kspec namesakes/features.kspec AS kernspec)
+add_library(consumer_main OBJECT project/main.c exact/main.c namesakes/pair.c namesakes/renamed.c)
 target_link_libraries(consumer_main PRIVATE consumer_ops)
 
-set(scripts cross fetched headers stale)
+set(scripts cross fetched flags headers names stale)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   list(APPEND scripts installed)
 endif()

@@ -16,6 +16,11 @@ for header in made/*.h made/*.h; do echo "#include \"${header#made/}\""; done >a
 for standard in c99 c11 c++11; do quietly compile $standard -fsyntax-only all.c; done
 quietly compile c99 -fsyntax-only made/*.c
 
+# Clang warns of other things than GCC does.
+for spec in "$checkout"/tests/ops/specs/*.kspec; do quietly "$kspecc" -o tested "$spec"; done
+CC=clang quietly compile c11 -Wshadow -Wconversion -Wmissing-prototypes -Wcast-align -Wfloat-equal \
+    -Wdouble-promotion -Wmissing-variable-declarations -fsyntax-only made/*.c tested/*.c
+
 # write_call TYPE CALL
 write_call() {
     printf '#include "vector.h"\nkspec_status call(%s array) { return %s; }\n' "$1" "$2" >call.c

@@ -25,7 +25,7 @@ for generator in Ninja "Unix Makefiles"; do
         "-DKERNSPEC_KSPECC=$work/kspecc"
     expect_generations 1 "at first"
     expect_generations 0 "with no change"
-    for input in project/scale.kspec project/common.kspec project/negate.cl kspecc; do
+    for input in project/scale.kspec project/common.kspec project/negate.cl project/parts/sign.h kspecc; do
         expect_one_generation "$input"
     done
 

@@ -77,3 +77,12 @@ foreach(pattern "^made/y.c:" " y.kspec" "two. words/outer.kspec" "two. words/inn
 endforeach()
 expect(2 "one of the spec's own files" -o . y.kspec)
 expect_text(y.cl "^kernel void y")
+
+# --module names the functions, the constants and the files.
+expect(0 "^$" -o renamed --module audio x.kspec)
+expect_files(renamed audio.c audio.cl audio.h)
+expect_text(renamed/audio.h "#define AUDIO_BINS 4.*audio_count_ref[(]")
+expect(2 "'../up' cannot name a module" -o renamed --module ../up x.kspec)
+file(WRITE "${FOLDER}/clock.kspec" "op gettime(out r: u8[n]) { each i < n { r[i] = 0; } }")
+expect(1 "'clock_gettime' already has a meaning in C" --check clock.kspec)
+expect(0 "^$" --check --module my_clock clock.kspec)

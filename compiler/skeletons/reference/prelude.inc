@@ -11,11 +11,48 @@
 #pragma GCC diagnostic ignored "-Wconversion"
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 #pragma GCC diagnostic ignored "-Wfloat-conversion"
+#pragma GCC diagnostic ignored "-Wdouble-promotion"
+#pragma GCC diagnostic ignored "-Wbad-function-cast"
+#pragma GCC diagnostic ignored "-Wcast-align"
+#pragma GCC diagnostic ignored "-Wfloat-equal"
+#pragma GCC diagnostic ignored "-Wunused-macros"
 #endif
 #if defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wself-assign"
-#pragma STDC FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Wparentheses"
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#pragma clang diagnostic ignored "-Wtautological-constant-in-range-compare"
+#pragma clang diagnostic ignored "-Wunreachable-code"
+#pragma clang diagnostic ignored "-Wused-but-marked-unused"
+#pragma clang diagnostic ignored "-Wnan-infinity-disabled"
 #endif
+
+/* Each operation rounds once, to its own type, whatever flags this file is compiled with. */
+#if defined(__clang__)
+#pragma float_control(precise, on)
+#pragma STDC FP_CONTRACT OFF
+/* Clang's back end heeds those only in code that may raise exceptions. */
+#if defined(__x86_64__) || defined(__i386__) || __clang_major__ >= 16
+#pragma float_control(except, on)
+#elif defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "this Clang cannot undo fast math; compile this file with -fno-fast-math -ffp-contract=off"
+#endif
+#elif defined(__GNUC__)
+#pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-associative-math")
+#pragma GCC optimize("no-reciprocal-math", "no-finite-math-only", "signed-zeros", "fp-contract=off")
+#if (defined(__x86_64__) || defined(__i386__)) && __FLT_EVAL_METHOD__ != 0
+#pragma GCC target("sse2", "fpmath=sse")
+#endif
+#elif defined(_MSC_VER)
+#pragma float_control(precise, on)
+#pragma fp_contract(off)
+#endif
+#if defined(__clang__) && defined(__i386__) && !defined(__SSE2__)
+#error "the x87 rounds twice; compile this file with -msse2 -mfpmath=sse"
+#endif
+typedef char kspec_needs_no_single_precision_constant[sizeof 0.1 == sizeof(double) ? 1 : -1];
 
 typedef uint8_t u8;
 typedef uint16_t u16;

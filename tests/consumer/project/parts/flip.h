@@ -1,0 +1,4 @@
+#pragma once
+#include "sign.h"
+
+int flip(int value) { return value * SIGN; }

@@ -1,0 +1,4 @@
+#ifndef SIGN
+#define SIGN (-1)
+#include "flip.h"
+#endif
