@@ -79,8 +79,11 @@ static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, 
         stream = NEW(checker->arena, Stream);
         const char *label =
             array->rank == pass->rank ? array->label : claim_label(checker, array->name, false);
-        *stream = (Stream){
-            .array = array, .pattern = pattern, .label = label, .index = pass->streams.count};
+        *stream = (Stream){.array = array,
+                           .pattern = pattern,
+                           .label = label,
+                           .index = pass->streams.count,
+                           .fixed = !map_get(&checker->frame->stored_names, array->name)};
         APPEND(checker->arena, pass->streams, stream);
     }
     Expression *node = new_node(checker->arena, EXPRESSION_STREAM, array->element, span, 0, NULL);

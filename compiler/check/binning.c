@@ -39,8 +39,8 @@ Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, 
         binning->high = bins;
         return binning;
     }
-    binning->low = check_formula(checker, part(range, 0), true);
-    binning->high = check_formula(checker, part(range, 1), true);
+    binning->low = check_formula(checker, part(range, 0), SCALAR_F64);
+    binning->high = check_formula(checker, part(range, 1), SCALAR_F64);
     return is_error(binning->low->type) || is_error(binning->high->type) ? NULL : binning;
 }
 

@@ -51,11 +51,10 @@ static Expression *check_cast(Checker *checker, const Syntax *call, Type type) {
         return finish_node(checker->arena, new_node(checker->arena, EXPRESSION_VECTOR, type,
                                                     call->span, parts.count, parts.items));
     Expression *result = splat(checker, parts.items[0], type.lanes);
-    if (checker->frame->in_formula && !is_bool(type))
-        result = retyped_node(checker->arena, EXPRESSION_CONVERT, result,
-                              with_scalar(type, is_float(type)        ? SCALAR_F64
-                                                : is_constant(result) ? SCALAR_UNTYPED_INTEGER
-                                                                      : SCALAR_I64));
+    if (checker->frame->in_formula && is_integer(type))
+        result = retyped_node(
+            checker->arena, EXPRESSION_CONVERT, result,
+            with_scalar(type, is_constant(result) ? SCALAR_UNTYPED_INTEGER : SCALAR_I64));
     return spanning(checker, result, call->span);
 }
 

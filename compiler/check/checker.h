@@ -48,6 +48,9 @@ typedef struct Frame {
     int depth, loops, blocks;
     bool jumps; /* the innermost loop has a break or a continue */
     bool in_formula;
+    Map formula_parts; /* those that could wrap in a body, by their identity */
+    Map stored_names; /* all that the current pass assigns to */
+    Span wrapped_constant; /* since the current formula began */
     Function *function;
     Op *op;
     const Syntax *op_body;
@@ -76,6 +79,8 @@ typedef struct Checker {
  */
 bool afford(Checker *checker, int64_t nodes, Span span);
 bool afford_op(Checker *checker, const Syntax *op);
+/* Counts the cost of finding it. */
+int line_of(Checker *checker, Span span);
 int64_t printed_nodes(const Expression *node);
 /* Also holds the body to its limits. */
 Measure measure_body(Checker *checker, Block body, Span span);
@@ -125,11 +130,27 @@ const char *describe_instance(Checker *checker, const Syntax *generics);
 void resolve_constant(Checker *checker, Symbol *symbol, Span use);
 void check_initializer(Checker *checker, Array *array, const Syntax *list);
 
-/* formula.c */
-
-Expression *check_formula(Checker *checker, const Syntax *syntax, bool allow_floats);
-Expression *try_formula(Checker *checker, const Syntax *syntax);
+/* formula.c. `wanted` is i64 for an integer, f64 for any number, or bool. */
+Expression *check_formula(Checker *checker, const Syntax *syntax, Scalar wanted);
+/* NULL, and no message, unless the value of this `let` is a formula. */
+Expression *try_formula(Checker *checker, const Syntax *syntax, Scalar scalar);
 Expression *check_extent(Checker *checker, const Syntax *syntax);
+
+/* require.c */
+void check_require(Checker *checker, const Syntax *condition);
+/* Has the launcher check a condition, and say `words` and the values in it if it fails. */
+void add_requirement(Checker *checker, Expression *condition, const char *words);
+
+/* wrapping.c: a formula is exact and a body wraps, so where an op has an expression in both, the
+ * launcher refuses the values that would part them. */
+bool may_wrap(const Expression *node);
+/* Takes a formula as a body would type it. Refuses one whose constants have wrapped. */
+bool note_formula_parts(Checker *checker, Expression *typed);
+/* Has the launcher check the exact value of a body's expression, which `words` describe. */
+void require_within(Checker *checker, Expression *value, Range range, const char *words);
+void guard_if_in_formula(Checker *checker, Expression *node);
+/* Also finds the expressions that came before their formula. */
+void guard_passes(Checker *checker);
 
 /* binning.c */
 Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, Span span);

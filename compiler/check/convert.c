@@ -71,9 +71,7 @@ Expression *settle(Checker *checker, Expression *node, Scalar wanted) {
     if (!is_untyped(node->type)) return node;
     if (is_integer(node->type))
         return settle_integer(checker, node, with_scalar(node->type, wanted));
-    Expression *typed =
-        retype(checker, node,
-               wanted == SCALAR_F64 || checker->frame->in_formula ? SCALAR_F64 : SCALAR_F32);
+    Expression *typed = retype(checker, node, wanted == SCALAR_F64 ? SCALAR_F64 : SCALAR_F32);
     if (is_constant(node) && isfinite(node->values[0].real) && !isfinite(typed->values[0].real))
         warning(checker->diagnostics, node->span, "%s is too large for f32, and becomes infinite",
                 written(checker, node->span));

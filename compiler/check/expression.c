@@ -34,15 +34,12 @@ static Expression *check_float(Checker *checker, const Syntax *syntax) {
     return failure(checker, syntax->span);
 }
 
-/* In a formula every integer is exact and every float is f64, whatever it was declared as. */
+/* In a formula every integer is exact, whatever it was declared as. */
 static Expression *widened_for_formula(const Checker *checker, Expression *node) {
-    if (!checker->frame->in_formula || is_untyped(node->type) || is_bool(node->type) ||
-        is_error(node->type))
+    if (!checker->frame->in_formula || is_untyped(node->type) || !is_integer(node->type))
         return node;
-    if (is_float(node->type)) node->type.scalar = SCALAR_F64;
-    else
-        node->type.scalar =
-            is_constant(node) && node->type.lanes == 1 ? SCALAR_UNTYPED_INTEGER : SCALAR_I64;
+    node->type.scalar =
+        is_constant(node) && node->type.lanes == 1 ? SCALAR_UNTYPED_INTEGER : SCALAR_I64;
     compute_ranges(node);
     return node;
 }
@@ -81,7 +78,8 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
 static Expression *check_guarded(Checker *checker, const Syntax *syntax, Expression *condition,
                                  bool holds, bool lazy) {
     const Fact *mark = checker->prover.assumed;
-    if (lazy && !checker->frame->in_formula) assume_condition(&checker->prover, condition, holds);
+    if (lazy && (!checker->frame->in_formula || is_constant(condition)))
+        assume_condition(&checker->prover, condition, holds);
     Expression *node = check_expression(checker, syntax);
     retract(&checker->prover, mark);
     return node;
@@ -185,7 +183,11 @@ Expression *check_expression(Checker *checker, const Syntax *syntax) {
         return integer_node(checker->arena, SCALAR_BOOL, syntax->span,
                             wide(equal(syntax->word.text, "true")));
     case SYNTAX_NAME: return check_name(checker, syntax);
-    case SYNTAX_OPERATOR: return check_operator(checker, syntax);
+    case SYNTAX_OPERATOR: {
+        Expression *node = check_operator(checker, syntax);
+        if (checker->frame->pass && !checker->frame->in_formula) guard_if_in_formula(checker, node);
+        return node;
+    }
     case SYNTAX_SELECT: return check_select(checker, syntax);
     case SYNTAX_CALL: return check_call(checker, syntax);
     case SYNTAX_INDEX: return check_subscript(checker, syntax);

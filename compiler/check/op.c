@@ -107,6 +107,7 @@ static void check_parameters(Checker *checker, const Syntax *syntax, Op *op) {
 
 static void check_derived(Checker *checker, const Syntax *syntax, Op *op) {
     int errors = checker->diagnostics->errors;
+    checker->frame->wrapped_constant = (Span){0};
     Expression *value = check_initial_value(checker, syntax);
     if (is_constant(value)) {
         declare(checker, syntax->word)->value = value;
@@ -114,13 +115,13 @@ static void check_derived(Checker *checker, const Syntax *syntax, Op *op) {
     }
     value = settle(checker, value, SCALAR_ERROR);
     Expression *formula = errors == checker->diagnostics->errors && value->type.lanes == 1
-                              ? try_formula(checker, part(syntax, 1))
+                              ? try_formula(checker, part(syntax, 1), value->type.scalar)
                               : NULL;
     Variable *variable = declare_variable(checker, VARIABLE_DERIVED, syntax->word, value->type);
     variable->value = value;
-    variable->formula =
-        formula && is_float(formula->type) == is_float(value->type) ? formula : NULL;
+    variable->formula = formula;
     measure_formula(checker, variable);
+    if (is_launch_integer(variable)) note_formula_parts(checker, value);
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         Range range = (is_launch_integer(variable) ? variable->formula : value)->range[size_class];
         if (range_fits(range, value->type.scalar)) variable->range[size_class] = range;
@@ -154,13 +155,17 @@ static void check_outputs(Checker *checker, const Op *op) {
 }
 
 static void check_body(Checker *checker, const Syntax *body, Op *op) {
+    const Fact *mark = checker->prover.assumed;
     for (int i = 0; i < body->parts.count && !too_many_errors(checker->diagnostics); i++) {
         const Syntax *item = part(body, i);
         if (item->kind == SYNTAX_PASS) check_pass(checker, item);
         else if (item->kind == SYNTAX_LET) check_derived(checker, item, op);
+        else if (item->kind == SYNTAX_REQUIRE) check_require(checker, part(item, 0));
         else declare_array(checker, item, ROLE_TEMP);
         afford(checker, 0, item->span);
     }
+    retract(&checker->prover, mark);
+    guard_passes(checker);
     check_outputs(checker, op);
 }
 

@@ -172,7 +172,7 @@ Expression *apply_operation(Checker *checker, const Operation *operation, Span s
     bool needs_type =
         operation->code >= OP_POPCOUNT || (gives_bool(typing) && !all_constant(&application));
     if (is_untyped(type) && needs_type && is_float(type)) {
-        type.scalar = checker->frame->in_formula ? SCALAR_F64 : SCALAR_F32;
+        type.scalar = SCALAR_F32;
     } else if (is_untyped(type) && needs_type) {
         operands[0] = settle(checker, operands[0], SCALAR_ERROR);
         type.scalar =
@@ -187,6 +187,10 @@ Expression *apply_operation(Checker *checker, const Operation *operation, Span s
                                 gives_bool(typing) ? with_scalar(type, SCALAR_BOOL) : type, span,
                                 operation->arity, operands);
     node->operation = operation;
+    compute_ranges(node);
+    if (all_constant(&application) && may_wrap(node) && !checker->prover.absurdity &&
+        !checker->frame->in_formula)
+        checker->frame->wrapped_constant = span;
     return finish_node(checker->arena, node);
 }
 

@@ -109,12 +109,22 @@ static Block with_derived_values(Checker *checker, Block body) {
     return block;
 }
 
+static void find_stored_names(Checker *checker, const Syntax *syntax) {
+    if (!syntax || syntax->kind < SYNTAX_LIST) return;
+    for (int i = 0; i < syntax->parts.count; i++) find_stored_names(checker, part(syntax, i));
+    if (syntax->kind != SYNTAX_ASSIGN) return;
+    while (syntax->kind != SYNTAX_NAME) syntax = part(syntax, 0);
+    map_claim(checker->arena, &checker->frame->stored_names, syntax->word.text);
+}
+
 void check_pass(Checker *checker, const Syntax *syntax) {
     Frame *frame = checker->frame;
     Pass *pass = frame->pass = NEW(checker->arena, Pass);
     pass->span = syntax->span;
     frame->flow = (Flow){0};
     frame->private_bytes = 0;
+    frame->stored_names = (Map){0};
+    find_stored_names(checker, part(syntax, 2));
     checker->prover.pass++;
     for (int i = 0; i < frame->op->arrays.count; i++)
         frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at =

@@ -52,6 +52,10 @@ bool prove(Prover *prover, Linear goal);
 /* symbolic.c: the linear forms of a body's expression, which may wrap, and of a formula. */
 Linear linear_of(Prover *prover, Expression *node);
 Linear linear_of_formula(Prover *prover, Expression *formula);
+/* Equal numbers mean equal values. */
+int identify(Prover *prover, Expression *node);
+/* Whether the node itself may have another value each time that a body reads it. */
+bool can_change(const Expression *node);
 bool same_extent(Prover *prover, Expression *left, Expression *right);
 
 /* rows.c */

@@ -104,7 +104,8 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
     const Syntax *body = checker->frame->op_body;
     for (int i = 0; body && i < body->parts.count; i++) {
         const Syntax *item = part(body, i);
-        if (item->kind == SYNTAX_PASS || !equal(item->word.text, word.text)) continue;
+        bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER;
+        if (!declares || !equal(item->word.text, word.text)) continue;
         note(checker->diagnostics, item->word.span, "it can be used only after this declaration");
         if (item->kind == SYNTAX_PARAMETER && checker->frame->in_formula)
             hint(checker->diagnostics, "the launcher works out extents, so they cannot use a temp");

@@ -25,6 +25,11 @@ bool afford_op(Checker *checker, const Syntax *op) {
     return afford(checker, instances * nodes, op->word.span);
 }
 
+int line_of(Checker *checker, Span span) {
+    checker->nodes += span.start / SCANNED_BYTES_PER_NODE;
+    return span_line(span);
+}
+
 /* A vector's `bin` prints its sample once for each lane. */
 int64_t printed_nodes(const Expression *node) {
     int64_t nodes = 1;

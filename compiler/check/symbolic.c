@@ -33,13 +33,13 @@ static const char *pair_key(Prover *prover, const char *word, Linear left, Linea
                   linear_key(prover->arena, right));
 }
 
-static bool can_change(const Expression *node) {
+bool can_change(const Expression *node) {
     if (node->kind == EXPRESSION_VARIABLE) return node->variable->kind == VARIABLE_VAR;
-    if (node->kind == EXPRESSION_STREAM) return node->stream->array->role != ROLE_IN;
-    return node->array && node->array->role == ROLE_PRIVATE;
+    if (node->kind == EXPRESSION_STREAM) return !node->stream->fixed;
+    return node->array && node->array->role == ROLE_PRIVATE && !node->array->fixed;
 }
 
-static int identify(Prover *prover, Expression *node) {
+int identify(Prover *prover, Expression *node) {
     if (node->identity) return node->identity;
     if (can_change(node)) return node->identity = ++prover->identities;
     Text key = {.arena = prover->arena};
@@ -119,7 +119,7 @@ static Linear nonlinear(Prover *prover, Expression *node, Linear left, Linear ri
                *swapped = pair_key(prover, node->operation->name, right, left);
     if (code == OP_MULTIPLY && map_get(&prover->known, swapped)) key = swapped;
     Linear atom;
-    if (code == OP_MULTIPLY && node->overflows && !exact) {
+    if (code == OP_MULTIPLY && node->overflows && !exact && !node->checked) {
         if (keyed_atom(prover, identity_key(prover, node), node->range[ANY_SIZES], &atom) &&
             node->type.scalar == SCALAR_I64)
             define_row_start(prover, atom, left, right);
@@ -246,7 +246,9 @@ static Linear translate_node(Prover *prover, Expression *node, bool exact) {
         return bounded(prover, node, linear_of_formula(prover, node->array->extents[0]));
     case EXPRESSION_OPERATION: {
         Linear result = translate_operation(prover, node, exact);
-        return node->overflows && !exact ? wrapped(prover, result, node->type.scalar) : result;
+        return node->overflows && !exact && !node->checked
+                   ? wrapped(prover, result, node->type.scalar)
+                   : result;
     }
     default: return (Linear){.unknown = true};
     }

@@ -1,8 +1,8 @@
 /* A checked module: a structured, typed tree in which every conversion is a node.
  *
  * A *formula* is an expression of sizes, scalars and constants that the launcher works out on the
- * host, exactly: its integers are typed i64 and its floats f64. A *label* is a name made safe and
- * unique for generated code; it ends in an underscore. */
+ * host, exactly: its integers are typed i64, and its floats as in a body. A *label* is a name made
+ * safe and unique for generated code; it ends in an underscore. */
 #ifndef KSPEC_IR_IR_H
 #define KSPEC_IR_IR_H
 
@@ -136,6 +136,7 @@ typedef struct Stream {
     const char *label;
     int index;
     bool loaded, stored;
+    bool fixed; /* the pass has no store into its array */
     int phase; /* the planner's: which of several joined passes has it */
 } Stream;
 
@@ -177,6 +178,7 @@ struct Expression {
 
     Range range[SIZE_CLASSES]; /* integers: holds for every lane */
     bool overflows; /* the exact result may not fit the type */
+    bool checked; /* the launcher refuses the values for which it would wrap */
     int identity; /* the prover's: equal numbers mean equal values */
     const struct Linear *linear; /* the prover's */
     const struct Window *window; /* the planner's: a read near the point */
@@ -254,6 +256,13 @@ typedef struct Parameter {
     Span span;
 } Parameter;
 
+/* What the launcher checks before anything runs. */
+typedef struct Requirement {
+    Expression *condition; /* a formula */
+    const char *message; /* with a `{}` for each of the shown formulas */
+    Expressions shown;
+} Requirement;
+
 /* An op, or one instance of a generic op. */
 typedef struct Op {
     const char *name; /* with the instance's type */
@@ -263,6 +272,7 @@ typedef struct Op {
     LIST(Parameter) parameters;
     Arrays arrays; /* parameters, then temps */
     Variables sizes, derived;
+    LIST(Requirement) requirements;
     LIST(Binning *) binnings;
     Passes passes;
     const Source *kernel_source; /* extern */

@@ -30,6 +30,23 @@ static const char *real_text(Arena *arena, double value) {
     return format(arena, "ldexp(%.0f, %d)", ldexp(fraction, 53), exponent - 53);
 }
 
+/* An f32 goes by its own few digits, if those lead back to it through an f64. */
+static const char *constant_text(Arena *arena, double value, Scalar scalar) {
+    if (scalar != SCALAR_F32 || !isfinite(value)) return real_text(arena, value);
+    double brief = strtod(shortest_decimal(arena, value, true), NULL);
+    return brief != value && (float)brief == value
+               ? format(arena, "f32(%s)", real_text(arena, brief))
+               : real_text(arena, value);
+}
+
+/* The runtime works in f64. For these operations, rounding that again gives f32's own result. */
+static bool rounds_to_f32(const Expression *node) {
+    const Operation *operation = node->operation;
+    return operation && node->type.scalar == SCALAR_F32 &&
+           ((operation->code >= OP_ADD && operation->code <= OP_DIVIDE) ||
+            equal(operation->name, "sqrt"));
+}
+
 static const char *text_at(Planner *planner, const Expression *node, int precedence);
 
 static const char *conversion_text(Planner *planner, const Expression *node, int precedence) {
@@ -69,9 +86,11 @@ static const char *text_at(Planner *planner, const Expression *node, int precede
     Arena *arena = planner->arena;
     const Variable *variable = node->variable;
     if (is_constant(node))
-        return is_float(node->type) ? real_text(arena, node->values[0].real)
+        return is_float(node->type) ? constant_text(arena, node->values[0].real, node->type.scalar)
                                     : integer_text(planner, node->values[0].integer);
     if (node->kind == EXPRESSION_CONVERT) return conversion_text(planner, node, precedence);
+    if (node->kind == EXPRESSION_REINTERPRET) return text_at(planner, operand(node, 0), precedence);
+    if (rounds_to_f32(node)) return format(arena, "f32(%s)", operation_text(planner, node));
     if (variable) {
         if (variable->formula && !map_get(&planner->op->numbers, variable->name))
             let(planner, variable->name, "%s", formula_text(planner, variable->formula));

@@ -1,6 +1,14 @@
 /* Plans an op: the checks that every launch makes, what may alias, and then each pass. */
 #include "plan/planner.h"
 
+static void check_requirement(Planner *planner, Requirement requirement) {
+    const char *formulas = formula_text(planner, requirement.condition);
+    for (int i = 0; i < requirement.shown.count; i++)
+        formulas = format(planner->arena, "%s, %s", formulas,
+                          formula_text(planner, requirement.shown.items[i]));
+    add_step(planner, KSPEC_REQUIRE, requirement.message, "%s", formulas);
+}
+
 static void name_values(Planner *planner, const Op *op) {
     Arena *arena = planner->arena;
     for (int i = 0; i < op->sizes.count; i++) {
@@ -8,6 +16,8 @@ static void name_values(Planner *planner, const Op *op) {
         add_step(planner, KSPEC_SIZE, size->name, "%s.shape%d",
                  op->parameters.items[size->parameter].array->name, size->axis);
     }
+    for (int i = 0; i < op->requirements.count; i++)
+        check_requirement(planner, op->requirements.items[i]);
     for (int i = 0; i < op->derived.count; i++) {
         Variable *variable = op->derived.items[i];
         if (!is_launch_integer(variable)) continue;
@@ -68,10 +78,20 @@ static bool meet_only_at_own_point(const Pass *pass, const Array *output, const 
     return true;
 }
 
+/* Another reducer with axes may get the last sweep, and so read the input after the scan's. */
+static bool may_sweep_early(const Op *op, const Array *output) {
+    for (int i = 0; scans_down(output) && i < op->arrays.count; i++) {
+        const Array *other = op->arrays.items[i];
+        if (other != output && other->rank && other->reducer && other->reducer != REDUCER_HISTOGRAM)
+            return true;
+    }
+    return false;
+}
+
 static uint64_t permitted_aliases(const Op *op, const Array *output) {
     uint64_t bits = 0;
     if (op->passes.count != 1 || output->role != ROLE_OUT || output->is_image ||
-        (output->reducer && output->reducer != REDUCER_SCAN) || scans_down(output))
+        (output->reducer && output->reducer != REDUCER_SCAN) || may_sweep_early(op, output))
         return 0;
     for (int i = 0; i < op->parameters.count; i++) {
         const Array *input = op->parameters.items[i].array;

@@ -18,6 +18,7 @@ enum {
     MAX_SPEC_NODES = 1 << 20,
     NODES_PER_SKELETON = 128, /* what a pass or a `bin` counts as, for the code that it brings in */
     BYTES_PER_NODE = 32, /* of an extern op's file */
+    SCANNED_BYTES_PER_NODE = 1024, /* on the way to a line's number */
     NODES_PER_PROOF_STEP = 2,
     MAX_PRIVATE_BYTES = 4096,
     MAX_CONSTANT_BYTES = 1 << 16, /* the least constant memory that OpenCL promises */

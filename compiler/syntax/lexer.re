@@ -57,6 +57,7 @@ static int match(const unsigned char *cursor, const unsigned char **end, const c
         "extern"   { YIELD(TOKEN_EXTERN); }
         "from"     { YIELD(TOKEN_FROM); }
         "temp"     { YIELD(TOKEN_TEMP); }
+        "require"  { YIELD(TOKEN_REQUIRE); }
         "each"     { YIELD(TOKEN_EACH); }
         "layout"   { YIELD(TOKEN_LAYOUT); }
         "in"       { YIELD(TOKEN_IN); }

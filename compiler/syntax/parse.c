@@ -114,6 +114,9 @@ static void hint_at_habits(Parser *parser, Strings expected, const char *found, 
         hint(diagnostics, "every loop has a fixed range: use 'for k in 0..limit' with 'break'");
     else if (equal(before, "each") || equal(before, "temp"))
         hint(diagnostics, "passes and temps go directly in an op's body");
+    else if (equal(before, "require"))
+        hint(diagnostics,
+             "'require' goes directly in an op's body, before the passes that need it");
     else if (equal(before, "]") && equal(found, "(") && expects(expected, "a name"))
         hint(diagnostics, "a histogram has settings but no shape; for many histograms, declare a "
                           "table such as 'sum u32[tiles, 256]' and feed it 'r[tile, v] <- 1'");

@@ -50,6 +50,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 %token <Word> LET "'let'" VAR "'var'" BOOLEAN "'true'"
 %token <Word> OP "'op'" FN "'fn'" CONST "'const'" EXTERN "'extern'" IMPORT "'import'"
 %token <Word> MODULE "'module'" FROM "'from'" EACH "'each'" TEMP "'temp'" LAYOUT "'layout'" IN "'in'"
+%token <Word> REQUIRE "'require'"
 %token <Word> UNTIL "'..'" THROUGH "'..='" ARROW "'->'" UPDATE "'+='" OR "'||'" AND "'&&'"
 %token <Word> EQUALITY "'=='" ORDER "'<='" SHIFT "'<<'"
 %token <Word> '=' '<' '>' '+' '-' '*' '/' '%' '&' '|' '^' '~' '!'
@@ -95,7 +96,7 @@ declaration:
                                         { $$ = NODE(EXTERN, @$, documented($3, $1), $4, $5, NAME_OF($7)); }
   ;
 
-name: NAME | MODULE | IMPORT | CONST | FN | OP | EXTERN | FROM | TEMP | EACH | LAYOUT | IN;
+name: NAME | MODULE | IMPORT | CONST | FN | OP | EXTERN | FROM | TEMP | EACH | LAYOUT | IN | REQUIRE;
 
 word: name | TYPE;
 
@@ -176,6 +177,7 @@ items:
 item:
     let
   | TEMP name ':' type ';'      { $$ = NODE(PARAMETER, @$, $2, NAME_OF($1), $4); }
+  | REQUIRE expression ';'      { $$ = NODE(REQUIRE, @$, $1, $2); }
   | EACH block                  { $$ = NODE(PASS, @1, $1, NO_ITEMS(@1), NO_ITEMS(@1), $2); }
   | EACH axes comma block       { $$ = NODE(PASS, @1, $1, $2, NO_ITEMS(@1), $4); }
   | EACH axes layouts block     { $$ = NODE(PASS, @1, $1, $2, $3, $4); }

@@ -27,12 +27,25 @@ static const Spelling operators[] = {
 };
 
 static const Spelling functions[] = {
-    {"min(", DO_MIN, 0},           {"max(", DO_MAX, 0},       {"abs(", DO_ABS, 0},
-    {"sqrt(", DO_SQRT, 0},         {"floor(", DO_FLOOR, 0},   {"ceil(", DO_CEIL, 0},
-    {"ldexp(", DO_LDEXP, 0},       {"f32(", DO_F32, 0},       {"f64(", DO_F64, 0},
-    {"int(", DO_INT, 0},           {"cover(", DO_COVER, 0},   {"power(", DO_POWER, 0},
-    {"lowest(", DO_LOWEST, 0},     {"before(", DO_BEFORE, 0}, {"distance(", DO_DISTANCE, 0},
+    {"min(", DO_MIN, 0},
+    {"max(", DO_MAX, 0},
+    {"abs(", DO_ABS, 0},
+    {"sqrt(", DO_SQRT, 0},
+    {"floor(", DO_FLOOR, 0},
+    {"ceil(", DO_CEIL, 0},
+    {"ldexp(", DO_LDEXP, 0},
+    {"f32(", DO_F32, 0},
+    {"f64(", DO_F64, 0},
+    {"int(", DO_INT, 0},
+    {"cover(", DO_COVER, 0},
+    {"power(", DO_POWER, 0},
+    {"lowest(", DO_LOWEST, 0},
+    {"before(", DO_BEFORE, 0},
+    {"distance(", DO_DISTANCE, 0},
     {"fraction(", DO_FRACTION, 0},
+    {"isnan(", DO_IS_NAN, 0},
+    {"isinf(", DO_IS_INFINITE, 0},
+    {"isfinite(", DO_IS_FINITE, 0},
 };
 
 static bool comes_next(Reader *reader, const char *text) {

@@ -66,6 +66,9 @@ static Number apply_real(Operator operation, double left, double right) {
     case DO_SQRT: return kspec_real(sqrt(left));
     case DO_FLOOR: return kspec_real(floor(left));
     case DO_CEIL: return kspec_real(ceil(left));
+    case DO_IS_NAN: return kspec_integer(isnan(left) != 0);
+    case DO_IS_INFINITE: return kspec_integer(isinf(left) != 0);
+    case DO_IS_FINITE: return kspec_integer(isfinite(left) != 0);
     case DO_LDEXP: return kspec_real(ldexp(left, (int)right));
     case DO_ADD: return kspec_real(left + right);
     case DO_SUBTRACT: return kspec_real(left - right);
@@ -124,6 +127,10 @@ Number kspec_number_apply(Operator operation, Number left, Number right, Number 
     if (right.kind == NUMBER_OVERFLOW) return right;
     if (operation <= DO_MAX) return compare(operation, left, right);
     if (operation <= DO_FRACTION) return apply_unsigned(operation, left, right);
+    /* By way of f64, a large integer would be rounded twice. */
+    if (operation == DO_F32 && left.kind != NUMBER_REAL)
+        return kspec_real(left.kind == NUMBER_HUGE ? (float)(uint64_t)left.integer
+                                                   : (float)left.integer);
     if (operation <= DO_LDEXP || left.kind == NUMBER_REAL || right.kind == NUMBER_REAL)
         return apply_real(operation, kspec_number_real(left), kspec_number_real(right));
     return left.kind || right.kind ? OVERFLOWED

@@ -2,6 +2,9 @@
 
 #include "view.h"
 
+#include <fenv.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 kspec_status kspec_check_version(const kspec_op *op) {
@@ -100,6 +103,16 @@ static kspec_status check_shape(Script *script, const Step *step, const Call *ca
     return KSPEC_OK;
 }
 
+/* With the digits that tell it from its neighbours, since one of those may be allowed. */
+static void append_real(double value) {
+    char text[32];
+    for (int digits = 6; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value || strtof(text, NULL) == value) break;
+    }
+    kspec_append_error("%s", text);
+}
+
 static kspec_status check_requirement(const Script *script, const Step *step) {
     if (step_value(script, step, 0).kind != NUMBER_OVERFLOW && step_integer(script, step, 0))
         return KSPEC_OK;
@@ -109,7 +122,7 @@ static kspec_status check_requirement(const Script *script, const Step *step) {
         Number value = step_value(script, step, i);
         int before = (int)(strstr(message, "{}") - message);
         kspec_append_error("%.*s", before, message);
-        if (value.kind == NUMBER_REAL) kspec_append_error("%g", value.real);
+        if (value.kind == NUMBER_REAL) append_real(value.real);
         else if (value.kind == NUMBER_HUGE)
             kspec_append_error("%llu", (unsigned long long)value.integer);
         else if (value.kind == NUMBER_INTEGER) kspec_append_error("%lld", (long long)value.integer);
@@ -141,7 +154,7 @@ static kspec_status check_overlaps(const kspec_op *op, const kspec_array *views)
     return KSPEC_OK;
 }
 
-kspec_status kspec_resolve_checks(Script *script, const Call *call) {
+static kspec_status make_checks(Script *script, const Call *call) {
     for (int i = 0; i < script->op->parameter_count; i++) TRY(bind(script, call, i));
     const size_t *size = call->sizes;
     for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
@@ -152,6 +165,16 @@ kspec_status kspec_resolve_checks(Script *script, const Call *call) {
         if (step->source->action == KSPEC_REQUIRE) TRY(check_requirement(script, step));
     }
     return call->shapes_only ? KSPEC_OK : check_overlaps(script->op, call->views);
+}
+
+/* Shapes must not depend on how the calling thread happens to round. */
+kspec_status kspec_resolve_checks(Script *script, const Call *call) {
+    int rounding = fegetround();
+    if (rounding == FE_TONEAREST) return make_checks(script, call);
+    fesetround(FE_TONEAREST);
+    kspec_status status = make_checks(script, call);
+    fesetround(rounding);
+    return status;
 }
 
 kspec_status kspec_resolve_plan(Script *script, Limits limits) {

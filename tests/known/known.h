@@ -8,7 +8,7 @@
 
 /* Both need the test's `state`, which holds a context unless the reference is under test. */
 #define TRY(op, ...) (*state ? op##_host(*state, __VA_ARGS__) : op##_ref(__VA_ARGS__))
-#define RUN(op, ...) assert_ok(TRY(op, __VA_ARGS__))
+#define RUN(op, ...) assert_ok(*state ? op##_host(*state, __VA_ARGS__) : op##_ref(__VA_ARGS__))
 
 #define RUN_KNOWN(tests, count, words)                                                             \
     ((count) > 1 && strcmp((words)[1], "reference") == 0                                           \
