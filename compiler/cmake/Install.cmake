@@ -46,7 +46,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
   if(TARGET kspec) # launchers need none of these
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS
-           ", libpng16-16, libjpeg62-turbo | libjpeg-turbo8, gcc | c-compiler")
+           ", libpng16-16, libjpeg62-turbo | libjpeg-turbo8, libtiff6, libexif12, libnetpbm11"
+           ", libstb0, libcsv3, libmagic1, gcc | c-compiler")
   endif()
   include(CPack)
 endif()

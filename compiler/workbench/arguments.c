@@ -1,8 +1,8 @@
 /* Gives each `name=value` to the size or parameter of that name. */
+#include "ir/node.h"
 #include "workbench/files/convert.h"
 #include "workbench/job.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,18 +49,14 @@ static size_t count_numbers(const char *text) {
     }
 }
 
-/* A single number fills every lane. A float is rounded once, from its digits. */
+/* A single number fills every lane. */
 static bool read_numbers(Job *job, Setting setting, HostArray *values) {
     Arena *arena = job->workbench->arena;
     const char *text = setting.value;
     allocate_lanes(arena, values);
     for (size_t i = 0; i < lane_count(values); i++) {
         char *end = NULL;
-        errno = 0;
-        Lane value = values->type.scalar == KSPEC_F32   ? strtof(text, &end)
-                     : values->type.scalar == KSPEC_F64 ? strtod(text, &end)
-                                                        : strtold(text, &end);
-        if ((errno && isinf(value)) || !put_exactly(values, i, value))
+        if (!put_digits(values, i, text, &end))
             return complain(job->workbench, RESULT_MISUSE, "'%s' is of %s, which cannot hold %.*s",
                             setting.name, element_text(arena, values->type), (int)(end - text),
                             text);
@@ -115,9 +111,17 @@ static bool read_list(Job *job, Argument *argument, Setting setting) {
     return read_numbers(job, setting, values);
 }
 
+/* 0 if nothing has fixed it yet. */
+static size_t known_extent(const Job *job, const Expression *extent) {
+    if (is_constant(extent)) return (size_t)integer_value(extent);
+    int size = extent->variable ? find_size(job->compiled->op, extent->variable->name) : -1;
+    return size < 0 ? 0 : job->sizes[size];
+}
+
 static bool read_file(Job *job, Argument *argument) {
     Workbench *workbench = job->workbench;
     Reading reading = {.arena = workbench->arena,
+                       .scalar = argument->values.type.scalar,
                        .most_bytes =
                            (size_t)kspec_context_device(workbench->context)->largest_buffer};
     const char *problem = read_array_file(&reading, argument->input);
@@ -129,6 +133,11 @@ static bool read_file(Job *job, Argument *argument) {
                 ? "\n  an inout array takes its first value as the start (a file, zeros or "
                   "random), and a second as the file to write"
                 : "");
+    if (reading.skipped_rows) /* a first value that is missing or mistyped looks like a heading */
+        fprintf(stderr, "kspec: note: '%s' is read from row %zu, where its numbers start\n",
+                argument->input, reading.skipped_rows + 1);
+    for (int axis = 0; axis < argument->array->rank; axis++)
+        argument->values.shape[axis] = known_extent(job, argument->array->extents[axis]);
     problem = convert_input(&reading, argument->array, &argument->values);
     return !problem || complain(workbench, RESULT_MISUSE, "cannot use '%s' for '%s': %s",
                                 argument->input, argument->name, problem);

@@ -3,6 +3,7 @@
 #include "workbench/spec.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -111,6 +112,7 @@ static bool perform(Workbench *workbench, char **words) {
 }
 
 int main(int count, char **words) {
+    fesetenv(FE_DFL_ENV); /* linking with -Ofast would flush denormal numbers to zero */
     Arena arena = {0};
     Workbench workbench = {.arena = &arena};
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and its draft is removed */

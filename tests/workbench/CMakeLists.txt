@@ -2,7 +2,7 @@ if(NOT TARGET kspec)
   return()
 endif()
 
-foreach(name files clause judging)
+foreach(name files tables clause judging)
   add_executable(test_workbench_${name} test_${name}.c)
   target_link_libraries(test_workbench_${name} PRIVATE testing kspec_workbench)
   add_test(NAME workbench.${name} COMMAND test_workbench_${name}

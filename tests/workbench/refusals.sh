@@ -39,6 +39,8 @@ refuses "give it one number, or 4 with commas" run ops.kspec shift by=1,2
 refuses "its end must be above its start" run ops.kspec count v=1 lo=2 hi=1 bins=4
 refuses "the picture is u8x3 (RGB), and the parameter's u8 would" run ops.kspec gray "src=My Photo.PNG"
 refuses "cannot read 'truncated.jpg' for 'src': it is truncated" run ops.kspec gray src=truncated.jpg
+echo 'Dear reader' >letter.txt
+refuses "it is text with no row of numbers" run ops.kspec gray src=letter.txt
 refuses "must end in .png, .npy, .csv or .svg" run ops.kspec ramp h=2 w=2 levels=ramp.jpg
 refuses "a chart needs a histogram" run ops.kspec ramp h=9 w=2 levels=ramp.svg
 refuses "its folder does not exist" run ops.kspec ramp h=2 w=2 levels=none/ramp.npy

@@ -11,6 +11,14 @@ said "dst: u8x4[3, 5] (10, 20, 30, 255) (27, 21, 32, 255)" "(248, 34, 58, 255) r
 
 exits 0 kspec run ops.kspec copy_f32 a=big_fortran.npy b=copy.csv
 holds copy.csv 0,1,2,3 4,5,6,7 8,9,10,11 12,13,14,15 16,17,18,19 20,21,22,23
+exits 0 kspec run ops.kspec copy_f32 d=2 a=copy.csv b=again.csv
+said "b: f32[2, 3, 4]"
+cmp copy.csv again.csv || fail "a CSV changed on its way through"
+exits 0 sh -c 'cat planes.tif | kspec run ops.kspec shift src=/dev/stdin by=0'
+said "reds: i64[5] 255 306 357 408 459"
+printf 'Weight\r\n9\r\n0.5\r\n' >weights.csv
+exits 0 kspec run ops.kspec scale v=3 weights=weights.csv
+said "'weights.csv' is read from row 2" "total = 1.5"
 exits 0 kspec run ops.kspec copy_f32 a=zeros d=2 h=30 w=4
 said "b: f32[2, 30, 4] min 0, max 0, mean 0, sum 0"
 
@@ -29,6 +37,30 @@ cmp scaled.npy before.npy || fail "an inout array's input was overwritten"
 
 exits 0 kspec run "$checkout/specs/handwritten.kspec" hello h=2 w=2 --global 2,2
 said "17 18 33 34"
+
+# A list is cut to what it was fed, whether a count tells that or the grid does.
+cat >lists.kspec <<'END'
+op some(in v: i32[n], out kept: list i32[room], out count: sum u64) {
+    each i < n { if v[i] > 0 { kept <- v[i]; count <- 1; } }
+}
+op all(in v: i32[n], out kept: list i32[room]) {
+    each j < 2, i < n - 1 { kept <- v[i]; }
+}
+END
+exits 0 kspec run lists.kspec some v=4,-1,5 room=9
+said "kept: i32[2] 4 5 count = 2"
+exits 0 kspec run lists.kspec some v=0 room=9
+said "kept: i32[0], empty"
+exits 2 kspec run lists.kspec some v=0 room=9 kept=kept.svg
+said "a chart cannot be empty"
+exits 0 kspec run lists.kspec some v=4,-1,5 room=2 kept=kept.csv
+exits 1 kspec run lists.kspec some v=1,2,3 room=2 kept=kept.csv
+said "the list 'kept' was fed 3 values, but has room for only 2"
+holds kept.csv 4 5
+exits 0 kspec run lists.kspec all v=7,8,9 room=9 kept=kept.csv
+holds kept.csv 7 8 7 8
+exits 1 kspec run lists.kspec all v=7,8,9 room=3
+said "was fed 4 values"
 
 # Failures after the op has run: a value that no PNG holds, and an error in writing a second file.
 cp gray.png kept.png

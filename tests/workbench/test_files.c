@@ -73,6 +73,32 @@ static void reads_pictures(void **state) {
         {"gray.jpg", "u8", {17}, 1},
         {"Colour.JPEG", "u8x3", {17, 1, 2}, 3},
         {"progressive.jpg", "u8x3", {17, 1, 2}, 3},
+        {"gray.tif", "u8", {17}, 0},
+        {"gray16.tif", "u16", {4001}, 0},
+        {"inverted.tif", "u16", {4001}, 0},
+        {"float.tif", "f32", {300}, 0},
+        {"rgba.tif", "u8x4", {17, 1, 2, -1}, 0},
+        {"palette.tif", "u8x3", {17, 1, 2}, 0},
+        {"planes.tif", "u8x3", {17, 1, 2}, 0},
+        {"rgb.bmp", "u8x3", {17, 1, 2}, 0},
+        {"palette.bmp", "u8x3", {17, 1, 2}, 0},
+        {"palette_v5.bmp", "u8x3", {17, 1, 2}, 0},
+        {"top_down.bmp", "u8x3", {17, 1, 2}, 0},
+        {"rgb.ppm", "u8x3", {17, 1, 2}, 0},
+        {"turned_palette.tif", "u8x3", {17, 1, 2}, 0},
+        {"rgba.bmp", "u8x4", {17, 1, 2, -1}, 0},
+        {"gray.pgm", "u8", {17}, 0},
+        {"plain.pgm", "u8", {17}, 0},
+        {"gray16.pgm", "u16", {4001}, 0},
+        {"turned.png", "u8", {17}, 0},
+        {"turned.tif", "u8", {17}, 0},
+        {"turned2.jpg", "u8", {17}, 1},
+        {"turned3.jpg", "u8", {17}, 1},
+        {"turned4.jpg", "u8", {17}, 1},
+        {"turned5.jpg", "u8", {17}, 1},
+        {"turned6.jpg", "u8", {17}, 1},
+        {"turned7.jpg", "u8", {17}, 1},
+        {"turned8.jpg", "u8", {17}, 1},
     };
     for (size_t i = 0; i < LENGTH(files); i++) {
         HostArray picture =
@@ -85,6 +111,10 @@ static void reads_pictures(void **state) {
     }
     HostArray bits = load(*state, "one_bit.png", "u8[3, 5]").array;
     assert_string_equal(elements_text(*state, &bits, 3, 4), "255 0 255 0");
+    bits = load(*state, "one_bit.tif", "u8[3, 5]").array;
+    assert_string_equal(elements_text(*state, &bits, 3, 4), "255 0 255 0");
+    HostArray tiles = load(*state, "tiles.tif", "i16[20, 35]").array;
+    for (int k = 0; k < 20 * 35; k++) assert_true(get_lane(&tiles, k) == k - 100);
 }
 
 static void refuses_bad_files(void **state) {
@@ -100,7 +130,12 @@ static void refuses_bad_files(void **state) {
         {"complex.npy", "dtype is \"<c8\""},
         {"objects.npy", "dtype is \"|O\""},
         {"records.npy", "records"},
-        {"make.py", "not a PNG, JPEG or .npy"},
+        {"damaged.jpg", "Corrupt JPEG data"},
+        {"cmyk.tif", "CMYK"},
+        {"pages.tif", "several pages"},
+        {"truncated.tif", "cannot be decoded as a TIFF"},
+        {"gray.gif", "its format is image/gif, and kspec reads PNG"},
+        {"gray.webp", "image/webp"},
         {"none.png", "No such file"},
         {".", "Is a directory"},
     };
@@ -120,15 +155,14 @@ static size_t read_bytes(const char *path, char bytes[BUFSIZ]) {
     return length;
 }
 
-/* The last two bytes of a JPEG only mark its end. */
+/* The last byte of this BMP only pads a row. */
 static void refuses_a_file_cut_anywhere(void **state) {
     static const struct {
         const char *path, *(*read)(Reading *);
         size_t spare;
-    } files[] = {{"fortran.npy", read_npy, 0},
-                 {"interlaced.png", read_png, 0},
-                 {"Colour.JPEG", read_jpeg, 2},
-                 {"progressive.jpg", read_jpeg, 0}};
+    } files[] = {{"fortran.npy", read_npy, 0},  {"interlaced.png", read_png, 0},
+                 {"Colour.JPEG", read_jpeg, 0}, {"rgb.ppm", read_netpbm, 0},
+                 {"rgb.bmp", read_bmp, 1},      {"progressive.jpg", read_jpeg, 0}};
     for (size_t i = 0; i < LENGTH(files); i++) {
         char bytes[BUFSIZ];
         for (size_t length = read_bytes(files[i].path, bytes) - files[i].spare; --length;) {
@@ -171,9 +205,14 @@ static void converts_only_without_loss(void **state) {
         {"big_fortran.npy", {KSPEC_U8, 4, 2, 0}, "u8x4[2, 3] (4, 5, 6, 7)"},
         {"little.npy", {KSPEC_I32, 3, 2, 0}, "needs 3 axes, ending in the 3 lanes of i32x3"},
         {"little.npy", {KSPEC_I32, 1, 1, 0}, "holds i32[2, 3, 4], but the parameter needs 1 axis"},
-        {"tenths.npy",
+        {"tenths.npy", {KSPEC_F32, 1, 1, 0}, "f32[2] 0.1"},
+        {"vast.npy",
          {KSPEC_F32, 1, 1, 0},
-         "holds f64, and the parameter's f32 would change the value 0.1"},
+         "holds f64, and the parameter's f32 would change the value 1e+39"},
+        {"double.tif", {KSPEC_F32, 2, 2, 0}, "f32x2[3, 5] (0.1, 1)"},
+        {"float.tif", {KSPEC_U16, 2, 2, 0}, "u16x2[3, 5] (300, 65535)"},
+        {"float.tif", {KSPEC_U8, 1, 2, 0}, "is f32 (gray), and the parameter's u8 would lose some"},
+        {"tiles.tif", {KSPEC_F32, 1, 2, 0}, "f32[20, 35] -99"},
         {"single.npy", {KSPEC_F64, 1, 0, 0}, "would change the value 18446744073709551615"},
         {"half_edges.npy", {KSPEC_I32, 1, 1, 0}, "would change the value -0.5"},
     };

@@ -8,7 +8,7 @@ static const Command commands[] = {
     {"devices", "", "list each device, its limits and features, and the default", "",
      "kspec devices", "", list_devices},
     {"run", "SPEC [OP] [NAME=VALUE]...", "run an op on files, and write or show its results",
-     "An input    a PNG, JPEG or .npy file; numbers, as in v=1,2,3; zeros; or random\n"
+     "An input    a picture, .npy or CSV file; numbers, as in v=1,2,3; zeros; or random\n"
      "An output   a .png, .npy, .csv or .svg file; with none it is shown in the terminal\n"
      "An inout    its input, and then again for the output: v=before.npy v=after.npy\n"
      "A scalar    a number, or one for each lane: gain=1.5 tint=255,200,120\n"

@@ -6,6 +6,7 @@
 #include "workbench/job.h"
 #include "workbench/show/chart.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef enum Format { FORMAT_UNKNOWN = -1, FORMAT_PNG, FORMAT_NPY, FORMAT_CSV, FORMAT_SVG } Format;
@@ -72,7 +73,9 @@ static const char *draft_output(const Job *job, const Argument *argument, Drafts
     case FORMAT_PNG: problem = write_picture(arena, file, argument); break;
     case FORMAT_NPY: write_npy(arena, file, &argument->values); break;
     case FORMAT_CSV: write_csv(file, &argument->values); break;
-    default: write_svg(arena, file, chart_of(job, argument));
+    default:
+        if (lane_count(&argument->values)) write_svg(arena, file, chart_of(job, argument));
+        else problem = "a chart cannot be empty";
     }
     const char *unwritten = close_draft(file);
     return problem ? problem : unwritten;
@@ -86,6 +89,39 @@ static bool write_outputs(Job *job) {
         drafted = !argument->output || is_fine(job, argument, draft_output(job, argument, &drafts));
     const char *problem = finish_drafts(&drafts, drafted);
     return problem ? complain(job->workbench, RESULT_MISUSE, "%s", problem) : drafted;
+}
+
+static uint64_t count_points(const Compiled *compiled, const Pass *pass) {
+    const OpPlan *plan = compiled->plan;
+    int index = 0;
+    while (plan->op->passes.items[index] != pass) index++;
+    uint64_t points = 1;
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const char *bound = plan->bounds[index][axis];
+        int64_t length = strtoll(bound, NULL, 10);
+        for (int i = 0; i < plan->checks.count; i++) {
+            Step check = plan->checks.items[i];
+            if ((check.action == KSPEC_SIZE || check.action == KSPEC_LET) &&
+                equal(check.name, bound))
+                length = compiled->checks[i].values[0].integer;
+        }
+        points *= length > 0 ? (uint64_t)length : 0;
+    }
+    return points;
+}
+
+/* Cuts a list to the values that it was fed. */
+static bool trim_list(Job *job, Argument *list) {
+    uint64_t fed = count_points(job->compiled, list->array->feeder);
+    for (int i = 0; list->array->count && i < job->count; i++)
+        if (job->arguments[i].array == list->array->count)
+            fed = (uint64_t)get_lane(&job->arguments[i].values, 0);
+    if (fed > list->values.shape[0])
+        return complain(job->workbench, RESULT_FAULT,
+                        "the list '%s' was fed %llu values, but has room for only %zu", list->name,
+                        (unsigned long long)fed, list->values.shape[0]);
+    list->values.shape[0] = (size_t)fed;
+    return true;
 }
 
 static bool run_job(Job *job) {
@@ -103,6 +139,10 @@ static bool run_job(Job *job) {
     for (Argument *argument = job->arguments; argument < end; argument++)
         if (is_result(argument) &&
             !succeeded(workbench, kspec_array_read(&argument->on_device, argument->values.data)))
+            return false;
+    for (Argument *argument = job->arguments; argument < end; argument++)
+        if (is_result(argument) && argument->array->reducer == REDUCER_LIST &&
+            !trim_list(job, argument))
             return false;
     if (!write_outputs(job)) return false;
     for (const Argument *argument = job->arguments; argument < end; argument++) {

@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+/* An f64 is rounded to an f32, as typed digits are, unless it is too large for one. */
+static bool put_converted(HostArray *to, size_t index, const HostArray *from, Lane value) {
+    bool rounds =
+        holds_floats(from->type) && to->type.scalar == KSPEC_F32 && isfinite((float)value);
+    return put_exactly(to, index, rounds ? (float)value : value);
+}
+
 static const char *convert_array(Arena *arena, const HostArray *from, HostArray *to) {
     kspec_type type = to->type;
     int rank = type.rank + (type.lanes > 1);
@@ -18,7 +25,7 @@ static const char *convert_array(Arena *arena, const HostArray *from, HostArray 
     if (from->type.scalar == type.scalar) return NULL;
     allocate_lanes(arena, to);
     for (size_t i = 0, count = lane_count(to); i < count; i++)
-        if (!put_exactly(to, i, get_lane(from, i)))
+        if (!put_converted(to, i, from, get_lane(from, i)))
             return format(arena,
                           "it holds %s, and the parameter's %s would change the value %s; convert "
                           "it first, as with NumPy's astype",
@@ -29,19 +36,26 @@ static const char *convert_array(Arena *arena, const HostArray *from, HostArray 
 
 static bool has_alpha(int channels) { return channels % 2 == 0; }
 
-/* Returns what would be lost, or NULL. */
+static Lane full_level(kspec_type type) { return holds_floats(type) ? 1 : greatest_lane(type); }
+
+/* Returns what would be lost, or NULL. Samples of u8 and u16 are levels, and others are numbers. */
 static const char *convert_pixel(const HostArray *from, HostArray *to, size_t pixel) {
     int have = from->type.lanes, want = to->type.lanes;
-    Lane full = greatest_lane(from->type), rgba[4];
+    bool are_levels = from->type.scalar <= KSPEC_U16;
+    Lane full = full_level(from->type), rgba[4];
     for (int i = 0; i < 3; i++) rgba[i] = get_lane(from, pixel * have + (have > 2 ? i : 0));
-    rgba[3] = has_alpha(have) ? get_lane(from, pixel * have + have - 1) : full;
-    if (want < 3 && (rgba[0] != rgba[1] || rgba[0] != rgba[2])) return "its colour";
-    if (!has_alpha(want) && rgba[3] != full) return "its transparency";
+    rgba[3] = has_alpha(have) ? get_lane(from, pixel * have + have - 1)
+              : are_levels    ? full
+                              : full_level(to->type);
+    if (want < 3 && have > 2 && (rgba[0] != rgba[1] || rgba[0] != rgba[2])) return "its colour";
+    if (!has_alpha(want) && has_alpha(have) && rgba[3] != full) return "its transparency";
     for (int i = 0; i < want; i++) {
         Lane value = rgba[want == 2 && i ? 3 : i];
-        if (to->type.scalar <= KSPEC_U16) value = value * greatest_lane(to->type) / full;
-        if (holds_floats(to->type)) put_lane(to, pixel * want + i, (double)value / (double)full);
-        else if (!put_exactly(to, pixel * want + i, value)) return "some of its values";
+        if (are_levels && to->type.scalar <= KSPEC_U16)
+            value = value * greatest_lane(to->type) / full;
+        if (are_levels && holds_floats(to->type))
+            put_lane(to, pixel * want + i, (double)value / (double)full);
+        else if (!put_converted(to, pixel * want + i, from, value)) return "some of its values";
     }
     return NULL;
 }
@@ -86,7 +100,31 @@ static const char *fit_picture(const Reading *reading, const Array *parameter, H
     return problem;
 }
 
+/* As `write_csv` lays an array out. One axis may also be a single row. */
+static const char *fit_table(Arena *arena, const HostArray *table, HostArray *to) {
+    size_t rows = table->shape[0], columns = table->shape[1], lanes = to->type.lanes;
+    int rank = to->type.rank, open = 0;
+    bool fits = columns % lanes == 0 &&
+                (rank > 1 || (rank ? rows == 1 || columns == lanes : rows * columns == lanes));
+    to->data = table->data;
+    if (rank) to->shape[rank - 1] = (rank > 1 ? columns : rows * columns) / lanes;
+    if (rank == 2) to->shape[0] = rows;
+    for (int axis = 0; rank > 2 && axis < rank - 1; axis++)
+        if (to->shape[axis]) rows /= to->shape[axis];
+    for (int axis = 0; axis < rank - 1; axis++)
+        if (!to->shape[axis] && !open++) to->shape[axis] = rows;
+    if (open > 1)
+        return "its rows stand for several axes; give their sizes before the file, as in h=480";
+    if (fits && lane_count(to) == lane_count(table)) return NULL;
+    return format(
+        arena, "its %zu row%s of %zu number%s cannot fill the parameter's %d ax%cs of %s%s",
+        table->shape[0], plural((long long)table->shape[0]), columns, plural((long long)columns),
+        rank, rank == 1 ? 'i' : 'e', element_text(arena, to->type),
+        rank == 1 && columns == 2 ? "; if its commas are decimal marks, save it with points" : "");
+}
+
 const char *convert_input(const Reading *reading, const Array *parameter, HostArray *values) {
+    if (reading->is_table) return fit_table(reading->arena, &reading->array, values);
     return reading->is_picture ? fit_picture(reading, parameter, values)
                                : convert_array(reading->arena, &reading->array, values);
 }

@@ -5,7 +5,8 @@
 #include "ir/ir.h"
 #include "workbench/files/formats.h"
 
-/* Gives `values`, which has the parameter's type, its shape and data, if nothing is lost. */
+/* Gives `values`, which has the parameter's type, its shape and data, if nothing is lost but the
+ * last digits of an f64. Its shape holds the extents that are known, and 0 for the others. */
 const char *convert_input(const Reading *reading, const Array *parameter, HostArray *values);
 
 /* The rows, columns and channels of a result, seen as a picture. */

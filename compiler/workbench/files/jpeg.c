@@ -1,4 +1,4 @@
-/* JPEG, through libjpeg. Pixels are kept as stored: an Exif orientation is not applied. */
+/* JPEG, through libjpeg. */
 #include "workbench/files/formats.h"
 
 #include <jpeglib.h>
@@ -16,18 +16,22 @@ typedef struct Decoder {
 
 static void on_error(j_common_ptr jpeg) { longjmp(((Decoder *)jpeg)->escape, 1); }
 
-/* Where data is missing or corrupt, libjpeg only warns, and makes pixels up. */
+/* Where data is missing or corrupt, libjpeg only warns, and makes pixels up. Two of its warnings
+ * are of fields that it does not use. */
 static void on_message(j_common_ptr jpeg, int level) {
     int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
-        on_error(jpeg);
+    if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL) on_error(jpeg);
 }
 
 static const char *decode(Reading *reading, j_decompress_ptr jpeg) {
     jpeg_create_decompress(jpeg);
     jpeg_stdio_src(jpeg, reading->file);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 1, UINT16_MAX);
     jpeg_read_header(jpeg, TRUE);
+    int orientation = 0;
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !orientation;
+         marker = marker->next)
+        orientation = exif_orientation(marker->data, marker->data_length);
     if (jpeg->out_color_space != JCS_GRAYSCALE && jpeg->out_color_space != JCS_RGB)
         return "it is neither gray nor RGB; convert a CMYK picture to RGB first";
     const char *problem = begin_picture(reading, KSPEC_U8, jpeg->num_components, jpeg->image_height,
@@ -38,6 +42,8 @@ static const char *decode(Reading *reading, j_decompress_ptr jpeg) {
     while (jpeg->output_scanline < jpeg->output_height)
         jpeg_read_scanlines(jpeg, &(JSAMPROW){reading->array.data + jpeg->output_scanline * pitch},
                             1);
+    jpeg_finish_decompress(jpeg); /* damage may show only as bytes that are left over */
+    turn_upright(reading, orientation);
     return NULL;
 }
 

@@ -36,7 +36,15 @@ static const char *decode(Reading *reading, png_structp png, png_infop info) {
     if (png_get_rowbytes(png, info) != pitch) png_error(png, "its rows have an unexpected length");
     for (size_t y = 0; y < rows * (size_t)passes; y++)
         png_read_row(png, reading->array.data + y % rows * pitch, NULL);
-    png_read_end(png, NULL);
+    png_read_end(png, info);
+    png_bytep exif = NULL;
+    png_uint_32 length = 0;
+    if (png_get_eXIf_1(png, info, &length, &exif)) {
+        Text marker = {.arena = reading->arena};
+        append_bytes(&marker, "Exif\0\0", 6);
+        append_bytes(&marker, (const char *)exif, length);
+        turn_upright(reading, exif_orientation((unsigned char *)marker.data, marker.length));
+    }
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "workbench/trial/host_array.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -76,6 +77,14 @@ bool put_exactly(HostArray *array, size_t index, Lane value) {
     if (!in_range && (isfinite(value) || !holds_floats(array->type))) return false;
     put_lane(array, index, value);
     return isnan(value) || get_lane(array, index) == value;
+}
+
+bool put_digits(HostArray *array, size_t index, const char *text, char **end) {
+    errno = 0;
+    Lane value = array->type.scalar == KSPEC_F32   ? strtof(text, end)
+                 : array->type.scalar == KSPEC_F64 ? strtod(text, end)
+                                                   : strtold(text, end);
+    return !(errno && isinf(value)) && put_exactly(array, index, value);
 }
 
 LaneText lane_text(kspec_type type, Lane value) {

@@ -38,6 +38,9 @@ Lane get_lane(const HostArray *array, size_t index);
 void put_lane(HostArray *array, size_t index, Lane value);
 /* False if the type does not hold exactly this value. */
 bool put_exactly(HostArray *array, size_t index, Lane value);
+/* The same for the number that `text` starts with, but a float is rounded, once, from its digits.
+ */
+bool put_digits(HostArray *array, size_t index, const char *text, char **end);
 
 /* The fewest digits that give the value back. */
 LaneText lane_text(kspec_type type, Lane value);
