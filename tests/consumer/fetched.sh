@@ -9,11 +9,11 @@ quietly git -C sources add .
 quietly git -C sources -c user.name=Test -c user.email=test@example.invalid commit -m Release
 quietly git -C sources tag release
 
-build_project build -G Ninja "-DKERNSPEC_URL=file://$work/sources"
+build_project build -G Ninja "-DKERNSPEC_URL=file://$work/sources" -DCMAKE_UNITY_BUILD=ON
 
 quietly cmake --install build --prefix "$work/prefix"
 [ ! -e prefix ] || fail "Kernspec added itself to the user's installation"
-quietly ninja -C build -t commands CMakeFiles/from_c.dir/main.c.o
-flags=$(grep 'from_c\.dir' "$log")
+quietly ninja -C build -t commands from_c
+flags=$(grep -e "-o CMakeFiles/from_c\.dir" "$log")
 case $flags in *-Wall*) fail "Kernspec's warning flags reached the user's sources" ;; esac
 case $flags in *-ffp-contract=off*) ;; *) fail "the user's C is compiled without -ffp-contract=off" ;; esac
