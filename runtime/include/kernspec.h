@@ -31,7 +31,7 @@ extern "C" {
 
 typedef enum kspec_status {
     KSPEC_OK = 0,
-    KSPEC_NO_DEVICE = 1, /* no driver, or no device matches */
+    KSPEC_NO_DEVICE = 1, /* no driver, no usable device matches, or the process is a fork */
     KSPEC_BAD_ARGUMENT = 2,
     KSPEC_BAD_SHAPE = 3, /* a wrong extent, or a size that overflows or leaves its buffer */
     KSPEC_OVERLAP = 4,
@@ -57,6 +57,7 @@ typedef struct kspec_device_info {
     char name[256], platform[256], driver[256];
     int is_gpu, is_cpu;
     int has_f64, has_images, has_64_bit_atomics, rounds_division_correctly, shares_host_memory;
+    int is_usable; /* if not, other fields may be zero, and `kspec_open` says why */
     uint64_t compute_units, group_limit, local_memory, global_memory, largest_buffer;
 } kspec_device_info;
 
@@ -69,6 +70,8 @@ KSPEC_API kspec_status kspec_list_devices(kspec_device_info *devices, size_t cap
 KSPEC_API kspec_status kspec_open(kspec_context **context, const char *device);
 /* Works on an existing queue, which it retains. */
 KSPEC_API kspec_status kspec_adopt(kspec_context **context, cl_command_queue queue);
+/* Waits for the default queue. Once a command has failed, this and all that waits or launches on
+ * the context reports it. */
 KSPEC_API kspec_status kspec_finish(kspec_context *context);
 /* Arrays that are not yet freed keep the context alive. */
 KSPEC_API void kspec_close(kspec_context *context);
@@ -79,6 +82,8 @@ KSPEC_API cl_context kspec_context_handle(const kspec_context *context);
 KSPEC_API cl_command_queue kspec_context_queue(const kspec_context *context);
 /* Device memory that the context holds for temps and partial results. */
 KSPEC_API size_t kspec_scratch_bytes(kspec_context *context);
+/* Gives it back to the driver, which frees each part once the launches that use it have ended. */
+KSPEC_API void kspec_scratch_trim(kspec_context *context);
 
 /* Host memory that transfers at the link's full speed. It keeps the context alive. */
 KSPEC_API kspec_status kspec_pinned_new(kspec_context *context, void **memory, size_t bytes);
@@ -144,8 +149,9 @@ typedef struct kspec_array {
     kspec_type type;
     int owns;
     cl_mem_flags flags;
-    cl_mem root; /* the buffer that `memory` is part of, or NULL for host memory */
-    size_t origin; /* where `memory` starts in `root`, or its host address */
+    cl_mem root; /* the buffer that `memory` is part of, or NULL for a view of host memory */
+    size_t origin; /* aligned as `memory` is on the device; with no `root`, the host address */
+    size_t host; /* with CL_MEM_USE_HOST_PTR, `host + origin` is the host address of `memory` */
 } kspec_array;
 
 KSPEC_API kspec_status kspec_array_new(kspec_context *context, kspec_array *array, kspec_type type,

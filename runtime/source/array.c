@@ -1,6 +1,8 @@
 /* Makes, wraps, slices and frees arrays. */
 #include "array.h"
 
+#include "probe.h"
+
 kspec_status kspec_buffer_new(kspec_context *context, cl_mem_flags flags, size_t bytes, void *host,
                               cl_mem *buffer) {
     *buffer = NULL;
@@ -15,7 +17,7 @@ kspec_status kspec_buffer_new(kspec_context *context, cl_mem_flags flags, size_t
 
 kspec_status kspec_array_check(const kspec_array *array) {
     return array && array->context
-               ? KSPEC_OK
+               ? kspec_check_process()
                : FAIL(KSPEC_BAD_ARGUMENT, "the array was never made, or has been freed");
 }
 
@@ -23,7 +25,7 @@ static kspec_status start(const kspec_context *context, kspec_array *array) {
     if (!array)
         return FAIL(KSPEC_BAD_ARGUMENT, "there is nowhere to put the array: its pointer is NULL");
     *array = (kspec_array){0};
-    return context ? KSPEC_OK
+    return context ? kspec_check_process()
                    : FAIL(KSPEC_BAD_ARGUMENT, "an array needs a context, but was given NULL");
 }
 
@@ -62,8 +64,18 @@ static kspec_status find_root(kspec_array *array) {
     if (!array->root) array->root = array->memory;
     if (array->flags & CL_MEM_USE_HOST_PTR)
         TRY(query(array->root, CL_MEM_HOST_PTR, sizeof host, &host));
-    if (host) array->root = NULL;
-    array->origin += (uintptr_t)host;
+    array->host = (uintptr_t)host;
+    return KSPEC_OK;
+}
+
+/* A buffer's own memory is aligned for every type, but the host's may not be. */
+static kspec_status find_alignment(kspec_context *context, kspec_array *array) {
+    size_t widest = widest_alignment(array->type);
+    if (array->host % widest == 0) return KSPEC_OK;
+    cl_ulong address = 0;
+    TRY(kspec_probe_address(context, array->root, &address));
+    array->origin += address % widest;
+    array->host -= address % widest;
     return KSPEC_OK;
 }
 
@@ -106,7 +118,10 @@ kspec_status kspec_array_wrap(kspec_context *context, kspec_array *array, kspec_
                        type.is_image ? NULL : byte_strides));
     if (!memory && (type.is_image || kspec_view_span(&made)))
         return FAIL(KSPEC_BAD_ARGUMENT, "the memory object is NULL");
-    if (memory && !type.is_image) TRY(check_room(&made));
+    if (memory && !type.is_image) {
+        TRY(find_alignment(context, &made));
+        TRY(check_room(&made));
+    }
     if (memory) TRY(kspec_opencl(clRetainMemObject(memory), "retain the memory object"));
     take_ownership(context, &made);
     *array = made;
@@ -143,7 +158,9 @@ kspec_status kspec_array_slice(kspec_array *part, const kspec_array *whole, cons
 
 void kspec_array_free(kspec_array *array) {
     if (!array || !array->owns) return;
-    if (array->memory) clReleaseMemObject(array->memory);
-    kspec_release(array->context);
+    if (!kspec_is_forked()) {
+        if (array->memory) clReleaseMemObject(array->memory);
+        kspec_release(array->context);
+    }
     *array = (kspec_array){0};
 }

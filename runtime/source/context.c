@@ -3,6 +3,7 @@
 #include "edges.h"
 #include "nvidia.h"
 #include "pinned.h"
+#include "probe.h"
 #include "profile.h"
 #include "program.h"
 #include "scratch.h"
@@ -53,7 +54,7 @@ static kspec_status adopt_queue(kspec_context *context, cl_command_queue queue) 
     context->handle = handle;
     TRY(kspec_opencl(clRetainCommandQueue(queue), "retain the queue"));
     context->queue = queue;
-    return kspec_describe_device(device, &context->device);
+    return kspec_blame(kspec_describe_device(device, &context->device), "the queue's device");
 }
 
 static kspec_status create(kspec_context **result, bool adopted, const char *device,
@@ -61,13 +62,17 @@ static kspec_status create(kspec_context **result, bool adopted, const char *dev
     if (!result)
         return FAIL(KSPEC_BAD_ARGUMENT, "there is nowhere to put the context: its pointer is NULL");
     *result = NULL;
+    TRY(kspec_enter_opencl());
     kspec_context *context = calloc(1, sizeof *context);
     if (!context) return NO_MEMORY();
     lock_create(&context->lock);
     lock_create(&context->staging_lock);
+    lock_create(&context->probe_lock);
+    condition_create(&context->built);
     context->references = 1;
     context->adopted = adopted;
-    kspec_status status = adopted ? adopt_queue(context, queue) : open_device(context, device);
+    kspec_status status = kspec_watch_start(&context->watch);
+    if (!status) status = adopted ? adopt_queue(context, queue) : open_device(context, device);
     if (!status)
         status =
             kspec_opencl(kspec_nvidia_generation(&context->device, &context->nvidia_generation),
@@ -86,13 +91,31 @@ kspec_status kspec_adopt(kspec_context **context, cl_command_queue queue) {
     return create(context, true, NULL, queue);
 }
 
+kspec_status kspec_context_check(const kspec_context *context, const char *function) {
+    if (!context) return FAIL(KSPEC_BAD_ARGUMENT, "%s was given no context", function);
+    return kspec_check_process();
+}
+
+kspec_status kspec_wait(kspec_context *context, const char *action) {
+    cl_int code = clFinish(context->queue);
+    TRY(kspec_watch_check(&context->watch));
+    return kspec_opencl(code, action);
+}
+
 kspec_status kspec_finish(kspec_context *context) {
-    if (!context) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_finish was given no context");
-    return kspec_opencl(clFinish(context->queue), "finish the queue's work");
+    TRY(kspec_context_check(context, "kspec_finish"));
+    /* Rusticl 22.3's clFinish waits only if the last command has not been flushed yet. */
+    if (!context->nvidia_generation) {
+        cl_event marker = NULL;
+        TRY(kspec_opencl(clEnqueueMarkerWithWaitList(context->queue, 0, NULL, &marker),
+                         "enqueue a marker"));
+        TRY(kspec_watch_add(&context->watch, marker));
+    }
+    return kspec_wait(context, "finish the queue's work");
 }
 
 void kspec_close(kspec_context *context) {
-    if (!context) return;
+    if (!context || kspec_is_forked()) return;
     if (context->prints_profile) kspec_profile_print(context);
     kspec_release(context);
 }
@@ -116,10 +139,14 @@ void kspec_release(kspec_context *context) {
     kspec_loaded_free(context);
     kspec_scratch_free(context);
     kspec_edges_free(context);
+    kspec_probe_free(context);
+    kspec_watch_free(&context->watch);
     if (context->queue) clReleaseCommandQueue(context->queue);
     if (context->handle) clReleaseContext(context->handle);
     lock_destroy(&context->lock);
     lock_destroy(&context->staging_lock);
+    lock_destroy(&context->probe_lock);
+    condition_destroy(&context->built);
     free(context);
 }
 

@@ -4,6 +4,8 @@
 
 #include "error.h"
 #include "lock.h"
+#include "process.h"
+#include "watch.h"
 
 struct kspec_context {
     cl_context handle;
@@ -14,23 +16,35 @@ struct kspec_context {
     bool cpu_family, adopted, profiling, prints_profile;
 
     Lock lock;
+    Condition built; /* a build, which runs without the lock, has ended */
     size_t references;
     struct Loaded *loaded; /* ops that have been launched */
-    struct Block *scratch;
+    struct Block *scratch; /* the latest used first */
+    uint64_t scratch_launches;
+    bool queues_share_scratch;
     struct Edges *edges;
     struct Pinned *pinned;
     struct Timed *timed, *latest_timed; /* launches whose times are not yet in */
 
     Lock staging_lock;
     struct Pinned *staging;
+
+    Lock probe_lock;
+    struct Probe *probe;
+
+    Watch watch;
 };
 
+/* Refuses a context that is NULL, or that came through a fork. */
+kspec_status kspec_context_check(const kspec_context *context, const char *function);
+/* Waits for the default queue, and reports any command that has failed. */
+kspec_status kspec_wait(kspec_context *context, const char *action);
 void kspec_retain(kspec_context *context);
 void kspec_release(kspec_context *context);
 kspec_status kspec_describe_queue(cl_command_queue queue, cl_context *handle, cl_device_id *device,
                                   cl_command_queue_properties *properties);
 
-/* device.c */
+/* device.c. Describing refuses a device that cannot run kernels. */
 kspec_status kspec_describe_device(cl_device_id device, kspec_device_info *info);
 kspec_status kspec_choose_device(const char *wish, kspec_device_info *info);
 

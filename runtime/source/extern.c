@@ -75,10 +75,34 @@ static kspec_status cut_buffer(const Launch *launch, const kspec_array *view, cl
     return kspec_opencl(code, "create a sub-buffer");
 }
 
-static kspec_status set_parameter(const Launch *launch, cl_kernel kernel, int index, cl_mem *part) {
+/* A slice at the start of its buffer is cut too if another lies further on, because OpenCL leaves
+ * it undefined to write a buffer beside a sub-buffer of it. For that reason, equal slices share
+ * one. */
+static kspec_status find_memory(const Launch *launch, int index, cl_mem *parts, cl_mem *memory) {
+    const kspec_op *op = launch->loaded->script.op;
+    const kspec_array *views = launch->loaded->views, *view = &views[index];
+    *memory = view->type.is_image || kspec_view_span(view) ? view->memory : NULL;
+    if (!*memory || view->type.is_image) return KSPEC_OK;
+    bool is_cut = view->offset > 0;
+    for (int i = 0; i < op->parameter_count; i++) {
+        if (!is_argument_array(&op->parameters[i]) || views[i].root != view->root) continue;
+        is_cut = is_cut || views[i].offset > 0;
+        if (!parts[i] || !kspec_same_view(&views[i], view)) continue;
+        *memory = parts[i];
+        return KSPEC_OK;
+    }
+    if (!is_cut) return KSPEC_OK;
+    TRY(cut_buffer(launch, view, &parts[index]));
+    *memory = parts[index];
+    return KSPEC_OK;
+}
+
+static kspec_status set_parameter(const Launch *launch, cl_kernel kernel, int index,
+                                  cl_mem *parts) {
     const kspec_parameter *parameter = &launch->loaded->script.op->parameters[index];
     const kspec_array *view = &launch->loaded->views[index];
     cl_ulong lanes[4] = {0}; /* OpenCL's vectors of three take the room of four */
+    cl_mem memory = NULL;
     const void *value = NULL;
     size_t size = sizeof(cl_mem);
     if (parameter->role == KSPEC_SCALAR) {
@@ -91,8 +115,8 @@ static kspec_status set_parameter(const Launch *launch, cl_kernel kernel, int in
         if (!kspec_view_is_dense(view))
             return FAIL(KSPEC_BAD_SHAPE,
                         "an extern op's array must be dense, but this one has pitched rows");
-        if (view->offset && kspec_view_span(view)) TRY(cut_buffer(launch, view, part));
-        value = *part ? part : &view->memory;
+        TRY(find_memory(launch, index, parts, &memory));
+        value = &memory;
     }
     return kspec_opencl(clSetKernelArg(kernel, (cl_uint)index, size, value), "set the argument");
 }
@@ -109,8 +133,7 @@ static kspec_status enqueue(Launch *launch, const Kernel *kernel, const Geometry
                     (unsigned long long)local_bytes, launch->context->device.name,
                     (unsigned long long)launch->context->device.local_memory);
     for (int i = 0; i < op->parameter_count; i++)
-        TRY(kspec_blame(set_parameter(launch, kernel->handle, i, &parts[i]),
-                        op->parameters[i].name));
+        TRY(kspec_blame(set_parameter(launch, kernel->handle, i, parts), op->parameters[i].name));
     if (is_empty(launch, geometry)) return KSPEC_OK;
     Chain *chain = &launch->chain;
     return kspec_chain_add(
@@ -126,6 +149,8 @@ kspec_status kspec_run_extern(Launch *launch) {
     Kernel *kernel = NULL;
     Geometry geometry;
     TRY(kspec_find_extern_kernel(launch->context, launch->loaded, &kernel));
+    launch->interrupted = !kernel;
+    if (!kernel) return KSPEC_OK;
     if (!kernel->signature_agrees) TRY(kspec_check_signature(op, kernel->handle));
     kernel->signature_agrees = true;
     if (launch->options->build_only) return KSPEC_OK;

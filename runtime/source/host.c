@@ -1,6 +1,8 @@
 /* The `_host` functions: an op on dense arrays in host memory. */
 #include "array.h"
 #include "chain.h"
+#include "pinned.h"
+#include "probe.h"
 #include "program.h"
 
 typedef struct HostCall {
@@ -11,8 +13,10 @@ typedef struct HostCall {
 } HostCall;
 
 /* A CPU device can work on the caller's memory itself. Inputs that overlap are copied, since
- * OpenCL leaves buffers over the same host memory undefined. */
+ * OpenCL leaves buffers over the same host memory undefined. So is a small array whose alignment
+ * the device would have to be asked for. */
 static bool can_share(const HostCall *call, int index) {
+    enum { WORTH_PROBING = 1 << 20 };
     const kspec_array *view = &call->views[index];
     const kspec_device_info *device = &call->context->device;
     for (int i = 0; i < call->op->parameter_count; i++)
@@ -20,7 +24,9 @@ static bool can_share(const HostCall *call, int index) {
             kspec_views_overlap(view, &call->views[i]) && !kspec_same_view(view, &call->views[i]))
             return false;
     return device->is_cpu && !device->is_gpu && !view->type.is_image && kspec_view_span(view) &&
-           view->origin % kspec_scalar_size(view->type) == 0;
+           view->origin % kspec_scalar_size(view->type) == 0 &&
+           (view->origin % widest_alignment(view->type) == 0 ||
+            kspec_view_span(view) >= WORTH_PROBING);
 }
 
 static kspec_status share(HostCall *call, int index) {
@@ -46,13 +52,9 @@ static kspec_status share(HostCall *call, int index) {
 
 /* Mapping is how OpenCL promises that shared memory is up to date. */
 static kspec_status synchronize(const kspec_array *array) {
-    cl_command_queue queue = array->context->queue;
-    cl_int code = CL_SUCCESS;
-    void *mapped = clEnqueueMapBuffer(queue, array->memory, CL_TRUE, CL_MAP_READ, 0,
-                                      kspec_view_span(array), 0, NULL, NULL, &code);
-    if (code == CL_SUCCESS)
-        code = clEnqueueUnmapMemObject(queue, array->memory, mapped, 0, NULL, NULL);
-    return kspec_opencl(code, "map a result");
+    void *mapped = NULL;
+    TRY(kspec_map(array->context, array->memory, CL_MAP_READ, kspec_view_span(array), &mapped));
+    return kspec_unmap(array->context, array->memory, mapped);
 }
 
 static kspec_status upload_run_download(HostCall *call) {
@@ -85,6 +87,7 @@ static kspec_status upload_run_download(HostCall *call) {
 
 static kspec_status check_on_host(HostCall *call, const size_t *sizes) {
     if (!call->context) return FAIL(KSPEC_BAD_ARGUMENT, "the context is NULL");
+    TRY(kspec_check_process());
     Loaded *loaded = NULL;
     lock_acquire(&call->context->lock);
     kspec_status status = kspec_load(call->context, call->op, &loaded);
@@ -103,7 +106,8 @@ kspec_status kspec_run_host(const kspec_op *op, kspec_context *context,
     HostCall call = {.op = op, .context = context, .arguments = arguments};
     TRY(kspec_blame(check_on_host(&call, sizes), op->name));
     kspec_status status = upload_run_download(&call);
-    cl_int code = clFinish(context->queue);
+    if (status) clFinish(context->queue); /* what was enqueued still uses the caller's memory */
+    else status = kspec_blame(kspec_wait(context, "finish its work"), op->name);
     for (int i = 0; i < op->parameter_count; i++) kspec_array_free(&call.arrays[i]);
-    return status ? status : kspec_blame(kspec_opencl(code, "finish its work"), op->name);
+    return status;
 }

@@ -54,10 +54,15 @@ static int64_t last_index(const kspec_array *view, int axis) {
     return (int64_t)view->shape[axis] - 1;
 }
 
-static size_t start_of(const kspec_array *view) { return view->origin + view->offset; }
+static size_t start_of(const kspec_array *view) { return view->host + view->origin + view->offset; }
+
+/* Whether their starts count from the same place: one buffer's start, or the host's address 0. */
+static bool same_space(const kspec_array *left, const kspec_array *right) {
+    return left->root == right->root || (left->host && right->host);
+}
 
 bool kspec_same_view(const kspec_array *left, const kspec_array *right) {
-    if (left->root != right->root || start_of(left) != start_of(right) ||
+    if (!same_space(left, right) || start_of(left) != start_of(right) ||
         left->type.rank != right->type.rank)
         return false;
     for (int axis = 0; axis < left->type.rank; axis++)
@@ -66,7 +71,7 @@ bool kspec_same_view(const kspec_array *left, const kspec_array *right) {
 }
 
 bool kspec_views_overlap(const kspec_array *left, const kspec_array *right) {
-    if (left->root != right->root) return false;
+    if (!same_space(left, right)) return false;
     size_t left_span = kspec_view_span(left), right_span = kspec_view_span(right);
     if (!left_span || !right_span || start_of(left) + left_span <= start_of(right) ||
         start_of(right) + right_span <= start_of(left))

@@ -5,27 +5,46 @@
 
 #include <stdlib.h>
 
+kspec_status kspec_map(kspec_context *context, cl_mem buffer, cl_map_flags access, size_t bytes,
+                       void **address) {
+    cl_int code = CL_SUCCESS;
+    cl_event event = NULL;
+    *address = clEnqueueMapBuffer(context->queue, buffer, CL_TRUE, access, 0, bytes, 0, NULL,
+                                  &event, &code);
+    TRY(kspec_opencl(code, "map a buffer"));
+    kspec_status status = kspec_watch_add(&context->watch, event);
+    if (!status) status = kspec_watch_check(&context->watch);
+    if (status) kspec_unmap(context, buffer, *address);
+    return status;
+}
+
+kspec_status kspec_unmap(kspec_context *context, cl_mem buffer, void *address) {
+    cl_event event = NULL;
+    TRY(kspec_order_queue(context));
+    TRY(kspec_opencl(clEnqueueUnmapMemObject(context->queue, buffer, address, 0, NULL, &event),
+                     "unmap a buffer"));
+    return kspec_watch_add(&context->watch, event);
+}
+
 kspec_status kspec_pin(kspec_context *context, size_t bytes, Pinned **result) {
     Pinned *pinned = calloc(1, sizeof *pinned);
     if (!pinned) return NO_MEMORY();
     pinned->bytes = bytes ? bytes : 1;
-    cl_int code = CL_SUCCESS;
+    void *address = NULL;
     kspec_status status =
         kspec_buffer_new(context, CL_MEM_ALLOC_HOST_PTR, pinned->bytes, NULL, &pinned->buffer);
     if (!status)
-        pinned->address =
-            clEnqueueMapBuffer(context->queue, pinned->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                               0, pinned->bytes, 0, NULL, NULL, &code);
-    if (!status) status = kspec_opencl(code, "map pinned memory");
+        status =
+            kspec_map(context, pinned->buffer, CL_MAP_READ | CL_MAP_WRITE, pinned->bytes, &address);
+    pinned->address = address;
     if (status && pinned->buffer) clReleaseMemObject(pinned->buffer);
     if (status) free(pinned);
     else *result = pinned;
     return status;
 }
 
-void kspec_unpin(const kspec_context *context, Pinned *pinned) {
-    kspec_order_queue(context);
-    clEnqueueUnmapMemObject(context->queue, pinned->buffer, pinned->address, 0, NULL, NULL);
+void kspec_unpin(kspec_context *context, Pinned *pinned) {
+    kspec_unmap(context, pinned->buffer, pinned->address);
     clReleaseMemObject(pinned->buffer);
     free(pinned);
 }
@@ -33,6 +52,7 @@ void kspec_unpin(const kspec_context *context, Pinned *pinned) {
 kspec_status kspec_pinned_new(kspec_context *context, void **memory, size_t bytes) {
     if (memory) *memory = NULL;
     if (!context || !memory) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_pinned_new was given NULL");
+    TRY(kspec_check_process());
     Pinned *pinned = NULL;
     TRY(kspec_pin(context, bytes, &pinned));
     *memory = pinned->address;
@@ -53,7 +73,7 @@ static Pinned **find(kspec_context *context, const void *address) {
 }
 
 void kspec_pinned_free(kspec_context *context, void *memory) {
-    if (!context) return;
+    if (!context || kspec_is_forked()) return;
     lock_acquire(&context->lock);
     Pinned **link = find(context, memory), *pinned = *link;
     if (pinned) *link = pinned->next;

@@ -11,8 +11,13 @@ typedef struct Pinned {
     struct Pinned *next;
 } Pinned;
 
+/* Both use the default queue, and mapping waits. */
+kspec_status kspec_map(kspec_context *context, cl_mem buffer, cl_map_flags access, size_t bytes,
+                       void **address);
+kspec_status kspec_unmap(kspec_context *context, cl_mem buffer, void *address);
+
 kspec_status kspec_pin(kspec_context *context, size_t bytes, Pinned **result);
-void kspec_unpin(const kspec_context *context, Pinned *pinned);
+void kspec_unpin(kspec_context *context, Pinned *pinned);
 /* Whether it lies in memory from `kspec_pinned_new`. */
 bool kspec_is_pinned(kspec_context *context, const void *address);
 

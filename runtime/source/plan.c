@@ -8,10 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_active_run(const Script *script, const Step *step) {
-    return step->source->action == KSPEC_RUN && step_integer(script, step, 0) > 0;
-}
-
 static size_t argument_size(const Script *script, const Step *step) {
     if (step->slot_count) return (size_t)step->slot_count * sizeof(cl_long);
     const kspec_parameter *parameter =
@@ -41,9 +37,12 @@ static kspec_status explain(kspec_status status, const Launch *launch, const Ste
 }
 
 /* A kernel's own limits show only once it is built. If it does not fit, the limits shrink. */
-static kspec_status fit_kernel(const Launch *launch, Step *run, bool *fits) {
+static kspec_status fit_kernel(Launch *launch, Step *run, bool *fits) {
     Limits *limits = &launch->loaded->limits;
-    TRY(explain(kspec_find_kernel(launch->context, launch->loaded, run), launch, run));
+    Kernel *kernel = NULL;
+    TRY(explain(kspec_find_kernel(launch->context, launch->loaded, run, &kernel), launch, run));
+    launch->interrupted = !kernel;
+    if (!kernel) return KSPEC_OK;
     uint64_t group = (uint64_t)step_integer(&launch->loaded->script, run, 1),
              room = launch->context->device.local_memory;
     bool too_wide = group > run->kernel->group_limit, too_large = run->kernel->local_memory > room;
@@ -69,18 +68,21 @@ static bool repeats_last_plan(Loaded *loaded) {
     return same;
 }
 
-static kspec_status build_kernels(const Launch *launch) {
+static kspec_status build_kernels(Launch *launch) {
     Script *script = &launch->loaded->script;
     if (repeats_last_plan(launch->loaded)) return KSPEC_OK;
     launch->loaded->is_planned = false;
     for (bool fits = false; !fits;) {
-        TRY(kspec_resolve_plan(script, launch->loaded->limits));
+        TRY(kspec_choose_plan(launch));
         fits = true;
-        for (int i = script->check_count; fits && i < script->step_count; i++)
+        for (int i = script->check_count; fits && i < script->step_count; i++) {
             if (is_active_run(script, &script->steps[i]))
                 TRY(fit_kernel(launch, &script->steps[i], &fits));
+            if (launch->interrupted) return KSPEC_OK;
+        }
     }
-    launch->loaded->is_planned = true;
+    /* The next launch may be the one that earns better kernels. */
+    launch->loaded->is_planned = launch->kernels != GENERAL;
     return KSPEC_OK;
 }
 
@@ -171,7 +173,7 @@ kspec_status kspec_run_plan(Launch *launch) {
         if (script->steps[i].source->action == KSPEC_EDGES)
             TRY(kspec_edges_get(launch->context, script, &script->steps[i]));
     TRY(build_kernels(launch));
-    if (options->build_only) return KSPEC_OK;
+    if (options->build_only || launch->interrupted) return KSPEC_OK;
     TRY(lease_scratch(launch));
     for (int i = script->check_count; i < script->step_count; i++)
         if (is_active_run(script, &script->steps[i]))

@@ -12,13 +12,14 @@ typedef struct Timed {
 } Timed;
 
 kspec_status kspec_profile_start(kspec_context *context) {
-    if (!context) return FAIL(KSPEC_BAD_ARGUMENT, "kspec_profile_start was given no context");
+    TRY(kspec_context_check(context, "kspec_profile_start"));
     if (!context->adopted && !context->profiling) {
         TRY(kspec_finish(context));
         cl_int code = CL_SUCCESS;
         cl_command_queue queue = clCreateCommandQueue(context->handle, context->device.device,
                                                       CL_QUEUE_PROFILING_ENABLE, &code);
         TRY(kspec_opencl(code, "create a profiling queue"));
+        kspec_scratch_trim(context); /* its blocks are kept for the old queue */
         clReleaseCommandQueue(context->queue);
         context->queue = queue;
         context->queue_properties = CL_QUEUE_PROFILING_ENABLE;
@@ -92,13 +93,15 @@ kspec_status kspec_profile_read(kspec_context *context, kspec_timing *timings, s
         return FAIL(KSPEC_BAD_ARGUMENT, "kspec_profile_read was given NULL");
     if (!context->profiling)
         return FAIL(KSPEC_BAD_ARGUMENT, "nothing is timed before kspec_profile_start");
+    TRY(kspec_check_process());
     wait_for_all(context);
-    for (const Loaded *loaded = context->loaded; loaded; loaded = loaded->next) {
+    kspec_status status = kspec_watch_check(&context->watch);
+    for (const Loaded *loaded = context->loaded; loaded && !status; loaded = loaded->next) {
         if (loaded->timing.calls && *count < capacity) timings[*count] = loaded->timing;
         *count += loaded->timing.calls > 0;
     }
     lock_release(&context->lock);
-    return KSPEC_OK;
+    return status;
 }
 
 void kspec_profile_print(kspec_context *context) {
@@ -114,6 +117,7 @@ void kspec_profile_print(kspec_context *context) {
     }
     if (!(context->queue_properties & CL_QUEUE_PROFILING_ENABLE))
         fputs("Launches on queues without CL_QUEUE_PROFILING_ENABLE are not timed.\n", stderr);
+    if (kspec_watch_check(&context->watch)) fprintf(stderr, "Kernspec %s.\n", kspec_last_error());
     lock_release(&context->lock);
 }
 

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_VARIANTS = 32 }; /* of one run in a plan */
+
 static kspec_status check_needs(const kspec_context *context, const kspec_op *op) {
     const kspec_device_info *device = &context->device;
     if (op->needs & KSPEC_NEEDS_F64 && !device->has_f64)
@@ -61,6 +63,8 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
     made->limits = (Limits){context->cpu_family, context->device.compute_units,
                             context->device.group_limit, context->device.local_memory};
     made->timing.op = op->name;
+    for (const kspec_step *step = op->plan; step && step->action != KSPEC_END; step++)
+        if (step->formulas && strstr(step->formulas, "$specialize")) made->can_specialize = true;
     made->views = calloc((size_t)op->parameter_count + 1, sizeof *made->views);
     made->planned =
         calloc((size_t)op->parameter_count * PARAMETER_SLOTS + 1, sizeof *made->planned);
@@ -102,73 +106,6 @@ static void append_log(const kspec_context *context, const kspec_op *op, cl_prog
     free(log);
 }
 
-/* Takes the program, and frees it on failure. */
-static kspec_status build(const kspec_context *context, Loaded *loaded, Program *program,
-                          const char *options) {
-    const char *const *source = loaded->script.op->source;
-    cl_uint pieces = 0;
-    while (source[pieces]) pieces++;
-    cl_int code = CL_SUCCESS;
-    program->handle =
-        clCreateProgramWithSource(context->handle, pieces, (const char **)source, NULL, &code);
-    if (code == CL_SUCCESS)
-        code = clBuildProgram(program->handle, 1, &context->device.device, options, NULL, NULL);
-    if (code == CL_SUCCESS && context->nvidia_generation >= 9 && !loaded->script.op->extern_kernel)
-        code = kspec_nvidia_rebuild(context, &program->handle);
-    kspec_status status = kspec_opencl(code, "build its kernels");
-    if (status == KSPEC_BUILD_FAILED) append_log(context, loaded->script.op, program->handle);
-    if (status) free_program(program);
-    TRY(status);
-    program->next = loaded->programs;
-    loaded->programs = program;
-    return KSPEC_OK;
-}
-
-/* -w, because some drivers print warnings, and the runtime prints only when asked. The language is
- * left at its default, the latest 1.x: with -cl-std=CL1.2, PoCL 7 loses its image functions. */
-static kspec_status build_variant(const kspec_context *context, Loaded *loaded, const Step *run) {
-    size_t room = 128 + strlen(run->section->source->name), count = 0;
-    for (const Step *step = run->section; step < run; step++) {
-        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
-        room += strlen(step->source->name) + 32;
-        count++;
-    }
-    Program *program = calloc(1, sizeof *program + count * sizeof *program->defines);
-    char *options = program ? malloc(room) : NULL;
-    if (!options) {
-        free(program);
-        return NO_MEMORY();
-    }
-    program->section = run->section;
-    program->define_count = (int)count;
-    size_t used = (size_t)snprintf(
-        options, room, "-w %s-DNVIDIA_GENERATION=%u -D%s",
-        context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
-        context->nvidia_generation, run->section->source->name);
-    for (const Step *step = run->section; step < run; step++) {
-        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
-        program->defines[step->position] = step_integer(&loaded->script, step, 0);
-        used += (size_t)snprintf(options + used, room - used, " -D%s=%lld", step->source->name + 1,
-                                 (long long)program->defines[step->position]);
-    }
-    kspec_status status = build(context, loaded, program, options);
-    free(options);
-    return status;
-}
-
-static bool is_variant_for(const Program *program, const Script *script, const Step *run) {
-    if (program->section != run->section) return false;
-    int count = 0;
-    for (const Step *step = run->section; step < run; step++) {
-        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
-        if (step->position >= program->define_count ||
-            program->defines[step->position] != step_integer(script, step, 0))
-            return false;
-        count++;
-    }
-    return count == program->define_count;
-}
-
 static kspec_status describe_kernel(const kspec_context *context, Kernel *kernel) {
     cl_device_id device = context->device.device;
     cl_uint arguments = 0;
@@ -208,19 +145,146 @@ static kspec_status kernel_named(const kspec_context *context, Program *program,
     return status;
 }
 
-kspec_status kspec_find_kernel(kspec_context *context, Loaded *loaded, Step *run) {
-    if (run->kernel && is_variant_for(run->kernel->program, &loaded->script, run)) return KSPEC_OK;
+static kspec_status compile(const kspec_context *context, const kspec_op *op, Program *program,
+                            const char *options, const char *kernel_name) {
+    cl_uint pieces = 0;
+    while (op->source[pieces]) pieces++;
+    cl_int code = CL_SUCCESS;
+    program->handle =
+        clCreateProgramWithSource(context->handle, pieces, (const char **)op->source, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clBuildProgram(program->handle, 1, &context->device.device, options, NULL, NULL);
+    if (code == CL_SUCCESS && context->nvidia_generation >= 9 && !op->extern_kernel)
+        code = kspec_nvidia_rebuild(context, &program->handle);
+    kspec_status status = kspec_opencl(code, "build its kernels");
+    if (status == KSPEC_BUILD_FAILED) append_log(context, op, program->handle);
+    Kernel *kernel = NULL; /* some drivers do much of their work only when one is created */
+    return status ? status : kernel_named(context, program, kernel_name, &kernel);
+}
+
+static void unlink_program(Loaded *loaded, const Program *program) {
+    Program **link = &loaded->programs;
+    while (*link != program) link = &(*link)->next;
+    *link = program->next;
+    for (Step *step = loaded->script.steps; step < loaded->script.steps + loaded->script.step_count;
+         step++)
+        if (step->kernel && step->kernel->program == program) step->kernel = NULL;
+    loaded->is_planned = false;
+}
+
+/* If the run has all the variants that it may, takes out the one used longest ago. */
+static Program *make_room(Loaded *loaded, const Step *run) {
+    Program *oldest = NULL;
+    int count = 0;
+    for (Program *program = loaded->programs; program; program = program->next) {
+        if (program->run != run || program->is_building) continue;
+        if (!oldest || program->last_use < oldest->last_use) oldest = program;
+        count++;
+    }
+    if (count < MOST_VARIANTS) return NULL;
+    unlink_program(loaded, oldest);
+    loaded->tallies.dropped++;
+    return oldest;
+}
+
+/* Takes the program, and frees it on failure. Other threads launch meanwhile, and find it listed.
+ */
+static kspec_status build(kspec_context *context, Loaded *loaded, Program *program,
+                          const char *options, const char *kernel_name) {
+    program->is_building = true;
+    program->next = loaded->programs;
+    loaded->programs = program;
+    lock_release(&context->lock);
+    kspec_status status = compile(context, loaded->script.op, program, options, kernel_name);
+    lock_acquire(&context->lock);
+    Program *unwanted = status ? program : make_room(loaded, program->run);
+    if (status) unlink_program(loaded, program);
+    program->is_building = false;
+    program->last_use = ++loaded->uses;
+    condition_announce(&context->built);
+    if (!unwanted) return status;
+    lock_release(&context->lock); /* releasing a program may wait for the driver's compiler */
+    free_program(unwanted);
+    lock_acquire(&context->lock);
+    return status;
+}
+
+/* -w, because some drivers print warnings, and the runtime prints only when asked. The language is
+ * left at its default, the latest 1.x: with -cl-std=CL1.2, PoCL 7 loses its image functions. */
+static kspec_status build_variant(kspec_context *context, Loaded *loaded, const Step *run) {
+    size_t room = 128 + strlen(run->section->source->name), count = 0;
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        room += strlen(step->source->name) + 32;
+        count++;
+    }
+    Program *program = calloc(1, sizeof *program + count * sizeof *program->defines);
+    char *options = program ? malloc(room) : NULL;
+    if (!options) {
+        free(program);
+        return NO_MEMORY();
+    }
+    program->section = run->section;
+    program->run = run;
+    program->define_count = (int)count;
+    size_t used = (size_t)snprintf(
+        options, room, "-w %s-DNVIDIA_GENERATION=%u -D%s",
+        context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
+        context->nvidia_generation, run->section->source->name);
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        program->defines[step->position] = step_integer(&loaded->script, step, 0);
+        used += (size_t)snprintf(options + used, room - used, " -D%s=%lld", step->source->name + 1,
+                                 (long long)program->defines[step->position]);
+    }
+    kspec_status status = build(context, loaded, program, options, run->source->name);
+    free(options);
+    return status;
+}
+
+static bool is_variant_for(const Program *program, const Script *script, const Step *run) {
+    if (program->section != run->section) return false;
+    int count = 0;
+    for (const Step *step = run->section; step < run; step++) {
+        if (!stands_at(step, KSPEC_DEFINE, run)) continue;
+        if (step->position >= program->define_count ||
+            program->defines[step->position] != step_integer(script, step, 0))
+            return false;
+        count++;
+    }
+    return count == program->define_count;
+}
+
+Program *kspec_find_variant(const Loaded *loaded, const Step *run) {
+    if (run->kernel && is_variant_for(run->kernel->program, &loaded->script, run))
+        return run->kernel->program;
     Program *program = loaded->programs;
     while (program && !is_variant_for(program, &loaded->script, run)) program = program->next;
-    if (!program) TRY(build_variant(context, loaded, run));
-    return kernel_named(context, program ? program : loaded->programs, run->source->name,
-                        &run->kernel);
+    return program;
+}
+
+static kspec_status kernel_of(kspec_context *context, Program *program, const char *name,
+                              Kernel **kernel) {
+    if (!program->is_building) return kernel_named(context, program, name, kernel);
+    condition_wait(&context->built, &context->lock);
+    return KSPEC_OK;
+}
+
+kspec_status kspec_find_kernel(kspec_context *context, Loaded *loaded, Step *run, Kernel **kernel) {
+    *kernel = NULL;
+    Program *program = kspec_find_variant(loaded, run);
+    if (!program) return build_variant(context, loaded, run);
+    program->last_use = ++loaded->uses;
+    if (run->kernel && run->kernel->program == program) *kernel = run->kernel;
+    else TRY(kernel_of(context, program, run->source->name, kernel));
+    if (*kernel) run->kernel = *kernel;
+    return KSPEC_OK;
 }
 
 kspec_status kspec_find_extern_kernel(kspec_context *context, Loaded *loaded, Kernel **kernel) {
-    if (!loaded->programs) {
-        Program *program = calloc(1, sizeof *program);
-        TRY(program ? build(context, loaded, program, "-w -cl-kernel-arg-info") : NO_MEMORY());
-    }
-    return kernel_named(context, loaded->programs, loaded->script.op->extern_kernel, kernel);
+    const char *name = loaded->script.op->extern_kernel;
+    *kernel = NULL;
+    if (loaded->programs) return kernel_of(context, loaded->programs, name, kernel);
+    Program *program = calloc(1, sizeof *program);
+    return program ? build(context, loaded, program, "-w -cl-kernel-arg-info", name) : NO_MEMORY();
 }

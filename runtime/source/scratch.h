@@ -1,6 +1,7 @@
-/* The context's pool of device memory for temps and partial results. A block serves again on the
- * same in-order queue, or once its last launch is done; so a steady state allocates nothing and
- * never waits. All but `free` need the context's lock. */
+/* The context's pool of device memory for temps and partial results. A block serves again in any
+ * launch that is sure to come after its last one, so a steady state allocates nothing. Only a few
+ * launches that may overlap get blocks of their own; the next waits for the oldest, on the device.
+ * All but `free` need the context's lock. */
 #ifndef KSPEC_RUNTIME_SCRATCH_H
 #define KSPEC_RUNTIME_SCRATCH_H
 

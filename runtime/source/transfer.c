@@ -162,9 +162,9 @@ static kspec_status exchange_and_wait(const kspec_array *array, void *host, bool
     TRY(kspec_order_queue(array->context));
     kspec_status status = kspec_should_stage(array, host) ? kspec_stage(array, host, upload)
                                                           : exchange(NULL, array, host, 0, upload);
-    /* Also after a failure: the parts that were enqueued still use the host memory. */
-    cl_int code = clFinish(array->context->queue);
-    return status ? status : kspec_opencl(code, "finish a transfer");
+    if (!status) return kspec_wait(array->context, "finish a transfer");
+    clFinish(array->context->queue); /* the parts that were enqueued still use the host memory */
+    return status;
 }
 
 kspec_status kspec_array_read(const kspec_array *array, void *to) {

@@ -91,13 +91,11 @@ QUERY(clGetEventInfo, cl_event)
 QUERY(clGetEventProfilingInfo, cl_event)
 QUERY(clGetImageInfo, cl_mem)
 QUERY(clGetKernelInfo, cl_kernel)
-QUERY(clGetMemObjectInfo, cl_mem)
 QUERY(clGetPlatformInfo, cl_platform_id)
 CALL(clGetKernelArgInfo, LIST6, cl_kernel, cl_uint, cl_uint, size_t, void *, size_t *)
 CALL(clGetPlatformIDs, LIST3, cl_uint, cl_platform_id *, cl_uint *)
 CALL(clGetProgramBuildInfo, LIST6, cl_program, cl_device_id, cl_uint, size_t, void *, size_t *)
 CALL(clGetSupportedImageFormats, LIST6, cl_context, cl_mem_flags, cl_uint, cl_uint, cl_image_format *, cl_uint *)
-CALL(clSetKernelArg, LIST4, cl_kernel, cl_uint, size_t, const void *)
 DONE(clFinish, (void)0, LIST1, Queue)
 DONE(clFlush, driver.flushes++, LIST1, Queue)
 DONE(clWaitForEvents, (void)0, LIST2, cl_uint, const cl_event *)
@@ -106,7 +104,7 @@ RELEASE(clReleaseContext, cl_context)
 RELEASE(clReleaseEvent, cl_event)
 RELEASE(clReleaseKernel, cl_kernel)
 RELEASE(clReleaseMemObject, cl_mem)
-RELEASE(clReleaseProgram, cl_program)
+DONE(clReleaseProgram, driver.objects--; driver.programs--, LIST1, cl_program)
 RETAIN(clRetainCommandQueue, Queue)
 RETAIN(clRetainContext, cl_context)
 RETAIN(clRetainEvent, cl_event)
@@ -162,9 +160,18 @@ void *__wrap_clEnqueueMapBuffer(Queue queue, cl_mem buffer, cl_bool blocks, cl_m
                                 size_t offset, size_t size, cl_uint count, const cl_event *wait,
                                 cl_event *event, cl_int *code) {
     *code = driver.code;
-    return fails("clEnqueueMapBuffer")
-               ? NULL
-               : __real_clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, count, wait,
-                                           event, code);
+    if (fails("clEnqueueMapBuffer")) return NULL;
+    void *mapped = __real_clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, count,
+                                             wait, event, code);
+    driver.objects += event && mapped;
+    return mapped;
+}
+
+INTERPOSE(clSetKernelArg);
+cl_int __wrap_clSetKernelArg(cl_kernel kernel, cl_uint position, size_t size, const void *value) {
+    if (fails("clSetKernelArg")) return driver.code;
+    if (value && size == sizeof(cl_mem) && position < LENGTH(driver.arguments))
+        memcpy((void *)&driver.arguments[position], value, size);
+    return __real_clSetKernelArg(kernel, position, size, value);
 }
 /* NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier) */

@@ -4,6 +4,8 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 INTERPOSE(clRetainContext);
 
+#define ADDED_GPU ((cl_device_id)&driver)
+
 static const Pretence *pretence_for(cl_uint key) {
     for (size_t i = 0; i < LENGTH(driver.pretences); i++)
         if (driver.pretences[i].key == key) return &driver.pretences[i];
@@ -24,6 +26,11 @@ cl_int __wrap_clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_ui
                              cl_device_id *devices, cl_uint *count) {
     if (fails("clGetDeviceIDs")) return driver.code;
     cl_int code = __real_clGetDeviceIDs(platform, type, room, devices, count);
+    if (code == CL_SUCCESS && driver.adds_gpu) {
+        driver.real_device = devices[1] = devices[0];
+        devices[0] = ADDED_GPU;
+        *count = 2;
+    }
     if (code != CL_SUCCESS || !driver.lists_devices) return code;
     for (*count = 0; *count < driver.devices; ++*count) devices[*count] = devices[0];
     return *count ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
@@ -33,12 +40,30 @@ INTERPOSE(clGetDeviceInfo);
 cl_int __wrap_clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t room, void *value,
                               size_t *size) {
     if (fails("clGetDeviceInfo")) return driver.code;
+    if (device == ADDED_GPU) {
+        if (key == driver.unanswered_key) return CL_INVALID_VALUE;
+        if (key == CL_DEVICE_TYPE)
+            return answer(&(Pretence){.number = CL_DEVICE_TYPE_GPU}, room, value, size);
+        device = driver.real_device;
+    } else if (driver.adds_gpu) {
+        return key == CL_DEVICE_TYPE
+                   ? answer(&(Pretence){.number = CL_DEVICE_TYPE_CPU}, room, value, size)
+                   : __real_clGetDeviceInfo(device, key, room, value, size);
+    }
     if (key == CL_DEVICE_TYPE && driver.lists_devices)
         return answer(&(Pretence){.number = driver.types_asked++ % 2 ? CL_DEVICE_TYPE_GPU
                                                                      : CL_DEVICE_TYPE_CPU},
                       room, value, size);
     return pretence_for(key) ? answer(pretence_for(key), room, value, size)
                              : __real_clGetDeviceInfo(device, key, room, value, size);
+}
+
+INTERPOSE(clGetMemObjectInfo);
+cl_int __wrap_clGetMemObjectInfo(cl_mem memory, cl_uint key, size_t room, void *value,
+                                 size_t *size) {
+    if (fails("clGetMemObjectInfo")) return driver.code;
+    return pretence_for(key) ? answer(pretence_for(key), room, value, size)
+                             : __real_clGetMemObjectInfo(memory, key, room, value, size);
 }
 
 INTERPOSE(clGetKernelWorkGroupInfo);
@@ -94,6 +119,8 @@ cl_context __wrap_clCreateContext(const cl_context_properties *properties, cl_ui
                                   void *data, cl_int *code) {
     *code = driver.code;
     if (fails("clCreateContext")) return NULL;
+    *code = CL_DEVICE_NOT_AVAILABLE;
+    if (*devices == ADDED_GPU) return NULL;
     if (!kept.context)
         kept.context = __real_clCreateContext(properties, count, devices, notify, data, code);
     *code = __real_clRetainContext(kept.context);
@@ -106,18 +133,24 @@ cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_
                              const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
                              void *data) {
     if (fails("clBuildProgram")) return driver.code;
+    void (*during_build)(void) = driver.during_build;
+    driver.during_build = NULL;
+    if (during_build) during_build();
+    driver.builds++;
+    driver.programs++;
     snprintf(driver.options, sizeof driver.options, "%s", options);
+    const char *key = driver.builds_once ? "" : driver.options;
     Build *found = NULL;
     for (Build *build = kept.builds; build < kept.builds + kept.count; build++) {
         if (build->stand_in == program) build->stand_in = NULL;
-        if (strcmp(build->options, options) == 0) found = build;
+        if (strcmp(build->options, key) == 0) found = build;
     }
     if (!found) {
         cl_int code = __real_clBuildProgram(program, count, devices, options, notify, data);
         if (code != CL_SUCCESS) return code;
         assert_in_range(kept.count, 0, LENGTH(kept.builds) - 1);
         found = &kept.builds[kept.count++];
-        memcpy(found->options, driver.options, sizeof driver.options);
+        snprintf(found->options, sizeof found->options, "%s", key);
         clRetainProgram(found->built = program);
     }
     found->stand_in = program;

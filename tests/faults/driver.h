@@ -10,7 +10,7 @@
 #include <kernspec.h>
 #include <stdatomic.h>
 
-/* Another answer to a question about the device or a kernel: a text, or else a number. */
+/* Another answer to a question about the device, a kernel or a buffer: a text, or else a number. */
 typedef struct Pretence {
     cl_uint key;
     uint64_t number;
@@ -18,7 +18,7 @@ typedef struct Pretence {
 } Pretence;
 
 typedef struct Driver {
-    atomic_long calls, allocations, flushes;
+    atomic_long calls, allocations, flushes, builds, programs; /* the last are those alive */
     atomic_long objects, blocks; /* alive: references to OpenCL's objects, and host memory */
     long failing_call; /* counted from 1; 0 for none */
     bool stays_broken; /* every later call fails too */
@@ -29,6 +29,12 @@ typedef struct Driver {
     cl_uint devices; /* if `lists_devices`, a platform offers so many: CPUs and GPUs in turn */
     bool lists_devices;
     int types_asked;
+    bool adds_gpu; /* before the real device. It cannot be opened, and takes the device pretences */
+    cl_device_id real_device; /* which answers the rest for it */
+    cl_uint unanswered_key; /* of a question to that GPU */
+    bool builds_once; /* every program stands for the first, so none may be run */
+    void (*during_build)(void); /* called once, as the next build starts */
+    const void *arguments[16]; /* the latest that have a handle's size, by position */
     char options[1024]; /* of the latest build */
 } Driver;
 

@@ -13,6 +13,7 @@ typedef struct Program {
     kspec_u8_1d large;
     kspec_u8x4_image image, other_image;
     kspec_u8x4_2d pixels;
+    cl_mem wrapped;
     void *pinned;
     uint8_t bytes[ROWS][COLUMNS], *buffers[2];
 } Program;
@@ -20,20 +21,22 @@ typedef struct Program {
 /* The failure must be named, and unless the driver stays broken, the same call must then work. A
  * failure may pass in silence only if the caller loses nothing by it. */
 static bool judge(kspec_status status) {
-    static const char harmless[] = "clReleaseCommandQueue clReleaseContext clReleaseEvent "
-                                   "clReleaseKernel clReleaseMemObject clReleaseProgram "
-                                   "clGetEventInfo clGetEventProfilingInfo pthread_create "
-                                   "clRetainEvent clRetainCommandQueue clWaitForEvents malloc";
+    static const char harmless[] =
+        "clReleaseCommandQueue clReleaseContext clReleaseEvent "
+        "clReleaseKernel clReleaseMemObject clReleaseProgram "
+        "clGetEventInfo clGetEventProfilingInfo pthread_create "
+        "clRetainEvent clRetainCommandQueue clWaitForEvents malloc "
+        "clGetDeviceIDs clGetDeviceInfo clGetPlatformInfo"; /* of another device */
     const char *failed = driver.failed;
     driver.failed = NULL;
     if (!status && failed && !driver.stays_broken) assert_contains(harmless, failed);
     if (!status) return true;
     if (!failed) fail_msg("after call %ld: %s", driver.failing_call, kspec_last_error());
     if (status == KSPEC_OUT_OF_MEMORY) assert_contains(kspec_last_error(), "out of host memory");
-    else
-        assert_refused(
-            status, strcmp(failed, "clGetDeviceIDs") != 0 ? KSPEC_OPENCL_FAILED : KSPEC_NO_DEVICE,
-            "CL_OUT_OF_RESOURCES");
+    else if (status == KSPEC_NO_DEVICE)
+        assert_contains("clGetDeviceIDs clGetDeviceInfo clGetPlatformInfo", failed);
+    else assert_int_equal(status, KSPEC_OPENCL_FAILED);
+    if (status != KSPEC_OUT_OF_MEMORY) assert_contains(kspec_last_error(), "CL_OUT_OF_RESOURCES");
     return false;
 }
 
@@ -131,6 +134,20 @@ static void an_extern_op_on_a_slice(Program *program) {
     assert_int_equal(*words, 42);
 }
 
+static void unaligned_host_memory(Program *program) {
+    STEP(kspec_open(&program->context, NULL));
+    long failing = driver.failing_call, calls = driver.calls;
+    driver.failing_call = 0; /* this call is the test's own */
+    program->wrapped = clCreateBuffer(kspec_context_handle(program->context), CL_MEM_USE_HOST_PTR,
+                                      64, program->buffers[0] + 3, &(cl_int){0});
+    driver.calls = calls;
+    driver.failing_call = failing;
+    STEP(kspec_u8_1d_wrap(program->context, &program->large, program->wrapped, 0, (size_t[]){64},
+                          NULL));
+    assert_int_equal(program->large.array.host + program->large.array.origin,
+                     (uintptr_t)program->buffers[0] + 3);
+}
+
 static void slices_and_images(Program *program) {
     kspec_u8x4_2d left, right;
     uint8_t found[ROWS][COLUMNS / 2];
@@ -166,6 +183,7 @@ static void close_program(Program *program) {
     if (program->queue) clFinish(program->queue);
     if (program->queue) clReleaseCommandQueue(program->queue);
     for (size_t i = 0; i < LENGTH(arrays); i++) kspec_array_free(arrays[i]);
+    if (program->wrapped) clReleaseMemObject(program->wrapped);
     kspec_pinned_free(program->context, program->pinned);
     kspec_close(program->context);
 }
@@ -211,7 +229,7 @@ int main(int count, char **words) {
         SCENARIO(several_passes),          SCENARIO(timed_on_a_second_queue),
         SCENARIO(adopted_out_of_order),    SCENARIO(host_and_reference),
         SCENARIO(an_extern_op_on_a_slice), SCENARIO(slices_and_images),
-        SCENARIO(staged_transfers),
+        SCENARIO(unaligned_host_memory),   SCENARIO(staged_transfers),
     };
     if (count > 1) cmocka_set_test_filter(words[1]);
     else cmocka_set_skip_filter("staged_transfers"); /* slower than the rest together */

@@ -68,8 +68,7 @@ static void an_empty_launch_asks_for_no_empty_buffer_or_range(void **state) {
 static void what_a_device_lacks_is_named(void **state) {
     float value = 6, total = 0;
     uint8_t bytes[4] = {1, 2};
-    kspec_context *context =
-        open_with(state, (Pretence){CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, 0, NULL});
+    kspec_context *context = open_with(state, (Pretence){CL_DEVICE_DOUBLE_FP_CONFIG, 0, NULL});
     assert_refused(fragile_precise_host(context, &value), KSPEC_UNSUPPORTED, "it needs f64");
     assert_true(value == 6);
     assert_ok(fragile_weigh_host(context, bytes, &total, 4));
@@ -140,15 +139,18 @@ static void a_repeated_launch_allocates_nothing_and_flushes_only_for_an_event(vo
     assert_ok(kspec_u32_1d_new(context, &counts, NULL, 4));
     assert_ok(kspec_u32_2d_new(context, &running, NULL, 4, 16));
     assert_ok(fragile_survey(NULL, values, 256, counts, running));
+    assert_ok(kspec_finish(context));
     long allocations = driver.allocations, objects = driver.objects;
     driver.failing_name = "clCreateBuffer";
     for (int round = 0; round < 100; round++) {
         cl_event done = NULL;
         assert_ok(fragile_survey(KSPEC_LAUNCH(.done = round % 2 ? &done : NULL), values, 256,
                                  counts, running));
+        if (done) clWaitForEvents(1, &done); /* commands that pile up need a longer list */
         if (done) clReleaseEvent(done);
     }
     assert_ok(fragile_survey(NULL, values, 256, counts, running));
+    assert_ok(kspec_finish(context));
     assert_int_equal(driver.allocations, allocations);
     assert_int_equal(driver.objects, objects);
     assert_int_equal(driver.flushes, 50);

@@ -24,6 +24,7 @@ static void devices_open_by_index_and_name(void **state) {
     assert_int_equal(count, counted_alone);
     for (size_t i = 0; i < count; i++) {
         char wish[sizeof devices->name];
+        if (!devices[i].is_usable) continue;
         snprintf(wish, sizeof wish, "%zu", i);
         assert_ptr_equal(opened(wish).device, devices[i].device);
         memcpy(wish, devices[i].name, sizeof wish);
@@ -39,8 +40,8 @@ static void a_gpu_is_preferred(void **state) {
     size_t count = 0, gpus = 0, cpus = 0;
     assert_ok(kspec_list_devices(devices, MOST_DEVICES, &count));
     for (size_t i = 0; i < count && i < MOST_DEVICES; i++) {
-        gpus += devices[i].is_gpu;
-        cpus += devices[i].is_cpu;
+        gpus += devices[i].is_usable && devices[i].is_gpu;
+        cpus += devices[i].is_usable && devices[i].is_cpu;
     }
     kspec_context *context = NULL;
     assert_int_equal(opened("").is_gpu, gpus > 0);
@@ -67,6 +68,7 @@ static void null_is_refused_or_ignored(void **state) {
     assert_refused(kspec_list_devices(NULL, 0, NULL), KSPEC_BAD_ARGUMENT, "NULL");
     assert_null(kspec_context_device(NULL));
     assert_int_equal(kspec_scratch_bytes(NULL), 0);
+    kspec_scratch_trim(NULL);
     kspec_close(NULL);
 }
 

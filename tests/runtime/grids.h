@@ -53,6 +53,31 @@ static inline cl_command_queue new_queue(kspec_context *context,
     return queue;
 }
 
+static inline cl_command_queue out_of_order_queue(kspec_context *context) {
+    cl_command_queue_properties offered = 0;
+    clGetDeviceInfo(kspec_context_device(context)->device, CL_DEVICE_QUEUE_PROPERTIES,
+                    sizeof offered, &offered, NULL);
+    return new_queue(context, offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+static inline cl_event new_gate(kspec_context *context) {
+    cl_event gate = clCreateUserEvent(kspec_context_handle(context), NULL);
+    assert_non_null(gate);
+    return gate;
+}
+
+static inline void open_gate(cl_event gate) {
+    assert_int_equal(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
+    clReleaseEvent(gate);
+}
+
+static inline void assert_flipped_from(kspec_u32_2d grid, uint32_t first) {
+    size_t rows = grid.array.shape[0], columns = grid.array.shape[1];
+    for (size_t row = 0; row < rows; row++)
+        assert_counts_from(slice_of(grid, rows - 1 - row, 0, 1, columns),
+                           first + (uint32_t)(row * columns));
+}
+
 static inline void await(cl_event event) {
     assert_int_equal(clWaitForEvents(1, &event), CL_SUCCESS);
     assert_int_equal(clReleaseEvent(event), CL_SUCCESS);

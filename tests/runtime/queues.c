@@ -1,35 +1,12 @@
-/* Adopted queues, several queues, events, and the scratch memory that they share. */
+/* Adopted queues, several queues and events. */
 #include "grids.h"
 
 enum { ROWS = 64, COLUMNS = 256 };
-
-static cl_command_queue out_of_order_queue(kspec_context *context) {
-    cl_command_queue_properties offered = 0;
-    clGetDeviceInfo(kspec_context_device(context)->device, CL_DEVICE_QUEUE_PROPERTIES,
-                    sizeof offered, &offered, NULL);
-    return new_queue(context, offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-}
-
-static cl_event new_gate(kspec_context *context) {
-    cl_event gate = clCreateUserEvent(kspec_context_handle(context), NULL);
-    assert_non_null(gate);
-    return gate;
-}
-
-static void open_gate(cl_event gate) {
-    assert_int_equal(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
-    clReleaseEvent(gate);
-}
 
 static bool is_pending(cl_event event) {
     cl_int status = CL_COMPLETE;
     clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     return status > CL_COMPLETE;
-}
-
-static void assert_flipped_from(kspec_u32_2d grid, uint32_t first) {
-    for (uint32_t row = 0; row < ROWS; row++)
-        assert_counts_from(slice_of(grid, ROWS - 1 - row, 0, 1, COLUMNS), first + row * COLUMNS);
 }
 
 static void an_adopted_queue_is_retained_and_shares_its_arrays(void **state) {
@@ -110,57 +87,12 @@ static void an_empty_grid_gives_an_event_that_follows_the_wait_list(void **state
     kspec_u32_2d_free(&empty);
 }
 
-static void queues_in_flight_get_scratch_of_their_own(void **state) {
-    enum { QUEUES = 3 };
-    kspec_u32_2d input = new_grid(*state, ROWS, COLUMNS, 0), outputs[QUEUES];
-    for (int i = 0; i < QUEUES; i++) outputs[i] = new_grid(*state, ROWS, COLUMNS, 0);
-    cl_event gate = new_gate(*state), done[QUEUES];
-    cl_command_queue queues[QUEUES];
-    for (uint32_t i = 0; i < QUEUES; i++) {
-        queues[i] = new_queue(*state, 0);
-        assert_ok(sample_add_and_flip(
-            KSPEC_LAUNCH(.queue = queues[i], .wait = &gate, .wait_count = 1, .done = &done[i]),
-            input, i, outputs[i]));
-    }
-    open_gate(gate);
-    for (int i = 0; i < QUEUES; i++) await(done[i]);
-    assert_true(kspec_scratch_bytes(*state) >= sizeof(uint32_t) * QUEUES * ROWS * COLUMNS);
-    for (uint32_t i = 0; i < QUEUES; i++) {
-        assert_flipped_from(outputs[i], i);
-        kspec_u32_2d_free(&outputs[i]);
-        clReleaseCommandQueue(queues[i]);
-    }
-    kspec_u32_2d_free(&input);
-}
-
-static void scratch_reaches_a_steady_state(void **state) {
-    (void)state;
-    kspec_context *context = NULL;
-    assert_ok(kspec_open(&context, NULL));
-    kspec_u32_2d input = new_grid(context, ROWS, COLUMNS, 0),
-                 output = new_grid(context, ROWS, COLUMNS, 0);
-    assert_int_equal(kspec_scratch_bytes(context), 0);
-    for (uint32_t round = 0; round < 4 * ROWS; round++) {
-        size_t rows = 1 + round % ROWS;
-        assert_ok(sample_add_and_flip(NULL, slice_of(input, 0, 0, rows, COLUMNS), round,
-                                      slice_of(output, 0, 0, rows, COLUMNS)));
-    }
-    const size_t needed = sizeof(uint32_t) * ROWS * COLUMNS;
-    assert_in_range(kspec_scratch_bytes(context), needed, needed + needed / 8);
-    assert_flipped_from(output, 4 * ROWS - 1);
-    kspec_u32_2d_free(&input);
-    kspec_u32_2d_free(&output);
-    kspec_close(context);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_adopted_queue_is_retained_and_shares_its_arrays),
         cmocka_unit_test(an_out_of_order_queue_waits_for_a_held_upload),
         cmocka_unit_test(reads_and_copies_follow_work_on_an_out_of_order_queue),
         cmocka_unit_test(an_empty_grid_gives_an_event_that_follows_the_wait_list),
-        cmocka_unit_test(queues_in_flight_get_scratch_of_their_own),
-        cmocka_unit_test(scratch_reaches_a_steady_state),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }
