@@ -34,27 +34,46 @@ static void print_array(Printer *printer, Text *text, const Array *array) {
 
 /* A target is never narrowed, as its value would be. */
 static const char *print_target(Printer *printer, const Expression *target) {
-    if (target->kind == EXPRESSION_LANE)
-        return format(printer->arena, "%s.lane[%s]", print_text(printer, operand(target, 0)),
-                      print_text(printer, operand(target, 1)));
     Expression place = *target;
     place.range[SMALL_SIZES] = scalar_range(SCALAR_I64);
     return print_text(printer, &place);
 }
 
+/* It replaces the whole vector: Mesa's compiler loses a store to a lane that only a copy has read.
+ */
+static const char *lane_setter(Printer *printer, Type type) {
+    Arena *arena = printer->arena;
+    bool is_new = false;
+    const char *vector = print_type(printer, type),
+               *name = helper_name(printer, &is_new, "set_lane_%s", vector);
+    if (is_new)
+        define_helper(
+            printer, type.scalar == SCALAR_F64, "void", name,
+            format(arena, "%s *a, int k, %s b", vector, scalar_name(type.scalar)),
+            format(arena, "*a = %s;", lanes_literal(printer, type, "k == # ? b : a->lane[#]")));
+    return name;
+}
+
 static void print_assignment(Printer *printer, Text *text, const Statement *statement) {
     const Expression *target = statement->target;
     const char *value = print_text(printer, statement->value);
-    if (target->kind != EXPRESSION_SWIZZLE || target->type.lanes == 1) {
+    if (target->kind != EXPRESSION_SWIZZLE && target->kind != EXPRESSION_LANE) {
         line(text, "%s = %s;", print_target(printer, target), value);
         return;
     }
-    const Expression *vector = operand(target, 0);
-    line(text, "{\nconst %s lanes = %s;", print_type(printer, target->type), value);
-    line(text, "%s *vector = &%s;", print_type(printer, vector->type), print_text(printer, vector));
-    for (int lane = 0; lane < target->type.lanes; lane++)
-        line(text, "vector->lane[%d] = lanes.lane[%d];", target->lanes[lane], lane);
-    line(text, "}");
+    Type type = operand(target, 0)->type;
+    const char *set = lane_setter(printer, type), *vector = print_text(printer, operand(target, 0));
+    if (target->kind == EXPRESSION_LANE) {
+        line(text, "%s(&%s, %s, %s);", set, vector, print_text(printer, operand(target, 1)), value);
+    } else if (target->type.lanes == 1) {
+        line(text, "%s(&%s, %d, %s);", set, vector, target->lanes[0], value);
+    } else {
+        line(text, "{\nconst %s lanes = %s;", print_type(printer, target->type), value);
+        line(text, "%s *vector = &%s;", print_type(printer, type), vector);
+        for (int lane = 0; lane < target->type.lanes; lane++)
+            line(text, "%s(vector, %d, lanes.lane[%d]);", set, target->lanes[lane], lane);
+        line(text, "}");
+    }
 }
 
 static void print_if(Printer *printer, Text *text, const Statement *statement) {

@@ -1,5 +1,10 @@
 #if BANDED
-#define FIRST_AXIS(point) (&(point).volume)[4 - RANK]
+#define FIRST_AXIS(point) along(point, 4 - RANK)
+
+INLINE Point with_first_axis(Point at, i64 first) {
+    return (Point){RANK == 4 ? first : at.volume, RANK == 3 ? first : at.plane,
+                   RANK == 2 ? first : at.row, RANK == 1 ? first : at.column};
+}
 
 /* `banding` is cells in a slice, cells for one first index of the table, and how much of the grid's
  * first axis feeds those. */
@@ -23,7 +28,8 @@ INLINE void crop_to_bands(Walk *walk, long4 *cut, long4 *steps) {
     if (walk->to > low && walk->to < high) walk->to += (high - walk->to) % block;
     const i64 length = walk->to - walk->from, first = clamp(low - walk->from, 0L, length),
               end = clamp(high - walk->from, 0L, length);
-    FIRST_AXIS(walk->extent) = length, FIRST_AXIS(walk->low) = first, FIRST_AXIS(walk->high) = end;
+    walk->extent = with_first_axis(walk->extent, length);
+    walk->low = with_first_axis(walk->low, first), walk->high = with_first_axis(walk->high, end);
     (*steps).x = (*steps).x / max((high - low) / block, 1L) * ((end - first) / block);
     (*cut).z = rows_before(walk->extent, length) * walk->extent.column -
                (*steps).x * ROWS * (walk->high.column - walk->low.column);

@@ -32,7 +32,7 @@ INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
 #if ROLLS
     /* Its rows share only what is held, and written out they would overflow the instruction cache.
      */
-    ROLLED for (int row = 0; row < ROWS; row++, corner.row++) {
+    ROLLED for (int row = 0; row < ROWS; row++, corner = moved(corner, 1, 0)) {
         if (row > 0) load_all(IN_CONTEXT, block, corner);
         visit_row(IN_CONTEXT, block, corner, 0, slot);
         store_row(IN_CONTEXT, block, corner, 0);

@@ -8,9 +8,9 @@ INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
 
 /* Moves along the fastest axis, which spares the divisions. False if that leaves the grid. */
 INLINE bool step_down(Point *corner, Point extent, long4 steps, int rows) {
-    if (RANK == 4) corner->volume += steps.x == 1 ? rows : 0;
-    corner->plane += steps.y == 1 ? rows : 0;
-    corner->row += steps.z == 1 ? rows : 0;
+    *corner = (Point){corner->volume + (RANK == 4 && steps.x == 1 ? rows : 0),
+                      corner->plane + (steps.y == 1 ? rows : 0),
+                      corner->row + (steps.z == 1 ? rows : 0), corner->column};
     return corner->volume < extent.volume && corner->plane < extent.plane &&
            corner->row < extent.row;
 }
@@ -45,7 +45,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             UNROLL for (int slot = 0; slot < RUNS; slot++) {
                 const i64 row = walk->first + slot * down + below;
                 walk->counts[slot] = row < walk->end ? count : 0;
-                if (RANK < 3) corner.row = row;
+                if (RANK < 3) corner = in_row(corner, row);
                 walk->corners[slot] = corner;
                 if (RANK >= 3 && !step_down(&corner, extent, steps, down))
                     corner = panel_corner(extent, steps, row + down, column);

@@ -6,6 +6,20 @@
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
+INLINE Point in_row(Point at, i64 row) { return (Point){at.volume, at.plane, row, at.column}; }
+
+INLINE Point in_column(Point at, i64 column) {
+    return (Point){at.volume, at.plane, at.row, column};
+}
+
+INLINE Point moved(Point at, i64 rows, i64 columns) {
+    return (Point){at.volume, at.plane, at.row + rows, at.column + columns};
+}
+
+INLINE i64 along(Point at, int axis) {
+    return axis == 0 ? at.volume : axis == 1 ? at.plane : axis == 2 ? at.row : at.column;
+}
+
 /* The point in `column` of a row that is counted through all outer axes. */
 INLINE Point locate(Point extent, i64 row, i64 column) {
     if (RANK <= 2 || row < extent.row) return (Point){0, 0, RANK < 2 ? 0 : row, column};

@@ -9,7 +9,7 @@
  * one to a work-item. */
 INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
 #if CPU
-    for (; corner.column < end; corner.column += RUN) {
+    for (; corner.column < end; corner = moved(corner, 0, RUN)) {
         walk->corners[0] = corner;
         walk->counts[0] = min(end - corner.column, (i64)RUN);
         visit_runs(IN_CONTEXT);
@@ -26,17 +26,17 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
         const int left = min(to - column, (i64)INT_MAX);
         Block blocks[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
-            corner.column = column + slot * SIDE * RUN;
+            corner = in_column(corner, column + slot * SIDE * RUN);
             if (slot * SIDE * RUN < left) load_all(IN_CONTEXT, &blocks[slot], corner);
         }
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
-            corner.column = column + slot * SIDE * RUN;
+            corner = in_column(corner, column + slot * SIDE * RUN);
             if (slot * SIDE * RUN < left) visit_block(IN_CONTEXT, &blocks[slot], corner, slot);
         }
         step_all(IN_CONTEXT);
     }
     ROLLED for (i64 column = start + walk->right; column < end - (to - from); column += SIDE) {
-        corner.column = column < from ? column : column + to - from;
+        corner = in_column(corner, column < from ? column : column + to - from);
         visit_rim(IN_CONTEXT, corner, 0, 1);
         step_all(IN_CONTEXT);
     }

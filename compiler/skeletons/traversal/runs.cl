@@ -32,9 +32,8 @@ INLINE void visit_runs(CONTEXT) {
     to &= -2, from = min(from + from % 2, to);
 #endif
 #if PREFETCHES
-    Point later = corner;
-    if (TRAVERSAL != PANELS) later.column += 2 * RUN;
-    else later.row += 1 + RUN / walk->extent.column;
+    const Point later = TRAVERSAL != PANELS ? moved(corner, 0, 2 * RUN)
+                                            : moved(corner, 1 + RUN / walk->extent.column, 0);
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);

@@ -3,20 +3,16 @@
 /* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
  * those before it. */
 INLINE Point rim_point(const Walk *walk, i64 index) {
-    const i64 *extent = &walk->extent.volume, *low = &walk->low.volume, *high = &walk->high.volume;
     i64 at[4] = {0};
     UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
         i64 rest = index, points = 1;
         UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
-            const i64 inner = high[axis] - low[axis];
-            const i64 length = axis < outside    ? inner
-                               : axis == outside ? extent[axis] - inner
-                                                 : extent[axis];
+            const i64 extent = along(walk->extent, axis), low = along(walk->low, axis),
+                      inner = along(walk->high, axis) - low;
+            const i64 length = axis < outside ? inner : axis == outside ? extent - inner : extent;
             const i64 k = rest % max(length, 1L);
             if (index >= 0)
-                at[axis] = axis < outside                      ? low[axis] + k
-                           : axis == outside && k >= low[axis] ? k + inner
-                                                               : k;
+                at[axis] = axis < outside ? low + k : axis == outside && k >= low ? k + inner : k;
             rest /= max(length, 1L);
             points *= length;
         }
@@ -34,12 +30,12 @@ INLINE void visit_tile(CONTEXT, Point corner) {
     if (corner.column >= walk->low.column &&
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
-        UNROLL for (int slot = 0; slot < RUNS; slot++, corner.column += spacing)
+        UNROLL for (int slot = 0; slot < RUNS; slot++, corner = moved(corner, 0, spacing))
             load_all(IN_CONTEXT, &blocks[slot], corners[slot] = corner);
         UNROLL for (int slot = 0; slot < RUNS; slot++)
             visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
     } else if (RUNS > 1) {
-        ROLLED for (int slot = 0; slot < RUNS; slot++, corner.column += spacing) {
+        ROLLED for (int slot = 0; slot < RUNS; slot++, corner = moved(corner, 0, spacing)) {
             if (corner.column < walk->low.column || corner.column >= walk->high.column) continue;
             load_all(IN_CONTEXT, &blocks[0], corner);
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
@@ -68,16 +64,16 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
 #if BANDED
-    FIRST_AXIS(first) += walk->from;
+    first = with_first_axis(first, FIRST_AXIS(first) + walk->from);
 #endif
 #if EVEN
     /* This changes nothing, but shows the compiler that blocks start at even coordinates. */
-    first.column = 0, first.row &= ROWS % 2 ? -1 : -2;
+    first = (Point){first.volume, first.plane, first.row & (ROWS % 2 ? -1 : -2), 0};
 #endif
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
     walk->right = walk->item - below * walk->side;
 #if STAGED
-    walk->tile.column = -1;
+    walk->tile = in_column(walk->tile, -1);
 #endif
     i64 column = walk->group, band = below < down ? below : steps.x;
     while (cut.w) {
@@ -87,13 +83,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         }
         if (band >= steps.x) break;
         const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        Point corner = {first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
-                        first.column + at.column};
+        const Point corner = {first.volume + at.volume, first.plane + at.plane,
+                              first.row + at.row * ROWS, first.column + at.column};
 #if STAGED
         walk->tile = corner;
 #endif
-        corner.column += walk->right * RUN;
-        visit_tile(IN_CONTEXT, corner);
+        visit_tile(IN_CONTEXT, moved(corner, 0, walk->right * RUN));
         column += walk->groups;
     }
 #if STAGED
