@@ -140,7 +140,7 @@ const char *fetch_code(Printer *printer, const Array *array, Strings indices, bo
                       format(arena, "((global const %s *)from)[#]", scalar_name(element.scalar))));
     if (is_word(element))
         body = format(arena,
-                      "#if VECTORS\nconst u32 word = *(global const u32 *)from;\nreturn %s(&word, "
+                      "#if VECTORS\nconst u32 word = *(global const Word *)from;\nreturn %s(&word, "
                       "0);\n#else\n%s\n#endif",
                       unpack_helper(printer, element), body);
     else if (element.lanes != 3)
@@ -183,7 +183,7 @@ const char *put_code(Printer *printer, const Array *array, Strings indices, cons
                element.lanes, scalar_name(element.scalar));
     if (is_word(element))
         body = format(arena,
-                      "#if VECTORS\nu32 word;\n%s(&word, 0, a);\n*(global u32 *)to = "
+                      "#if VECTORS\nu32 word;\n%s(&word, 0, a);\n*(global Word *)to = "
                       "word;\n#else\n%s\n#endif",
                       pack_helper(printer, element), body);
     else if (element.lanes != 3)

@@ -27,6 +27,13 @@ typedef int index_t;
 typedef long index_t;
 #endif
 
+/* For memory that is also read or written as another type. */
+#define MAY_ALIAS __attribute__((may_alias))
+typedef u16 MAY_ALIAS HalfWord;
+typedef u32 MAY_ALIAS Word;
+typedef uint2 MAY_ALIAS TwoWords;
+typedef uint4 MAY_ALIAS FourWords;
+
 #ifndef NVIDIA_GENERATION
 #define NVIDIA_GENERATION 0
 #endif
@@ -133,7 +140,8 @@ INLINE View view_of(global u8 *data, long3 pitch, long4 shape) {
     return (View){data, {pitch.x, pitch.y, pitch.z}, {shape.x, shape.y, shape.z, shape.w}};
 }
 
-/* A grid of lower rank uses the last of these axes. */
+/* A grid of lower rank uses the last of these axes. Like any struct that is copied whole, a point
+ * is also replaced whole: Mesa's compiler loses a store to a member that only a copy has read. */
 typedef struct {
     i64 volume, plane, row, column;
 } Point;

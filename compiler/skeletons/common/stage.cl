@@ -1,18 +1,18 @@
 /* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its
  * tile in local memory, and then stores whole words side by side. An array's place there follows
  * `earlier` bytes for each point; its elements have `size` bytes. */
-INLINE local u32 *stage_of(const Walk *walk, int earlier, int size, int row) {
+INLINE local Word *stage_of(const Walk *walk, int earlier, int size, int row) {
     const int points = (earlier * ROWS + size * row) * GROUP + size * (walk->item - walk->right);
-    return (local u32 *)walk->exchange + points * (RUN * RUNS) / 4;
+    return (local Word *)walk->exchange + points * (RUN * RUNS) / 4;
 }
 
 INLINE void stage_words(const Walk *walk, Point corner, int earlier, int size, int row,
                         const u32 *words) {
     const int count = RUN * size / 4, block = (u32)(corner.column - walk->tile.column) / RUN;
-    local u32 *to = stage_of(walk, earlier, size, row) + block * count;
+    local Word *to = stage_of(walk, earlier, size, row) + block * count;
     UNROLL for (int i = 0; i < count; i += count % 2 ? 1 : 2) {
         if (count % 2) to[i] = words[i];
-        else *(local uint2 *)(to + i) = (uint2)(words[i], words[i + 1]);
+        else *(local TwoWords *)(to + i) = (uint2)(words[i], words[i + 1]);
     }
 }
 
@@ -24,8 +24,8 @@ INLINE void store_staged(const Walk *walk, global u8 *to, int earlier, int size,
               end = (int)min(walk->high.column - walk->tile.column, (i64)walk->side * RUNS * RUN) *
                     size / 4;
     const int skipped = (size_t)to & 3;
-    local const u32 *words = stage_of(walk, earlier, size, row);
-    global u32 *whole = (global u32 *)(to - skipped);
+    local const Word *words = stage_of(walk, earlier, size, row);
+    global Word *whole = (global Word *)(to - skipped);
     UNROLL_BY_8 for (int word = first + 1 + sharer; word < end; word += 32) {
         whole[word] = FUNNEL(words[word - 1], words[word], 4 - skipped);
     }

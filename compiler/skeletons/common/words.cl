@@ -66,7 +66,7 @@ INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skippe
     }
     u32 word = ends;
     UNROLL for (int i = 1; i <= count; i++) {
-        const u32 next = i < count ? *(global const u32 *)(from - skipped + 4 * i) : ends;
+        const u32 next = i < count ? *(global const Word *)(from - skipped + 4 * i) : ends;
         words[i - 1] = FUNNEL(word, next, skipped);
         word = next;
     }
@@ -75,31 +75,31 @@ INLINE void load_skewed(u32 *words, global const u8 *from, int count, int skippe
 INLINE void store_skewed(global u8 *to, const u32 *words, int count, int skipped) {
     global u8 *first = to - skipped, *last = first + 4 * count;
     UNROLL for (int i = 1; i < count; i++) {
-        ((global u32 *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
+        ((global Word *)first)[i] = FUNNEL(words[i - 1], words[i], 4 - skipped);
     }
     const u32 ends = FUNNEL(words[count - 1], words[0], 4 - skipped);
     if (skipped == 0) {
-        *(global u32 *)first = ends;
+        *(global Word *)first = ends;
     } else {
         const ushort2 halves = as_ushort2(ends);
         const uchar4 bytes = as_uchar4(ends);
         if (skipped == 1) last[0] = bytes.x, first[1] = bytes.y;
-        else *(global u16 *)last = halves.x;
+        else *(global HalfWord *)last = halves.x;
         if (skipped == 3) last[2] = bytes.z, first[3] = bytes.w;
-        else *(global u16 *)(first + 2) = halves.y;
+        else *(global HalfWord *)(first + 2) = halves.y;
     }
 }
 
 INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            const uint4 piece = *(global const uint4 *)(from + 4 * i);
+            const uint4 piece = *(global const FourWords *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
             words[i + 2] = piece.z, words[i + 3] = piece.w;
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            const uint2 piece = *(global const uint2 *)(from + 4 * i);
+            const uint2 piece = *(global const TwoWords *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
 #if ANY_SHORT_LANES
@@ -107,25 +107,25 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
         load_skewed(words, from, count, SKIPPED(from, skew));
 #endif
     } else {
-        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const u32 *)from)[i];
+        UNROLL for (int i = 0; i < count; i++) words[i] = ((global const Word *)from)[i];
     }
 }
 
 INLINE void store_words(global u8 *to, const u32 *words, int count, int alignment, int skew) {
     if (alignment >= 16) {
         UNROLL for (int i = 0; i < count; i += 4) {
-            *(global uint4 *)(to + 4 * i) =
+            *(global FourWords *)(to + 4 * i) =
                 (uint4)(words[i], words[i + 1], words[i + 2], words[i + 3]);
         }
     } else if (alignment == 8) {
         UNROLL for (int i = 0; i < count; i += 2) {
-            *(global uint2 *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
+            *(global TwoWords *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
         }
 #if ANY_SHORT_LANES
     } else if (alignment < 4 && skew != 0) {
         store_skewed(to, words, count, SKIPPED(to, skew));
 #endif
     } else {
-        UNROLL for (int i = 0; i < count; i++) { ((global u32 *)to)[i] = words[i]; }
+        UNROLL for (int i = 0; i < count; i++) { ((global Word *)to)[i] = words[i]; }
     }
 }

@@ -1,9 +1,12 @@
+/* All sinks of a pass share the exchange, whatever their types. */
+typedef SELF_Value MAY_ALIAS SELF_Exchanged;
+
 /* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every
  * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some
  * CPU drivers would take minutes to compile. */
 INLINE SELF_Value SELF_across(const Walk *walk, SELF_Value value, int spacing) {
 #if GROUP > 1
-    local SELF_Value *values = (local SELF_Value *)walk->exchange;
+    local SELF_Exchanged *values = (local SELF_Exchanged *)walk->exchange;
     const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
     values[walk->item] = value;
     SYNC();

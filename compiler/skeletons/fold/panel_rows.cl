@@ -14,7 +14,7 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
 
 /* Joins `count` of the exchanged values, `spacing` apart. */
 INLINE SELF_Value SELF_gather(const Walk *walk, int first, int count, int spacing) {
-    local SELF_Value *values = (local SELF_Value *)walk->exchange;
+    local SELF_Exchanged *values = (local SELF_Exchanged *)walk->exchange;
     SELF_Value value = values[SPREAD(first)];
     for (int k = 1; k < count; k++) value = SELF_join(value, values[SPREAD(first + k * spacing)]);
     return value;
@@ -23,7 +23,7 @@ INLINE SELF_Value SELF_gather(const Walk *walk, int first, int count, int spacin
 /* A row of this step is `side` exchanged values. Several work-items first join RUNS of them each.
  */
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
-    local SELF_Value *values = (local SELF_Value *)walk->exchange;
+    local SELF_Exchanged *values = (local SELF_Exchanged *)walk->exchange;
     const int side = GROUP > 1 ? walk->side : 1, sharers = side > RUNS ? side / RUNS : side;
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         values[SPREAD(slot * GROUP + walk->item)] =

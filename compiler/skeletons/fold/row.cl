@@ -19,7 +19,7 @@ INLINE void SELF_turn(const SELF_Given *given, SELF_State *state, const Walk *wa
     state->total = SELF_nothing();
     state->steps = 0;
 #if SIDE > 1
-    local SELF_Value *values = (local SELF_Value *)walk->exchange + walk->item;
+    local SELF_Exchanged *values = (local SELF_Exchanged *)walk->exchange + walk->item;
     const int leaders = SIDE > 8 ? 8 : 1;
     values[0] = value;
     SYNC();

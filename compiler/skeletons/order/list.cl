@@ -5,6 +5,8 @@ typedef struct {
     global SELF_Value *totals;
 } SELF_Given;
 
+typedef SELF_Fed MAY_ALIAS SELF_Staged;
+
 typedef struct {
     SELF_Prefix prefix;
     SELF_Fed items[RUNS][RUN];
@@ -33,7 +35,7 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
 /* Items close ranks in local memory, and leave it in one stretch. */
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
 #if !TOTALS
-    local SELF_Fed *stretch = (local SELF_Fed *)walk->exchange;
+    local SELF_Staged *stretch = (local SELF_Staged *)walk->exchange;
     const i64 first = state->prefix.carry.value;
     SELF_Value runs[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {

@@ -37,8 +37,8 @@ INLINE i64 SELF_lead(const Walk *walk, int run) {
 
 /* Replaces each run's total by the value that runs into it. */
 INLINE void SELF_spread(SELF_Prefix *prefix, const Walk *walk, SELF_Value runs[RUNS]) {
-    local SELF_Value *values = (local SELF_Value *)walk->exchange,
-                     *ends = values + SPREAD(GROUP * RUNS);
+    local SELF_Exchanged *values = (local SELF_Exchanged *)walk->exchange,
+                         *ends = values + SPREAD(GROUP * RUNS);
     const int item = walk->item, first = item * RUNS;
     UNROLL for (int slot = 0; slot < RUNS; slot++) values[SPREAD(slot * GROUP + item)] = runs[slot];
     SYNC();

@@ -7,7 +7,7 @@ INLINE bool stream_out(global u8 *to, const void *from, int bytes) {
     for (int k = 0; k < bytes; k += 16) {
         uint4 piece;
         __builtin_memcpy(&piece, (const u8 *)from + k, 16);
-        __builtin_nontemporal_store(piece, (global uint4 *)(to + k));
+        __builtin_nontemporal_store(piece, (global FourWords *)(to + k));
     }
     return true;
 }
