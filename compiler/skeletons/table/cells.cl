@@ -67,7 +67,7 @@ INLINE void SELF_put(const SELF_Given *given, SELF_State *state, bool inside, u3
 #if GROUP > 1 && (GROUP > SELF_copies || SELF_BYTES)
     SELF_UPDATE(local, kept, amount);
 #else
-    *kept = SELF_plus(*kept, amount);
+    SELF_update_alone(kept, amount);
 #endif
 }
 

@@ -18,6 +18,12 @@ INLINE SELF_Cell SELF_plus(SELF_Cell cell, SELF_Amount amount) {
     return (SELF_Cell){cell.sum + amount, SELF_error(cell.sum, amount)};
 }
 
+/* By its members, since Rusticl crashes on copying a struct whose address was cast from bytes. */
+INLINE void SELF_update_alone(local SELF_Cell *cell, SELF_Amount amount) {
+    const SELF_Cell next = SELF_plus((SELF_Cell){cell->sum, cell->loss}, amount);
+    cell->sum = next.sum, cell->loss = next.loss;
+}
+
 /* There is no atomic float addition, and retrying a compare-and-swap stalls a crowded cell. So a
  * work-item takes the value out, adds to it and puts it back. Whatever another put there meanwhile
  * comes out in exchange, and is added next. */
