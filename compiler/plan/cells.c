@@ -16,9 +16,8 @@ bool counts_bytes(const Sink *sink) {
 }
 
 Scalar amount_scalar(const Sink *sink) {
-    Scalar scalar = sink->array->element.scalar;
-    if (sink->kind == SINK_HISTOGRAM) return sink->feeds > 1 << 10 ? scalar : SCALAR_U32;
-    return promoted_scalar(scalar);
+    if (sink->kind == SINK_HISTOGRAM) return sink->feeds > 1 << 10 ? SCALAR_U64 : SCALAR_U32;
+    return promoted_scalar(sink->array->element.scalar);
 }
 
 bool is_compensated(const Sink *sink) {

@@ -54,15 +54,15 @@ static const char *groups_for_slice(Planner *planner, const Sweep *sweep, const 
                             : each;
 }
 
-/* A group counts in 32 bits, so for 64-bit results no group may see 2^32 feeds. */
+/* A group counts in 32 bits, so no group may see 2^32 feeds. */
 static const char *group_limit(Planner *planner, const Sweep *sweep) {
     const char *limit = by_family(planner, resident_groups(planner, FAMILY_GPU, sweep),
                                   resident_groups(planner, FAMILY_CPU, sweep));
     if (sweep->sliced) limit = groups_for_slice(planner, sweep, limit);
     for (int i = 0; i < planner->plan->sinks.count; i++) {
         const Sink *sink = planner->plan->sinks.items[i];
-        if (sink->kind == SINK_HISTOGRAM && sink->array->element.scalar == SCALAR_U64 &&
-            sink->value.scalar == SCALAR_U32 && (!sweep->sliced || sweep->sliced == sink))
+        if (sink->kind == SINK_HISTOGRAM && sink->value.scalar == SCALAR_U32 &&
+            (!sweep->sliced || sweep->sliced == sink))
             limit = format(planner->arena, "max(%s, cover($points, %lld))", limit,
                            (long long)((1 << 30) / sink->feeds));
     }

@@ -87,9 +87,18 @@ static void describe_table(Planner *planner, Sink *sink) {
     add_setting(planner, instance, "typedef %s SELF_Count;", scalar_name(array->element.scalar));
     add_setting(planner, instance, "#define SELF_LANES %d\n#define SELF_BYTES %d", array->fed.lanes,
                 counts_bytes(sink));
-    add_setting(planner, instance, "#define SELF_ADD(count, amount) %scount, amount)",
-                is_long ? "ADD_WITH_CARRY(global, " : "atomic_add(");
-    if (is_long) add_skeletons(planner, &planner->plan->common, "table/carry");
+    if (is_long) {
+        add_setting(planner, instance,
+                    "#define SELF_ADD(count, amount) ADD_WITH_CARRY(global, count, amount)");
+        add_skeletons(planner, &planner->plan->common, "table/carry");
+    } else {
+        add_step(
+            planner, KSPEC_DEFINE, own_name(planner, instance->label, "may_fill"), "%s",
+            array->role == ROLE_INOUT || sink->feeds > 1 << 10
+                ? "1"
+                : format(planner->arena, "$points >= (1 << 32) / %lld", (long long)sink->feeds));
+        add_skeletons(planner, &instance->skeletons, "table/saturating");
+    }
     if (counts_bytes(sink)) add_skeletons(planner, &planner->plan->common, "common/words");
     sink->given = bind_binning(planner, array->binning, instance);
     add_skeletons(planner, &instance->skeletons,
@@ -103,7 +112,7 @@ static const char *partial_depth(Planner *planner, const Sink *sink) {
         wanted[family] = planner->pass->layouts[family].merge == MERGE_PARTIALS ? "1" : "0";
     const char *asked = by_family(planner, wanted[FAMILY_GPU], wanted[FAMILY_CPU]);
     if (equal(asked, "0")) return NULL;
-    bool may_wrap = scalar_size(sink->value.scalar) < scalar_size(sink->array->element.scalar);
+    bool may_wrap = sink->kind == SINK_HISTOGRAM && sink->value.scalar == SCALAR_U32;
     return let(
         planner, own_name(planner, label, "depth"),
         "%s && !$%sform && $groups * $%scells <= %d%s ? $groups : 0", asked, label, label,

@@ -1,4 +1,5 @@
 /* The stock histograms, against plain loops. */
+#include "counts.h"
 #include "histogram.h"
 #include "known.h"
 
@@ -85,12 +86,63 @@ static void equalizing_gives_each_pixel_its_rank(void **state) {
     }
 }
 
+enum { FEEDS = 5000 };
+
+/* Of bins that each get FEEDS samples, these end above, at and below the maximum. */
+static void nearly_fill(uint32_t *counts) {
+    memcpy(counts, (uint32_t[]){UINT32_MAX, UINT32_MAX - 9, UINT32_MAX - FEEDS - 1, 2},
+           4 * sizeof *counts);
+}
+
+static void check_filled(const uint32_t *counts) {
+    assert_values(uint32_t, counts, UINT32_MAX, UINT32_MAX, UINT32_MAX - 1, FEEDS + 2);
+}
+
+static void counts_that_continue_stop_at_their_maximum(void **state) {
+    /* These fit in local memory whole, in slices, or only in part. */
+    const size_t lengths[] = {4, 20000, 300000, 1 << 22};
+    uint32_t *counts = allocate(sizeof *counts << 22);
+    uint8_t bytes[4 * FEEDS];
+    int32_t words[4 * FEEDS];
+    for (int i = 0; i < 4 * FEEDS; i++) {
+        words[i] = i % 4;
+        bytes[i] = (uint8_t)(i % 4 * 64 + i % 61);
+    }
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
+        nearly_fill(counts);
+        RUN(counts_words, words, counts, LENGTH(words), lengths[i]);
+        check_filled(counts);
+    }
+    nearly_fill(counts);
+    RUN(counts_bytes, bytes, counts, LENGTH(bytes));
+    check_filled(counts);
+    nearly_fill(counts);
+    RUN(counts_partials, words, counts, LENGTH(words));
+    check_filled(counts);
+    nearly_fill(counts);
+    RUN(counts_looped, FEEDS, counts);
+    check_filled(counts);
+    free(counts);
+}
+
+static void a_fresh_count_stops_at_its_maximum(void **state) {
+    const char *style = getenv("KSPEC_STYLE");
+    if (!*state || !style || strcmp(style, "cpu") != 0) skip(); /* the others take a minute */
+    uint32_t counts[2];
+    RUN(counts_flood, 200, (1 << 26) - 1, counts);
+    assert_values(uint32_t, counts, 0, UINT32_MAX - 63);
+    RUN(counts_flood, 200, (1 << 26) + 1, counts);
+    assert_values(uint32_t, counts, 0, UINT32_MAX);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_of_bytes),
         cmocka_unit_test(pictures_of_floats),
         cmocka_unit_test(values_out_of_range_are_dropped),
         cmocka_unit_test(running_counts_carry_past_32_bits),
+        cmocka_unit_test(counts_that_continue_stop_at_their_maximum),
+        cmocka_unit_test(a_fresh_count_stops_at_its_maximum),
         cmocka_unit_test(weights_add_up_in_their_bins),
         cmocka_unit_test(pairs_meet_in_a_joint_histogram),
         cmocka_unit_test(equalizing_gives_each_pixel_its_rank),
