@@ -19,7 +19,7 @@ static const char *lane_of(Arena *arena, const char *value, Type type, int lane)
     return type.lanes > 1 ? format(arena, "%s.lane[%d]", value, lane) : value;
 }
 
-/* Joins `fed` into `total`. */
+/* Joins `fed` into `total`. A float sum's excess is exact, so a scan that is fed 0 stays put. */
 static void print_join(Printer *printer, Text *text, const Array *array, const char *total,
                        const char *excess) {
     Arena *arena = printer->arena;
@@ -32,12 +32,14 @@ static void print_join(Printer *printer, Text *text, const Array *array, const c
     const char *real = scalar_name(type.scalar),
                *name = helper_name(printer, &is_new, "kahan_%s", real);
     if (is_new)
-        define_helper(printer, false, "void", name,
-                      expand_form(printer, "$T *sum, $T *excess, $T value", type.scalar, real),
-                      expand_form(printer,
-                                  "const $T term = value - *excess, next = *sum + term;\n*excess = "
-                                  "isfinite(next) ? next - *sum - term : 0;\n*sum = next;",
-                                  type.scalar, real));
+        define_helper(
+            printer, false, "void", name,
+            expand_form(printer, "$T *sum, $T *excess, $T value", type.scalar, real),
+            expand_form(printer,
+                        "const $T term = value - *excess, next = *sum + term, part = next - *sum;\n"
+                        "const $T error = (next - part - *sum) + (part - term);\n"
+                        "*excess = isfinite(error) ? error : 0;\n*sum = next;",
+                        type.scalar, real));
     for (int lane = 0; lane < type.lanes; lane++)
         line(text, "%s(&%s, &%s, %s);", name, lane_of(arena, total, type, lane),
              lane_of(arena, excess, type, lane), lane_of(arena, "fed", type, lane));
@@ -96,8 +98,10 @@ static void print_lane_feed(Printer *printer, Text *text, const Array *array, in
     const char *fed = lane_of(arena, "fed", array->fed, lane), *label = array->label;
     if (array->reducer == REDUCER_HISTOGRAM) {
         line(text, "%sbin = %s;", lane ? "" : "i64 ", reference_bin(printer, array->binning, fed));
-        line(text, "if (bin >= 0) %s[%sbin]++;", elements_of(printer, array),
-             lane ? format(arena, "%d * %s.shape[1] + ", lane, label) : "");
+        const char *count = format(arena, "%s[%sbin]", elements_of(printer, array),
+                                   lane ? format(arena, "%d * %s.shape[1] + ", lane, label) : "");
+        if (array->element.scalar == SCALAR_U64) line(text, "if (bin >= 0) %s++;", count);
+        else line(text, "if (bin >= 0 && %s < UINT32_MAX) %s++;", count, count);
         return;
     }
     const char *best = lane_of(arena, format(arena, "%stotal", label), array->fed, lane),
@@ -132,6 +136,12 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
              print_initializer(printer, array->identity), label, label);
     if (array->reducer == REDUCER_POSITION)
         line(text, "%s %stotal = %s;", fed, label, print_initializer(printer, array->identity));
+    /* A NaN that it holds is ignored, even where nothing else is fed. */
+    if (array->role == ROLE_INOUT && is_float(array->element) && !array->function &&
+        (array->combine == OP_MIN || array->combine == OP_MAX))
+        line(text, "for (i64 k = 0; k < %s.count; k++) %s[k] = %s(%s[k], %s);", label,
+             elements_of(printer, array), join_function(printer, array, array->element),
+             elements_of(printer, array), print_text(printer, array->identity));
     if (array->reducer == REDUCER_LIST || array->reducer == REDUCER_SCAN ||
         array->role == ROLE_INOUT)
         return;

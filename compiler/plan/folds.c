@@ -42,7 +42,9 @@ void describe_total(Planner *planner, Sink *sink, Type value) {
         add_skeletons(planner, &instance->skeletons, "fold/position");
     }
     add_skeletons(planner, &instance->skeletons,
-                  rounds ? "fold/compensated_total" : "fold/exact_total");
+                  !rounds                          ? "fold/exact_total"
+                  : array->reducer == REDUCER_SCAN ? "order/running_sum"
+                                                   : "fold/compensated_total");
 }
 
 void describe_tally(Planner *planner, Sink *sink, Type value) {

@@ -5,12 +5,16 @@ enum { CACHED_BYTES = 16 << 20 };
 
 static void describe_ordered(Planner *planner, Sink *sink) {
     const Array *array = sink->array;
-    bool scans = sink->kind == SINK_SCAN;
-    describe_tally(planner, sink, scans ? array->fed : scalar_type(SCALAR_I64));
+    bool scans = sink->kind == SINK_SCAN,
+         rounds = scans && array->combine == OP_ADD && is_float(array->fed);
+    if (rounds) describe_total(planner, sink, array->fed);
+    else describe_tally(planner, sink, scans ? array->fed : scalar_type(SCALAR_I64));
     add_setting(planner, &sink->instance, "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d };",
                 scans && array->rank > 1, array->exclusive);
     add_skeletons(planner, &sink->instance.skeletons,
-                  scans ? "order/prefix order/running order/scan" : "order/prefix order/list");
+                  rounds  ? "order/running order/float_scan"
+                  : scans ? "order/prefix order/running order/scan"
+                          : "order/prefix order/list");
     sink->hooks = HOOK_START | HOOK_STEP | HOOK_FINISH |
                   (!scans && array->role == ROLE_TEMP ? HOOK_PREPARE : 0);
 }

@@ -1,7 +1,10 @@
 /* Scans and lists. */
 #include "folds.h"
 #include "known.h"
+#include "running.h"
 #include "scan.h"
+
+#include <float.h>
 
 enum { COUNT = 20011 };
 
@@ -26,6 +29,70 @@ static void float_totals_match_a_loop(void **state) {
         total += values[i];
         assert_exactly(sums[i], total);
     }
+}
+
+/* Half are 0, some in long stretches. The others span many powers of two, and with `signs` a third
+ * of them are negative. */
+static double weight(size_t index, bool signs, uint64_t *seed) {
+    uint64_t bits = next_random(seed);
+    if (bits % 3 == 0 || index / 9001 % 4 == 2) return 0;
+    return ldexp((double)(bits >> 11), -53 - (int)(bits >> 2 & 31)) *
+           (signs && bits % 9 < 3 ? -1 : 1);
+}
+
+/* Checks `count` running sums that are `step` apart. Where long double is no wider than double, it
+ * can vouch only for f32. */
+#define CHECK_LINE(first, count, step, epsilon)                                                    \
+    do {                                                                                           \
+        long double total = 0, size = 0, last = 0;                                                 \
+        for (size_t k = 0, at = (first); k < (count); k++, last = sums[at], at += (step)) {        \
+            total += v[at], size += fabs(v[at]);                                                   \
+            if (before[at] != last || (v[at] >= 0 && sums[at] < last) ||                           \
+                (v[at] <= 0 && sums[at] > last) ||                                                 \
+                !(fabsl(sums[at] - total) <= size * (4 * (epsilon) + k * LDBL_EPSILON)))           \
+                fail_msg("at %zu, %a after %La gives %a", at, v[at], last, sums[at]);              \
+        }                                                                                          \
+    } while (0)
+
+/* Runs the op, and checks `lines` lines that start `apart`. */
+#define CHECK_SUMS(Real, epsilon, lines, apart, count, step, op, ...)                              \
+    for (uint64_t signs = 0, seed = 1; signs < 2; signs++) {                                       \
+        const size_t all = (size_t)(lines) * (count);                                              \
+        Real *v = allocate(3 * all * sizeof *v), *sums = v + all, *before = sums + all;            \
+        for (size_t k = 0; k < all; k++) v[k] = (Real)weight(k, signs, &seed);                     \
+        RUN(op, v, sums, before, __VA_ARGS__);                                                     \
+        for (size_t line = 0; line < (lines); line++)                                              \
+            CHECK_LINE(line *(apart), count, step, epsilon);                                       \
+        free(v);                                                                                   \
+    }
+
+static void float_sums_move_only_as_they_are_fed(void **state) {
+    CHECK_SUMS(float, FLT_EPSILON, 1, 0, 1000003, 1, running_line_f32, 1000003);
+    CHECK_SUMS(double, DBL_EPSILON, 1, 0, 300007, 1, running_line_f64, 300007);
+}
+
+static void so_do_those_along_rows(void **state) {
+    const size_t shapes[][2] = {{3, 100003}, {41, 5003}, {3001, 37}};
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        const size_t h = shapes[i][0], w = shapes[i][1];
+        CHECK_SUMS(float, FLT_EPSILON, h, w, w, 1, running_rows, h, w);
+        CHECK_SUMS(float, FLT_EPSILON, h, w, w, 1, running_odd_groups, h, w);
+    }
+}
+
+static void so_do_those_down_columns(void **state) {
+    CHECK_SUMS(float, FLT_EPSILON, 37, 1, 8009, 37, running_columns_f32, 8009, 37);
+    CHECK_SUMS(double, DBL_EPSILON, 37, 1, 8009, 37, running_columns_f64, 8009, 37);
+}
+
+/* Equal terms make every rounding lean the same way. */
+static void a_long_float_scan_does_not_drift(void **state) {
+    enum { LONG = 4000003 };
+    float *v = allocate(sizeof *v * 3 * LONG), *sums = v + LONG, *before = sums + LONG;
+    for (int i = 0; i < LONG; i++) v[i] = 0.1F;
+    RUN(running_line_f32, v, sums, before, LONG);
+    CHECK_LINE(0, LONG, 1, FLT_EPSILON);
+    free(v);
 }
 
 static void scans_run_down_columns(void **state) {
@@ -82,6 +149,10 @@ int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(running_totals_match_a_loop),
         cmocka_unit_test(float_totals_match_a_loop),
+        cmocka_unit_test(float_sums_move_only_as_they_are_fed),
+        cmocka_unit_test(so_do_those_along_rows),
+        cmocka_unit_test(so_do_those_down_columns),
+        cmocka_unit_test(a_long_float_scan_does_not_drift),
         cmocka_unit_test(scans_run_down_columns),
         cmocka_unit_test(a_scan_may_overwrite_its_input),
         cmocka_unit_test(scratch_from_earlier_launches_never_shows),

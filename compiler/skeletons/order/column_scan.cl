@@ -1,8 +1,9 @@
 /* Scans down columns. A first sweep (TOTALS) leaves each panel's totals, and the second starts each
- * panel from those above it. */
+ * panel from those above it. A float sum keeps these apart from the panel's own, which then rounds
+ * alike in both sweeps: each panel starts from exactly the last results of the one above. */
 typedef struct {
     SELF_Value values[RUNS][RUN];
-    SELF_Total running[RUN];
+    SELF_Total running[RUN], above[SELF_ROUNDS ? RUN : 1];
     bool is_open;
 } SELF_State;
 
@@ -21,10 +22,10 @@ INLINE global SELF_Value *SELF_totals(const SELF_Given *given, const Walk *walk,
 
 INLINE void SELF_open(const SELF_Given *given, SELF_State *state, const Walk *walk) {
     const i64 level = walk->panel / walk->across;
-    EACH_COLUMN (k, RUN) state->running[k] = SELF_nothing();
+    SELF_Total *start = SELF_ROUNDS ? state->above : state->running;
+    EACH_COLUMN (k, RUN) state->running[k] = SELF_nothing(), start[k] = SELF_nothing();
     for (i64 above = level - level % walk->share; !TOTALS && above < level; above++) {
-        EACH_COLUMN (k, walk->counts[0])
-            SELF_absorb(&state->running[k], SELF_totals(given, walk, above)[k]);
+        EACH_COLUMN (k, walk->counts[0]) SELF_absorb(&start[k], SELF_totals(given, walk, above)[k]);
     }
     state->is_open = true;
 }
@@ -37,7 +38,8 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
         VECTORIZE EACH_COLUMN (k, count) {
             const SELF_Value before = state->running[k].value;
             SELF_absorb(&state->running[k], state->values[slot][k]);
-            state->values[slot][k] = SELF_EXCLUSIVE ? before : state->running[k].value;
+            const SELF_Value own = SELF_EXCLUSIVE ? before : state->running[k].value;
+            state->values[slot][k] = SELF_ROUNDS ? SELF_after(&state->above[k], own) : own;
         }
 #if CPU && !TOTALS
         const int bytes = count * sizeof(SELF_Value);

@@ -1,4 +1,4 @@
-/* Scans along rows. */
+/* Scans along rows, where the order of joining makes no difference. */
 typedef struct {
     SELF_Prefix prefix;
     SELF_Value values[RUNS][RUN];
@@ -15,9 +15,7 @@ INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *wa
 }
 
 INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *walk) {
-#if TOTALS
-    SELF_tick(&state->prefix.tally, walk);
-#elif CPU
+#if !TOTALS && CPU
     /* One work-item has the whole chunk, so the carry is known before its run. */
     global SELF_Value *to = (global SELF_Value *)SELF_address(given, walk->corners[0]);
     if (SELF_BY_ROWS && walk->corners[0].column == 0) state->prefix.carry = SELF_nothing();
@@ -31,7 +29,7 @@ INLINE void SELF_step(const SELF_Given *given, SELF_State *state, const Walk *wa
         running = next;
     }
     SELF_absorb(&state->prefix.carry, running);
-#else
+#elif !TOTALS
     SELF_Value runs[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         SELF_Value running = SELF_identity();

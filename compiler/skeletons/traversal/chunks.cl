@@ -12,7 +12,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
     walk->tail = (walk->end - 1) / walk->across * walk->across;
     start_all(IN_CONTEXT, shared);
-    if (cut.z) walk->first = max(walk->first, walk->tail);
+    /* It skips whole steps, since a float sum must round as it does in the other sweep. */
+    if (cut.z) walk->first += max(walk->tail - walk->first, 0L) / (GROUP * RUNS) * (GROUP * RUNS);
     do { /* no chunk is empty */
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
             const i64 run = walk->first + slot * GROUP + walk->item;
