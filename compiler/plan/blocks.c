@@ -8,6 +8,7 @@ enum {
 
     BLOCK_BYTES = 512, /* loaded in one step */
     MAX_ITEMS = 256,
+    MAX_ITEMS_BYTES = 4096, /* loaded and stored */
     ROLLED_ROWS = 32,
     ORDERED_BYTES = 64,
     CPU_STATE_BYTES = 8192,
@@ -156,13 +157,16 @@ static void choose_gpu_block(Planner *planner) {
     if (!layout.item_columns) return;
     /* Drivers take minutes over many copies of a border that repeats. */
     int most = at_most(at_most(MAX_ITEMS, 8 * (int64_t)planner->points),
-                       power_up_to((int64_t)2 * BLOCK_COST / (planner->inner_border_cost + 1))),
-        items = at_most(layout.item_columns, most);
+                       power_up_to((int64_t)2 * BLOCK_COST / (planner->inner_border_cost + 1)));
+    int bytes = columns.loaded + columns.stored;
+    if (bytes) most = at_most(most, power_up_to(MAX_ITEMS_BYTES / bytes));
+    int items = at_most(layout.item_columns, most);
     int widest = columns.best > columns.least ? columns.best : columns.least;
     planner->run[FAMILY_GPU] = at_most(lowest_bit(items), widest);
     planner->runs = at_most(items / planner->run[FAMILY_GPU], 16);
     planner->rows =
         planner->plan->only_tiles && layout.item_rows ? at_most(layout.item_rows, most / items) : 1;
+    planner->block_bytes = planner->run[FAMILY_GPU] * planner->runs * planner->rows * bytes;
 }
 
 int runs_for(const Planner *planner, const Sweep *sweep) {

@@ -62,6 +62,7 @@ typedef struct Planner {
     int run[FAMILY_COUNT], rows, runs; /* the last two are a GPU's, with tiles */
     int points; /* that a GPU can afford in a step */
     int run_bytes, stored_bytes; /* loaded and stored for a run */
+    int block_bytes; /* loaded and stored for the items that a layout asks for */
     int staged_rows; /* in place of `rows`, at odd addresses; may be 0 */
     int twin_run; /* the shortest whose halves are whole words */
     Steps arguments;

@@ -18,6 +18,16 @@ static const char *default_group(Planner *planner) {
     return number(planner, small ? DEFAULT_GROUP / 2 : DEFAULT_GROUP);
 }
 
+/* A CPU driver keeps the private memory of a whole group on one thread's stack, and the body's
+ * arrays once for each of the few places that call it. */
+static int64_t largest_group(const Planner *planner) {
+    enum { STACK_BYTES = 512 << 10 };
+    int64_t bytes = planner->pass->measure.private_bytes + planner->block_bytes,
+            group = LARGEST_GROUP;
+    while (group > 1 && group * bytes > STACK_BYTES) group /= 2;
+    return group;
+}
+
 static void define_group(Planner *planner) {
     int exchange[FAMILY_COUNT] = {0};
     for (int i = 0; i < planner->plan->sinks.count; i++) {
@@ -29,12 +39,13 @@ static void define_group(Planner *planner) {
             if (bytes > exchange[family]) exchange[family] = bytes;
         }
     }
-    int64_t wish = planner->pass->layouts[FAMILY_GPU].group;
-    const char *group =
-        format(planner->arena, "min(%s, $group_limit)",
-               !planner->pass->rank ? "1"
-               : !wish              ? default_group(planner)
-                                    : number(planner, wish < LARGEST_GROUP ? wish : LARGEST_GROUP));
+    int64_t wish = planner->pass->layouts[FAMILY_GPU].group, largest = largest_group(planner);
+    const char *group = format(planner->arena, "min(%s, $group_limit)",
+                               !planner->pass->rank ? "1"
+                               : !wish              ? default_group(planner)
+                                       : number(planner, wish < largest ? wish : largest));
+    if (!wish && largest < DEFAULT_GROUP)
+        group = format(planner->arena, "min(%s, %s)", group, number(planner, largest));
     if (!wish) group = group_for_tables(planner, group);
     /* The exchange takes at most half of local memory, and leaves the rest to tables. */
     if (exchange[FAMILY_GPU])

@@ -4,6 +4,7 @@
 #include "testing.h"
 
 #include <locale.h>
+#include <math.h>
 
 static void scratch_from_an_earlier_launch_of_the_same_size_never_shows(void **state) {
     enum { COUNT = 1 << 22 };
@@ -74,6 +75,45 @@ static void whole_coordinates_land_on_texels(void **state) {
     assert_memory_equal(found, values, sizeof values);
 }
 
+/* Through the reference or on the device. */
+#define RUN(op, ...) assert_ok(reference ? op##_ref(__VA_ARGS__) : op##_host(*state, __VA_ARGS__))
+
+static void extremes_ignore_a_nan_that_they_hold(void **state) {
+    const float values[] = {NAN, NAN, 3, NAN};
+    for (int reference = 0; reference < 2; reference++) {
+        float whole = NAN, parts[] = {NAN, NAN}, rows[] = {NAN, 1, NAN, 1}, columns[] = {NAN, NAN},
+              cells[] = {NAN, NAN, 5, NAN};
+        RUN(pitfalls_held, values, &whole, parts, rows, columns, cells, 2, 2);
+        assert_values(float, &whole, 3);
+        assert_values(float, parts, 3, -INFINITY);
+        assert_values(float, rows, INFINITY, 1, 3, 1);
+        assert_values(float, columns, 3, -INFINITY);
+        assert_values(float, cells, INFINITY, 3, 5, INFINITY);
+
+        whole = parts[0] = columns[0] = cells[1] = NAN;
+        RUN(pitfalls_held, values, &whole, parts, rows, columns, cells, 0, 2);
+        assert_values(float, ((float[]){whole, parts[0], columns[0], cells[1]}), -INFINITY,
+                      -INFINITY, -INFINITY, INFINITY);
+    }
+}
+
+static void a_copy_sees_each_store_to_a_lane(void **state) {
+    for (int reference = 0; reference < 2; reference++) {
+        int32_t steps[12] = {0};
+        RUN(pitfalls_copies, (const int32_t[]){1, 2, 3, 4}, steps, 1);
+        assert_values(int32_t, steps, 1, 2, 3, 14, 1, 2, 3, 7, 3, 2, 3, 2);
+    }
+}
+
+static void large_private_arrays_fit_a_large_group(void **state) {
+    enum { COUNT = 20000 };
+    uint32_t values[COUNT], found[COUNT], total = 0;
+    for (uint32_t i = 0; i < COUNT; i++) values[i] = i;
+    assert_ok(pitfalls_roomy_host(*state, values, found, &total, COUNT));
+    for (uint32_t i = 0; i < COUNT; i++) assert_int_equal(found[i], i % 1024 < 512 ? i : 0);
+    assert_int_equal(total, COUNT * (COUNT - 1) / 2);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scratch_from_an_earlier_launch_of_the_same_size_never_shows),
@@ -83,6 +123,9 @@ int main(int count, char **words) {
         cmocka_unit_test(wide_constant_vectors_can_be_indexed),
         cmocka_unit_test(every_byte_survives_an_image),
         cmocka_unit_test(whole_coordinates_land_on_texels),
+        cmocka_unit_test(extremes_ignore_a_nan_that_they_hold),
+        cmocka_unit_test(a_copy_sees_each_store_to_a_lane),
+        cmocka_unit_test(large_private_arrays_fit_a_large_group),
     };
     setlocale(LC_ALL, "");
     if (count > 1) cmocka_set_test_filter(words[1]);
