@@ -16,7 +16,8 @@ static void check_counts(const uint32_t *counts, const uint8_t *pixels, int lane
 #define CHECK_OP(op, input, lanes, channels)                                                       \
     do {                                                                                           \
         uint32_t counts[(channels)*BINS] = {0};                                                    \
-        RUN(op, input, counts, HEIGHT, WIDTH);                                                     \
+        assert_ok(*state ? op##_host(*state, input, counts, HEIGHT, WIDTH)                         \
+                         : op##_ref(input, counts, HEIGHT, WIDTH));                                \
         check_counts(counts, pixels, lanes, channels);                                             \
     } while (0)
 

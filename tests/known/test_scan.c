@@ -60,7 +60,8 @@ static double weight(size_t index, bool signs, uint64_t *seed) {
         const size_t all = (size_t)(lines) * (count);                                              \
         Real *v = allocate(3 * all * sizeof *v), *sums = v + all, *before = sums + all;            \
         for (size_t k = 0; k < all; k++) v[k] = (Real)weight(k, signs, &seed);                     \
-        RUN(op, v, sums, before, __VA_ARGS__);                                                     \
+        assert_ok(*state ? op##_host(*state, v, sums, before, __VA_ARGS__)                         \
+                         : op##_ref(v, sums, before, __VA_ARGS__));                                \
         for (size_t line = 0; line < (lines); line++)                                              \
             CHECK_LINE(line *(apart), count, step, epsilon);                                       \
         free(v);                                                                                   \
