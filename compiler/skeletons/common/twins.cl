@@ -13,7 +13,9 @@
         halves;                                                                                    \
     })
 #else
-#define TWIN_EXTREME(which, a, b) as_uint(which(as_ushort2(a), as_ushort2(b)))
+/* A function, since Clang turns `as_ushort2` of a constant into what SPIR-V cannot express. */
+INLINE ushort2 halves_of(u32 twins) { return as_ushort2(twins); }
+#define TWIN_EXTREME(which, a, b) as_uint(which(halves_of(a), halves_of(b)))
 #endif
 
 /* Byte `index`, and the same byte `apart` words later. Neighbours share the first step. */
