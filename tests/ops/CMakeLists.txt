@@ -73,3 +73,21 @@ add_executable(test_large large.c)
 target_link_libraries(test_large PRIVATE testing test_ops)
 add_test(NAME large COMMAND test_large)
 set_tests_properties(large PROPERTIES LABELS slow)
+
+# Mesa's Rusticl, on llvmpipe. It shows that device only when asked to, so no other test meets it.
+# llvmpipe has no f64, and cuts loops short after 65,535 turns, so these keep to small grids.
+find_file(RUSTICL rusticl.icd PATHS /etc/OpenCL/vendors NO_DEFAULT_PATH)
+function(add_rusticl_test name style labels)
+  add_test(NAME rusticl.${name}.${style} COMMAND ${ARGN})
+  set_tests_properties(rusticl.${name}.${style} PROPERTIES LABELS "rusticl;slow;${labels}" ENVIRONMENT
+    "RUSTICL_ENABLE=llvmpipe;KSPEC_TEST_RUSTICL=1;KSPEC_DEVICE=rusticl;KSPEC_STYLE=${style}")
+endfunction()
+if(RUSTICL)
+  foreach(style cpu gpu)
+    add_rusticl_test(ops ${style} "" test_compare --brief scan_ sums_columns histogram_rgba
+                     histogram_weighted statistics_argmax statistics_margins filter_sobel)
+    add_rusticl_test(lanes ${style} "" test_pitfalls a_copy_*)
+    add_rusticl_test(sinks ${style} long test_compare --brief sums_rows sinks_all_at_once
+                     sinks_without_order matrix_softmax)
+  endforeach()
+endif()
