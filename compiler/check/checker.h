@@ -36,19 +36,28 @@ typedef struct Usage {
     Map written; /* the parts that earlier passes stored, and how many for each choice of axes */
     bool complete; /* it can be read anywhere */
     Span fed_at;
+    Range total; /* of a narrow sum: what its feeds so far can give one cell */
     Type sample; /* of a histogram: its first feed decides */
     Span stored_at, read_at, read_elsewhere_at; /* in the current pass */
     bool faulty; /* a store or a feed was refused, so its absence is no news */
 } Usage;
 
+typedef struct Loop {
+    const Statement *statement;
+    const struct Loop *outer;
+} Loop;
+
 /* The function, op or constant being checked. */
 typedef struct Frame {
     Map names, labels, unknown_names;
     Symbol *latest;
-    int depth, loops, blocks;
+    int depth, blocks;
+    const Loop *loop; /* the innermost one that is not written out */
+    int written_out; /* loops whose counter is a constant in each of several copies */
     bool jumps; /* the innermost loop has a break or a continue */
     bool in_formula;
     Map formula_parts; /* those that could wrap in a body, by their identity */
+    Map scalings; /* the products that the launcher checks, by their identity */
     Map stored_names; /* all that the current pass assigns to */
     Span wrapped_constant; /* since the current formula began */
     Function *function;
@@ -134,6 +143,7 @@ void check_initializer(Checker *checker, Array *array, const Syntax *list);
 Expression *check_formula(Checker *checker, const Syntax *syntax, Scalar wanted);
 /* NULL, and no message, unless the value of this `let` is a formula. */
 Expression *try_formula(Checker *checker, const Syntax *syntax, Scalar scalar);
+bool is_launch_operation(const Expression *node);
 Expression *check_extent(Checker *checker, const Syntax *syntax);
 
 /* require.c */
@@ -181,12 +191,21 @@ void explain_store(Checker *checker, const Array *array, Expressions indices, Sp
 void note_stream_read(Checker *checker, Stream *stream, Span span);
 void finish_stores(Checker *checker);
 bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required);
+/* Refuses indices that can never be inside a table. */
+void check_reach(Checker *checker, const Array *table, Expressions indices);
 bool check_lane_bounds(Checker *checker, Expression *index, Type vector);
 Statement *check_feed(Checker *checker, const Syntax *syntax);
 void finish_feeds(Checker *checker);
 
-/* list.c: finds the count of a list that the current pass feeds. */
+/* list.c, narrow_sum.c, identity.c */
+/* Of a list that the current pass feeds. */
 void find_count(Checker *checker, Array *list);
+void check_narrow_sum(Checker *checker, const Statement *feed, const Syntax *value);
+void check_identity(Checker *checker, const Array *array, Span span);
+
+/* scaling.c: what it assumes holds only if the launcher checks the products. */
+void assume_scalings(Checker *checker, Expression *index, Expressions *products);
+void require_products(Checker *checker, Expressions products);
 
 /* statement.c, loop.c, pass.c, op.c, exports.c */
 Block check_block(Checker *checker, const Syntax *syntax);

@@ -9,7 +9,7 @@ static void check_frequency(Checker *checker, Array *array, Span span) {
         report(checker->diagnostics, span, "'%s' is fed in two passes", array->name);
         note(checker->diagnostics, usage->fed_at, "an earlier pass feeds it here");
         hint(checker->diagnostics, "feed a 'temp' in each pass, and combine them in a later one");
-    } else if (ordered && (frame->loops || frame->flow.maybe_fed[array->index])) {
+    } else if (ordered && (frame->loop || frame->flow.maybe_fed[array->index])) {
         report(checker->diagnostics, span, "'%s' may be fed more than once at one point",
                array->name);
         hint(checker->diagnostics,
@@ -31,6 +31,7 @@ static bool check_position(Checker *checker, Array *array, const Syntax *target,
         return false;
     }
     if (!check_indices(checker, array, target, indices)) return false;
+    if (array->reducer == REDUCER_FOLD) check_reach(checker, array, *indices);
     Pattern pattern;
     if (array->reducer != REDUCER_SCAN || (array->rank == checker->frame->pass->rank &&
                                            is_own_point(checker, array, *indices, &pattern)))
@@ -82,6 +83,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
                                  indices.count, indices.items);
     statement->value = array->reducer == REDUCER_HISTOGRAM ? check_sample(checker, array, value)
                                                            : coerce(checker, value, array->fed);
+    check_narrow_sum(checker, statement, part(syntax, 1));
     return statement;
 }
 

@@ -1,7 +1,7 @@
 /* Checks what the launcher works out on the host: extents, bounds, ranges and requirements. */
 #include "check/checker.h"
 
-static bool is_launch_operation(const Expression *node) {
+bool is_launch_operation(const Expression *node) {
     Opcode code = node->operation->code;
     if (code == OP_FUNCTION)
         return is_one_of(node->operation->name, "sqrt floor ceil isnan isinf isfinite");

@@ -62,6 +62,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
         declare(checker, part(part(generics, 0), i)->word)->type = types[i];
     checker->diagnostics->instance = describe_instance(checker, generics);
 
+    int errors = checker->diagnostics->errors;
     check_signature(checker, declaration, function);
     function->body = check_block(checker, part(declaration, BODY));
     if (!frame.flow.unreachable) {
@@ -74,6 +75,8 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
     for (int i = 0; i < function->parameters.count; i++)
         function->measure.uses_f64 |= function->parameters.items[i]->type.scalar == SCALAR_F64;
 
+    function->faulty |=
+        checker->diagnostics->errors > errors || too_many_errors(checker->diagnostics);
     symbol->in_progress = false;
     checker->references--;
     checker->frame = caller;
@@ -168,6 +171,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
         function = instance_for(checker, symbol, span, arguments);
     }
     if (!function) return failure(checker, span);
+    if (checker->frame->function) checker->frame->function->faulty |= function->faulty;
     for (int i = 0; i < count; i++)
         arguments.items[i] =
             coerce(checker, arguments.items[i], function->parameters.items[i]->type);

@@ -54,6 +54,7 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
         contains(part(syntax, 1), SYNTAX_JUMP, NULL))
         return false;
     int errors = checker->diagnostics->errors;
+    checker->frame->written_out++;
     for (int trip = 0; trip < trips && errors == checker->diagnostics->errors &&
                        afford(checker, syntax->descendants, syntax->span);
          trip++) {
@@ -64,6 +65,7 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
         for (int i = 0; i < body.count; i++) APPEND(checker->arena, *block, body.items[i]);
         leave_scope(checker);
     }
+    checker->frame->written_out--;
     return true;
 }
 
@@ -85,9 +87,10 @@ void check_for(Checker *checker, const Syntax *syntax, Block *block) {
     enter_scope(checker);
     declare_counter(checker, statement, syntax->word);
     frame->jumps = false;
-    frame->loops++;
+    Loop open = {statement, frame->loop};
+    frame->loop = &open;
     statement->body = check_block(checker, part(syntax, 1));
-    frame->loops--;
+    frame->loop = open.outer;
     if (frame->jumps || !statement->variable->trips) merge_flow(&frame->flow, &before);
     frame->jumps = outer_jumps;
     leave_scope(checker);
@@ -97,7 +100,7 @@ void check_for(Checker *checker, const Syntax *syntax, Block *block) {
 
 Statement *check_jump(Checker *checker, const Syntax *syntax) {
     Frame *frame = checker->frame;
-    if (!frame->loops) {
+    if (!frame->loop) {
         report(checker->diagnostics, syntax->span, "'%s' is outside any 'for' loop",
                syntax->word.text);
         return NULL;

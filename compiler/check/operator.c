@@ -155,6 +155,24 @@ static bool stays_exact(const Application *application, Opcode code) {
     return false;
 }
 
+/* A loop that is written out may pass through 0, as any other loop may. */
+static bool check_divisor(const Application *application, Opcode code) {
+    Checker *checker = application->checker;
+    const Expression *divisor = application->operands[application->count - 1];
+    if ((code != OP_DIVIDE && code != OP_REMAINDER) || !is_integer(divisor->type) ||
+        !is_constant(divisor) || checker->prover.absurdity || checker->frame->written_out)
+        return true;
+    for (int lane = 0; lane < divisor->type.lanes; lane++) {
+        if (wide_sign(divisor->values[lane].integer)) continue;
+        const char *text = written(checker, divisor->span);
+        report(checker->diagnostics, application->span, "this divides by 0");
+        if (divisor->type.lanes == 1 && !equal(text, "0"))
+            hint(checker->diagnostics, "if '%s' may be 0, test it: %s != 0 ? ... : 0", text, text);
+        return false;
+    }
+    return true;
+}
+
 static bool gives_bool(Typing typing) {
     return typing == TYPING_ORDER || typing == TYPING_EQUALITY || typing == TYPING_CLASSIFY;
 }
@@ -180,7 +198,8 @@ Expression *apply_operation(Checker *checker, const Operation *operation, Span s
     }
     if (is_error(type) || (typing != TYPING_SHIFT && !convert_operands(&application, type)))
         return failure(checker, span);
-    if (type.scalar == SCALAR_UNTYPED_INTEGER && !stays_exact(&application, operation->code))
+    if ((type.scalar == SCALAR_UNTYPED_INTEGER && !stays_exact(&application, operation->code)) ||
+        !check_divisor(&application, operation->code))
         return failure(checker, span);
 
     Expression *node = new_node(checker->arena, EXPRESSION_OPERATION,

@@ -64,8 +64,10 @@ static bool check_custom(Checker *checker, Array *array, const Syntax *call) {
     array->function = trial->function;
     Variable **parameters = array->function->parameters.items;
     if (same_type(trial->type, array->element) && same_type(parameters[0]->type, array->element) &&
-        same_type(parameters[1]->type, array->element))
+        same_type(parameters[1]->type, array->element)) {
+        if (!array->function->faulty) check_identity(checker, array, part(call, 1)->span);
         return true;
+    }
     const char *element = describe(checker, array->element);
     report(checker->diagnostics, name->span, "'%s' must take two %s and return %s", name->word.text,
            element, element);

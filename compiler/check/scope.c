@@ -127,6 +127,7 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
 }
 
 Expression *failure(Checker *checker, Span span) {
+    if (checker->frame->function) checker->frame->function->faulty = true;
     return finish_node(checker->arena, new_node(checker->arena, EXPRESSION_CALL,
                                                 scalar_type(SCALAR_ERROR), span, 0, NULL));
 }

@@ -260,7 +260,10 @@ static Linear translate(Prover *prover, Expression *node, bool exact) {
     *form = translate_node(prover, node, exact);
     if (form->unknown && exact)
         keyed_atom(prover, format(prover->arena, "exact%s", identity_key(prover, node)),
-                   any_range(), form);
+                   node->kind == EXPRESSION_CONVERT && is_float(operand(node, 0)->type)
+                       ? node->range[ANY_SIZES]
+                       : any_range(),
+                   form);
     if (form->unknown) *form = opaque(prover, node);
     node->linear = form;
     return *form;

@@ -225,6 +225,8 @@ struct Function {
     Type result;
     Block body;
     Measure measure;
+    bool faulty; /* the checker's: errors were found in it or in what it calls, so it cannot be run
+                  */
 };
 
 typedef enum Family { FAMILY_GPU, FAMILY_CPU, FAMILY_COUNT } Family;

@@ -1,14 +1,14 @@
 file(GLOB known_specs CONFIGURE_DEPENDS specs/*.kspec)
 kernspec_add_library(known_ops SPECS ${known_specs})
 
-foreach(name bins formulas histogram maps numerics pictures scan statistics stencils zoom)
+foreach(name bins edges formulas histogram maps numerics pictures scan statistics stencils zoom)
   add_executable(test_known_${name} test_${name}.c)
   target_link_libraries(test_known_${name}
     PRIVATE testing stock workloads known_ops "$<$<NOT:$<PLATFORM_ID:Windows>>:m>")
   add_test(NAME known.${name}.reference COMMAND test_known_${name} reference)
   foreach(style gpu cpu)
     set(effort "")
-    if(name STREQUAL pictures AND style STREQUAL gpu)
+    if(name MATCHES "edges|pictures" AND style STREQUAL gpu)
       set(effort --brief)
     endif()
     add_test(NAME known.${name}.${style} COMMAND test_known_${name} ${effort})

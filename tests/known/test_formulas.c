@@ -87,6 +87,18 @@ static void an_earlier_result_can_be_tested_and_used(void **state) {
     assert_int_equal(value, -1);
 }
 
+static void an_index_may_be_scaled_to_another_length(void **state) {
+    int32_t r[5], levels[256];
+    RUN(formulas_nearest, (int32_t[]){7, 8, 9}, r, 3, 5);
+    assert_values(int32_t, r, 7, 7, 8, 8, 9);
+    assert_refused(TRY(formulas_nearest, NULL, r, 0, 5), KSPEC_BAD_ARGUMENT, "requires m > 0");
+    for (int i = 0; i < 256; i++) levels[i] = i;
+    RUN(formulas_scaled, levels, 3, r, 5);
+    assert_values(int32_t, r, 0, 85, 170, 0, 0);
+    assert_refused(formulas_nearest_ref(levels, r, (size_t)1 << 32, (size_t)1 << 31),
+                   KSPEC_BAD_ARGUMENT, "needs the product in 'i * m / n' to fit i64");
+}
+
 static void columns_are_scanned_in_place(void **state) {
     enum { HEIGHT = 701, WIDTH = 133 };
     uint32_t *cells = malloc(sizeof(uint32_t[HEIGHT][WIDTH]));
@@ -109,6 +121,7 @@ int main(int count, char **words) {
         cmocka_unit_test(require_is_no_reserved_word),
         cmocka_unit_test(a_loop_may_repeat_an_extent),
         cmocka_unit_test(an_earlier_result_can_be_tested_and_used),
+        cmocka_unit_test(an_index_may_be_scaled_to_another_length),
         cmocka_unit_test(columns_are_scanned_in_place),
     };
     return RUN_KNOWN(tests, count, words);

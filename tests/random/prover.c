@@ -35,7 +35,7 @@ static Lane some_value(Dice *dice, Scalar scalar, int64_t size) {
 }
 
 /* Sets the sizes, the parameters and the point. False if no launch would reach such a point. */
-static bool choose_point(Machine *machine, const Spec *spec, Dice *dice) {
+static bool choose_point(Machine *machine, const Spec *spec, const Puzzle *puzzle, Dice *dice) {
     int bits_left = SIZE_BITS - 4;
     int64_t size = 0;
     for (int i = 0; i < spec->variable_count; i++) {
@@ -45,6 +45,11 @@ static bool choose_point(Machine *machine, const Spec *spec, Dice *dice) {
         if (named->binding == PARAMETER) *lane = some_value(dice, named->type.scalar, size);
     }
     find_shapes(machine, spec);
+    if (!is_allowed(machine, spec)) return false;
+    if (puzzle->factors[0] && evaluate_integer(machine, puzzle->factors[0]) *
+                                      evaluate_integer(machine, puzzle->factors[1]) >
+                                  INT64_MAX)
+        return false;
     for (int i = 0; i < spec->array_count; i++) {
         if (machine->arrays[i].count > (int64_t)1 << SIZE_BITS) return false;
         for (int j = 0; machine->arrays[i].lanes && j < machine->arrays[i].count; j++)
@@ -73,7 +78,7 @@ static bool escapes(Spec *spec, const Puzzle *puzzle, Exact *margin) {
     *nearest = INT64_MAX;
     for (int i = 0; i < SAMPLES && !(machine.escaped && !margin); i++) {
         machine.steps = STEPS_PER_SAMPLE;
-        if (choose_point(&machine, spec, &dice)) execute(&machine, spec->passes->body);
+        if (choose_point(&machine, spec, puzzle, &dice)) execute(&machine, spec->passes->body);
     }
     if (margin) *margin = *nearest;
     return machine.escaped;

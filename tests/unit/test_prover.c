@@ -8,21 +8,26 @@ static const char frame[] =
     "     in bytes: u8[n], in shorts: u16[n], in tiny: i8[n], k: i32, u: u32, big: i64, p: i32x4,\n"
     "     in sheet: i32[n * m], in pixels: i32[n * m * 3], in thin: i32[k * m], in short: i32[n * "
     "m - 1],\n"
-    "     out r: sum i32) {\n"
+    "     in taps: i32[2 * k + 1], inout own: i64[n], out r: sum i32) {\n"
+    "    temp best: argmin i32;\n"
+    "    each i < n { best <- a[i]; }\n"
+    "    REQUIRE\n"
     "    each i < BOUND { BODY }\n"
     "}\n";
 
 typedef struct Read {
-    const char *bound, *body;
+    const char *bound, *body; /* the bound may be followed by " if " and a requirement */
 } Read;
 
 static void check_reads(const Read *reads, size_t count, bool safe) {
     Arena arena = {0};
     int wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *messages = NULL,
-                   *text = replace(&arena, replace(&arena, frame, "BOUND", reads[i].bound), "BODY",
-                                   reads[i].body);
+        const char *messages = NULL, *bound = reads[i].bound, *required = strstr(bound, " if "),
+                   *text = replace(&arena, frame, "REQUIRE",
+                                   required ? format(&arena, "require %s;", required + 4) : "");
+        if (required) bound = arena_string(&arena, bound, (size_t)(required - bound));
+        text = replace(&arena, replace(&arena, text, "BOUND", bound), "BODY", reads[i].body);
         bool accepted = compile(&arena, text, &messages);
         if (safe ? accepted : strstr(messages, "error: index ") != NULL) continue;
         print_error("under i < %s: %s\n%s\n", reads[i].bound, reads[i].body, messages);
@@ -76,6 +81,24 @@ static void safe_reads_are_accepted(void **state) {
         {"n", "for x in 0..m { for c in 0..3 { r <- pixels[(i * m + x) * 3 + c]; } }"},
         {"k", "for x in 0..m { r <- thin[i * m + x]; }"},
         {"n", "for d in -i64(k)..=k { if k < 100 { r <- lut[d + k]; } }"},
+        {"n", "if best >= 0 && best < n { r <- a[best]; }"},
+        {"n", "if own[i] >= 0 && own[i] < m { r <- b[own[i]]; }"},
+        {"n", "let j = own[i]; if j >= 0 && j < m { own[i] = -1; r <- b[j]; }"},
+        {"n", "let t: i32[1] = [k]; if t[0] >= 0 && t[0] < n { r <- a[t[0]]; }"},
+        {"n", "for j in 0..2 * k + 1 { r <- taps[j]; }"},
+        {"n", "for j in 0..=2 * k { r <- taps[2 * k - j]; }"},
+        {"n if 2 * k + 1 > 0", "for d in -k..=k { r <- taps[d + k]; }"},
+        {"1 if n > 0", "r <- a[0] + a[n - 1];"},
+        {"1 if k >= 0 && k < n", "r <- a[k];"},
+        {"1 if !(u >= n || n > m)", "r <- b[u];"},
+        {"n if n <= m", "r <- b[i];"},
+        {"n if m > 0", "r <- b[i * m / n] + b[m * i / n] + b[m - 1 - i * m / n];"},
+        {"n if m > 0", "r <- b[(2 * i + 1) * m / (2 * n)] + b[(i * m + m / 2) / n];"},
+        {"n if m > 0", "r <- b[i * (m - 1) / (n - 1)];"},
+        {"n", "let j = i * m / n; if m > 0 { r <- b[j]; }"},
+        {"n", "if i * m / n >= 0 && i * m / n < m { r <- b[i * m / n]; }"},
+        {"n", "r <- lut[i * 256 / n];"},
+        {"m", "r <- longer[i * n / m];"},
     };
     check_reads(reads, LENGTH(reads), true);
 }
@@ -133,6 +156,27 @@ static void unsafe_reads_are_refused(void **state) {
         {"n", "for x in 0..m { r <- sheet[i32(i) * i32(m) + x]; }"},
         {"n", "for x in 0..m { if big < n { r <- sheet[big * m + x]; } }"},
         {"n", "for d in -k..=k { if k < 100 { r <- lut[d + k]; } }"},
+        {"n", "if best < n { r <- a[best]; }"},
+        {"n", "if own[i] >= 0 && own[i] < m { own[i] = -1; r <- b[own[i]]; }"},
+        {"n", "if own[i] >= 0 && own[i] < m { for j in 0..2 { r <- b[own[i]]; own[i] = -1; } }"},
+        {"n", "for j in 0..=2 * k + 1 { r <- taps[j]; }"},
+        {"n", "for j in 0..4 * k + 1 { r <- taps[j / 2]; }"},
+        {"n", "for d in -k..=k { r <- taps[d + k]; }"},
+        {"1 if n > 0 || m > 0", "r <- a[0];"},
+        {"1 if !(n == 0 && m == 0)", "r <- a[0];"},
+        {"1 if k < n", "r <- a[k];"},
+        {"1 if k >= 0 && f32(k) <= f32(n - 1)", "r <- a[k];"},
+        {"1 if i64(k) * 4 < n && k >= 0", "r <- a[k * 4];"},
+        {"n", "r <- b[i * m / n];"},
+        {"n + 1 if m > 0", "r <- b[i * m / n];"},
+        {"n if m > 0", "r <- b[(i + 1) * m / n];"},
+        {"n if m > 0", "r <- b[(i - 1) * m / n];"},
+        {"n if m > 0", "r <- b[(i * m + m) / n];"},
+        {"n if m > 0", "r <- b[(i * m - 1) / n];"},
+        {"n if m > 0", "r <- b[(i * m + n / 2) / n];"},
+        {"n if m > 0", "r <- b[i * m / (n - 1)];"},
+        {"n if m > 0", "r <- b[i32(i) * i32(m) / n];"},
+        {"n", "if own[i] > 0 && own[i] <= m { r <- b[i * own[i] / n]; }"},
     };
     check_reads(reads, LENGTH(reads), false);
 }

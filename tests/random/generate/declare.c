@@ -116,15 +116,28 @@ Node *derived_extent(Generator *generator, Node *size) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Node *extent = NULL;
-    switch (between(dice, 0, 5)) {
+    switch (between(dice, 0, 6)) {
     case 0: extent = with(spec, size, PICK(dice, ADD, SUBTRACT), between(dice, 1, 3)); break;
     case 1: extent = with(spec, size, PICK(dice, DIVIDE, SHIFT_RIGHT), between(dice, 1, 2)); break;
     case 2: extent = with(spec, with(spec, size, ADD, 1), DIVIDE, 2); break;
     case 3: extent = with(spec, size, PICK(dice, MIN, MAX), between(dice, 1, 40)); break;
     case 4: extent = with(spec, size, MULTIPLY, 2); break;
+    case 5:
+        extent = binary(spec, MULTIPLY, size, new_parameter(generator, (Type){F32, 1}, 0, 2));
+        return new_formula(generator, cast(spec, size->type, extent));
     default: extent = binary(spec, ADD, size, new_parameter(generator, (Type){I32, 1}, -3, 3));
     }
     return chance(dice, 70) ? extent : new_formula(generator, extent);
+}
+
+Node *new_requirement(Generator *generator, Node *size) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    Node *number = new_parameter(generator, (Type){PICK(dice, U8, I32, I64, F32, F64), 1}, 0, 9);
+    Node *first = with(spec, number, PICK(dice, GREATER, AT_LEAST, UNEQUAL), 1),
+         *second = binary(spec, PICK(dice, UNEQUAL, GREATER, AT_LEAST), size, number);
+    if (chance(dice, 25)) second = unary(spec, NOT, binary(spec, EQUAL, size, number));
+    return binary(spec, PICK(dice, AND, OR), first, second);
 }
 
 void give_border(Generator *generator, Array *array) {

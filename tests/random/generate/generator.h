@@ -28,6 +28,7 @@ typedef struct Generator {
     Variable *focus; /* what the sinks mostly get */
     bool layered; /* the first pass has a large table whose first index follows the grid's */
     Node *band; /* what that index is mostly divided by */
+    Node *flip; /* a parameter that is 0 or 1 */
     bool faithful; /* they get it always */
 } Generator;
 
@@ -58,6 +59,8 @@ Node *fixed_extent(Generator *generator, int length);
 /* An extent as an operand, since a constant one takes a new type at each use. */
 Node *extent_value(Generator *generator, Node *extent);
 Node *derived_extent(Generator *generator, Node *size);
+/* A condition for `require`, on a size and a new parameter. Most launches meet it. */
+Node *new_requirement(Generator *generator, Node *size);
 void give_border(Generator *generator, Array *array);
 void maybe_image(Generator *generator, Array *array);
 

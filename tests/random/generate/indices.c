@@ -115,6 +115,44 @@ static Node **add_context(Generator *generator, Node **hole) {
     return &block.last->next;
 }
 
+/* A size or a parameter against another, or a constant: the same whether it is exact or typed. */
+static Node *launch_comparison(Generator *generator, int names, int depth) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    if (depth && chance(dice, 50)) {
+        Node *first = launch_comparison(generator, names, depth - 1);
+        return chance(dice, 25) ? unary(spec, NOT, first)
+                                : binary(spec, PICK(dice, AND, AND, OR), first,
+                                         launch_comparison(generator, names, depth - 1));
+    }
+    Node *sides[2];
+    for (int i = 0; i < 2; i++) {
+        sides[i] = variable(spec, generator->scope[between(dice, 0, names - 1)]);
+        if (sides[i]->type.scalar == U64) sides[i] = variable(spec, generator->scope[i]);
+    }
+    return binary(spec, between(dice, LESS, UNEQUAL), sides[0],
+                  chance(dice, 50) ? integer(spec, between(dice, 0, 3)) : sides[1]);
+}
+
+/* `i * m / n`, and near misses. */
+static void scale_index(Generator *generator, Puzzle *puzzle, Node *const *sizes) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    Node *place = shifted(generator, axis_value(generator, 0), PICK(dice, 0, 0, 0, 1, -1, 2));
+    for (int i = 0; i < 2; i++)
+        puzzle->factors[i] =
+            shifted(generator, sizes[chance(dice, 85) ? i : !i], PICK(dice, 0, 0, 0, -1, 1));
+    Node *dividend = binary(spec, MULTIPLY, place, puzzle->factors[1]);
+    if (chance(dice, 30))
+        dividend = binary(spec, ADD, dividend,
+                          with(spec, sizes[between(dice, 0, 1)], PICK(dice, DIVIDE, SUBTRACT),
+                               between(dice, 1, 2)));
+    puzzle->index = binary(spec, DIVIDE, dividend, puzzle->factors[0]);
+    puzzle->array->extents[0] = sizes[1];
+    puzzle->vector = NULL;
+    if (chance(dice, 60)) spec->required = with(spec, sizes[1], GREATER, 0);
+}
+
 Puzzle generate_puzzle(Spec *spec, uint64_t seed) {
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
@@ -131,6 +169,7 @@ Puzzle generate_puzzle(Spec *spec, uint64_t seed) {
     for (int i = between(dice, 0, 2); i > 0; i--)
         generator->scope[generator->visible++] =
             new_variable(generator, PARAMETER, (Type){any_integer(generator), 1});
+    if (chance(dice, 30)) spec->required = launch_comparison(generator, generator->visible, 2);
     pass->rank = PICK(dice, 0, 1, 1, 1, 2, 2);
     for (int axis = 0; axis < pass->rank; axis++) {
         pass->bounds[axis] = chance(dice, 50) ? sizes[axis] : some_extent(generator, sizes);
@@ -158,6 +197,7 @@ Puzzle generate_puzzle(Spec *spec, uint64_t seed) {
                                      chance(dice, 60) ? axis_value(generator, 0) : puzzle.index,
                                      sizes[PICK(dice, 0, 1, 1, 1)]),
                               chance(dice, 60) ? axis_value(generator, 1) : term(generator, 1));
+    if (pass->rank && chance(dice, 15)) scale_index(generator, &puzzle, sizes);
     return puzzle;
 }
 

@@ -11,6 +11,7 @@ typedef struct Puzzle {
     Array *array;
     Node *index, *result, **hole; /* the read goes in the hole */
     Node *vector; /* if set, the finished puzzle reads a lane of it instead */
+    Node *factors[2]; /* of a scaled index: launches are refused if their product passes i64 */
     int end; /* the end of the array that is at stake: 0 or 1 */
     bool guarded; /* a test protects the other end */
 } Puzzle;

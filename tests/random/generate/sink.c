@@ -134,6 +134,12 @@ static int layers_of(const Generator *generator, const Array *array) {
     return 1;
 }
 
+/* A feed that the compiler knows to be outside its table is refused. */
+static Node *wild_index(Generator *generator) {
+    if (!generator->flip) generator->flip = new_parameter(generator, (Type){I64, 1}, 0, 1);
+    return binary(generator->spec, BIT_XOR, free_index(generator, 2), generator->flip);
+}
+
 static Node *table_cell(Generator *generator, Array *array) {
     Dice *dice = &generator->dice;
     Node *indices[4];
@@ -146,17 +152,29 @@ static Node *table_cell(Generator *generator, Array *array) {
                      : chance(dice, 20)              ? any_lookup(generator, 1)
                      : extent->kind == LITERAL && chance(dice, 50)
                          ? index_below(generator, (int)extent->low, 2)
-                         : free_index(generator, 2);
+                         : wild_index(generator);
     }
     return element(generator, array, indices);
+}
+
+/* A narrow sum has to say that it may wrap. */
+static Node *new_feed(Generator *generator, Node *target, Node *value) {
+    const Array *array = target->array;
+    if (array->combine == ADD && bytes_of(array->type.scalar) <= 2 && array->reducer != LIST &&
+        array->reducer != CUSTOM) {
+        while (value->kind == CONVERT) value = value->parts[0];
+        value = fitted(generator->spec, reinterpret(generator->spec, array->type.scalar, value),
+                       array->fed);
+    }
+    return new_statement(generator, FEED, target, value, NULL);
 }
 
 static Node *feed_of(Generator *generator, Array *array) {
     Spec *spec = generator->spec;
     if (array->reducer == FOLD && !is_real(array->type.scalar) && array->fed.lanes == 1 &&
         chance(&generator->dice, 20))
-        return new_statement(generator, FEED, table_cell(generator, array),
-                             fitted(spec, integer(spec, 1), array->fed), NULL);
+        return new_feed(generator, table_cell(generator, array),
+                        fitted(spec, integer(spec, 1), array->fed));
     int depth = between(&generator->dice, 0, 2);
     bool sums_exactly = is_real(array->type.scalar) && array->combine == ADD &&
                         array->reducer != LIST && !array->rough;
@@ -171,7 +189,7 @@ static Node *feed_of(Generator *generator, Array *array) {
                    : array->reducer == SCAN || array->reducer == EXSCAN
                        ? own_element(generator, array, NULL)
                        : element(generator, array, NULL);
-    return new_statement(generator, FEED, target, value, NULL);
+    return new_feed(generator, target, value);
 }
 
 /* Arguments lie between 1/8 and 7/8, where every function is defined and well conditioned. */

@@ -16,6 +16,7 @@ Variable *declare_value(Generator *generator, Block *block, Binding binding, Nod
         block, new_statement(generator, DECLARE, settled(generator->spec, value), NULL, NULL));
     node->annotated = annotated;
     node->variable = new_variable(generator, binding, value->type);
+    node->variable->constant = binding == FIXED && may_be_constant(value);
     return generator->scope[generator->visible++] = node->variable;
 }
 

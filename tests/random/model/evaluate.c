@@ -229,7 +229,12 @@ static void visit(Machine *machine, const Pass *pass) {
     }
 }
 
+bool is_allowed(Machine *machine, const Spec *spec) {
+    return !spec->required || evaluate_integer(machine, spec->required);
+}
+
 void run_passes(Machine *machine, const Spec *spec) {
+    if (!is_allowed(machine, spec)) return;
     for (int i = 0; i < spec->array_count; i++)
         if (spec->arrays[i]->reducer) start_reducer(machine, spec->arrays[i]);
     for (int i = 0; i < spec->pass_count; i++)

@@ -94,8 +94,9 @@ void feed(Machine *machine, const Node *statement) {
     case HISTOGRAM:
         for (int i = 0; i < array->fed.lanes; i++) {
             int64_t bin = find_bin(machine, array->rule, value.lanes[i], array->fed.scalar);
-            if (bin >= 0)
-                combine(machine, array, i * storage->shape[array->rank - 1] + bin, &(Value){{{1}}});
+            int64_t cell = i * storage->shape[array->rank - 1] + bin;
+            if (bin >= 0 && (array->type.scalar != U32 || storage->lanes[cell].bits < UINT32_MAX))
+                combine(machine, array, cell, &(Value){{{1}}});
         }
         break;
     default: feed_scan(machine, array, &value);

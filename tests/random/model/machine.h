@@ -35,6 +35,8 @@ Value call(Machine *machine, const Function *function, const Value *arguments);
 Kind execute(Machine *machine, const Node *block);
 /* Once sizes and parameters are set: works out the formulas, and the shapes of the arrays. */
 void find_shapes(Machine *machine, const Spec *spec);
+/* Whether the op's `require` lets such a launch run. */
+bool is_allowed(Machine *machine, const Spec *spec);
 void run_passes(Machine *machine, const Spec *spec);
 
 /* lookup.c */

@@ -202,6 +202,10 @@ char *print_spec(Spec *spec) {
     printer.alias = spec->alias;
     print_signature(&(Printer){printer.file, spec->alias, true}, spec);
     print_definitions(&printer, spec, FORMULA, TEMP);
+    if (spec->required) {
+        print_value(&printer, "    require ", spec->required, 0);
+        put(&printer, ";\n");
+    }
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         if (!pass->body) continue;
         put(&printer, "    each");

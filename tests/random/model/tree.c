@@ -44,6 +44,13 @@ int swizzled_lane(char letter) {
     return (int)(strchr(letters, letter) - letters) % 4;
 }
 
+bool may_be_constant(const Node *node) {
+    for (int i = 0; i < 4; i++)
+        if (node->parts[i] && !may_be_constant(node->parts[i])) return false;
+    if (node->kind == VARIABLE) return node->variable->constant || node->variable->value;
+    return node->kind != CALL && (!node->array || node->array->role == CONSTANT);
+}
+
 static void mark(const Node *node);
 
 static void mark_array(Array *array) {
@@ -82,6 +89,7 @@ void mark_used(Spec *spec) {
     for (int i = 0; i < spec->variable_count; i++) spec->variables[i]->used = false;
     for (int i = 0; i < spec->array_count; i++) spec->arrays[i]->used = false;
     for (int i = 0; i < spec->function_count; i++) spec->functions[i]->used = false;
+    mark(spec->required);
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         for (int axis = 0; pass->body && axis < pass->rank; axis++) mark(pass->bounds[axis]);
         mark(pass->body);

@@ -22,6 +22,7 @@ typedef struct Variable {
     Binding binding;
     Type type;
     bool used;
+    bool constant; /* a FIXED whose value the compiler may know */
     bool huge; /* a SIZE that needs 64-bit indices, of an array with no elements */
     int64_t low, high; /* the values that a parameter or a counter takes, if low < high */
     int least; /* of a SIZE of the first grid, in a trial with enough points */
@@ -124,6 +125,7 @@ typedef struct Spec {
     Array *arrays[MOST_ITEMS];
     Function *functions[MOST_ITEMS];
     Pass passes[MOST_PASSES];
+    Node *required; /* the condition of its `require`, if it has one */
     int variable_count, array_count, function_count, pass_count;
     /* A generic op calls one type T, and has two instances that differ in a parameter's type. */
     Variable *varying;
@@ -136,6 +138,8 @@ __attribute__((format(printf, 2, 3))) const char *spec_text(Spec *spec, const ch
 void spec_free(Spec *spec);
 Node *new_node(Spec *spec, Kind kind, Type type, Node *first, Node *second, Node *third);
 int swizzled_lane(char letter);
+/* False only if the compiler cannot know the value. */
+bool may_be_constant(const Node *node);
 /* Sets `used` on all that the passes need. */
 void mark_used(Spec *spec);
 

@@ -146,7 +146,16 @@ static Node *widest(Node *node) {
     return node;
 }
 
+/* An integer divisor cannot be the constant 0. */
+static Node *divisor(Spec *spec, const Node *dividend, Node *node) {
+    if (is_real(dividend->type.scalar) || is_real(node->type.scalar) || !may_be_constant(node))
+        return node;
+    if (node->kind == LITERAL && node->low) return node;
+    return with(spec, node, BIT_OR, 1);
+}
+
 Node *operate(Spec *spec, Operation operation, Node *a, Node *b, Node *c) {
+    if (operation == DIVIDE || operation == REMAINDER) b = divisor(spec, a, b);
     bool shifts = operation == SHIFT_LEFT || operation == SHIFT_RIGHT;
     /* Exact arithmetic among constants is generated as the text of one literal. */
     if (is_loose_constant(a) &&

@@ -201,7 +201,8 @@ void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outc
     Placement placement = context ? between(&dice, DENSE, ODD) : DENSE;
     for (int i = 0; i < op->parameter_count; i++)
         prepare_argument(trial, &op->parameters[i], &arguments[i], placement);
-    if (in_place) share_a_buffer(op, arguments);
+    bool allowed = is_allowed(&trial->machine, trial->spec);
+    if (in_place && allowed) share_a_buffer(op, arguments);
     /* An input that shares a buffer is written last. */
     for (int i = 0; i < 2 * op->parameter_count; i++) {
         const Argument *argument = &arguments[i % op->parameter_count];
@@ -213,7 +214,13 @@ void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outc
     }
     kspec_status status =
         context ? run_on_device(op, context, arguments) : run_reference(trial, op, arguments);
-    const char *problem = status ? kspec_last_error() : NULL;
+    const char *problem = status    ? kspec_last_error()
+                          : allowed ? NULL
+                                    : "it ran despite its 'require'";
+    if (!allowed && status == KSPEC_BAD_ARGUMENT && strstr(problem, " requires ")) {
+        problem = NULL;
+        status = KSPEC_OK;
+    }
     for (int i = 0; i < op->parameter_count && !problem; i++)
         if (arguments[i].buffer) problem = find_difference(trial, &arguments[i]);
     outcome->launches++;
