@@ -46,7 +46,7 @@ static double weight(size_t index, bool signs, uint64_t *seed) {
     do {                                                                                           \
         long double total = 0, size = 0, last = 0;                                                 \
         for (size_t k = 0, at = (first); k < (count); k++, last = sums[at], at += (step)) {        \
-            total += v[at], size += fabs(v[at]);                                                   \
+            total += v[at], size += fabsl(v[at]);                                                  \
             if (before[at] != last || (v[at] >= 0 && sums[at] < last) ||                           \
                 (v[at] <= 0 && sums[at] > last) ||                                                 \
                 !(fabsl(sums[at] - total) <= size * (4 * (epsilon) + k * LDBL_EPSILON)))           \
