@@ -23,7 +23,7 @@ set_target_properties(kernspec PROPERTIES
 # For a program that loads generated code, which then finds the runtime's functions in the program.
 function(_kernspec_export_runtime program)
   set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
-  foreach(entry kspec_run kspec_run_host kspec_run_reference)
+  foreach(entry kspec_run kspec_run_host kspec_run_host_pitched kspec_run_reference)
     target_link_options(${program} PRIVATE "SHELL:-u $<$<PLATFORM_ID:Darwin>:_>${entry}")
   endforeach()
 endfunction()

@@ -15,7 +15,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define KSPEC_API __attribute__((visibility("default")))
 #elif defined(KSPEC_BUILDING_SHARED)
 #define KSPEC_API __declspec(dllexport)
@@ -168,6 +168,8 @@ KSPEC_API void kspec_array_free(kspec_array *array);
 KSPEC_API kspec_status kspec_array_read(const kspec_array *array, void *to);
 KSPEC_API kspec_status kspec_array_write(const kspec_array *array, const void *from);
 KSPEC_API kspec_status kspec_array_copy(const kspec_array *to, const kspec_array *from);
+/* `value` points to the lanes of one element. Like a copy, it does not wait. */
+KSPEC_API kspec_status kspec_array_fill(const kspec_array *array, const void *value);
 
 /* These are ordered like launches, and return at once: keep the host memory until they are done.
  * `row_pitch` is the bytes from one host row to the next, or 0 for dense rows. */

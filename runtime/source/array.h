@@ -11,6 +11,13 @@ kspec_status kspec_buffer_new(kspec_context *context, cl_mem_flags flags, size_t
 /* Refuses an array that is NULL, zeroed or freed. */
 kspec_status kspec_array_check(const kspec_array *array);
 
+/* transfer.c. Refuses an array whose rows overlap each other. */
+kspec_status kspec_check_target(const kspec_array *to);
+/* Reads or writes, and waits. `host` has the array's shape, and its address as `origin`.
+ */
+kspec_status kspec_exchange_and_wait(const kspec_array *array, const kspec_array *host,
+                                     bool upload);
+
 /* image.c */
 kspec_status kspec_image_supported(const kspec_context *context, kspec_type type);
 kspec_status kspec_image_new(kspec_context *context, kspec_array *array);

@@ -120,6 +120,23 @@ void kspec_close(kspec_context *context) {
     kspec_release(context);
 }
 
+kspec_status kspec_unload(kspec_context *context, const kspec_op *op) {
+    TRY(kspec_context_check(context, "kspec_unload"));
+    if (context->profiling)
+        return FAIL(KSPEC_BAD_ARGUMENT, "a context that keeps timings cannot unload an op");
+    lock_acquire(&context->lock);
+    Loaded **link = &context->loaded;
+    while (*link && (*link)->script.op != op) link = &(*link)->next;
+    Loaded *found = *link;
+    if (found) {
+        *link = found->next;
+        found->next = NULL;
+    }
+    lock_release(&context->lock);
+    kspec_loaded_free(&(kspec_context){.loaded = found});
+    return KSPEC_OK;
+}
+
 void kspec_retain(kspec_context *context) {
     lock_acquire(&context->lock);
     context->references++;

@@ -129,50 +129,60 @@ static kspec_status host_view(const kspec_array *array, const void *host, size_t
     return KSPEC_OK;
 }
 
-static kspec_status check_target(const kspec_array *to) {
+kspec_status kspec_check_target(const kspec_array *to) {
     return kspec_view_overlaps_itself(to)
                ? FAIL(KSPEC_OVERLAP, "the rows of the target overlap each other")
                : KSPEC_OK;
 }
 
-static kspec_status exchange(const kspec_launch *launch, const kspec_array *array, const void *host,
-                             size_t row_pitch, bool upload) {
+static kspec_status exchange(const kspec_launch *launch, const kspec_array *array,
+                             const kspec_array *host, bool upload) {
+    if (upload) TRY(kspec_check_target(array));
+    Chain chain;
+    kspec_status status = kspec_chain_begin(&chain, array->context, launch);
+    if (!status) status = upload ? move(&chain, array, host) : move(&chain, host, array);
+    return kspec_chain_end(&chain, status);
+}
+
+static kspec_status exchange_rows(const kspec_launch *launch, const kspec_array *array,
+                                  const void *host, size_t row_pitch, bool upload) {
     if (launch && launch->done) *launch->done = NULL;
     kspec_array view;
     TRY(host_view(array, host, row_pitch, &view));
-    if (upload) TRY(check_target(array));
-    Chain chain;
-    kspec_status status = kspec_chain_begin(&chain, array->context, launch);
-    if (!status) status = upload ? move(&chain, array, &view) : move(&chain, &view, array);
-    return kspec_chain_end(&chain, status);
+    return exchange(launch, array, &view, upload);
 }
 
 kspec_status kspec_array_download(const kspec_launch *launch, const kspec_array *array, void *to,
                                   size_t row_pitch) {
-    return exchange(launch, array, to, row_pitch, false);
+    return exchange_rows(launch, array, to, row_pitch, false);
 }
 
 kspec_status kspec_array_upload(const kspec_launch *launch, const kspec_array *array,
                                 const void *from, size_t row_pitch) {
-    return exchange(launch, array, from, row_pitch, true);
+    return exchange_rows(launch, array, from, row_pitch, true);
 }
 
-static kspec_status exchange_and_wait(const kspec_array *array, void *host, bool upload) {
-    TRY(kspec_array_check(array));
+kspec_status kspec_exchange_and_wait(const kspec_array *array, const kspec_array *host,
+                                     bool upload) {
     TRY(kspec_order_queue(array->context));
-    kspec_status status = kspec_should_stage(array, host) ? kspec_stage(array, host, upload)
-                                                          : exchange(NULL, array, host, 0, upload);
+    kspec_status status = kspec_view_is_dense(host) && kspec_should_stage(array, host_address(host))
+                              ? kspec_stage(array, host_address(host), upload)
+                              : exchange(NULL, array, host, upload);
     if (!status) return kspec_wait(array->context, "finish a transfer");
     clFinish(array->context->queue); /* the parts that were enqueued still use the host memory */
     return status;
 }
 
 kspec_status kspec_array_read(const kspec_array *array, void *to) {
-    return exchange_and_wait(array, to, false);
+    kspec_array view;
+    TRY(host_view(array, to, 0, &view));
+    return kspec_exchange_and_wait(array, &view, false);
 }
 
 kspec_status kspec_array_write(const kspec_array *array, const void *from) {
-    return exchange_and_wait(array, (void *)from, true);
+    kspec_array view;
+    TRY(host_view(array, from, 0, &view));
+    return kspec_exchange_and_wait(array, &view, true);
 }
 
 static kspec_status check_copy(const kspec_array *to, const kspec_array *from) {
@@ -189,7 +199,7 @@ static kspec_status check_copy(const kspec_array *to, const kspec_array *from) {
                     kspec_shape_words(to->shape, to->type.rank).text);
     return kspec_views_overlap(to, from)
                ? FAIL(KSPEC_OVERLAP, "the target of the copy overlaps its source")
-               : check_target(to);
+               : kspec_check_target(to);
 }
 
 /* OpenCL copies pitched rows neither within one buffer nor to and from images. */

@@ -42,6 +42,16 @@ for standard in c11 c++11; do
     refused "error" compile $standard -w -fsyntax-only call.c
 done
 
+# write_use STATEMENT
+write_use() {
+    printf '#include <kernspec.hpp>\n#include "vector.h"\nvoid use(kspec::Context &context) {
+    kspec::Array<kspec_f32_1d> a(context, 3, std::vector<float>(3)); %s; }\n' "$1" >use.c
+}
+write_use "a.fill(1); a.slice(0, 1).read(); kspec::check(vector_multiply(nullptr, a, a, a))"
+CXX=clang++ quietly compile c++11 -Wshadow -Wconversion -fsyntax-only use.c
+write_use "a.write(std::vector<int>(3))"
+refused "another element type" compile c++11 -fsyntax-only use.c
+
 sed 's/\(KSPEC_DESCRIPTOR_VERSION != \)[0-9]*/\10/' made/vector.c >outdated.c
 refused "different descriptor versions" compile c11 -fsyntax-only outdated.c
 
@@ -74,7 +84,7 @@ int main(int count, char **words) {
 }
 END
 # Nothing is launched, so the runtime can stay out.
-printf 'void %s(void) {}\n' kspec_run kspec_run_host kspec_run_reference >stubs.c
+printf 'void %s(void) {}\n' kspec_run kspec_run_host kspec_run_host_pitched kspec_run_reference >stubs.c
 # -Wpedantic refuses a literal of more than 4095 characters, which is below MSVC's limits.
 quietly compile c99 -o dump dump.c stubs.c made/big.c -lm
 ./dump big_add0 | cmp - made/big.cl || fail "the embedded kernels differ from the .cl file"

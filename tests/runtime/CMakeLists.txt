@@ -1,8 +1,8 @@
 kernspec_add_library(runtime_ops SPECS specs/sample.kspec specs/foreign.kspec)
 
 find_package(Threads REQUIRED)
-foreach(subject arrays devices externs failures fork formulas images no_driver nvidia overlap profile
-                queues refusals resolver scratch threads transfers)
+foreach(subject arrays devices externs failures fill fork formulas images no_driver nvidia overlap
+                profile queues refusals resolver scratch threads transfers)
   add_executable(test_runtime_${subject} ${subject}.c)
   target_link_libraries(test_runtime_${subject} PRIVATE testing)
   if(subject MATCHES "^(formulas|nvidia|overlap|resolver)$")
@@ -18,6 +18,13 @@ foreach(subject arrays devices externs failures fork formulas images no_driver n
   add_test(NAME ${name} COMMAND test_runtime_${subject})
   set_tests_properties(${name} PROPERTIES LABELS runtime TIMEOUT 300)
 endforeach()
+
+enable_language(CXX)
+add_executable(test_runtime_owners owners.cpp)
+target_compile_features(test_runtime_owners PRIVATE cxx_std_20)
+target_link_libraries(test_runtime_owners PRIVATE testing runtime_ops stock)
+add_test(NAME runtime_owners COMMAND test_runtime_owners)
+set_tests_properties(runtime_owners PROPERTIES LABELS runtime TIMEOUT 300)
 
 set(internals error.c formula.c number.c nvidia.c overlap.c resolve.c script.c view.c)
 list(TRANSFORM internals PREPEND "${PROJECT_SOURCE_DIR}/runtime/source/")

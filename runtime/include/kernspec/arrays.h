@@ -2,7 +2,8 @@
  * arrays of its ops; a program may use them for others:
  *
  *     KSPEC_DECLARE_2D(kspec_u8x4_2d, uint8_t, KSPEC_U8, 4)
- */
+ *
+ * The last argument, the number of lanes, is a digit from 1 to 4. */
 #ifndef KERNSPEC_ARRAYS_H
 #define KERNSPEC_ARRAYS_H
 
@@ -14,8 +15,30 @@
 #define KSPEC_INLINE static inline
 #endif
 
+/* What <kernspec.hpp> needs to know of a type. */
+#ifdef __cplusplus
+#define KSPEC_TRAITS(Lane, scalar, lanes, rank, is_image)                                          \
+    typedef Lane lane_type;                                                                        \
+    static constexpr kspec_type type() { return {scalar, lanes, rank, is_image}; }
+#else
+#define KSPEC_TRAITS(Lane, scalar, lanes, rank, is_image)
+#endif
+
+/* As in a launcher, a scalar goes by value and a vector as a C array. */
+#define KSPEC_DECLARE_FILL(Name, parameter, address)                                               \
+    KSPEC_INLINE kspec_status Name##_fill(Name array, parameter) {                                 \
+        return kspec_array_fill(&array.array, address);                                            \
+    }
+#define KSPEC_DECLARE_FILL_1(Name, Lane) KSPEC_DECLARE_FILL(Name, Lane value, &value)
+#define KSPEC_DECLARE_FILL_2(Name, Lane) KSPEC_DECLARE_FILL(Name, const Lane value[2], value)
+#define KSPEC_DECLARE_FILL_3(Name, Lane) KSPEC_DECLARE_FILL(Name, const Lane value[3], value)
+#define KSPEC_DECLARE_FILL_4(Name, Lane) KSPEC_DECLARE_FILL(Name, const Lane value[4], value)
+
 #define KSPEC_DECLARE_COMMON(Name, Lane, scalar, lanes, rank, is_image)                            \
-    typedef struct Name { kspec_array array; } Name;                                               \
+    typedef struct Name {                                                                          \
+        kspec_array array;                                                                         \
+        KSPEC_TRAITS(Lane, scalar, lanes, rank, is_image)                                          \
+    } Name;                                                                                        \
     KSPEC_INLINE kspec_type Name##_type(void) {                                                    \
         const kspec_type type = {scalar, lanes, rank, is_image};                                   \
         return type;                                                                               \
@@ -38,6 +61,7 @@
     KSPEC_INLINE kspec_status Name##_copy(Name to, Name from) {                                    \
         return kspec_array_copy(&to.array, &from.array);                                           \
     }                                                                                              \
+    KSPEC_DECLARE_FILL_##lanes(Name, Lane)                                                         \
     KSPEC_INLINE void Name##_free(Name *array) { kspec_array_free(Name##_untyped(array)); }
 
 #define KSPEC_UNPACK(...) __VA_ARGS__

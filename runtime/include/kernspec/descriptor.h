@@ -49,6 +49,11 @@ KSPEC_API kspec_status kspec_run_host(const kspec_op *op, kspec_context *context
                                       const void *const *arguments, const size_t *sizes);
 KSPEC_API kspec_status kspec_run_reference(const kspec_op *op, const void *const *arguments,
                                            const size_t *sizes);
+/* `kspec_run_host` on arrays with gaps. `pitches[k]` gives the bytes from one index to the next on
+ * each axis of argument k but its last. NULL, or a pitch of 0, means no gap. */
+KSPEC_API kspec_status kspec_run_host_pitched(const kspec_op *op, kspec_context *context,
+                                              const void *const *arguments,
+                                              const size_t *const *pitches, const size_t *sizes);
 
 /* ---- For tools that run any op, such as kspec */
 
@@ -56,6 +61,13 @@ KSPEC_API kspec_status kspec_run_reference(const kspec_op *op, const void *const
  * arguments it reads only the scalars. */
 KSPEC_API kspec_status kspec_find_shapes(const kspec_op *op, const void *const *arguments,
                                          const size_t *sizes, kspec_array *views);
+/* The same, but quick enough for every launch, since the context keeps the op's formulas. */
+KSPEC_API kspec_status kspec_find_shapes_in(kspec_context *context, const kspec_op *op,
+                                            const void *const *arguments, const size_t *sizes,
+                                            kspec_array *views);
+/* Drops an op's kernels, so that its descriptor may be freed. No thread may be launching it. It
+ * fails if the context keeps timings, which name the op. */
+KSPEC_API kspec_status kspec_unload(kspec_context *context, const kspec_op *op);
 
 /* What a launch made of one step. */
 typedef struct kspec_trace {
