@@ -60,7 +60,7 @@ static void an_integral_image_never_wraps_unasked(void **state) {
     assert_int_equal(narrow[fitting - 1], UINT32_MAX);
     assert_refused(TRY(scan_integral, white, narrow, 258, columns), KSPEC_BAD_ARGUMENT,
                    "but h is 258 and w is 65537");
-    RUN(scan_integral_u64, white, wide, 258, columns);
+    RUN(scan_integral_wide, white, wide, 258, columns);
     assert_int_equal(wide[count - 1], 4311679230);
     RUN(scan_integral_wrapping, white, narrow, 258, columns);
     assert_int_equal(narrow[count - 1], 4311679230 - 4294967296);
