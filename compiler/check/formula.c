@@ -56,13 +56,12 @@ static bool agrees_with_bodies(Checker *checker, const Syntax *syntax) {
 Expression *check_formula(Checker *checker, const Syntax *syntax, Scalar wanted) {
     Expression *node = check_exactly(checker, syntax, SCALAR_F64);
     const Expression *fault = launch_fault(node);
+    if (!fault && is_error(node->type)) return node;
     if (fault) {
         report(checker->diagnostics, fault->span, "'%s' cannot be worked out before the launch",
                written(checker, fault->span));
         hint(checker->diagnostics, "use sizes, scalar parameters and constants, with + - * / %% << "
                                    ">> & ?: min max clamp abs");
-    } else if (is_error(node->type)) {
-        return node;
     } else if (is_bool(node->type) != (wanted == SCALAR_BOOL) ||
                (is_float(node->type) && wanted != SCALAR_F64)) {
         report(checker->diagnostics, node->span, "expected %s, but this is %s",
