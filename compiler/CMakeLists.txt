@@ -18,7 +18,8 @@ function(embed_files name type folder)
 endfunction()
 embed_files(skeletons Skeleton "${CMAKE_CURRENT_SOURCE_DIR}/skeletons")
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c syntax/*.c ir/*.c check/*.c plan/*.c explain/*.c emit/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c syntax/*.c ir/*.c check/*.c analyse/*.c transform/*.c
+     schedule/*.c launch/*.c explain/*.c emit/*.c compile/*.c)
 add_library(kernspec_compiler STATIC ${sources} ${BISON_parser_OUTPUTS} lexer.c skeletons.h)
 # Of the runtime's headers it reads only kernspec/format.h, which needs no OpenCL.
 target_include_directories(kernspec_compiler PUBLIC . ../runtime/include PRIVATE "${made}")

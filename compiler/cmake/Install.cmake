@@ -14,6 +14,8 @@ if(TARGET kspec)
 endif()
 install(DIRECTORY specs/ DESTINATION "${CMAKE_INSTALL_DATADIR}/kernspec"
         FILES_MATCHING PATTERN "*.kspec" PATTERN "*.cl" PATTERN demo EXCLUDE)
+install(DIRECTORY compiler/skeletons DESTINATION "${CMAKE_INSTALL_DATADIR}/kernspec"
+        PATTERN reference EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 

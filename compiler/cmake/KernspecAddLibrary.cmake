@@ -94,7 +94,7 @@ function(_kernspec_add_library name)
                           "Rename one, as in: ${file} AS other_name")
     endif()
     add_custom_command(
-      OUTPUT "${base}.c" "${base}.h" "${base}.cl"
+      OUTPUT "${base}.c" "${base}.h" "${base}.cl" "${base}.clh"
       COMMAND Kernspec::kspecc -o "${folder}" ${options} ${renaming} --depfile "${base}.d" "${spec}"
       DEPENDS "${spec}" "$<TARGET_FILE:Kernspec::kspecc>"
       DEPFILE "${base}.d"

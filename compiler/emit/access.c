@@ -37,31 +37,31 @@ const char *extent_code(Printer *printer, const Array *array, int axis) {
     return format(printer->arena, "(index_t)view->shape[%d]", axis);
 }
 
-Access access_to(Printer *printer, const Array *array) {
+Handle handle_of(Printer *printer, const Array *array) {
     Arena *arena = printer->arena;
     const char *element = print_type(printer, array->element);
-    Access access = {format(arena, "%s_%dd", element, array->rank), "const View *view",
+    Handle handle = {format(arena, "%s_%dd", element, array->rank), "const View *view",
                      view_code(printer, array), *array};
     if (array->role > ROLE_TEMP) {
         bool constant = array->role == ROLE_CONSTANT && printer->opencl;
-        access.key = format(arena, "%s_%s", element, constant ? "constant" : "private");
+        handle.key = format(arena, "%s_%s", element, constant ? "constant" : "private");
         for (int axis = 0; axis < array->rank; axis++)
-            access.key = format(arena, "%s_%s", access.key, extent_code(printer, array, axis));
-        access.parameters = format(arena, "%s %s *table", constant ? "constant" : "const", element);
-        access.arguments = table_code(printer, array);
+            handle.key = format(arena, "%s_%s", handle.key, extent_code(printer, array, axis));
+        handle.parameters = format(arena, "%s %s *table", constant ? "constant" : "const", element);
+        handle.arguments = table_code(printer, array);
     } else if (is_image(printer, array)) {
-        access.key = format(arena, "%s_image", element);
-        access.parameters = "read_only image2d_t image, const View *view";
-        access.arguments = format(arena, "%s, %s", image_code(printer, array), access.arguments);
+        handle.key = format(arena, "%s_image", element);
+        handle.parameters = "read_only image2d_t image, const View *view";
+        handle.arguments = format(arena, "%s, %s", image_code(printer, array), handle.arguments);
     }
     if (array->outside) {
-        access.key = format(arena, "%s_padded", access.key);
-        access.parameters = format(arena, "%s, %s outside", access.parameters, element);
-        access.arguments = format(arena, "%s, %s", access.arguments,
+        handle.key = format(arena, "%s_padded", handle.key);
+        handle.parameters = format(arena, "%s, %s outside", handle.parameters, element);
+        handle.arguments = format(arena, "%s, %s", handle.arguments,
                                   array->label ? print_text(printer, array->outside) : "outside");
     }
-    access.inside.label = NULL;
-    return access;
+    handle.inside.label = NULL;
+    return handle;
 }
 
 const char *address_code(Printer *printer, const Array *array, Strings indices, bool narrow) {

@@ -1,130 +1,110 @@
-/* Prints how a pass's block of points is loaded into words, read from them, and stored. */
-#include "emit/printer.h"
+#include "emit/blocks.h"
 
-const char *point_axis(const Pass *pass, int grid_axis) {
-    static const char *const names[] = {"volume", "plane", "row", "column"};
-    return names[MAX_RANK - pass->rank + grid_axis];
-}
+#include "emit/context.h"
+#include "emit/windows.h"
+#include "schedule/blocks.h"
 
-const char *scaled(Arena *arena, int64_t scale, const char *value) {
-    return scale == 1 ? value : format(arena, "%lld * %s", (long long)scale, value);
-}
-
-void print_block_type(Printer *printer, Text *text, const PassPlan *plan) {
+void print_block_type(Printer *printer, Text *text) {
     Arena *arena = printer->arena;
-    const Pass *pass = plan->pass;
     Strings members = {0};
-    for (int i = 0; i < pass->streams.count; i++) {
-        const Stream *stream = pass->streams.items[i];
-        const char *shape = format(arena, "[ROWS][WORDS(%s)]",
-                                   scaled(arena, type_size(stream->array->element), "RUN"));
-        if (plan->wide[i] && stream->loaded)
-            add_once(arena, &members, format(arena, "u32 %sin%s;", stream->label, shape));
-        if (plan->wide[i] && stream->stored)
-            add_once(arena, &members, format(arena, "u32 %sout%s;", stream->label, shape));
-    }
-    for (int i = 0; i < plan->windows.count; i++) {
-        const Window *window = plan->windows.items[i];
-        if (window->loaded) APPEND(arena, members, window_member(arena, pass, window));
+    Map declared = {0}; /* the stages of fused rows take turns with one member */
+    for (int i = 0; i < printer->kernel->buffers.count; i++) {
+        const Buffer *buffer = printer->kernel->buffers.items[i];
+        if (!moves_in_words(buffer)) continue;
+        if (!buffer->stream) APPEND(arena, members, window_member(printer, buffer));
+        for (int stored = 0; stored < 2 && buffer->stream; stored++) {
+            const char *member = format(arena, "u32 %s%s[ROWS][WORDS(%s)];", buffer->label, stored ? "out" : "in",
+                                        scaled(arena, type_size(buffer->array->element), "RUN"));
+            if ((stored ? buffer->stream->stored : buffer->stream->loaded) && map_claim(arena, &declared, member))
+                APPEND(arena, members, member);
+        }
     }
     print_struct(text, "Block", members);
 }
 
-const char *skew_code(Arena *arena, const char *skew, const char *row) {
-    return skew ? format(arena, "SKEW(%s, %s)", skew, row) : "-1";
-}
-
 /* Where the stream's row starts. `below` is added to the corner's row. */
-static const char *row_address(Printer *printer, const Pass *pass, const Stream *stream,
-                               const char *below) {
+static const char *row_address(Printer *printer, const Stream *stream, const char *below) {
     const char *coordinates[MAX_RANK] = {0};
-    for (int axis = 0; axis < pass->rank; axis++)
-        coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(pass, axis),
-                                   axis == pass->rank - 2 ? below : "");
-    return address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
-                        false);
+    int rank = printer->kernel->pass->rank;
+    for (int axis = 0; axis < rank; axis++)
+        coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(printer, axis), axis == rank - 2 ? below : "");
+    return address_code(printer, stream->array, stream_indices(printer, stream, coordinates), false);
 }
 
-static void print_stream_move(Printer *printer, Text *text, const PassPlan *plan,
-                              const Stream *stream, bool stores) {
+static void print_stream_move(Printer *printer, Text *text, const Buffer *buffer, bool stores, const char *when) {
     Arena *arena = printer->arena;
-    Type element = stream->array->element;
-    const char *address = row_address(printer, plan->pass, stream, " + row"),
-               *bytes = scaled(arena, type_size(element), "RUN");
-    const char *ends =
-        stores ? format(arena, "store_words(%s, block->%sout[row]", address, stream->label)
-               : format(arena, "load_words(block->%sin[row], %s", stream->label, address);
-    line(text, "%s%s, WORDS(%s), ALIGNED(%s, %d), %s);",
-         stores && plan->stages ? "else " : when_phase(printer, plan, 1U << stream->phase), ends,
-         bytes, bytes, scalar_size(element.scalar),
-         skew_code(arena, plan->skews[stream->index], "row"));
+    Type element = buffer->array->element;
+    const char *address = row_address(printer, buffer->stream, " + row"), *bytes = scaled(arena, type_size(element), "RUN");
+    const char *ends = stores ? format(arena, "store_words(%s, block->%sout[row]", address, buffer->label)
+                              : format(arena, "load_words(block->%sin[row], %s", buffer->label, address);
+    need_skeleton(printer, "common/words");
+    line(text, "%s%s, WORDS(%s), ALIGNED(%s, %d), %s);", when, ends, bytes, bytes, scalar_size(element.scalar),
+         skew_code(printer, buffer, "row"));
 }
 
-static void print_stream_loads(Printer *printer, Text *text, const PassPlan *plan) {
+static void print_loads(Printer *printer, Text *text) {
+    const Kernel *kernel = printer->kernel;
     bool opened = false;
-    for (int i = 0; i < plan->pass->streams.count; i++) {
-        const Stream *stream = plan->pass->streams.items[i];
-        if (!plan->wide[i] || !stream->loaded) continue;
-        if (!opened)
-            line(text, "UNROLL for (int row = 0; row < %s; row++) {", plan->rolls ? "1" : "ROWS");
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *buffer = kernel->buffers.items[i];
+        if (!moves_in_words(buffer) || !buffer->stream->loaded) continue;
+        if (!opened) line(text, "UNROLL for (int row = 0; row < %s; row++) {", kernel->block.rolls ? "1" : "ROWS");
         opened = true;
-        print_stream_move(printer, text, plan, stream, false);
+        print_stream_move(printer, text, buffer, false, when_stage(printer, buffer->stages));
     }
     if (opened) line(text, "}");
+    for (int i = kernel->pass->streams.count; i < kernel->buffers.count; i++)
+        if (moves_in_words(kernel->buffers.items[i])) print_window_load(printer, text, kernel->buffers.items[i]);
 }
 
-/* From the block, or else from the stage. */
-static void print_stream_stores(Printer *printer, Text *text, const PassPlan *plan, bool staged) {
+/* From the block, or else from local memory. */
+static void print_stores(Printer *printer, Text *text, bool staged) {
+    const Kernel *kernel = printer->kernel;
+    bool may_stage = buffer_of(kernel, BUFFER_STAGING);
     int earlier = 0;
-    for (int i = 0; i < plan->pass->streams.count; i++) {
-        const Stream *stream = plan->pass->streams.items[i];
-        int size = type_size(stream->array->element);
-        if (!plan->wide[i] || !stream->stored) continue;
-        if (!earlier && plan->has_extra_sweeps) line(text, "if (SWEEP != 0) return;");
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *buffer = kernel->buffers.items[i];
+        int size = type_size(buffer->array->element);
+        if (!moves_in_words(buffer) || !buffer->stream->stored) continue;
+        if (!earlier && kernel->sweeps.count > 1) line(text, "if (SWEEP != 0) return;");
         if (staged)
-            line(text, "store_staged(walk, %s, %d, %d, row, sharer);",
-                 row_address(printer, plan->pass, stream, " + row"), earlier, size);
-        else if (plan->stages)
-            line(text, "if (STAGED) stage_words(walk, corner, %d, %d, row, block->%sout[row]);",
-                 earlier, size, stream->label);
-        if (!staged) print_stream_move(printer, text, plan, stream, true);
+            line(text, "store_staged(walk, %s, %d, %d, row, sharer);", row_address(printer, buffer->stream, " + row"), earlier, size);
+        else if (may_stage)
+            line(text, "if (STAGED) stage_words(walk, corner, %d, %d, row, block->%sout[row]);", earlier, size, buffer->label);
+        if (!staged) print_stream_move(printer, text, buffer, true, may_stage ? "else " : when_stage(printer, buffer->stages));
         earlier += size;
     }
 }
 
-static void print_prefetches(Printer *printer, Text *text, const PassPlan *plan) {
-    const Pass *pass = plan->pass;
-    line(text, "INLINE void prefetch_all(CONTEXT, Point corner, int count) {");
-    for (int i = 0; i < pass->streams.count; i++) {
-        const Stream *stream = pass->streams.items[i];
-        if (runs_along_rows(pass, stream))
-            line(text, "%sPREFETCH(%s, %s);", when_phase(printer, plan, 1U << stream->phase),
-                 row_address(printer, pass, stream, ""),
-                 scaled(printer->arena, type_size(stream->array->element), "count"));
+static void print_prefetches(Printer *printer, Text *text) {
+    const Kernel *kernel = printer->kernel;
+    line(text, "INLINE void prefetch_all(%s, Point corner, int count) {", context_parameters(printer));
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *buffer = kernel->buffers.items[i];
+        if (runs_along_rows(kernel->pass, buffer->stream))
+            line(text, "%sPREFETCH(%s, %s);", when_stage(printer, buffer->stages), row_address(printer, buffer->stream, ""),
+                 scaled(printer->arena, type_size(buffer->array->element), "count"));
     }
-    line(text, "}\n");
+    line(text, "}");
 }
 
-void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan) {
+void print_block_hooks(Printer *printer, Text *text) {
+    const Kernel *kernel = printer->kernel;
+    const char *context = context_parameters(printer),
+               *unless_specialized = is_specialized(kernel) ? "\nif (!SPECIALIZED) return;" : "";
     blank_line(text);
-    if (plan->prefetches) print_prefetches(printer, text, plan);
-    const char *unless_fixed = plan->fixes ? "\nif (!FIXED) return;" : "";
-    line(text, "INLINE void load_all(CONTEXT, Block *block, Point corner) {%s", unless_fixed);
-    print_stream_loads(printer, text, plan);
-    for (int i = 0; i < plan->windows.count; i++)
-        if (plan->windows.items[i]->loaded)
-            print_window_load(printer, text, plan, plan->windows.items[i]);
-    line(text, "}\n\nINLINE void store_row(CONTEXT, const Block *block, Point corner, int row) {%s",
-         unless_fixed);
-    print_stream_stores(printer, text, plan, false);
+    if (kernel->loop.prefetches) print_prefetches(printer, text);
+    line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context, unless_specialized);
+    print_loads(printer, text);
+    line(text, "}\nINLINE void store_row(%s, const Block *block, Point corner, int row) {%s", context, unless_specialized);
+    print_stores(printer, text, false);
     line(text, "}");
-    if (plan->stages) {
-        need_skeleton(printer, "common/words");
-        need_skeleton(printer, "common/stage");
-        line(text, "\nINLINE void store_staged_row(CONTEXT, Point corner, int row, int sharer) {");
-        print_stream_stores(printer, text, plan, true);
+    if (buffer_of(kernel, BUFFER_STAGING)) {
+        need_skeleton(printer, "common/staging");
+        line(text, "INLINE void store_staged_row(%s, Point corner, int row, int sharer) {", context);
+        print_stores(printer, text, true);
         line(text, "}");
     }
-    for (int i = 0; i < plan->windows.count; i++)
-        print_window_read(printer, text, plan, plan->windows.items[i]);
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (has_footprint(kernel->buffers.items[i])) print_window_reads(printer, text, kernel->buffers.items[i]);
 }

@@ -1,19 +1,12 @@
 #include "emit/interface.h"
 
+#include "emit/kernels.h"
+#include "emit/printer.h"
+
 #include <string.h>
 
-Generated emit_module(Arena *arena, const Module *module) {
-    Generated generated = {.plans = NEW_ARRAY(arena, OpPlan *, module->ops.count)};
-    for (int i = 0; i < module->ops.count; i++)
-        generated.plans[i] = plan_op(arena, module->ops.items[i]);
-    generated.kernels = emit_kernels(arena, module, generated.plans);
-    generated.source = emit_source(arena, module, &generated);
-    generated.header = guard_header(arena, module, emit_header(arena, module), generated.source);
-    return generated;
-}
-
 /* The #line makes a driver's log name the user's own file and lines. */
-const char *extern_source(Arena *arena, const Module *module, const Op *op) {
+static const char *extern_source(Arena *arena, const Module *module, const Op *op) {
     Text text = {.arena = arena};
     for (int i = 0; i < module->constants.count; i++) {
         const Constant *constant = &module->constants.items[i];
@@ -27,4 +20,27 @@ const char *extern_source(Arena *arena, const Module *module, const Op *op) {
            format(arena, "#line 1 %s\n%s\n", quote(arena, op->kernel_path, strlen(op->kernel_path)),
                   op->kernel_source->text));
     return text.data;
+}
+
+/* The runtime counts an extern op's pieces as lines when it corrects a driver's log. */
+static Strings lines_of(Arena *arena, const char *source) {
+    enum { LONGEST_LINE = 4000 }; /* within what C99 and MSVC promise of a literal */
+    Strings lines = {0};
+    for (size_t length = 0; *source; source += length) {
+        length = strcspn(source, "\n");
+        length = length < LONGEST_LINE ? length + (source[length] == '\n') : LONGEST_LINE;
+        APPEND(arena, lines, arena_string(arena, source, length));
+    }
+    return lines;
+}
+
+Generated emit_module(Arena *arena, const Module *module, Plan **plans) {
+    Generated generated = {plans, .programs = NEW_ARRAY(arena, Strings, module->ops.count)};
+    emit_kernels(arena, module, &generated);
+    for (int i = 0; i < module->ops.count; i++)
+        if (module->ops.items[i]->kernel_source)
+            generated.programs[i] = lines_of(arena, extern_source(arena, module, module->ops.items[i]));
+    generated.source = emit_source(arena, module, &generated);
+    generated.header = guard_header(arena, module, emit_header(arena, module), generated.source);
+    return generated;
 }

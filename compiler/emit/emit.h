@@ -1,16 +1,17 @@
-/* From a checked module to the text of its three files. */
+/* Prints a module's files from the plans of its ops. */
 #ifndef KSPEC_EMIT_EMIT_H
 #define KSPEC_EMIT_EMIT_H
 
-#include "plan/plan.h"
+#include "launch/plan.h"
 
 typedef struct Generated {
-    OpPlan **plans; /* one for each of the module's ops */
-    const char *kernels, *header, *source;
+    Plan **plans; /* one for each of the module's ops */
+    const char *kernels; /* x.cl: the spec's functions, and each kernel's stages and entry points */
+    const char *bindings; /* x.clh: what binds those to the skeletons */
+    Strings *programs; /* for each op: the pieces of the text that a driver gets */
+    const char *header, *source;
 } Generated;
 
-Generated emit_module(Arena *arena, const Module *module);
-/* An extern op's file, after the module's constants. */
-const char *extern_source(Arena *arena, const Module *module, const Op *op);
+Generated emit_module(Arena *arena, const Module *module, Plan **plans);
 
 #endif

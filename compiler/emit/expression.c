@@ -1,8 +1,6 @@
 /* Prints expressions. An operation on vectors is a helper that does it to each lane. */
 #include "emit/printer.h"
 
-enum { BOTH_CHOICES_COST = 80 };
-
 static Code print_expression(Printer *printer, const Expression *node);
 
 const char *parenthesized(Printer *printer, Code code, int precedence) {
@@ -37,10 +35,10 @@ Code primary(const char *text) { return (Code){text, PRECEDENCE_PRIMARY, false};
 static Code print_variable(const Printer *printer, const Variable *variable) {
     Code code =
         primary(is_passed_in(variable) ? given_name(printer, variable->label) : variable->label);
-    for (int i = 0; printer->pass && printer->pass->fixes && i < printer->pass->fixed.count; i++)
-        if (printer->pass->fixed.items[i] == variable)
-            code.text =
-                format(printer->arena, "(FIXED ? %sfixed : %s)", variable->label, code.text);
+    const Kernel *kernel = printer->kernel;
+    for (int i = 0; kernel && is_specialized(kernel) && i < kernel->specialized.count; i++)
+        if (kernel->specialized.items[i] == variable)
+            code.text = format(printer->arena, "(SPECIALIZED ? %sconstant : %s)", variable->label, code.text);
     code.narrow =
         is_narrow(printer, variable->type, variable->range) && !is_launch_integer(variable);
     return code;
@@ -125,32 +123,13 @@ static const char *lane_body(Printer *printer, const Expression *node) {
                   scalar_name(node->type.scalar));
 }
 
-/* Whether it is safe and cheap to work out where its value is not wanted. */
-static bool is_harmless(const Expression *node, int64_t *budget) {
-    *budget -= own_cost(node) + 1;
-    if (*budget < 0 || node->proven || node->kind == EXPRESSION_LANE ||
-        node->kind == EXPRESSION_CALL)
-        return false;
-    for (int i = 0; i < node->operands.count && !node->window; i++)
-        if (!is_harmless(operand(node, i), budget)) return false;
-    return true;
-}
-
-/* With `?:`, compilers move loads into the branches, where a CPU does them one at a time. */
-static bool works_out_both(const Printer *printer, const Expression *node) {
-    int64_t budget = BOTH_CHOICES_COST;
-    return printer->opencl && node->kind == EXPRESSION_SELECT && node->type.scalar != SCALAR_I64 &&
-           !(is_constant(operand(node, 1)) && is_constant(operand(node, 2))) &&
-           is_harmless(operand(node, 1), &budget) && is_harmless(operand(node, 2), &budget);
-}
-
 static const char *choice_body(Printer *printer, const Expression *node) {
     return lanes_literal(printer, node->type,
                          node->type.lanes > 1 ? "a ? b.lane[#] : c.lane[#]" : "a ? b : c");
 }
 
 static Code print_lanewise(Printer *printer, const Expression *node, Code *operands) {
-    if (operand(node, 0)->type.lanes == 1 && works_out_both(printer, node))
+    if (node->eager)
         return call_vector_helper(printer, node, operands, "choose", choice_body);
     if (operand(node, 0)->type.lanes == 1) return print_scalar(printer, node, operands);
     const char *word = "choose", *type = print_type(printer, node->type);
@@ -175,18 +154,9 @@ static Code print_swizzle(Printer *printer, const Expression *node, const Code *
 
 static Code print_read(Printer *printer, const Expression *node, Code *indices) {
     for (int axis = 0; axis < node->operands.count; axis++)
-        if (operand(node, axis)->type.scalar == SCALAR_U64 && !node->proven &&
-            !(node->window && printer->opencl))
+        if (operand(node, axis)->type.scalar == SCALAR_U64 && !node->proven)
             indices[axis] = within_period(printer, node->array, axis, indices[axis]);
-    if (!node->window || !printer->opencl)
-        return read_code(printer, node->array, indices, !node->proven);
-    Code arguments[MAX_RANK + 1] = {primary("IN_CONTEXT, block, at")};
-    for (int axis = 0; axis < node->offsets.count; axis++)
-        arguments[axis + 1] = print_expression(printer, node->offsets.items[axis]);
-    bool twins = !same_type(node->type, node->array->element);
-    return call_code(printer,
-                     format(printer->arena, "%s%s", node->window->label, twins ? "_twins" : ""),
-                     arguments, node->offsets.count + 1);
+    return read_code(printer, node->array, indices, !node->proven);
 }
 
 static Code print_node(Printer *printer, const Expression *node, Code *operands) {
@@ -195,6 +165,7 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
     case EXPRESSION_VARIABLE: return print_variable(printer, node->variable);
     case EXPRESSION_STREAM: return primary(format(printer->arena, "%shere", node->stream->label));
     case EXPRESSION_READ: return print_read(printer, node, operands);
+    case EXPRESSION_BUFFER: return printer->print_buffer(printer, node, operands, NULL);
     case EXPRESSION_VECTOR:
         return call_vector_helper(printer, node, operands,
                                   format(printer->arena, "%s_of", print_type(printer, node->type)),
@@ -221,30 +192,9 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
     }
 }
 
-/* `u8(rint(v))` is one cheap step in a kernel: a conversion of `v` that carries the rounding. */
-static const Expression *fuse_rounding(Printer *printer, const Expression *node) {
-    if (!printer->opencl || node->kind != EXPRESSION_CONVERT || !is_unsigned(node->type) ||
-        scalar_size(node->type.scalar) > 2)
-        return node;
-    const Expression *rounded = operand(node, 0);
-    Code held;
-    if (find_held(printer, rounded, &held) || rounded->type.scalar != SCALAR_F32 ||
-        rounded->operation != operation_named("rint", 1))
-        return node;
-    Expression *fused = NEW(printer->arena, Expression);
-    *fused = *node;
-    fused->operation = rounded->operation;
-    fused->operands = rounded->operands;
-    return fused;
-}
-
 static Code print_expression(Printer *printer, const Expression *node) {
-    Code held;
-    if (find_held(printer, node, &held)) return held;
-    node = fuse_rounding(printer, node);
     Code *operands = NEW_ARRAY(printer->arena, Code, node->operands.count);
-    for (int i = 0; i < node->operands.count && !(node->window && printer->opencl); i++)
-        operands[i] = print_expression(printer, operand(node, i));
+    for (int i = 0; i < node->operands.count; i++) operands[i] = print_expression(printer, operand(node, i));
     Code code = print_node(printer, node, operands);
     if (code.narrow || !is_narrow(printer, node->type, node->range)) return code;
     code = cast_code(printer, "index_t", code);

@@ -1,6 +1,7 @@
 /* Prints the header: constants, typed arrays, and the prototypes of each op. */
 #include "emit/interface.h"
 
+#include "emit/printer.h"
 #include "ir/c_names.h"
 
 #include <string.h>

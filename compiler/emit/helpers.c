@@ -1,14 +1,18 @@
 /* Types and small functions that generated code needs, each printed once. */
 #include "emit/printer.h"
 
+#include "emit/skeleton.h"
+
 #include <string.h>
 
 /* A device without f64 or images must still build the module's other ops. */
 void add_text(Printer *printer, const char *feature, const char *text) {
-    blank_line(&printer->helpers);
+    /* One-liners stand together. */
+    if (feature || strchr(text, '\n')[1]) blank_line(&printer->helpers);
     append(&printer->helpers, feature && printer->opencl
                                   ? format(printer->arena, "#ifdef %s\n%s#endif\n", feature, text)
                                   : text);
+    if (feature || strchr(text, '\n')[1]) blank_line(&printer->helpers);
 }
 
 void add_definition(Printer *printer, bool uses_f64, const char *definition) {
@@ -55,8 +59,14 @@ void define_helper(Printer *printer, bool uses_f64, const char *result, const ch
 }
 
 void need_skeleton(Printer *printer, const char *name) {
-    if (map_claim(printer->arena, &printer->printed, name))
-        add_text(printer, NULL, skeleton_text(name));
+    if (!map_claim(printer->arena, &printer->printed, name)) return;
+    if (printer->opencl) include_skeletons(&printer->helpers, name);
+    else add_text(printer, NULL, skeleton_text(name));
+}
+
+const char *launch_value(const Printer *printer, const char *name, const char *field) {
+    const int *position = map_get(&printer->checks->numbers, name);
+    return position ? format(printer->arena, "numbers[%d].%s", *position, field) : name;
 }
 
 /* `pattern` spells one lane, with `#` for its number. */
@@ -122,10 +132,8 @@ const char *scalar_helper(Printer *printer, const Operation *operation, Scalar s
     return name;
 }
 
-const char *join_function(Printer *printer, const Array *array, Type type) {
-    if (array->function) return print_function(printer, array->function);
-    const Operation *operation =
-        operation_with(array->reducer == REDUCER_LIST ? OP_ADD : array->combine);
+const char *join_helper(Printer *printer, Opcode combine, Type type) {
+    const Operation *operation = operation_with(combine);
     const char *lane = scalar_helper(printer, operation, type.scalar, scalar_name(type.scalar)),
                *vector = print_type(printer, type);
     if (type.lanes == 1) return lane;

@@ -1,198 +1,121 @@
-/* Prints a module's OpenCL C: shared helpers, then a section for each pass, then the traversals,
- * which call into whichever section the build selects. */
-#include "emit/printer.h"
+/* Prints a module's OpenCL C. Both files have a section for each kernel, of which a build selects
+ * one. A driver gets only the sections of one op, with the skeletons written out. */
+#include "emit/kernels.h"
 
-void print_instance(Printer *printer, Text *text, const Instance *instance,
-                    const char *definitions) {
-    Arena *arena = printer->arena;
-    Text own = {.arena = arena};
-    for (int i = 0; i < instance->settings.count; i++)
-        line(&own, "%s", instance->settings.items[i]);
-    if (*definitions) line(&own, "%s", definitions);
-    for (int i = 0; i < instance->skeletons.count; i++) {
-        blank_line(&own);
-        append(&own, skeleton_text(instance->skeletons.items[i]));
-    }
-    append(text, replace(arena, own.data, "SELF_", instance->label));
+#include "emit/blocks.h"
+#include "emit/buffers.h"
+#include "emit/context.h"
+#include "emit/entries.h"
+#include "emit/feeds.h"
+#include "emit/interface.h"
+#include "emit/sinks.h"
+#include "emit/skeleton.h"
+#include "emit/stages.h"
+#include "schedule/sinks.h"
+
+static void define_if(Text *text, bool holds, const char *name) {
+    if (holds) line(text, "#define %s 1", name);
+}
+
+/* What the skeletons ask about the schedule. */
+static void print_shape(const Printer *printer, Text *text) {
+    static const char *const vectorizings[] = {NULL, "VECTORIZE_IF_SAFE", "VECTORIZE", "VECTORIZE_TWICE"};
+    const Kernel *kernel = printer->kernel;
+    unsigned brief = 0;
+    for (int i = 0; i < kernel->count; i++)
+        brief |= (unsigned)(kernel->stages.items[i].pass->rank < kernel->pass->rank) << i;
+    line(text, "#define RANK %d", kernel->pass->rank);
+    if (has_traversal(kernel, TRAVERSAL_ROWS)) line(text, "#define BRIEF_STAGES %u", brief);
+    if (kernel->loop.vectorizing) line(text, "#define AT_ONCE %s", vectorizings[kernel->loop.vectorizing]);
+    define_if(text, kernel->loop.step == 2, "HALVES");
+    define_if(text, kernel->loop.prefetches, "PREFETCHES");
+    define_if(text, kernel->block.even, "EVEN");
+    define_if(text, kernel->block.rolls, "ROLLS");
+    define_if(text, buffer_of(kernel, BUFFER_WINDOW) || buffer_of(kernel, BUFFER_LINES), "WINDOWS");
+    define_if(text, stage_at(kernel, LEVEL_COLUMN), "HOISTS_COLUMNS");
+    define_if(text, stage_at(kernel, LEVEL_ROW), "HOISTS_ROWS");
+    define_if(text, stage_at(kernel, LEVEL_LINE), "LINE_BUFFER");
+    define_if(text, kernel->sinks.count, "SINKS");
+    define_if(text, leaves_partials(kernel), "PARTIALS");
+    if (printer->plan->images.count)
+        line(text, "#define IMAGES %s\n#define WITH_IMAGES %s", image_list(printer, true), image_list(printer, false));
     blank_line(text);
 }
 
-/* What the skeletons need of the spec: the types, and how values are joined. */
-static const char *sink_definitions(Printer *printer, const Sink *sink) {
-    Arena *arena = printer->arena;
-    Strings lines = {0};
-    const char *name = sink->value_name;
-    APPEND(arena, lines,
-           format(arena, "typedef %s SELF_Fed;", print_type(printer, sink->array->fed)));
-    if (name) {
-        APPEND(arena, lines,
-               format(arena, "typedef %s SELF_%s;", print_type(printer, sink->value), name));
-        APPEND(arena, lines,
-               format(arena, "#define SELF_identity() ((SELF_%s)%s)", name,
-                      print_initializer(printer, sink->identity)));
-        APPEND(arena, lines,
-               format(arena, "#define SELF_join %s",
-                      join_function(printer, sink->array, sink->value)));
-    } else {
-        APPEND(arena, lines,
-               format(arena, "#define SELF_WORST %s",
-                      print_number(arena, sink->value.scalar, sink->identity->values[0], "L")));
-    }
-    if (sink->array->reducer == REDUCER_SCAN)
-        APPEND(arena, lines,
-               format(arena, "#define SELF_pack %s", pack_helper(printer, sink->value)));
-    return join(arena, lines, "\n");
-}
-
-const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases) {
-    Strings tests = {0};
-    for (int phase = 0; phase < plan->phase_count && is_chain(plan); phase++)
-        if (phases >> phase & 1)
-            APPEND(printer->arena, tests, format(printer->arena, "walk->phase == %d", phase));
-    return tests.count ? format(printer->arena, "if (%s) ", join(printer->arena, tests, " || "))
-                       : "";
-}
-
-void print_struct(Text *text, const char *name, Strings members) {
-    if (members.count)
-        line(text, "typedef struct {\n%s\n} %s;\n", join(text->arena, members, "\n"), name);
-    else line(text, "/* Empty. */\ntypedef int %s;\n", name);
-}
-
-/* A macro in which each item starts a line. */
-static void print_list(Text *text, const char *head, Strings items, const char *tail) {
-    Text lines = {.arena = text->arena};
-    line(&lines, "#define %s", head);
-    lines.depth = 1;
-    for (int i = 0; i < items.count; i++)
-        line(&lines, "%s%s", items.items[i], i + 1 < items.count ? "," : tail);
-    lines.data[lines.length - 1] = '\0';
-    append(text, format(text->arena, "%s\n", replace(text->arena, lines.data, "\n", " \\\n")));
-}
-
-static void print_types(Printer *printer, Text *text, const PassPlan *plan) {
-    Arena *arena = printer->arena;
-    Strings given = {0}, values = {0}, states = {0}, shared = {0};
-    const char *context = "const Given *given, State *state, Walk *walk",
-               *passed = "given, state, walk";
-    for (int i = 0; i < plan->fields.count; i++) {
-        Field field = plan->fields.items[i];
+static void print_types(Printer *printer, Text *text) {
+    Strings given = {0}, state = {0}, shared = {0};
+    for (int i = 0; i < printer->plan->fields.count; i++) {
+        Field field = printer->plan->fields.items[i];
         if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
-        APPEND(arena, given, format(arena, "%s %s;", field.type, field.name));
-        APPEND(arena, values, format(arena, ".%s = %s", field.name, field.value));
+        APPEND(printer->arena, given, format(printer->arena, "%s %s;", field.type, field.name));
     }
-    for (int i = 0; i < plan->sinks.count; i++) {
-        const char *label = plan->sinks.items[i]->instance.label;
-        APPEND(arena, states, format(arena, "%sState %s;", label, label));
-        if (plan->sinks.items[i]->queues)
-            APPEND(arena, states, format(arena, "%sQueue %squeue;", label, label));
-        if (plan->sinks.items[i]->hooks & HOOK_SHARES)
-            APPEND(arena, shared, format(arena, "%sShared %s;", label, label));
-    }
-    for (int i = 0; i < plan->images.count; i++) {
-        context = format(arena, "%s, %s%s", context, plan->images.items[i].type,
-                         plan->images.items[i].name);
-        passed = format(arena, "%s, %s", passed, plan->images.items[i].name);
-    }
-    print_held_members(printer, text, plan, &states);
-    print_list(text, plan->parameters.count ? "PARAMETERS ," : "PARAMETERS", plan->parameters, "");
-    print_list(text, values.count ? "GIVEN {" : "GIVEN {0}", values, "}");
-    line(text, "#define CONTEXT %s\n#define IN_CONTEXT %s\n", context, passed);
+    list_sink_members(printer, &state, &shared);
+    print_lasting_buffers(printer, text, &state);
     print_struct(text, "Given", given);
-    print_struct(text, "State", states);
+    print_struct(text, "State", state);
     print_struct(text, "Shared", shared);
-    print_block_type(printer, text, plan);
+    print_block_type(printer, text);
 }
 
-const char *hook_name(int hook) {
-    static const char *const names[CALLED_HOOKS] = {"prepare", "start",  "step",
-                                                    "turn",    "finish", "merge"};
-    return names[hook];
+static void open_section(const Printer *printer, Text *text, const Op *op) {
+    line(text, "\n/* ---- %s, %s of %d */\n#ifdef %s", op->name, passes_text(printer->arena, printer->kernel),
+         op->passes.count, printer->kernel->name);
 }
 
-static void print_sink_hooks(Printer *printer, Text *text, const PassPlan *plan) {
-    blank_line(text);
-    for (int hook = 0; hook < CALLED_HOOKS; hook++) {
-        bool in_sweep = 1 << hook != HOOK_PREPARE && 1 << hook != HOOK_MERGE,
-             starts = 1 << hook == HOOK_START;
-        Strings calls = {0};
-        for (int i = 0; i < plan->sinks.count; i++) {
-            const Sink *sink = plan->sinks.items[i];
-            const char *label = sink->instance.label,
-                       *state = in_sweep ? format(printer->arena, "&state->%s, ", label) : "";
-            const char *shared = starts && sink->hooks & HOOK_SHARES
-                                     ? format(printer->arena, ", &shared->%s", label)
-                                     : "";
-            const char *when = is_chain(plan) && !starts
-                                   ? when_phase(printer, plan, 1U << sink->phase)
-                               : in_sweep ? when_active(printer, sink)
-                                          : "";
-            if (sink->queues && 1 << hook == HOOK_STEP)
-                APPEND(printer->arena, calls,
-                       format(printer->arena, "%s%sdrain(&given->%ssink, %swalk, &state->%squeue);",
-                              when, label, label, state, label));
-            if (sink->hooks >> hook & 1)
-                APPEND(printer->arena, calls,
-                       format(printer->arena, "%s%s%s(&given->%ssink, %swalk%s);", when, label,
-                              hook_name(hook), label, state, shared));
-        }
-        line(text,
-             calls.count ? "INLINE void %s_all(CONTEXT%s) {\n%s\n}"
-                         : "INLINE void %s_all(CONTEXT%s) {%s}",
-             hook_name(hook), starts ? ", local Shared *shared" : "",
-             join(printer->arena, calls, "\n"));
-    }
+static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const Op *op) {
+    open_section(printer, bindings, op);
+    print_shape(printer, bindings);
+    for (int i = 0; i < printer->plan->binnings.count; i++)
+        print_binning(printer, bindings, printer->plan->binnings.items[i].binning);
+    for (int i = 0; i < printer->kernel->sinks.count; i++) print_sink(printer, bindings, printer->kernel->sinks.items[i]);
+    print_types(printer, bindings);
+    print_sink_hooks(printer, bindings);
+    print_block_hooks(printer, bindings);
+    line(bindings, "#endif");
+
+    open_section(printer, kernels, op);
+    print_stages(printer, kernels);
+    print_entry_points(printer, kernels);
+    line(kernels, "#endif");
 }
 
-static void print_pass(Printer *printer, Text *text, const Op *op, const PassPlan *plan) {
-    blank_line(text);
-    line(text, "/* ---- %s, %s of %d */\n#ifdef %s", op->name, passes_text(printer->arena, plan),
-         op->passes.count, plan->section);
-    print_features(text, plan);
-    for (int i = 0; i < plan->common.count; i++) need_skeleton(printer, plan->common.items[i]);
-    for (int i = 0; i < plan->binnings.count; i++)
-        print_instance(printer, text, &plan->binnings.items[i], "");
-    for (int i = 0; i < plan->sinks.count; i++) {
-        const Sink *sink = plan->sinks.items[i];
-        line(text, "/* The sink of %s. */", sink->array->name);
-        print_instance(printer, text, &sink->instance, sink_definitions(printer, sink));
-    }
-    print_types(printer, text, plan);
-    print_sink_hooks(printer, text, plan);
-    print_block_hooks(printer, text, plan);
-    printer->unrolls = plan->unrolls;
-    printer->pass = plan;
-    print_holds(printer, text, plan);
-    print_visits(printer, text, plan);
-    printer->held.count = 0;
-    line(text, "#endif");
+static void extend(Arena *arena, Strings *pieces, Strings more) {
+    for (int i = 0; i < more.count; i++) APPEND(arena, *pieces, more.items[i]);
 }
 
-const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans) {
-    static const char *const traversals[] = {
-        "traversal/points", "traversal/held_temp", "traversal/blocks", "traversal/runs",
-        "traversal/bands",  "traversal/tiles",     "traversal/chunks", "traversal/panels",
-        "traversal/rows",   "traversal/kernels"};
-    Printer printer = {
-        .arena = arena, .opencl = true, .helpers.arena = arena, .print_feed = print_feed};
-    Text passes = {.arena = arena};
-    PassPlans all = {0};
+void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
+    enum { HELPERS, BINDINGS, TRAVERSALS, FUNCTIONS, KERNELS, PARTS };
+    Text parts[PARTS] = {{.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    Printer printer = {arena, true, {.arena = arena}, &parts[FUNCTIONS], .print_feed = print_feed,
+                       .print_buffer = print_buffer};
+    Strings(*pieces)[PARTS] = arena_allocate(arena, (size_t)(module->ops.count + 1) * sizeof *pieces),
+    *shared = pieces[module->ops.count];
+    Map known = {0};
+    include_skeletons(&printer.helpers, "common/prelude");
     for (int i = 0; i < module->ops.count; i++) {
-        for (int j = 0; j < plans[i]->passes.count; j++) {
-            PassPlan *plan = plans[i]->passes.items[j];
-            print_pass(&printer, &passes, plans[i]->op, plan);
-            APPEND(arena, all, plan);
+        const Plan *plan = generated->plans[i];
+        size_t bindings = parts[BINDINGS].length, kernels = parts[KERNELS].length;
+        for (int k = 0; k < plan->kernels.count; k++) {
+            printer.plan = plan->kernels.items[k];
+            printer.kernel = printer.plan->kernel;
+            print_kernel(&printer, &parts[BINDINGS], &parts[KERNELS], plan->op);
         }
+        append_pieces(arena, &known, text_string(&parts[BINDINGS]) + bindings, &pieces[i][BINDINGS]);
+        append_pieces(arena, &known, text_string(&parts[KERNELS]) + kernels, &pieces[i][KERNELS]);
     }
-    if (!passes.length)
-        return format(arena, "%s\n/* It has no generated kernels. */\n", banner(arena, module));
-    for (int i = 0; i < COUNT_OF(traversals); i++) {
-        blank_line(&passes);
-
-        append(&passes, skeleton_text(traversals[i]));
+    parts[HELPERS] = printer.helpers;
+    include_skeletons(&parts[TRAVERSALS], "traversal/traverse");
+    for (int part = 0; part < PARTS; part++) {
+        if (part != BINDINGS && part != KERNELS) append_pieces(arena, &known, text_string(&parts[part]), &shared[part]);
+        for (int i = 0; i < module->ops.count; i++)
+            if (generated->plans[i]->kernels.count)
+                extend(arena, &generated->programs[i], shared[part].count ? shared[part] : pieces[i][part]);
     }
-    Map settled = settle_features(arena, all);
-    const char *whole = format(arena, "%s\n%s\n%s", skeleton_text("common/prelude"),
-                               text_string(&printer.helpers), passes.data);
-    return format(arena, "%s\n\n%s", banner(arena, module), prune(arena, whole, &settled));
+    const char *head = banner(arena, module);
+    generated->bindings = generated->kernels = format(arena, "%s\n/* It has no generated kernels. */\n", head);
+    if (!printer.kernel) return;
+    generated->bindings = format(arena, "%s\n/* Binds each kernel in the .cl file to Kernspec's skeletons. */\n%s%s\n%s",
+                                 head, parts[HELPERS].data, parts[BINDINGS].data, parts[TRAVERSALS].data);
+    generated->kernels = format(arena, "%s\n#include \"%s.clh\"\n%s%s%s", head, module->stem,
+                                parts[FUNCTIONS].length ? "\n" : "", text_string(&parts[FUNCTIONS]), parts[KERNELS].data);
 }

@@ -2,20 +2,36 @@
  * functions that hand them to the runtime. */
 #include "emit/interface.h"
 
+#include "emit/reference.h"
+#include "emit/skeleton.h"
+
 #include <string.h>
 
-enum { LONGEST_LITERAL = 1000 }; /* well within what C99 and MSVC promise */
-
-static void print_embedded(Text *text, const char *name, const char *source) {
-    blank_line(text);
-    line(text, "static const char *const %s[] = {", name);
-    while (*source) {
-        size_t length = strcspn(source, "\n");
-        length = length < LONGEST_LITERAL ? length + (source[length] == '\n') : LONGEST_LITERAL;
-        append(text, format(text->arena, "    %s,\n", quote(text->arena, source, length)));
-        source += length;
+static void print_piece(Text *text, const char *name, const char *piece) {
+    append(text, format(text->arena, "static const char %s[] =", name));
+    for (size_t length = 0; *piece; piece += length) {
+        length = strcspn(piece, "\n");
+        length += piece[length] == '\n';
+        append(text, format(text->arena, "\n    %s", quote(text->arena, piece, length)));
     }
-    line(text, "NULL,\n};");
+    append(text, ";\n");
+}
+
+/* `names` has those of the pieces that earlier ops have printed. */
+static void print_program(Text *text, Map *names, const Op *op, Strings pieces) {
+    Arena *arena = text->arena;
+    Strings list = {0};
+    blank_line(text);
+    for (int i = 0; i < pieces.count; i++) {
+        char *name = map_get(names, pieces.items[i]);
+        if (!name) {
+            name = format(arena, "kspec_text%d", (int)names->count + 1);
+            map_put(arena, names, pieces.items[i], name);
+            print_piece(text, name, pieces.items[i]);
+        }
+        APPEND(arena, list, name);
+    }
+    line(text, "static const char *const kspec_source_%s[] = {%s, NULL};", op->name, join(arena, list, ", "));
 }
 
 static const char *literal(Arena *arena, const char *string) {
@@ -23,16 +39,13 @@ static const char *literal(Arena *arena, const char *string) {
 }
 
 static void print_steps(Text *text, const char *name, Steps steps) {
-    static const char *const actions[] = {"END",     "SIZE",     "LET",     "SHAPE",
-                                          "REQUIRE", "EDGES",    "SCRATCH", "SECTION",
-                                          "DEFINE",  "ARGUMENT", "RUN"};
     Arena *arena = text->arena;
     blank_line(text);
     line(text, "static const kspec_step %s[] = {", name);
     for (int i = 0; i < steps.count; i++) {
         Step step = steps.items[i];
-        line(text, "{KSPEC_%s, %s, %s},", actions[step.action], literal(arena, step.name),
-             literal(arena, step.formulas));
+        line(text, "{KSPEC_%s, %s, %s},", action_name(step.action), literal(arena, step.name),
+             literal(arena, step_text(arena, &step)));
     }
     line(text, "{KSPEC_END, NULL, NULL},\n};");
 }
@@ -44,28 +57,25 @@ static void print_parameter(Text *text, Listed listed) {
          listed.element.lanes, listed.rank, listed.is_image, (unsigned long long)listed.may_alias);
 }
 
-static void print_descriptor(Text *text, const Module *module, const OpPlan *plan) {
+static void print_descriptor(Text *text, const Module *module, const Plan *plan) {
     Arena *arena = text->arena;
     const Op *op = plan->op;
-    const char *name = op->name, *source = op->kernel_source
-                                               ? format(arena, "kspec_source_%s", name)
-                                               : "kspec_source";
-    if (op->kernel_source) print_embedded(text, source, extern_source(arena, module, op));
-    int count = plan->listed.count;
+    const char *name = op->name;
+    int count = plan->checks->listed.count;
     blank_line(text);
     line(text, "static const kspec_parameter kspec_parameters_%s[] = {", name);
-    for (int i = 0; i < count; i++) print_parameter(text, plan->listed.items[i]);
+    for (int i = 0; i < count; i++) print_parameter(text, plan->checks->listed.items[i]);
     line(text, "};");
-    print_steps(text, format(arena, "kspec_checks_%s", name), plan->checks);
+    print_steps(text, format(arena, "kspec_checks_%s", name), plan->checks->steps);
     print_steps(text, format(arena, "kspec_plan_%s", name), plan->steps);
     const char *reference = op->kernel_source ? "NULL" : format(arena, "kspec_reference_%s", name);
     blank_line(text);
     if (!op->kernel_source) line(text, "static kspec_reference %s;", reference);
     line(text, "static const kspec_op kspec_op_%s = {", name);
     line(text,
-         "%d, \"%s_%s\", %s, %d, kspec_parameters_%s, kspec_checks_%s, kspec_plan_%s, %u, %s, "
+         "%d, \"%s_%s\", kspec_source_%s, %d, kspec_parameters_%s, kspec_checks_%s, kspec_plan_%s, %u, %s, "
          "%s,\n};",
-         KSPEC_DESCRIPTOR_VERSION, module->name, name, source, count, name, name, name, plan->needs,
+         KSPEC_DESCRIPTOR_VERSION, module->name, name, name, count, name, name, name, plan->needs,
          reference, literal(arena, op->kernel_source ? name : NULL));
 }
 
@@ -137,7 +147,9 @@ const char *emit_source(Arena *arena, const Module *module, const Generated *gen
          KSPEC_DESCRIPTOR_VERSION);
     bool has_kernels = false;
     for (int i = 0; i < module->ops.count; i++) has_kernels |= !module->ops.items[i]->kernel_source;
-    if (has_kernels) print_embedded(&text, "kspec_source", generated->kernels);
+    Map pieces = {0};
+    for (int i = 0; i < module->ops.count; i++)
+        print_program(&text, &pieces, module->ops.items[i], generated->programs[i]);
     for (int i = 0; i < module->ops.count; i++) {
         const Op *op = module->ops.items[i];
         line(&text, "\n/* ---- %s */", op->name);
@@ -145,7 +157,7 @@ const char *emit_source(Arena *arena, const Module *module, const Generated *gen
         print_entries(&text, module, op);
         if (op->kernel_source) continue;
         blank_line(&references);
-        print_reference(&printer, &references, generated->plans[i]);
+        print_reference(&printer, &references, generated->plans[i]->checks);
     }
     if (module->ops.count) {
         print_op_list(&text, module);

@@ -130,16 +130,16 @@ static const char *bilinear_body(Printer *printer, const Array *array, Type resu
 }
 
 const char *resampler_settings(Printer *printer, const Expression *node) {
-    Access access = access_to(printer, node->array);
-    const Array *array = &access.inside;
+    Handle handle = handle_of(printer, node->array);
+    const Array *array = &handle.inside;
     return format(printer->arena,
                   "typedef %s SELF_Element;\ntypedef %s SELF_Blend;\ntypedef %s SELF_Real;\n"
                   "enum { SELF_LANES = %d };\n#define SELF_SOURCE %s\n#define SELF_FROM %s\n"
                   "#define SELF_ROWS %s\n#define SELF_COLUMNS %s\n#define SELF_between %s\n"
                   "#define SELF_ELEMENT(row, column) %s\n#define SELF_REAL(element, k) %s",
                   print_type(printer, array->element), print_type(printer, node->type),
-                  scalar_name(node->type.scalar), node->type.lanes, access.parameters,
-                  access_to(printer, array).arguments, extent_code(printer, array, 0),
+                  scalar_name(node->type.scalar), node->type.lanes, handle.parameters,
+                  handle_of(printer, array).arguments, extent_code(printer, array, 0),
                   extent_code(printer, array, 1),
                   between_helper(printer, array->border, node->type.scalar),
                   corner_code(printer, array, "row", "column"),
@@ -159,30 +159,30 @@ static const char *sample_body(Printer *printer, const Array *array, Type result
 
 Code print_lookup(Printer *printer, const Expression *node, const Code *operands) {
     Arena *arena = printer->arena;
-    Access access = access_to(printer, node->array);
+    Handle handle = handle_of(printer, node->array);
     Scalar scalar = operand(node, 0)->type.scalar;
     const char *type = scalar_name(scalar), *name = NULL;
     bool is_new = false,
          uses_f64 = scalar == SCALAR_F64 || node->array->element.scalar == SCALAR_F64;
     if (node->kind == EXPRESSION_SEARCH) {
-        name = helper_name(printer, &is_new, "search_%s_for_%s", access.key, type);
+        name = helper_name(printer, &is_new, "search_%s_for_%s", handle.key, type);
         if (is_new)
             define_helper(printer, uses_f64, "i64", name,
-                          format(arena, "%s, %s value", access.parameters, type),
-                          search_body(printer, &access.inside, type));
+                          format(arena, "%s, %s value", handle.parameters, type),
+                          search_body(printer, &handle.inside, type));
     } else {
         bool filters = node->kind == EXPRESSION_SAMPLE && printer->opencl;
         name = helper_name(printer, &is_new, "%s_%s_%s", filters ? "sample" : "bilinear",
-                           access.key, border_name(node->array->border));
+                           handle.key, border_name(node->array->border));
         const char *result = print_type(printer, node->type),
-                   *parameters = format(arena, "%s, %s y, %s x", access.parameters, type, type);
+                   *parameters = format(arena, "%s, %s y, %s x", handle.parameters, type, type);
         if (is_new)
             define_helper(
                 printer, uses_f64, result, name, parameters,
-                (filters ? sample_body : bilinear_body)(printer, &access.inside, node->type));
+                (filters ? sample_body : bilinear_body)(printer, &handle.inside, node->type));
     }
     return call_code(
         printer, name,
-        (Code[]){{.text = access.arguments}, operands[0], operands[node->operands.count - 1]},
+        (Code[]){{.text = handle.arguments}, operands[0], operands[node->operands.count - 1]},
         node->operands.count + 1);
 }

@@ -45,10 +45,3 @@ const char *pack_helper(Printer *printer, Type type) {
                   format(arena, "u32 *words, int index, %s a", element), body);
     return name;
 }
-
-const char *twins_code(Printer *printer, Type element, const char *place, int64_t scale) {
-    return lanes_literal(printer, with_scalar(element, SCALAR_U32),
-                         format(printer->arena, "load_twins(%s%s, %s / 8)", place,
-                                element.lanes > 1 ? " + #" : "",
-                                scaled(printer->arena, scale * element.lanes, "RUN")));
-}

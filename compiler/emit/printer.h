@@ -4,27 +4,30 @@
 #ifndef KSPEC_EMIT_PRINTER_H
 #define KSPEC_EMIT_PRINTER_H
 
-#include "emit/emit.h"
 #include "ir/node.h"
-#include "support/text.h"
-
-typedef struct Printer {
-    Arena *arena;
-    bool opencl;
-    Text helpers; /* types, constants and functions, each before its first use */
-    Map printed;
-    const OpPlan *plan; /* of the op being printed */
-    bool unrolls;
-    const PassPlan *pass; /* whose body is being printed as OpenCL C */
-    HeldValues held;
-    void (*print_feed)(struct Printer *printer, Text *text, const Statement *feed);
-} Printer;
+#include "launch/plan.h"
 
 typedef struct Code {
     const char *text;
     int precedence;
     bool narrow; /* an i64 whose C type may be index_t or int */
 } Code;
+
+typedef struct Printer {
+    Arena *arena;
+    bool opencl;
+    Text helpers; /* types, constants and small functions, each before its first use */
+    Text *functions; /* where the spec's own go; NULL for among the helpers */
+    Map printed;
+    const Checks *checks; /* of the op whose reference is being printed */
+    const Kernel *kernel; /* that is being printed */
+    const KernelPlan *plan;
+    const Stage *stage;
+    void (*print_feed)(struct Printer *printer, Text *text, const Statement *feed);
+    /* A buffer's element at these offsets, or, with a `value`, a statement that gives it that. */
+    Code (*print_buffer)(struct Printer *printer, const Expression *node, const Code *offsets,
+                         const char *value);
+} Printer;
 
 /* helpers.c */
 const char *print_type(Printer *printer, Type type);
@@ -36,18 +39,17 @@ void define_helper(Printer *printer, bool uses_f64, const char *result, const ch
 void add_definition(Printer *printer, bool uses_f64, const char *definition);
 /* Text that is already laid out, for devices with `feature` or, if that is NULL, for all. */
 void add_text(Printer *printer, const char *feature, const char *text);
-/* Prints a skeleton among the helpers, once. */
+/* Includes a skeleton among the helpers, once. C gets its text. */
 void need_skeleton(Printer *printer, const char *name);
 /* `type` spells `scalar`, or is index_t. Forms are described in ir/operation.h. */
 const char *scalar_helper(Printer *printer, const Operation *operation, Scalar scalar,
                           const char *type);
 const char *expand_form(Printer *printer, const char *form, Scalar scalar, const char *type);
-/* The function that joins two of a reducer's values. */
-const char *join_function(Printer *printer, const Array *array, Type type);
+/* The function that joins two values of a sum, a minimum or a maximum. */
+const char *join_helper(Printer *printer, Opcode combine, Type type);
+/* What a step of the checks worked out, as a kspec_number's `field`. */
+const char *launch_value(const Printer *printer, const char *name, const char *field);
 const char *lanes_literal(Printer *printer, Type type, const char *pattern);
-
-/* skeleton.c */
-const char *skeleton_text(const char *name);
 
 /* literal.c. `long_suffix` is "L" or "LL". */
 const char *print_number(Arena *arena, Scalar scalar, Value value, const char *long_suffix);
@@ -57,14 +59,7 @@ const char *lanes_list(Printer *printer, Type type, Strings lanes, bool are_cons
 const char *print_table_entry(Printer *printer, const Expression *node);
 const char *print_initializer(Printer *printer, const Expression *node);
 
-/* feeds.c */
-const char *when_active(const Printer *printer, const Sink *sink);
-void print_feed(Printer *printer, Text *text, const Statement *feed);
-/* A phase's body, between the lines that its feeds need. */
-void print_feeding_block(Printer *printer, Text *text, const PassPlan *plan, int phase);
-
 /* expression.c, scalar.c */
-
 const char *print_text(Printer *printer, const Expression *node);
 const char *parenthesized(Printer *printer, Code code, int precedence);
 Code primary(const char *text);
@@ -98,83 +93,27 @@ Code print_lookup(Printer *printer, const Expression *node, const Code *operands
 Strings stream_indices(Printer *printer, const Stream *stream, const char *const *coordinates);
 
 /* How a helper function reaches an array: by its parameters, whatever the array's storage. */
-typedef struct Access {
+typedef struct Handle {
     const char *key, *parameters, *arguments;
     Array inside; /* the array as the helper sees it */
-} Access;
-Access access_to(Printer *printer, const Array *array);
+} Handle;
+Handle handle_of(Printer *printer, const Array *array);
 const char *extent_code(Printer *printer, const Array *array, int axis);
 
 /* What common/resampler.cl needs to know of a `bilinear`. */
 const char *resampler_settings(Printer *printer, const Expression *node);
-
-/* holds.c */
-bool find_held(Printer *printer, const Expression *node, Code *code);
-void print_held_members(Printer *printer, Text *text, const PassPlan *plan, Strings *members);
-void print_holds(Printer *printer, Text *text, const PassPlan *plan);
 
 /* statement.c */
 const char *value_type(Printer *printer, Type type, const Range *range);
 void print_block(Printer *printer, Text *text, Block block);
 const char *print_function(Printer *printer, const Function *function);
 
-/* kernels.c */
-const char *emit_kernels(Arena *arena, const Module *module, OpPlan *const *plans);
-void print_instance(Printer *printer, Text *text, const Instance *instance,
-                    const char *definitions);
-void print_struct(Text *text, const char *name, Strings members);
-/* In a chain, an `if` for these phases, given as bits. */
-const char *when_phase(const Printer *printer, const PassPlan *plan, unsigned phases);
-
-/* visit.c */
-/* Declares the phase's coordinates, which in a chain are inside a block that the caller closes. */
-void open_phase(Printer *printer, Text *text, const PassPlan *plan, const Phase *phase);
-void print_stream_load(Printer *printer, Text *text, const PassPlan *plan, const Stream *stream,
-                       bool in_block);
-void print_visits(Printer *printer, Text *text, const PassPlan *plan);
-
 /* packing.c */
 const char *pack_helper(Printer *printer, Type type);
 const char *unpack_helper(Printer *printer, Type type);
-/* The twins of bytes at `place`: some words, and an index in them. */
-const char *twins_code(Printer *printer, Type element, const char *place, int64_t scale);
-
-/* blocks.c, windows.c */
-const char *point_axis(const Pass *pass, int grid_axis);
-const char *scaled(Arena *arena, int64_t scale, const char *value);
-const char *skew_code(Arena *arena, const char *skew, const char *row);
-void print_block_type(Printer *printer, Text *text, const PassPlan *plan);
-void print_block_hooks(Printer *printer, Text *text, const PassPlan *plan);
-const char *window_member(Arena *arena, const Pass *pass, const Window *window);
-void print_window_load(Printer *printer, Text *text, const PassPlan *plan, const Window *window);
-void print_window_read(Printer *printer, Text *text, const PassPlan *plan, const Window *window);
-void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window);
-
-enum { CALLED_HOOKS = 6 }; /* the first of plan.h's */
-const char *hook_name(int hook);
-
-/* features.c, prune.c. `settled` maps a macro to "0" or "1", and holds the hooks that do nothing.
- */
-void print_features(Text *text, const PassPlan *plan);
-Map settle_features(Arena *arena, PassPlans passes);
-const char *prune(Arena *arena, const char *source, const Map *settled);
-
-/* reference.c */
-void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
-void print_reference(Printer *printer, Text *text, const OpPlan *plan);
-/* What a step of the checks worked out, as a kspec_number's `field`. */
-const char *launch_value(const Printer *printer, const char *name, const char *field);
 
 /* bins.c */
 const char *reference_bin(Printer *printer, const Binning *binning, const char *sample);
 Code print_bin(Printer *printer, const Expression *node, const Code *operands);
-
-/* header.c, launcher.c */
-typedef enum Form { FORM_LAUNCHER, FORM_HOST, FORM_REFERENCE } Form;
-const char *print_prototype(Arena *arena, const Module *module, const Op *op, Form form,
-                            bool with_labels);
-const char *banner(Arena *arena, const Module *module);
-const char *emit_header(Arena *arena, const Module *module);
-const char *emit_source(Arena *arena, const Module *module, const Generated *generated);
 
 #endif

@@ -108,17 +108,17 @@ Code read_code(Printer *printer, const Array *array, const Code *indices, bool b
     bool narrow = true, is_new = false;
     for (int axis = 0; axis < array->rank; axis++) narrow = narrow && indices[axis].narrow;
     const char *type = narrow ? "index_t" : "i64";
-    Access access = access_to(printer, array);
+    Handle handle = handle_of(printer, array);
     const char *name =
-        helper_name(printer, &is_new, "%s_%s_%s", access.key, border_names[array->border], type);
-    Code arguments[MAX_RANK + 1] = {{.text = access.arguments}};
+        helper_name(printer, &is_new, "%s_%s_%s", handle.key, border_names[array->border], type);
+    Code arguments[MAX_RANK + 1] = {{.text = handle.arguments}};
     for (int axis = 0; axis < array->rank; axis++) {
         arguments[axis + 1] = indices[axis];
-        access.parameters = format(printer->arena, "%s, %s i%d", access.parameters, type, axis);
+        handle.parameters = format(printer->arena, "%s, %s i%d", handle.parameters, type, axis);
     }
     if (is_new)
         define_helper(printer, array->element.scalar == SCALAR_F64,
-                      print_type(printer, array->element), name, access.parameters,
-                      bordered_body(printer, &access.inside, type));
+                      print_type(printer, array->element), name, handle.parameters,
+                      bordered_body(printer, &handle.inside, type));
     return call_code(printer, name, arguments, array->rank + 1);
 }

@@ -1,10 +1,9 @@
 /* Prints an op as sequential C: nested loops, with each reducer in its plainest form. It shares the
  * kernels' expressions, but none of their traversals or sinks. */
-#include "emit/printer.h"
+#include "emit/reference.h"
 
-const char *launch_value(const Printer *printer, const char *name, const char *field) {
-    const int *position = map_get(&printer->plan->numbers, name);
-    return position ? format(printer->arena, "numbers[%d].%s", *position, field) : name;
+static const char *join_function(Printer *printer, const Array *array, Type type) {
+    return array->function ? print_function(printer, array->function) : join_helper(printer, array->combine, type);
 }
 
 static bool is_float_sum(const Array *array) {
@@ -151,8 +150,8 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
          start);
 }
 
-static void print_pass(Printer *printer, Text *text, const Pass *pass, const char *const *bounds) {
-    Arrays arrays = printer->plan->op->arrays;
+static void print_pass(Printer *printer, Text *text, const Pass *pass, const Formula *const *bounds) {
+    Arrays arrays = printer->checks->op->arrays;
     const char *coordinates[MAX_RANK] = {0};
     blank_line(text);
     for (int i = 0; i < arrays.count; i++)
@@ -162,11 +161,11 @@ static void print_pass(Printer *printer, Text *text, const Pass *pass, const cha
     const char *some = "";
     for (int axis = 1; axis < pass->rank; axis++)
         some = format(printer->arena, "%s && %s > 0", some,
-                      launch_value(printer, bounds[axis], "integer"));
+                      launch_value(printer, bounds[axis]->text, "integer"));
     for (int axis = 0; axis < pass->rank; axis++) {
         const char *name = coordinates[axis] = pass->grid[axis]->label;
         line(text, "for (i64 %s = 0; %s < %s%s; %s++%s) {", name, name,
-             launch_value(printer, bounds[axis], "integer"), axis ? "" : some, name,
+             launch_value(printer, bounds[axis]->text, "integer"), axis ? "" : some, name,
              axis + 1 == pass->rank ? ", point++" : "");
     }
     if (!pass->rank) line(text, "{");
@@ -218,10 +217,10 @@ static void print_names(Printer *printer, Text *text, const Op *op) {
                  position + temps++);
 }
 
-void print_reference(Printer *printer, Text *text, const OpPlan *plan) {
+void print_reference(Printer *printer, Text *text, const Checks *checks) {
     Arena *arena = printer->arena;
-    const Op *op = plan->op;
-    printer->plan = plan;
+    const Op *op = checks->op;
+    printer->checks = checks;
     line(text,
          "static int kspec_reference_%s(const void *const *arguments, const kspec_array *views, "
          "const kspec_number *numbers) {",
@@ -241,7 +240,7 @@ void print_reference(Printer *printer, Text *text, const OpPlan *plan) {
              allocated.count > 1 ? join(arena, allocated, " && ")
                                  : format(arena, "%s != NULL", allocated.items[0]));
     for (int i = 0; i < op->passes.count; i++)
-        print_pass(printer, text, op->passes.items[i], plan->bounds[i]);
+        print_pass(printer, text, op->passes.items[i], checks->bounds[i]);
     if (allocated.count) line(text, "}");
     for (int i = 0; i < allocated.count; i++) line(text, "free(%s);", allocated.items[i]);
     line(text, "return %s;\n}", allocated.count ? "has_memory" : "1");

@@ -39,38 +39,11 @@ static const char *print_operand(Printer *printer, Code code, int level, bool ri
                : parenthesized(printer, code, least);
 }
 
-/* A driver seldom sees that a dividend is not negative, and would correct for its sign. */
-static int64_t plain_divisor(const Printer *printer, const Expression *node) {
-    if (!printer->opencl || (!is_operation(node, OP_DIVIDE) && !is_operation(node, OP_REMAINDER)) ||
-        !is_integer(node->type) || !is_constant(operand(node, 1)) ||
-        wide_sign(operand(node, 0)->range[ANY_SIZES].low) < 0 ||
-        !within(operand(node, 1)->range[ANY_SIZES], 1, 1 << 30))
-        return 0;
-    return integer_value(operand(node, 1));
-}
-
-static bool halves(const Printer *printer, const Expression *node) {
-    int64_t divisor = plain_divisor(printer, node);
-    return divisor && !(divisor & (divisor - 1));
-}
-
-/* The quotient is (dividend * ceil(2^16 / divisor)) >> 16 while the rounding's excess, times the
- * dividend, stays below 2^16. */
-static bool divides_short(const Printer *printer, const Expression *node) {
-    int64_t divisor = plain_divisor(printer, node);
-    return divisor && is_operation(node, OP_DIVIDE) && node->type.scalar == SCALAR_I32 &&
-           within(operand(node, 0)->range[ANY_SIZES], 0,
-                  UINT16_MAX / (divisor - (1 << 16) % divisor));
-}
-
-static Code print_halving(Printer *printer, const Expression *node, Code value, bool narrow) {
-    Wide mask = wide_subtract(operand(node, 1)->values[0].integer, wide(1));
-    bool divides = is_operation(node, OP_DIVIDE);
-    const Operation *operation = operation_with(divides ? OP_SHIFT_RIGHT : OP_BIT_AND);
-    return (Code){format(printer->arena, "%s %s %d",
-                         parenthesized(printer, value, PRECEDENCE_UNARY), operation->name,
-                         divides ? wide_bits(mask) : (int)wide_to_i64(mask)),
-                  operation->precedence, narrow};
+static Code print_macro(Printer *printer, const Expression *node, const Code *operands) {
+    Strings texts = {0};
+    for (int i = 0; i < node->operands.count; i++) APPEND(printer->arena, texts, operands[i].text);
+    return (Code){format(printer->arena, "%s%s)", node->operation->macro, join(printer->arena, texts, ", ")),
+                  PRECEDENCE_PRIMARY, operands[0].narrow};
 }
 
 static Code print_operation(Printer *printer, const Expression *node, Code *operands) {
@@ -91,10 +64,6 @@ static Code print_operation(Printer *printer, const Expression *node, Code *oper
     }
     if (all_narrow && !narrow && !is_bool(node->type))
         operands[0] = cast_code(printer, "i64", operands[0]);
-    if (printer->pass && halves_column(printer->pass->pass, node))
-        return (Code){"HALF_COLUMN(at)", PRECEDENCE_PRIMARY, true};
-    if (halves(printer, node)) return print_halving(printer, node, operands[0], narrow);
-    if (divides_short(printer, node)) return call_code(printer, "SHORT_QUOTIENT", operands, 2);
     int level = operation->precedence;
     if (operation->arity == 1)
         return (Code){
@@ -195,7 +164,7 @@ static Code print_reinterpretation(Printer *printer, const Expression *node, Cod
 
 Code print_scalar(Printer *printer, const Expression *node, Code *operands) {
     switch (node->kind) {
-    case EXPRESSION_OPERATION: return print_operation(printer, node, operands);
+    case EXPRESSION_OPERATION: return node->operation->macro ? print_macro(printer, node, operands) : print_operation(printer, node, operands);
     case EXPRESSION_CONVERT: return print_conversion(printer, node, operands[0]);
     case EXPRESSION_REINTERPRET: return print_reinterpretation(printer, node, operands[0]);
     default: break;

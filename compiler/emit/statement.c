@@ -16,12 +16,6 @@ static const char *variable_type(Printer *printer, const Variable *variable) {
     return value_type(printer, variable->type, variable->range);
 }
 
-static bool is_steady(const Printer *printer, const Statement *loop) {
-    for (int i = 0; printer->pass && printer->pass->fixes && i < printer->pass->loops.count; i++)
-        if (printer->pass->loops.items[i].counter == loop->variable) return true;
-    return false;
-}
-
 static void print_array(Printer *printer, Text *text, const Array *array) {
     Strings values = {0};
     for (int i = 0; i < array->values.count; i++)
@@ -57,6 +51,10 @@ static const char *lane_setter(Printer *printer, Type type) {
 static void print_assignment(Printer *printer, Text *text, const Statement *statement) {
     const Expression *target = statement->target;
     const char *value = print_text(printer, statement->value);
+    if (target->kind == EXPRESSION_BUFFER) {
+        line(text, "%s;", printer->print_buffer(printer, target, NULL, value).text);
+        return;
+    }
     if (target->kind != EXPRESSION_SWIZZLE && target->kind != EXPRESSION_LANE) {
         line(text, "%s = %s;", print_target(printer, target), value);
         return;
@@ -91,14 +89,13 @@ static void print_if(Printer *printer, Text *text, const Statement *statement) {
 
 /* The range is fixed on entry, and the counter never steps past the end of its type. */
 static void print_for(Printer *printer, Text *text, const Statement *loop) {
+    static const char *const unrollings[] = {"", "UNROLL ", "UNROLL_IF_SPECIALIZED "};
     const char *name = loop->variable->label, *first = print_text(printer, loop->value),
                *limit = print_text(printer, loop->limit);
     bool narrow = is_narrow(printer, loop->value->type, loop->value->range) &&
                   is_narrow(printer, loop->limit->type, loop->limit->range);
     const char *type = narrow ? "index_t" : "i64",
-               *unroll = is_steady(printer, loop)                    ? "UNROLL_IF_FIXED "
-                         : printer->unrolls && loop->variable->trips ? "UNROLL "
-                                                                     : "";
+               *unroll = unrollings[loop->unrolling];
     Wide largest = loop->limit->range[narrow ? SMALL_SIZES : ANY_SIZES].high;
     bool reaches_top =
         loop->inclusive &&
@@ -151,15 +148,17 @@ const char *print_function(Printer *printer, const Function *function) {
         APPEND(arena, parameters,
                format(arena, "%s %s", print_type(printer, function->parameters.items[i]->type),
                       function->parameters.items[i]->label));
-    bool caller_unrolls = printer->unrolls;
-    printer->unrolls = printer->opencl && is_unrolled(function->measure);
+    const char *head = format(arena, "%s %s %s(%s)", printer->opencl ? "INLINE" : "KSPEC_INLINE",
+                              print_type(printer, function->result), function->label,
+                              parameters.count ? join(arena, parameters, ", ") : "void");
+    bool guarded = printer->functions && function->measure.uses_f64;
     Text definition = {.arena = arena};
-    line(&definition, "%s %s %s(%s) {", printer->opencl ? "INLINE" : "KSPEC_INLINE",
-         print_type(printer, function->result), function->label,
-         parameters.count ? join(arena, parameters, ", ") : "void");
+    line(&definition, "%s%s {", guarded ? "#ifdef cl_khr_fp64\n" : "", head);
     print_block(printer, &definition, function->body);
-    line(&definition, "}");
-    printer->unrolls = caller_unrolls;
-    add_text(printer, function->measure.uses_f64 ? "cl_khr_fp64" : NULL, definition.data);
+    line(&definition, "}%s", guarded ? "\n#endif" : "");
+    if (printer->functions) add_definition(printer, guarded, format(arena, "%s;", head));
+    Text *place = printer->functions ? printer->functions : &printer->helpers;
+    blank_line(place);
+    append(place, definition.data);
     return function->label;
 }

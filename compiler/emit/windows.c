@@ -1,11 +1,31 @@
-/* Prints how a window is loaded for a block, and read at a point. */
-#include "emit/printer.h"
+#include "emit/windows.h"
+
+#include "emit/context.h"
+#include "schedule/blocks.h"
+#include "schedule/windows.h"
+
+const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead) {
+    return window->footprint[axis].stretch.low
+               ? format(arena, "%s_%s%d", window->label, ahead ? "ahead" : "back", axis)
+               : NULL;
+}
+
+const char *skew_code(const Printer *printer, const Buffer *buffer, const char *row) {
+    return has_skew(printer->kernel, buffer)
+               ? format(printer->arena, "SKEW(%s%sskew, %s)", buffer->label, buffer->stream ? "" : "_", row)
+               : "-1";
+}
+
+const char *pair_code(Printer *printer, Type element, const char *place, int64_t scale) {
+    return lanes_literal(printer, with_scalar(element, SCALAR_U32),
+                         format(printer->arena, "load_pair(%s%s, %s / 8)", place, element.lanes > 1 ? " + #" : "",
+                                scaled(printer->arena, scale * element.lanes, "RUN")));
+}
 
 /* Points that a block spans along a grid axis; NULL for one. */
-static const char *block_length(const Pass *pass, int grid_axis) {
-    return grid_axis == FIXED_AXIS || grid_axis < pass->rank - 2 ? NULL
-           : grid_axis == pass->rank - 1                         ? "RUN"
-                                                                 : "ROWS";
+static const char *block_length(const Printer *printer, int grid_axis) {
+    int rank = printer->kernel->pass->rank;
+    return grid_axis == FIXED_AXIS || grid_axis < rank - 2 ? NULL : grid_axis == rank - 1 ? "RUN" : "ROWS";
 }
 
 static const char *shifted(Arena *arena, const char *value, int64_t amount) {
@@ -18,51 +38,56 @@ static const char *stretched(Arena *arena, const char *value, char sign, const c
     return amount && !equal(amount, "0") ? format(arena, "%s %c %s", value, sign, amount) : value;
 }
 
+/* A row of the window, counted from its first, as an offset from the point's; or the other way. */
+static const char *from_first_row(Arena *arena, const Buffer *window, int axis, const char *row, int sign) {
+    return stretched(arena, shifted(arena, row, sign * window->footprint[axis].low), sign > 0 ? '-' : '+',
+                     stretch_macro(arena, window, axis, false));
+}
+
 /* Rows of the window along one of the array's outer axes. */
-static const char *window_length(Arena *arena, const Pass *pass, struct WindowAxis axis) {
-    const char *length = block_length(pass, axis.grid_axis);
-    length =
-        length
-            ? shifted(arena,
-                      scaled(arena, axis.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
-                      axis.high - axis.low + 1 - axis.scale)
-            : format(arena, "%lld", (long long)axis.high - axis.low + 1);
-    return stretched(arena, stretched(arena, length, '+', axis.back), '+', axis.ahead);
+static const char *window_length(const Printer *printer, const Buffer *window, int axis) {
+    Arena *arena = printer->arena;
+    Offsets offsets = window->footprint[axis];
+    const char *length = block_length(printer, offsets.grid_axis);
+    length = length ? shifted(arena, scaled(arena, offsets.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
+                              offsets.high - offsets.low + 1 - offsets.scale)
+                    : format(arena, "%lld", (long long)offsets.high - offsets.low + 1);
+    length = stretched(arena, length, '+', stretch_macro(arena, window, axis, false));
+    return stretched(arena, length, '+', stretch_macro(arena, window, axis, true));
 }
 
-static const char *centre_bytes(Arena *arena, const Pass *pass, const Window *window) {
-    struct WindowAxis last = window->axes[window->array->rank - 1];
-    return scaled(arena, last.scale * type_size(window->array->element),
-                  block_length(pass, last.grid_axis));
+static const char *halo_words(Arena *arena, const Buffer *window, bool after) {
+    if (along_rows(window).stretch.low) return format(arena, "%s_%s", window->label, after ? "after" : "before");
+    return format(arena, "%d", after ? words_after(window) : words_before(window));
 }
 
-const char *window_member(Arena *arena, const Pass *pass, const Window *window) {
-    const char *shape = "", *words = format(arena, "WORDS(%s)", centre_bytes(arena, pass, window));
+static const char *centre_bytes(const Printer *printer, const Buffer *window) {
+    return scaled(printer->arena, bytes_along(window), block_length(printer, along_rows(window).grid_axis));
+}
+
+const char *window_member(const Printer *printer, const Buffer *window) {
+    Arena *arena = printer->arena;
+    const char *shape = "", *words = format(arena, "WORDS(%s)", centre_bytes(printer, window));
     for (int axis = 0; axis + 1 < window->array->rank; axis++)
-        shape = format(arena, "%s[%s]", shape, window_length(arena, pass, window->axes[axis]));
-    return format(
-        arena, "u32 %s%s[%s];", window->label, shape,
-        stretched(arena, stretched(arena, words, '+', window->before), '+', window->after));
+        shape = format(arena, "%s[%s]", shape, window_length(printer, window, axis));
+    words = stretched(arena, words, '+', halo_words(arena, window, false));
+    return format(arena, "u32 %s%s[%s];", window->label, shape,
+                  stretched(arena, words, '+', halo_words(arena, window, true)));
 }
 
-void print_window_load(Printer *printer, Text *text, const PassPlan *plan, const Window *window) {
-    const Pass *pass = plan->pass;
+void print_window_load(Printer *printer, Text *text, const Buffer *window) {
     Arena *arena = printer->arena;
     const Array *array = window->array;
-    const char *row = "", *bytes = centre_bytes(arena, pass, window);
+    const char *row = "", *bytes = centre_bytes(printer, window);
     Strings indices = {0};
     for (int axis = 0; axis < array->rank; axis++) {
-        struct WindowAxis reach = window->axes[axis];
-        const char *index =
-            reach.scale ? scaled(arena, reach.scale,
-                                 format(arena, "corner.%s", point_axis(pass, reach.grid_axis)))
-                        : "0";
+        Offsets offsets = window->footprint[axis];
+        const char *index = offsets.scale ? scaled(arena, offsets.scale,
+                                                   format(arena, "corner.%s", point_axis(printer, offsets.grid_axis)))
+                                          : "0";
         if (axis + 1 < array->rank) {
-            line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis,
-                 window_length(arena, pass, reach), axis);
-            index =
-                stretched(arena, shifted(arena, format(arena, "%s + k%d", index, axis), reach.low),
-                          '-', reach.back);
+            line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis, window_length(printer, window, axis), axis);
+            index = from_first_row(arena, window, axis, format(arena, "%s + k%d", index, axis), 1);
             row = format(arena, "%s[k%d]", row, axis);
         }
         APPEND(arena, indices, index);
@@ -71,88 +96,78 @@ void print_window_load(Printer *printer, Text *text, const PassPlan *plan, const
     need_skeleton(printer, "common/window");
     if (window->transposed) need_skeleton(printer, "common/crossing");
     line(text, "%sload_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
-         when_phase(printer, plan, window->phases), window->transposed ? "crossing" : "window",
-         window->label, row, address_code(printer, array, indices, false), window->before, bytes,
-         window->after, bytes, scalar_size(array->element.scalar),
-         skew_code(arena, window->skew,
-                   stretched(arena, shifted(arena, "k0", window->axes[0].low), '-',
-                             window->axes[0].back)));
+         when_stage(printer, window->stages), window->transposed ? "crossing" : "window", window->label, row,
+         address_code(printer, array, indices, false), halo_words(arena, window, false), bytes,
+         halo_words(arena, window, true), bytes, scalar_size(array->element.scalar),
+         skew_code(printer, window, from_first_row(arena, window, 0, "k0", 1)));
     for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
 }
 
 /* The words of the window's row that hold the element at offsets d0, d1..., and its first lane. */
-static const char *loaded_place(Printer *printer, const Pass *pass, const Window *window) {
+static const char *loaded_place(const Printer *printer, const Buffer *window) {
     Arena *arena = printer->arena;
     Type element = window->array->element;
-    const char *row = "", *place = NULL;
+    const char *row = "", *place = NULL, *before = halo_words(arena, window, false);
     for (int axis = 0; axis < window->array->rank; axis++) {
-        struct WindowAxis reach = window->axes[axis];
+        Offsets offsets = window->footprint[axis];
         place = format(arena, "d%d", axis);
-        if (block_length(pass, reach.grid_axis))
+        if (block_length(printer, offsets.grid_axis))
             place = format(arena, "%s + %s",
-                           scaled(arena, reach.scale,
-                                  format(arena, "at.%s", point_axis(pass, reach.grid_axis))),
+                           scaled(arena, offsets.scale, format(arena, "at.%s", point_axis(printer, offsets.grid_axis))),
                            place);
         if (axis + 1 < window->array->rank)
-            row = format(arena, "%s[%s]", row,
-                         stretched(arena, shifted(arena, place, -reach.low), '+', reach.back));
+            row = format(arena, "%s[%s]", row, from_first_row(arena, window, axis, place, -1));
     }
     if (element.lanes > 1) place = format(arena, "%d * (%s)", element.lanes, place);
     int lanes_in_word = 4 / scalar_size(element.scalar);
-    if (!equal(window->before, "0"))
-        place = lanes_in_word
-                    ? format(arena, "%s + %s", place, scaled(arena, lanes_in_word, window->before))
-                    : format(arena, "%s + %s / 2", place, window->before);
+    if (!equal(before, "0"))
+        place = lanes_in_word ? format(arena, "%s + %s", place, scaled(arena, lanes_in_word, before))
+                              : format(arena, "%s + %s / 2", place, before);
     return format(arena, "block->%s%s, %s", window->label, row, place);
 }
 
-void print_twin_read(Printer *printer, Text *text, const Pass *pass, const Window *window) {
-    const Array *array = window->array;
-    const char *parameters = "";
-    for (int axis = 0; axis < array->rank; axis++)
-        parameters = format(printer->arena, "%s, int d%d", parameters, axis);
-    line(text, "INLINE %s %s_twins(CONTEXT, const Block *block, Place at%s) {\nreturn %s;\n}\n",
-         print_type(printer, with_scalar(array->element, SCALAR_U32)), window->label, parameters,
-         twins_code(printer, array->element, loaded_place(printer, pass, window),
-                    window->axes[array->rank - 1].scale));
+/* Inside the array, an offset that loops stretch is small, whatever its type. */
+static const char *element_code(Printer *printer, const Buffer *window, bool bordered) {
+    Arena *arena = printer->arena;
+    Code indices[MAX_RANK];
+    for (int axis = 0; axis < window->array->rank; axis++) {
+        Offsets offsets = window->footprint[axis];
+        const char *index = format(arena, "%sd%d", offsets.stretch.low && !bordered ? "(int)" : "", axis);
+        if (offsets.scale)
+            index = format(arena, "%s + %s",
+                           scaled(arena, offsets.scale,
+                                  format(arena, "AT_%s(at)", upper_case(arena, point_axis(printer, offsets.grid_axis)))),
+                           index);
+        indices[axis] = (Code){index, PRECEDENCE_SELECT, !offsets.stretch.low};
+    }
+    return read_code(printer, window->array, indices, bordered).text;
 }
 
-void print_window_read(Printer *printer, Text *text, const PassPlan *plan, const Window *window) {
-    const Pass *pass = plan->pass;
-    Arena *arena = printer->arena;
-    const Array *array = window->array;
-    Code indices[MAX_RANK];
-    const char *parameters = "";
-    for (int axis = 0; axis < array->rank; axis++) {
-        struct WindowAxis reach = window->axes[axis];
-        parameters = format(arena, "%s, %s d%d", parameters, reach.back ? "i64" : "int", axis);
-        indices[axis] = (Code){format(arena, "d%d", axis), PRECEDENCE_SELECT, !reach.back};
-        if (reach.scale)
-            indices[axis].text =
-                format(arena, "%s + d%d",
-                       scaled(arena, reach.scale,
-                              format(arena, "%s(at)",
-                                     upper_case(arena, format(arena, "at_%s",
-                                                              point_axis(pass, reach.grid_axis))))),
-                       axis);
-    }
+static void open_read(Printer *printer, Text *text, const Buffer *window, bool pairs) {
+    Type element = window->array->element;
+    const char *offsets = "";
+    for (int axis = 0; axis < window->array->rank; axis++)
+        offsets = format(printer->arena, "%s, %s d%d", offsets,
+                         window->footprint[axis].stretch.low && !pairs ? "i64" : "int", axis);
     blank_line(text);
-    line(text, "INLINE %s %s(CONTEXT, const Block *block, Place at%s) {",
-         print_type(printer, array->element), window->label, parameters);
-    if (window == plan->temp_window) {
-        line(text, "return %s;\n}",
-             lanes_literal(printer, array->element,
-                           "state->lines[TEMP_LINE(at, d0)][#][at.column]"));
+    line(text, "INLINE %s %s%s(%s, const Block *block, Place at%s) {",
+         print_type(printer, pairs ? with_scalar(element, SCALAR_U32) : element), window->label,
+         pairs ? "_pair" : "", context_parameters(printer), offsets);
+}
+
+void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
+    Type element = window->array->element;
+    open_read(printer, text, window, false);
+    if (window->kind == BUFFER_LINES) {
+        line(text, "return %s;\n}", lanes_literal(printer, element, "state->lines[LINE_OF(at, d0)][#][at.column]"));
         return;
     }
-    if (window->loaded)
-        line(text, "if (at.reach == LOADED) return %s(%s);", unpack_helper(printer, array->element),
-             loaded_place(printer, pass, window));
-    if (window->needs_border)
-        line(text, "if (at.reach == RIM) return %s;",
-             read_code(printer, array, indices, true).text);
-    for (int axis = 0; axis < array->rank; axis++)
-        if (window->axes[axis].back)
-            indices[axis].text = replace(arena, indices[axis].text, "+ d", "+ (int)d");
-    line(text, "return %s;\n}", read_code(printer, array, indices, false).text);
+    if (moves_in_words(window))
+        line(text, "if (at.source == LOADED) return %s(%s);", unpack_helper(printer, element), loaded_place(printer, window));
+    if (window->needs_border) line(text, "if (at.source == BOUNDARY) return %s;", element_code(printer, window, true));
+    line(text, "return %s;\n}", element_code(printer, window, false));
+    if (!stage_at(printer->kernel, LEVEL_PAIR) || !gives_pairs(window)) return;
+    need_skeleton(printer, "common/swar");
+    open_read(printer, text, window, true);
+    line(text, "return %s;\n}", pair_code(printer, element, loaded_place(printer, window), along_rows(window).scale));
 }

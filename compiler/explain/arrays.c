@@ -1,83 +1,83 @@
 /* Explains how each array is read or stored. */
-#include "explain/explainer.h"
+#include "explain/parts.h"
 
-typedef struct Reads {
-    Explainer *explainer;
-    Map told;
-} Reads;
+#include "ir/node.h"
 
-static void explain_read(Visitor *visitor, Expression *node) {
-    Reads *reads = visitor->context;
-    Explainer *explainer = reads->explainer;
+static bool is_loaded(const Explainer *explainer, const Buffer *buffer) {
+    return (moves_in_words(buffer) || buffer->source) && !explainer->is_cpu &&
+           value_of(explainer, explainer->plan->specialized);
+}
+
+static void explain_window(Explainer *explainer, int place) {
     Arena *arena = explainer->arena;
-    if (node->binning)
-        explain_binning(explainer, node->binning->label,
-                        format(arena, "`%s`", span_text(arena, node->span)));
-    for (int i = 0; i < explainer->plan->held.count; i++) {
-        const Held *held = &explainer->plan->held.items[i];
-        if (node == held->bilinear && map_claim(arena, &reads->told, node->array->name))
-            say(explainer,
-                "'%s' is resampled: two of its rows are blended along x, and held while y stays "
-                "between them.",
-                node->array->name);
-        if (node != held->node || held->bilinear) continue;
-        say(explainer, "`%s` is worked out once for each %s.", span_text(arena, node->span),
-            held->by_column ? "column" : "row");
-        if (node->array) map_claim(arena, &reads->told, node->array->name);
+    const Buffer *window = explainer->kernel->buffers.items[place];
+    Strings sides = {0};
+    for (int axis = 0; axis < window->array->rank; axis++) {
+        const Formula **stretch = explainer->plan->stretches[place][axis];
+        long long side = window->footprint[axis].high - window->footprint[axis].low + 1;
+        if (stretch[0]) side += value_of(explainer, stretch[0]) + value_of(explainer, stretch[1]);
+        APPEND(arena, sides, format(arena, "%lld", side));
     }
-    if (!node->array || node->array->role > ROLE_TEMP || !node->array->rank || node->window ||
-        !map_claim(arena, &reads->told, node->array->name))
+    say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name, join(arena, sides, " x "),
+        is_loaded(explainer, window) ? ", loaded once for a whole block" : "",
+        window->needs_border ? "; only the boundary applies the border" : "");
+    if (!moves_in_words(window) && !explainer->is_cpu)
+        because(explainer,
+                "The window on '%s' is read element by element: only a small one along an "
+                "array's rows, in unrolled code, is loaded as whole words.",
+                window->array->name);
+}
+
+static void explain_buffer(Explainer *explainer, int place, ArraySet *told) {
+    const Buffer *buffer = explainer->kernel->buffers.items[place];
+    const Stream *stream = buffer->stream;
+    if (buffer->kind == BUFFER_WINDOW) explain_window(explainer, place);
+    if (buffer->kind == BUFFER_STREAM && stream->array->rank && !(*told & set_of(stream->array))) {
+        *told |= set_of(stream->array);
+        say(explainer, "'%s' is %s at the point itself%s.", stream->array->name,
+            !stream->stored ? "read" : stream->loaded ? "updated" : "stored",
+            is_loaded(explainer, buffer) ? ", a block at a time" : "");
+    }
+    if (buffer->kind == BUFFER_RESAMPLED)
+        say(explainer,
+            "'%s' is resampled: two of its rows are blended along x, and kept while y stays between them.",
+            buffer->array->name);
+    else if (buffer->value)
+        say(explainer, "`%s` is hoisted: it is worked out once for each %s.",
+            span_text(explainer->arena, buffer->value->span), buffer->kind == BUFFER_COLUMNS ? "column" : "row");
+}
+
+typedef struct Gathers {
+    Explainer *explainer;
+    ArraySet told;
+} Gathers;
+
+static void explain_gather(Visitor *visitor, Expression *node) {
+    Gathers *gathers = visitor->context;
+    Explainer *explainer = gathers->explainer;
+    for (int i = 0; i < explainer->plan->binnings.count; i++)
+        if (explainer->plan->binnings.items[i].binning == node->binning)
+            explain_binning(explainer, &explainer->plan->binnings.items[i],
+                            format(explainer->arena, "`%s`", span_text(explainer->arena, node->span)));
+    if (!node->array || node->array->role > ROLE_TEMP || !node->array->rank ||
+        gathers->told & set_of(node->array))
         return;
-    say(explainer, "'%s' is gathered, one element at a time%s.", node->array->name,
-        node->array->border && !node->proven ? ", with its border applied to each" : "");
+    gathers->told |= set_of(node->array);
+    const char *words = node->array->border && !node->proven ? ", with its border applied to each" : "";
+    say(explainer, "'%s' is gathered, one element at a time%s.", node->array->name, words);
     because(explainer,
             "`%s` is not at a small, constant offset from the point, so it cannot be loaded a "
             "block at a time.",
-            span_text(arena, node->span));
-}
-
-static long long window_side(const Explainer *explainer, const struct WindowAxis *axis) {
-    return axis->high - axis->low + 1 +
-           (axis->back
-                ? value_of(explainer, axis->back, "_all") + value_of(explainer, axis->ahead, "_all")
-                : 0);
+            span_text(explainer->arena, node->span));
 }
 
 void explain_arrays(Explainer *explainer) {
-    const PassPlan *plan = explainer->plan;
-    Reads reads = {.explainer = explainer};
+    const Kernel *kernel = explainer->kernel;
+    ArraySet told = 0;
+    Gathers gathers = {explainer, 0};
     explainer->label = "Arrays";
-    for (int i = 0; i < plan->pass->streams.count; i++) {
-        const Stream *stream = plan->pass->streams.items[i];
-        if (stream->array->rank && map_claim(explainer->arena, &reads.told,
-                                             format(explainer->arena, "%s.", stream->array->name)))
-            say(explainer, "'%s' is %s at the point itself%s.", stream->array->name,
-                !stream->stored  ? "read"
-                : stream->loaded ? "updated"
-                                 : "stored",
-                (plan->wide[i] || plan->sources[i]) && !explainer->is_cpu &&
-                        value_of(explainer, "FIXED", "")
-                    ? ", a block at a time"
-                    : "");
-    }
-    for (int i = 0; i < plan->windows.count; i++) {
-        const Window *window = plan->windows.items[i];
-        if (window == plan->temp_window) continue;
-        Strings sides = {0};
-        for (int axis = 0; axis < window->array->rank; axis++)
-            APPEND(explainer->arena, sides,
-                   format(explainer->arena, "%lld", window_side(explainer, &window->axes[axis])));
-        say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name,
-            join(explainer->arena, sides, " x "),
-            window->loaded && !explainer->is_cpu && value_of(explainer, "FIXED", "")
-                ? ", loaded once for a whole block"
-                : "",
-            window->needs_border ? "; only the rim applies the border" : "");
-        if (!window->loaded && !explainer->is_cpu)
-            because(explainer,
-                    "The window on '%s' is read element by element: only a small one along an "
-                    "array's rows, in unrolled code, is loaded as whole words.",
-                    window->array->name);
-    }
-    visit_block(&(Visitor){.expression = explain_read, .context = &reads}, plan->pass->body);
+    for (int i = 0; i < kernel->buffers.count; i++) explain_buffer(explainer, i, &told);
+    for (int i = 0; i < kernel->count; i++)
+        visit_block(&(Visitor){.expression = explain_gather, .context = &gathers},
+                    kernel->stages.items[i].pass->body);
 }

@@ -1,63 +1,65 @@
 /* Explains how each reducer is worked out. */
-#include "explain/explainer.h"
+#include "explain/parts.h"
 
-void explain_binning(Explainer *explainer, const char *label, const char *subject) {
-    if (value_of(explainer, label, "method") > 0)
+#include "schedule/sinks.h"
+
+void explain_binning(Explainer *explainer, const BinningPlan *plan, const char *subject) {
+    if (value_of(explainer, plan->method) > 0)
         because(
             explainer,
             "%s finds a bin by multiplying. Bins whose width is a power of two need only a shift.",
             subject);
-    if (value_of(explainer, label, "exact") == 0)
+    if (value_of(explainer, plan->exact) == 0)
         because(explainer,
                 "%s checks samples near an edge against a table, since arithmetic alone could "
                 "misplace them.",
                 subject);
 }
 
-static void explain_table(Explainer *explainer, const Sink *sink) {
-    const char *label = sink->instance.label, *name = sink->array->name,
-               *cells = counted(explainer, value_of(explainer, label, "cells"), "cell");
-    long long form = value_of(explainer, label, "form"),
-              copies = value_of(explainer, label, "copies"),
-              fit = value_of(explainer, label, "fit");
-    const char *ending = value_of(explainer, label, "depth") > 0
+static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+    const char *name = sink->array->name,
+               *cells = counted(explainer, value_of(explainer, plan->cells), "cell");
+    long long form = value_of(explainer, plan->form),
+              copies = value_of(explainer, plan->copies),
+              fit = value_of(explainer, plan->fit);
+    const char *ending = value_of(explainer, plan->depth) > 0
                              ? "leaves its own table for a second kernel to merge"
-                         : value_of(explainer, label, "once") > 0
+                         : value_of(explainer, plan->once) > 0
                              ? "adds into the result atomically, with no kernel to clear it first"
                              : "adds into the result atomically";
     const char *kept =
         form == 0   ? format(explainer->arena, "all in local memory, in %lld cop%s", copies,
                            copies == 1 ? "y" : "ies")
         : form == 1 ? format(explainer->arena, "in %s that take turns in local memory",
-                             counted(explainer, value_of(explainer, label, "slices"), "slice"))
+                             counted(explainer, value_of(explainer, plan->slices), "slice"))
                     : format(explainer->arena, "of which local memory caches %lld",
-                             value_of(explainer, label, "room"));
+                             value_of(explainer, plan->room));
     say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
         sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
-    if (form == 1 && sink->band && value_of(explainer, "banded", ""))
+    if (form == 1 && value_of(explainer, plan->by_slabs) > 0)
         say(explainer, "Each slice reads only the part of the grid that feeds it.");
     else if (form > 0)
         because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells, fit,
                 form == 1 ? "the input is read again for each slice"
                           : "feeds that miss the cache are global atomics");
     if (sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) > 1)
-        explain_binning(explainer, label, format(explainer->arena, "'%s'", name));
+        explain_binning(explainer, &plan->binning, format(explainer->arena, "'%s'", name));
     if (sink->kind == SINK_TABLE)
         because(explainer,
                 "'%s' is fed at computed indices, so it is a table; indexed by grid variables it "
                 "would be a fold, with no atomics.",
                 name);
-    if (is_float(sink->value) && !explainer->is_cpu && value_of(explainer, "GROUP", "") > copies)
+    if (is_float(sink->value) && !explainer->is_cpu && value_of(explainer, explainer->plan->group) > copies)
         because(explainer,
                 "'%s' holds floats, for which OpenCL has no atomics, so each feed takes several "
                 "exchanges. A small table of sums gives each work-item its own copy instead.",
                 name);
 }
 
-void explain_sink(Explainer *explainer, const Sink *sink) {
+void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name;
     if (is_table(sink)) {
-        explain_table(explainer, sink);
+        explain_table(explainer, sink, plan);
     } else if (sink->kind == SINK_COLUMN_SCAN) {
         say(explainer,
             "'%s' is a scan down the columns: each panel starts from the totals of those above it.",
@@ -65,7 +67,7 @@ void explain_sink(Explainer *explainer, const Sink *sink) {
     } else if (is_ordered(sink)) {
         say(explainer, "'%s' is a %s: each chunk starts from the total of the chunks before it.",
             name, sink->kind == SINK_SCAN ? "scan" : "list");
-        if (value_of(explainer, "groups", "") > 1)
+        if (value_of(explainer, explainer->plan->groups) > 1)
             because(explainer,
                     "'%s' takes two sweeps, since in OpenCL one group cannot safely wait for "
                     "another's total.",
@@ -76,7 +78,7 @@ void explain_sink(Explainer *explainer, const Sink *sink) {
             sink->kind == SINK_WHOLE  ? "the whole grid"
             : sink->kind == SINK_ROWS ? "along the rows"
                                       : "down the columns",
-            is_float(sink->value) && sink->array->combine == OP_ADD ? ", and the sum is compensated"
+            is_compensated(sink) ? ", and the sum is compensated"
                                                                     : "");
         if (sink->sweep)
             because(explainer,
@@ -84,11 +86,11 @@ void explain_sink(Explainer *explainer, const Sink *sink) {
                     "for it.",
                     name);
     }
-    if (explainer->is_cpu && sink->queues)
+    if (explainer->is_cpu && sink->feeding == FEED_QUEUED)
         because(explainer,
                 "The body queues its values for '%s', so that the loop over points can vectorize.",
                 name);
-    else if (explainer->is_cpu && sink->serial)
+    else if (explainer->is_cpu && sink->feeding == FEED_IN_TURN)
         because(explainer,
                 "Neighbouring points may update the same value of '%s', so their loop is not "
                 "marked as vectorizable.",

@@ -1,5 +1,4 @@
-/* Writes sentences, and finds the values that they quote. */
-#include "explain/explainer.h"
+#include "explain/words.h"
 
 #include <string.h>
 
@@ -27,21 +26,8 @@ void because(Explainer *explainer, const char *pattern, ...) {
     va_end(arguments);
 }
 
-const Step *step_at(const Explainer *explainer, int index) {
-    return &explainer->evaluated->plan->steps.items[index];
-}
-
-long long value_before(const Explainer *explainer, int index, const char *label, const char *word) {
-    const char *name = format(explainer->arena, "$%s%s", label, word);
-    while (--index > explainer->first)
-        if (step_at(explainer, index)->action != KSPEC_ARGUMENT &&
-            equal(step_at(explainer, index)->name, name))
-            return explainer->evaluated->steps.items[index].first;
-    return -1;
-}
-
-long long value_of(const Explainer *explainer, const char *label, const char *word) {
-    return value_before(explainer, explainer->end, label, word);
+long long value_of(const Explainer *explainer, const Formula *name) {
+    return name ? explainer->evaluated->steps.items[name->step - 1].first : -1;
 }
 
 const char *counted(const Explainer *explainer, long long count, const char *noun) {

@@ -137,8 +137,8 @@ typedef struct Stream {
     int index;
     bool loaded, stored;
     bool fixed; /* the pass has no store into its array */
-    int phase; /* the planner's: which of several joined passes has it */
 } Stream;
+typedef LIST(Stream *) Streams;
 
 typedef enum ExpressionKind {
     EXPRESSION_CONSTANT,
@@ -159,6 +159,7 @@ typedef enum ExpressionKind {
     EXPRESSION_SEARCH,
     EXPRESSION_BILINEAR,
     EXPRESSION_SAMPLE,
+    EXPRESSION_BUFFER, /* only in a schedule; operands: offsets from the point, if it has any */
 } ExpressionKind;
 
 struct Expression {
@@ -181,8 +182,8 @@ struct Expression {
     bool checked; /* the launcher refuses the values for which it would wrap */
     int identity; /* the prover's: equal numbers mean equal values */
     const struct Linear *linear; /* the prover's */
-    const struct Window *window; /* the planner's: a read near the point */
-    Expressions offsets; /* the planner's: its indices, less their multiples of grid variables */
+    int buffer; /* its place among the kernel's buffers */
+    bool eager; /* select: both choices are worked out, so that there is no branch */
 };
 
 typedef enum StatementKind {
@@ -197,6 +198,8 @@ typedef enum StatementKind {
     STATEMENT_RETURN,
 } StatementKind;
 
+typedef enum Unrolling { UNROLL_NEVER, UNROLL_ALWAYS, UNROLL_IF_SPECIALIZED } Unrolling;
+
 struct Statement {
     StatementKind kind;
     Variable *variable;
@@ -206,7 +209,7 @@ struct Statement {
     bool spans_axes; /* feed: each index is a constant in range, or a grid variable of its own whose
                         bound is the extent */
     Block body, otherwise;
-    struct Sink *sink; /* the planner's: where a feed goes */
+    Unrolling unrolling;
 };
 
 /* What a body costs and needs, with every call expanded. */
@@ -232,7 +235,7 @@ struct Function {
 typedef enum Family { FAMILY_GPU, FAMILY_CPU, FAMILY_COUNT } Family;
 typedef enum Merge { MERGE_DEFAULT, MERGE_ATOMIC, MERGE_PARTIALS } Merge;
 
-/* Zero leaves the choice to the planner. Outer axes count as rows. */
+/* Zero leaves the choice to the schedule. Outer axes count as rows. */
 typedef struct Layout {
     int64_t group, group_columns, item_rows, item_columns, groups;
     Merge merge;
@@ -244,9 +247,10 @@ typedef struct Pass {
     Variable *grid[MAX_RANK];
     Expression *bounds[MAX_RANK]; /* formulas */
     Layout layouts[FAMILY_COUNT];
-    LIST(Stream *) streams;
+    Streams streams;
     Block body;
     Measure measure;
+    Numbers origins; /* once rewritten: the spec's passes whose work it does, counted from 0 */
 } Pass;
 typedef LIST(Pass *) Passes;
 

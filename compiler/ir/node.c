@@ -108,14 +108,25 @@ bool is_launch_integer(const Variable *variable) {
            variable->type.scalar != SCALAR_U64;
 }
 
+bool is_passed_in(const Variable *variable) {
+    return variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_SCALAR ||
+           is_launch_integer(variable);
+}
+
+const Expression *assigned_place(const Statement *assignment) {
+    const Expression *place = assignment->target;
+    while (place->kind == EXPRESSION_SWIZZLE || place->kind == EXPRESSION_LANE)
+        place = operand(place, 0);
+    return place;
+}
+
 void visit_expression(Visitor *visitor, Expression *node) {
     if (!node || !visitor->expression) return;
     visitor->expression(visitor, node);
     for (int i = 0; i < node->operands.count; i++) visit_expression(visitor, operand(node, i));
 }
 
-static void visit_statement(Visitor *visitor, Statement *statement) {
-    if (visitor->statement) visitor->statement(visitor, statement);
+void visit_own_expressions(Visitor *visitor, const Statement *statement) {
     if (statement->kind == STATEMENT_FEED) {
         Expressions indices = statement->target->operands;
         for (int i = 0; i < indices.count; i++) visit_expression(visitor, indices.items[i]);
@@ -126,6 +137,11 @@ static void visit_statement(Visitor *visitor, Statement *statement) {
         visit_expression(visitor, statement->array->values.items[i]);
     visit_expression(visitor, statement->value);
     visit_expression(visitor, statement->limit);
+}
+
+static void visit_statement(Visitor *visitor, Statement *statement) {
+    if (visitor->statement) visitor->statement(visitor, statement);
+    visit_own_expressions(visitor, statement);
 
     Visitor inner = *visitor;
     if (statement->kind == STATEMENT_FOR) {

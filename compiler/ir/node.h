@@ -48,6 +48,10 @@ static inline bool scans_down(const Array *array) {
 /* A derived integer, which the launcher works out and passes in like a scalar. One of type u64
  * stays in the kernel, where a hash may wrap. */
 bool is_launch_integer(const Variable *variable);
+/* Whether kernels get the variable as an argument. */
+bool is_passed_in(const Variable *variable);
+/* What an assignment changes, without the lanes that it picks. */
+const Expression *assigned_place(const Statement *assignment);
 
 /* Either function may be NULL. Parents come before their parts; calls are not entered. */
 typedef struct Visitor {
@@ -60,6 +64,8 @@ typedef struct Visitor {
 
 void visit_block(Visitor *visitor, Block block);
 void visit_expression(Visitor *visitor, Expression *node);
+/* Those of the statement itself, and not of the blocks in it. */
+void visit_own_expressions(Visitor *visitor, const Statement *statement);
 
 /* Rough instructions, without the operands. */
 int64_t own_cost(const Expression *node);

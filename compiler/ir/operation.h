@@ -64,6 +64,7 @@ typedef struct Operation {
     const char *integer_form, *float_form;
     const char *reference_form; /* where C lacks what OpenCL C has */
     const char *skeleton; /* that defines inline_<name>, a kernel's form for f32 */
+    const char *macro; /* of one that only a rewrite makes: how its call begins */
     double (*fold_one)(double);
     double (*fold_two)(double, double);
     double (*fold_three)(double, double, double);

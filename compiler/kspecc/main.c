@@ -1,6 +1,6 @@
 /* kspecc: turns a spec into a header, a C file and OpenCL C. */
 #include "check/check.h"
-#include "emit/emit.h"
+#include "compile/compile.h"
 #include "ir/c_names.h"
 #include "kspecc/output.h"
 
@@ -12,22 +12,26 @@ enum { SUCCESS, FAULTY_SPEC, FAULTY_CALL };
 
 static const char usage[] =
     "usage: kspecc -o DIR [-D NAME=VALUE]... [--module NAME] [--depfile FILE] x.kspec\n"
-    "       kspecc --check [-D NAME=VALUE]... x.kspec\n";
+    "       kspecc --check [-D NAME=VALUE]... x.kspec\n"
+    "       kspecc --dump=STAGE [-D NAME=VALUE]... x.kspec\n";
 
 static const char details[] =
     "\n"
-    "  -o DIR            write x.h, x.c and x.cl there\n"
+    "  -o DIR            write x.h, x.c, x.cl and x.clh there\n"
     "  -D NAME=VALUE     override a scalar constant\n"
-    "  --module NAME     name the module and its three files NAME\n"
+    "  --module NAME     name the module and its files NAME\n"
     "  --depfile FILE    list the files that were read, for Make or Ninja\n"
     "  --shared-defines  do not warn of a -D that this spec has no constant for\n"
     "  --check           report errors, and write nothing\n"
+    "  --dump=STAGE      print what a stage makes of each op; the stages are\n"
+    "                    " DUMP_STAGES "\n"
+    "  --verify          check the compiler's own tree after each rewrite\n"
     "  --version, --help\n";
 
 typedef struct Options {
-    const char *spec, *directory, *depfile, *module, *answer;
+    const char *spec, *directory, *depfile, *module, *dump, *answer;
     Overrides overrides;
-    bool check_only, shared_defines;
+    bool check_only, shared_defines, verifies;
 } Options;
 
 static const char *add_override(Arena *arena, Options *options, const char *definition) {
@@ -52,6 +56,8 @@ static const char *read_option(Arena *arena, Options *options, char ***next) {
     if (equal(word, "--module")) options->module = value;
     else if (value) *(word[1] == 'o' ? &options->directory : &options->depfile) = value;
     else if (equal(word, "--check")) options->check_only = true;
+    else if (starts_with(word, "--dump=")) options->dump = word + strlen("--dump=");
+    else if (equal(word, "--verify")) options->verifies = true;
     else if (equal(word, "--shared-defines")) options->shared_defines = true;
     else if (equal(word, "--version")) options->answer = "kspecc " KSPEC_VERSION "\n";
     else if (is_one_of(word, "--help -h")) options->answer = format(arena, "%s%s", usage, details);
@@ -71,21 +77,25 @@ static const char *read_options(Arena *arena, Options *options, char **next) {
     if (options->module && !can_name_module(arena, options->module))
         return format(arena, "'%s' cannot name a module, since it begins the names of C functions",
                       options->module);
-    return options->directory || options->check_only
+    if (options->dump && !is_one_of(options->dump, DUMP_STAGES))
+        return format(arena, "there is no stage '%s' to dump; there are: " DUMP_STAGES, options->dump);
+    return options->directory || options->check_only || options->dump
                ? NULL
                : "say where to write with -o DIR, or use --check";
 }
 
 static int generate(Arena *arena, const Options *options, const Module *module) {
-    Generated generated = emit_module(arena, module);
+    Inspection inspection = {options->verifies, options->dump, {.arena = arena}};
+    Generated generated = compile_module(arena, module, &inspection);
+    fputs(text_string(&inspection.dump), stdout);
+    if (!options->directory) return SUCCESS;
     const char *stem = format(arena, "%s/%s", options->directory, module->stem);
-    Output outputs[4] = {{format(arena, "%s.c", stem), generated.source},
+    Output outputs[5] = {{format(arena, "%s.c", stem), generated.source},
                          {format(arena, "%s.h", stem), generated.header},
-                         {format(arena, "%s.cl", stem), generated.kernels}};
-    outputs[3] =
-        (Output){options->depfile, dependency_rule(arena, outputs[0].path, module->dependencies)};
-    const char *problem =
-        write_outputs(arena, outputs, options->depfile ? 4 : 3, module->dependencies);
+                         {format(arena, "%s.cl", stem), generated.kernels},
+                         {format(arena, "%s.clh", stem), generated.bindings}};
+    outputs[4] = (Output){options->depfile, dependency_rule(arena, outputs[0].path, module->dependencies)};
+    const char *problem = write_outputs(arena, outputs, options->depfile ? 5 : 4, module->dependencies);
     if (problem) fprintf(stderr, "kspecc: error: %s\n", problem);
     return problem ? FAULTY_CALL : SUCCESS;
 }

@@ -40,6 +40,15 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
     ((list).items = arena_grow(arena, (void *)(list).items, (list).count, sizeof *(list).items),   \
      (list).items[(list).count] = (value), (void)(list).count++)
 
+/* For lists of pointers or numbers. */
+#define APPEND_ONCE(arena, list, value)                                                            \
+    do {                                                                                           \
+        int place_ = 0;                                                                            \
+        while (place_ < (list).count && (list).items[place_] != (value)) place_++;                 \
+        if (place_ == (list).count) APPEND(arena, list, value);                                    \
+    } while (0)
+
 typedef LIST(const char *) Strings;
+typedef LIST(int) Numbers;
 
 #endif

@@ -1,6 +1,8 @@
 #include "support/text.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 100, INDENT = 4 };
@@ -94,6 +96,25 @@ int word_position(const char *word, const char *words) {
 bool is_one_of(const char *word, const char *words) { return word_position(word, words) >= 0; }
 
 const char *plural(long long count) { return count == 1 ? "" : "s"; }
+
+const char *shortest_decimal(Arena *arena, double value, bool single) {
+    for (int digits = 1;; digits++) {
+        const char *text = format(arena, "%.*g", digits, value);
+        if (digits < 17 && (single ? strtof(text, NULL) : strtod(text, NULL)) != value) continue;
+        if (fabs(value) < 1e15 && floor(value) == value) return format(arena, "%.1f", value);
+        return strpbrk(text, ".en") ? text : format(arena, "%s.0", text);
+    }
+}
+
+void internal_fault(const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    fputs("kspecc: internal fault: ", stderr);
+    vfprintf(stderr, pattern, arguments);
+    va_end(arguments);
+    fputs("\nPlease report this, with the spec.\n", stderr);
+    abort();
+}
 
 void append_bytes(Text *text, const char *start, size_t length) {
     if (text->length + length >= text->capacity) {

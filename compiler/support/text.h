@@ -26,6 +26,10 @@ bool starts_with(const char *string, const char *prefix);
 int word_position(const char *word, const char *words);
 bool is_one_of(const char *word, const char *words);
 const char *plural(long long count);
+/* The fewest decimal digits that give this value back. */
+const char *shortest_decimal(Arena *arena, double value, bool single);
+/* Ends the process: the compiler has broken one of its own rules. */
+_Noreturn void internal_fault(const char *pattern, ...) PRINTF_LIKE(1);
 
 void append_bytes(Text *text, const char *start, size_t length);
 void append(Text *text, const char *string);

@@ -3,9 +3,9 @@
 #define KSPEC_WORKBENCH_DESCRIPTOR_H
 
 #include "kernspec/descriptor.h"
-#include "plan/plan.h"
+#include "launch/plan.h"
 
 /* It has neither a source nor a reference. */
-kspec_op describe_op(Arena *arena, const OpPlan *plan);
+kspec_op describe_op(Arena *arena, const Plan *plan);
 
 #endif

@@ -56,9 +56,9 @@ kspec_status build_job(Job *job, Compiled *compiled) {
     return launch(job, compiled, KSPEC_LAUNCH(.build_only = 1));
 }
 
-/* Adds the time of a kernel that has ended to the op's and its pass's; joined passes share it
+/* Adds the time of a kernel that has ended to the op's and its pass's; fused passes share it
  * evenly. Releases the event. */
-static void take_time(cl_event *event, double *seconds, const PassPlan *plan) {
+static void take_time(cl_event *event, double *seconds, const Kernel *kernel) {
     cl_ulong start = 0, end = 0;
     if (!*event) return;
     clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
@@ -67,8 +67,8 @@ static void take_time(cl_event *event, double *seconds, const PassPlan *plan) {
     *event = NULL;
     double taken = end > start ? (double)(end - start) * 1e-9 : 0;
     seconds[0] += taken;
-    for (int i = 1; plan && i <= plan->phase_count; i++)
-        seconds[plan->first + i] += taken / plan->phase_count;
+    Numbers passes = kernel ? kernel->pass->origins : (Numbers){0};
+    for (int i = 0; i < passes.count; i++) seconds[passes.items[i] + 1] += taken / passes.count;
 }
 
 kspec_status launch_job(Job *job, Compiled *compiled, double *seconds) {
@@ -79,9 +79,10 @@ kspec_status launch_job(Job *job, Compiled *compiled, double *seconds) {
     kspec_status finished = kspec_finish(job->workbench->context);
     memset(seconds, 0, (compiled->op->passes.count + 1) * sizeof *seconds);
     take_time(&done, seconds, NULL);
-    for (int i = 0, section = -1; i < compiled->plan->steps.count; i++) {
-        section += compiled->plan->steps.items[i].action == KSPEC_SECTION;
-        take_time(&compiled->steps[i].event, seconds, compiled->plan->passes.items[section]);
+    for (int i = 0; i < compiled->plan->kernels.count; i++) {
+        const KernelPlan *plan = compiled->plan->kernels.items[i];
+        for (int k = 0; k < plan->runs.count; k++)
+            take_time(&compiled->steps[plan->runs.items[k].step].event, seconds, plan->kernel);
     }
     return status ? status : finished;
 }

@@ -31,10 +31,13 @@ static void add_each(Arena *arena, Strings *list, const char *pattern, int64_t f
                replace(arena, pattern, "#", format(arena, "%lld", (long long)factor * *values)));
 }
 
-static bool has_tables(const OpPlan *plan, int pass) {
-    for (int i = 0; i < plan->passes.count; i++)
-        if (plan->passes.items[i]->first == pass && has_sink(plan->passes.items[i], TABLE_SINKS))
-            return true;
+static bool has_tables(const Plan *plan, int pass) {
+    for (int i = 0; i < plan->kernels.count; i++) {
+        const Kernel *kernel = plan->kernels.items[i]->kernel;
+        for (int k = 0; k < kernel->sinks.count; k++)
+            if (is_table(kernel->sinks.items[k]) && kernel->sinks.items[k]->array->feeder == plan->op->passes.items[pass])
+                return true;
+    }
     return false;
 }
 
@@ -73,6 +76,7 @@ static Strings choices_for(const Searcher *searcher, int pass, Key key) {
 /* Many layouts come to the same kernels and launches. */
 static bool is_new(Searcher *searcher, const Compiled *compiled) {
     Text print = {.arena = searcher->arena};
+    append(&print, compiled->generated.bindings);
     append(&print, compiled->generated.kernels);
     for (int i = 0; i < compiled->plan->steps.count; i++)
         for (int j = 0; compiled->plan->steps.items[i].action != KSPEC_LET && j < 4; j++)

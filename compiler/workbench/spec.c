@@ -57,32 +57,20 @@ const Op *choose_op(Workbench *workbench) {
     return NULL;
 }
 
-/* The runtime counts pieces as lines when it corrects a driver's log. */
-static const char *const *lines_of(Arena *arena, const char *source) {
-    Strings lines = {0};
-    for (size_t length = 0; *source; source += length) {
-        length = strcspn(source, "\n");
-        length += source[length] != '\0';
-        APPEND(arena, lines, arena_string(arena, source, length));
-    }
-    APPEND(arena, lines, NULL);
-    return lines.items;
-}
-
 Compiled *compile_op(Arena *arena, const Module *module, const Op *op) {
     Compiled *compiled = NEW(arena, Compiled);
     Module alone = *module;
     alone.ops.items = (Op *[]){(Op *)op};
     alone.ops.count = 1;
     alone.stem = "spec";
-    Generated generated = emit_module(arena, &alone);
-    const OpPlan *plan = generated.plans[0];
+    Generated generated = compile_module(arena, &alone, NULL);
+    const Plan *plan = generated.plans[0];
     *compiled = (Compiled){.op = op, .plan = plan, .generated = generated};
     compiled->descriptor = describe_op(arena, plan);
-    compiled->descriptor.source =
-        lines_of(arena, op->kernel_source ? extern_source(arena, module, op) : generated.kernels);
-    compiled->checks = NEW_ARRAY(arena, kspec_trace, plan->checks.count + plan->steps.count);
-    compiled->steps = compiled->checks + plan->checks.count;
+    APPEND(arena, generated.programs[0], NULL);
+    compiled->descriptor.source = generated.programs[0].items;
+    compiled->checks = NEW_ARRAY(arena, kspec_trace, plan->checks->steps.count + plan->steps.count);
+    compiled->steps = compiled->checks + plan->checks->steps.count;
     return compiled;
 }
 

@@ -2,13 +2,13 @@
 #ifndef KSPEC_WORKBENCH_SPEC_H
 #define KSPEC_WORKBENCH_SPEC_H
 
-#include "emit/emit.h"
+#include "compile/compile.h"
 #include "workbench/workbench.h"
 
 /* It lives as long as the arena, because a context knows an op by its descriptor's address. */
 typedef struct Compiled {
     const Op *op;
-    const OpPlan *plan;
+    const Plan *plan;
     Generated generated; /* for a module of this op alone, whose stem is "spec" */
     kspec_op descriptor; /* it has no reference */
     kspec_trace *checks, *steps; /* from the latest launch; the steps follow the checks */

@@ -113,6 +113,8 @@ void bind_arguments(const Bench *bench, Launch *launch, const Case *test, const 
     if (launch->op->extern_kernel)
         launch->options = (kspec_launch){
             .global = {job->columns, job->rows}, .local = {32, 8}, .build_only = bench->build_only};
+    /* This earns any specialized kernel before it is timed. The first launch reports a failure. */
+    kspec_run(launch->op, KSPEC_LAUNCH(.build_only = 1), launch->arguments);
 }
 
 void free_arguments(Launch *launch) {

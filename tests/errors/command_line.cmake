@@ -80,7 +80,7 @@ expect_text(y.cl "^kernel void y")
 
 # --module names the functions, the constants and the files.
 expect(0 "^$" -o renamed --module audio x.kspec)
-expect_files(renamed audio.c audio.cl audio.h)
+expect_files(renamed audio.c audio.cl audio.clh audio.h)
 expect_text(renamed/audio.h "#define AUDIO_BINS 4.*audio_count_ref[(]")
 expect(2 "'../up' cannot name a module" -o renamed --module ../up x.kspec)
 file(WRITE "${FOLDER}/clock.kspec" "op gettime(out r: u8[n]) { each i < n { r[i] = 0; } }")

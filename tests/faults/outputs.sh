@@ -32,7 +32,7 @@ while true; do
         [ -s injected ] || break
     elif grep -q "Read-only" said; then
         # Only a failure among the final renames can leave old files beside new ones.
-        for name in x.c x.cl x.h; do
+        for name in x.c x.cl x.clh x.h; do
             cmp -s old/$name out/$name || cmp new/$name out/$name || fail "$name is not whole"
         done
         [ "$(find out -type f | wc -l)" -eq 3 ] || fail "a draft was left behind"

@@ -57,7 +57,7 @@ static void many_values_in_turn_share_one_kernel(void **state) {
     (void)state;
     for (int launch = 0; launch < 2 * PRICE * 40; launch++) assert_true(sums_rightly(launch % 40));
     assert_int_equal(driver.builds, 1);
-    assert_contains(driver.options, "-DFIXED=0");
+    assert_contains(driver.options, "-DSPECIALIZED=0");
 }
 
 static void repeated_values_earn_their_own(void **state) {
@@ -66,7 +66,7 @@ static void repeated_values_earn_their_own(void **state) {
         assert_true(sums_rightly(1) && sums_rightly(2));
         assert_int_equal(driver.builds, launch < PRICE ? 1 : 3);
     }
-    assert_contains(driver.options, "-DFIXED=1");
+    assert_contains(driver.options, "-DSPECIALIZED=1");
     assert_contains(driver.options, "offset_fixed=2");
 }
 
@@ -80,7 +80,7 @@ static void so_does_enough_work(void **state) {
     assert_ok(kspec_u32_1d_new(trial.context, &sums, NULL, count));
     driver.failing_name = "clEnqueueNDRangeKernel"; /* the options are all that matters */
     assert_refused(fragile_shifted(NULL, values, REACH, 1, sums), KSPEC_OPENCL_FAILED, "enqueue");
-    assert_contains(driver.options, "-DFIXED=1");
+    assert_contains(driver.options, "-DSPECIALIZED=1");
     kspec_u8_1d_free(&values);
     kspec_u32_1d_free(&sums);
 }
@@ -116,7 +116,8 @@ static void a_float_sum_keeps_its_bits(void **state) {
         assert_ok(fragile_shifted_total_host(trial.context, values, REACH, 1,
                                              launch ? &later : &first, POINTS));
     assert_memory_equal(&first, &later, sizeof first);
-    assert_contains(driver.options, "-DFIXED=1");
+    assert_int_equal(driver.builds, 2);
+    assert_contains(driver.options, "-DSPECIALIZED=1");
 }
 
 static void the_least_recently_used_are_dropped(void **state) {

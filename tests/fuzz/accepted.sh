@@ -15,7 +15,8 @@ cd "$scratch"
 
 host=(clang -fsyntax-only -Wno-everything -pedantic-errors -ferror-limit=3
     -Werror=implicit-function-declaration -I "$root/runtime/include")
-device=(clang -S -emit-llvm -O0 -o kernels.ll -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3)
+device=(clang -S -emit-llvm -O0 -o kernels.ll -x cl -cl-std=CL1.2 -target spir64 -ferror-limit=3
+    -I "$root/compiler/skeletons")
 
 compiles() {
     local options

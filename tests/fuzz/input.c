@@ -39,7 +39,7 @@ const Module *check_input(Arena *arena, const char *bytes, size_t length) {
 
 Generated emit_input(const Module *module, Text *variants) {
     Arena *arena = variants->arena;
-    Generated generated = emit_module(arena, module);
+    Generated generated = compile_module(arena, module, &(Inspection){.verifies = true});
     for (int i = 0; i < module->ops.count; i++) {
         kspec_op op = describe_op(arena, generated.plans[i]);
         list_variants(variants, &op);

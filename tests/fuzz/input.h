@@ -2,7 +2,7 @@
 #ifndef KSPEC_TESTS_FUZZ_INPUT_H
 #define KSPEC_TESTS_FUZZ_INPUT_H
 
-#include "emit/emit.h"
+#include "compile/compile.h"
 #include "support/text.h"
 
 /* NULL if the spec is refused. Aborts if it is refused without a message, or accepted with a node

@@ -1,6 +1,6 @@
 /* Specs too large to keep as files: each limit is a message, never a crash or a hang. */
 #include "compile.h"
-#include "emit/emit.h"
+#include "compile/compile.h"
 
 /* `before`, `count` numbered copies of `opening`, `middle`, as many of `closing`, then `after`.
  * In a copy, # is its number and @ the next one's. */
@@ -59,7 +59,7 @@ static const char *text_for(Arena *arena, const Shape *shape, int count) {
 static const char *messages_for(Arena *arena, const char *text) {
     const char *messages = NULL;
     const Module *module = compile(arena, text, &messages);
-    if (module) assert_non_null(emit_module(arena, module).source);
+    if (module) assert_non_null(compile_module(arena, module, NULL).source);
     return messages;
 }
 
@@ -108,7 +108,7 @@ static Cost cost_of(const Shape *shape, int count) {
     const char *messages = NULL;
     const Module *module = compile(&arena, text_for(&own, shape, count), &messages);
     assert_string_equal(messages, "");
-    size_t output = strlen(emit_module(&arena, module).source);
+    size_t output = strlen(compile_module(&arena, module, NULL).source);
     Cost cost = {arena.size, output};
     arena_free(&own);
     arena_free(&arena);

@@ -1,11 +1,15 @@
-/* The runtime builds this file once for each pass and variant, choosing them with -D:
- *   CPU        the kernel family
- *   GROUP      work-items in a work-group
- *   RUN, ROWS  a block of points, side by side and one above another
- *   RUNS       blocks that a work-item handles in one step
- *   NARROW     sizes are small enough to index in 32 bits
- *   FILLED     no array with a border is empty
- *   ALIGNMENT  bytes to which blocks are aligned; VECTORS: whole vectors are, too */
+/* What every kernel starts from. The runtime builds a module's source once for each kernel and
+ * variant, choosing them with -D:
+ *   CPU          the kernel family
+ *   TRAVERSAL    how the grid is walked; SWEEP: which of several walks this is
+ *   GROUP        work-items in a work-group; EXCHANGE: the bytes of local memory that they share
+ *   RUN, ROWS    a block of points, side by side and one above another
+ *   RUNS         blocks that a work-item handles in one step
+ *   NARROW       sizes are small enough to index in 32 bits
+ *   FILLED       no array with a border is empty
+ *   ALIGNMENT    bytes to which blocks are aligned; VECTORS: whole vectors are, too
+ *   SPECIALIZED  the arguments that loops depend on are given as constants
+ * The files that use any others explain them. In a sink's files, SELF(name) is its own `name`. */
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -50,11 +54,10 @@ typedef uint4 MAY_ALIAS FourWords;
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_8 _Pragma("unroll 8")
 #define ROLLED _Pragma("unroll 1")
-/* With FIXED, the arguments that loops depend on are small, and given as constants. */
-#if defined(FIXED) && FIXED
-#define UNROLL_IF_FIXED UNROLL
+#if defined(SPECIALIZED) && SPECIALIZED
+#define UNROLL_IF_SPECIALIZED UNROLL
 #else
-#define UNROLL_IF_FIXED
+#define UNROLL_IF_SPECIALIZED
 #endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
@@ -147,14 +150,14 @@ typedef struct {
 } Point;
 
 /* How a point's reads are served: with borders, without, or from its loaded block. */
-enum { RIM, INSIDE, LOADED };
+enum { BOUNDARY, INSIDE, LOADED };
 
 typedef struct {
     Point corner; /* of the block */
     int row, column, slot; /* in the block, and the block among RUNS */
-    int reach;
+    int source; /* of its reads */
     int copy; /* on a CPU, a constant that differs between neighbouring points */
-    int pair; /* on a CPU, half of `column`, if the run goes in pairs */
+    int halved; /* on a CPU, half of `column`, if the run goes two points at a time */
 } Place;
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
@@ -162,14 +165,12 @@ typedef struct {
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
 
-#define HALF_COLUMN(at)                                                                            \
-    (CPU && !SERIAL && (at).reach == INSIDE ? (index_t)((at).corner.column >> 1) + (at).pair       \
-                                            : AT_COLUMN(at) >> 1)
+#define HALF_COLUMN(at, x) (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)
 
-/* Which of a held temp's lines has the row that is `below` the point's. */
-#define TEMP_LINE(at, below)                                                                       \
-    (((CPU ? (u32)((u64)(at).corner.row % TEMP_LINES) : (at).row) + (int)(below) + TEMP_BACK) %    \
-     TEMP_LINES)
+/* Which line of a line buffer has the row that is `below` the point's. */
+#define LINE_OF(at, below)                                                                       \
+    (((CPU ? (u32)((u64)(at).corner.row % LINE_COUNT) : (at).row) + (int)(below) + LINES_ABOVE) %    \
+     LINE_COUNT)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
@@ -183,25 +184,19 @@ typedef struct {
     i64 first, end; /* of this step and of the group's share: in runs of a chunk, or else in rows */
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* the first run of a chunk's last row */
-#if ANY_SLICING
     int slice; /* of a table that is too large for one group */
-#endif
-#if ANY_BANDS
     i64 from, to; /* the part of the grid's first axis that feeds the slice */
-#endif
-#if ANY_STAGES
     Point tile; /* where the first of the work-items side by side starts */
-#endif
-#if ANY_USES_PANELS
     i64 panel;
-#endif
-#if ANY_HOLDS_TEMP
     bool is_top; /* of the panel */
-#endif
-#if ANY_USES_ROWS
     i64 piece; /* of the row */
-    int phase; /* which of several joined passes */
-#endif
+    int stage; /* which of several fused passes */
 } Walk;
+
+INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
+
+/* An initializer, since a Walk must never be copied. */
+#define NEW_WALK(extent, low, high, exchange) {point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }

@@ -102,10 +102,8 @@ INLINE void load_words(u32 *words, global const u8 *from, int count, int alignme
             const uint2 piece = *(global const TwoWords *)(from + 4 * i);
             words[i] = piece.x, words[i + 1] = piece.y;
         }
-#if ANY_SHORT_LANES
     } else if (alignment < 4 && skew != 0) {
         load_skewed(words, from, count, SKIPPED(from, skew));
-#endif
     } else {
         UNROLL for (int i = 0; i < count; i++) words[i] = ((global const Word *)from)[i];
     }
@@ -121,10 +119,8 @@ INLINE void store_words(global u8 *to, const u32 *words, int count, int alignmen
         UNROLL for (int i = 0; i < count; i += 2) {
             *(global TwoWords *)(to + 4 * i) = (uint2)(words[i], words[i + 1]);
         }
-#if ANY_SHORT_LANES
     } else if (alignment < 4 && skew != 0) {
         store_skewed(to, words, count, SKIPPED(to, skew));
-#endif
     } else {
         UNROLL for (int i = 0; i < count; i++) { ((global Word *)to)[i] = words[i]; }
     }

@@ -1,13 +1,13 @@
 typedef struct {
-    SELF_Value value;
-} SELF_Total;
+    SELF(Value) value;
+} SELF(Total);
 
-INLINE SELF_Total SELF_nothing(void) { return (SELF_Total){SELF_identity()}; }
+INLINE SELF(Total) SELF(nothing)(void) { return (SELF(Total)){SELF(identity)()}; }
 
-INLINE SELF_Value SELF_after(const SELF_Total *total, SELF_Value value) {
-    return SELF_join(total->value, value);
+INLINE SELF(Value) SELF(after)(const SELF(Total) *total, SELF(Value) value) {
+    return SELF(join)(total->value, value);
 }
 
-INLINE void SELF_absorb(SELF_Total *total, SELF_Value value) {
-    total->value = SELF_join(total->value, value);
+INLINE void SELF(absorb)(SELF(Total) *total, SELF(Value) value) {
+    total->value = SELF(join)(total->value, value);
 }

@@ -3,22 +3,22 @@
 typedef struct {
     global u8 *result;
     long4 shape, strides;
-    global SELF_Value *partials;
+    global SELF(Value) *partials;
     long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
-} SELF_Given;
+} SELF(Given);
 
-INLINE void SELF_deliver(const SELF_Given *given, i64 cell, SELF_Value value) {
-    SELF_write(
-        (global SELF_Result *)(given->result + cell_offset(given->shape, given->strides, cell)),
+INLINE void SELF(deliver)(const SELF(Given) *given, i64 cell, SELF(Value) value) {
+    SELF(write)(
+        (global SELF(Result) *)(given->result + cell_offset(given->shape, given->strides, cell)),
         value);
 }
 
-INLINE void SELF_offer(const SELF_Given *given, i64 cell, i64 partial, SELF_Value value) {
-    if (given->merging.y == 1) SELF_deliver(given, cell, value);
+INLINE void SELF(offer)(const SELF(Given) *given, i64 cell, i64 partial, SELF(Value) value) {
+    if (given->merging.y == 1) SELF(deliver)(given, cell, value);
     else given->partials[partial] = value;
 }
 
-INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
+INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
     const i64 depth = given->merging.y, cells = depth == 1 ? 0 : given->merging.x,
               distance = max(given->merging.z, 1L);
     const int together = given->merging.w, sharers = GROUP / together,
@@ -27,11 +27,11 @@ INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
     do {
         const i64 cell = first + walk->item % together;
         const i64 base = cell / distance * depth * distance + cell % distance;
-        SELF_Total total = SELF_nothing();
+        SELF(Total) total = SELF(nothing)();
         for (i64 k = share; k < depth && cell < cells && share < sharers; k += sharers)
-            SELF_absorb(&total, given->partials[base + k * distance]);
-        const SELF_Value value = SELF_across(walk, total.value, together);
-        if (share == 0 && cell < cells) SELF_deliver(given, cell, value);
+            SELF(absorb)(&total, given->partials[base + k * distance]);
+        const SELF(Value) value = SELF(across)(walk, total.value, together);
+        if (share == 0 && cell < cells) SELF(deliver)(given, cell, value);
         first += walk->groups * together;
     } while (first < cells);
 }

@@ -1,48 +1,48 @@
 /* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop
  * over a run vectorizes. */
-#define SELF_WIDTH (CPU && !SELF_SERIAL ? RUN : 1)
+#define TALLY_WIDTH (CPU && !SELF(SERIAL) ? RUN : 1)
 
 typedef struct {
-    SELF_Value recent[SELF_WIDTH];
-    SELF_Total total;
+    SELF(Value) recent[TALLY_WIDTH];
+    SELF(Total) total;
     int steps;
-} SELF_Tally;
+} SELF(Tally);
 
-INLINE void SELF_clear(SELF_Tally *tally) {
-    VECTORIZE for (int k = 0; k < SELF_WIDTH; k++) tally->recent[k] = SELF_identity();
-    tally->total = SELF_nothing();
+INLINE void SELF(clear)(SELF(Tally) *tally) {
+    VECTORIZE for (int k = 0; k < TALLY_WIDTH; k++) tally->recent[k] = SELF(identity)();
+    tally->total = SELF(nothing)();
     tally->steps = 0;
 }
 
-INLINE void SELF_add(SELF_Tally *tally, Place at, SELF_Value value) {
-    SELF_Value *recent = &tally->recent[SELF_WIDTH > 1 ? at.column : 0];
-    if (SELF_SERIAL) SELF_absorb(&tally->total, value);
-    else *recent = SELF_join(*recent, value);
+INLINE void SELF(add)(SELF(Tally) *tally, Place at, SELF(Value) value) {
+    SELF(Value) *recent = &tally->recent[TALLY_WIDTH > 1 ? at.column : 0];
+    if (SELF(SERIAL)) SELF(absorb)(&tally->total, value);
+    else *recent = SELF(join)(*recent, value);
 }
 
 /* Joins the first `from` recent values into the first `to`. */
-INLINE void SELF_shrink(SELF_Value *recent, int from, int to) {
+INLINE void SELF(shrink)(SELF(Value) *recent, int from, int to) {
     VECTORIZE for (int k = 0; k < to; k++) {
-        SELF_Value value = recent[k];
+        SELF(Value) value = recent[k];
         UNROLL for (int other = to; other < from; other += to) {
-            value = SELF_join(value, recent[k + other]);
-            recent[k + other] = SELF_identity();
+            value = SELF(join)(value, recent[k + other]);
+            recent[k + other] = SELF(identity)();
         }
         recent[k] = value;
     }
 }
 
 /* Moves the recent values, of which at most `used` were fed, into the total. */
-INLINE SELF_Value SELF_settle(SELF_Tally *tally, i64 used) {
-    SELF_Value *recent = tally->recent;
-    if (SELF_WIDTH > 64 && used > 64) SELF_shrink(recent, SELF_WIDTH, 64);
-    if (SELF_WIDTH > 8 && used > 8) SELF_shrink(recent, SELF_WIDTH < 64 ? SELF_WIDTH : 64, 8);
-    if (SELF_WIDTH > 1) SELF_shrink(recent, SELF_WIDTH < 8 ? SELF_WIDTH : 8, 1);
-    if (!SELF_SERIAL) SELF_absorb(&tally->total, recent[0]);
-    recent[0] = SELF_identity();
+INLINE SELF(Value) SELF(settle)(SELF(Tally) *tally, i64 used) {
+    SELF(Value) *recent = tally->recent;
+    if (TALLY_WIDTH > 64 && used > 64) SELF(shrink)(recent, TALLY_WIDTH, 64);
+    if (TALLY_WIDTH > 8 && used > 8) SELF(shrink)(recent, TALLY_WIDTH < 64 ? TALLY_WIDTH : 64, 8);
+    if (TALLY_WIDTH > 1) SELF(shrink)(recent, TALLY_WIDTH < 8 ? TALLY_WIDTH : 8, 1);
+    if (!SELF(SERIAL)) SELF(absorb)(&tally->total, recent[0]);
+    recent[0] = SELF(identity)();
     return tally->total.value;
 }
 
-INLINE void SELF_tick(SELF_Tally *tally, const Walk *walk) {
-    if (SELF_ROUNDS && ++tally->steps % SETTLING == 0) SELF_settle(tally, walk->extent.column);
+INLINE void SELF(tick)(SELF(Tally) *tally, const Walk *walk) {
+    if (SELF(ROUNDS) && ++tally->steps % SETTLING == 0) SELF(settle)(tally, walk->extent.column);
 }

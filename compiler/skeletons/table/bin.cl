@@ -1,3 +1,3 @@
-INLINE int SELF_bin(const SELF_Bins *bins, SELF_Sample sample) {
-    return SELF_holds(bins, sample) ? (int)SELF_index(bins, sample) : -1;
+INLINE int SELF(bin)(const SELF(Bins) *bins, SELF(Sample) sample) {
+    return SELF(holds)(bins, sample) ? (int)SELF(index)(bins, sample) : -1;
 }

@@ -1,100 +1,99 @@
-/* Each group keeps cells in local memory, and spills them at the end. SELF_form says which:
- *   0  all of them, in SELF_copies copies, so that work-items seldom meet at one address;
+/* Each group keeps cells in local memory, and spills them at the end. SELF(form) says which:
+ *   0  all of them, in SELF(copies) copies, so that work-items seldom meet at one address;
  *   1  one slice of them, while neighbouring groups read the same points for the other slices;
  *   2  the first to claim each place; the others are spilled at once. */
 #if CPU
-#define SELF_PLACE(cell, copy) ((copy) * (SELF_room + 16) + (cell))
+#define CELL_PLACE(cell, copy) ((copy) * (SELF(room) + 16) + (cell))
 #else
-#define SELF_PLACE(cell, copy) ((cell)*SELF_copies | (copy))
+#define CELL_PLACE(cell, copy) ((cell)*SELF(copies) | (copy))
 #endif
 
 /* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
  * which is cheaper than a branch. */
-#define SELF_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF_COUNTS && SELF_form != 2)
+#define HAS_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF(COUNTS) && SELF(form) != 2)
 
 typedef struct {
-    SELF_Cell cells[(SELF_room + (CPU ? 16 : SELF_SPARES && !SELF_BYTES ? 4 : 0)) * SELF_copies];
-    u32 owners[SELF_form == 2 ? SELF_room : 1];
-} SELF_Shared;
+    SELF(Cell) cells[(SELF(room) + (CPU ? 16 : HAS_SPARES && !SELF(BYTES) ? 4 : 0)) * SELF(copies)];
+    u32 owners[SELF(form) == 2 ? SELF(room) : 1];
+} SELF(Shared);
 
 typedef struct {
-    local SELF_Shared *shared;
+    local SELF(Shared) *shared;
     u32 first, count; /* the cells that are kept */
-} SELF_State;
+} SELF(State);
 
-INLINE void SELF_start(const SELF_Given *given, SELF_State *state, const Walk *walk,
-                       local SELF_Shared *shared) {
+INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
+                       local SELF(Shared) *shared) {
     state->shared = shared;
-    state->first = 0;
-#if SLICING
-    if (SELF_form == 1) state->first = walk->slice * SELF_room;
-#endif
-    state->count = min((u32)given->cells - state->first, (u32)SELF_room);
-    for (u32 k = walk->item; k < state->count * SELF_copies; k += GROUP) {
-        shared->cells[SELF_PLACE(k / SELF_copies, k % SELF_copies)] = SELF_cell(SELF_identity());
-        if (SELF_form == 2) shared->owners[k] = UINT_MAX;
+    state->first = SELF(form) == 1 ? walk->slice * SELF(room) : 0;
+    state->count = min((u32)given->cells - state->first, (u32)SELF(room));
+    for (u32 k = walk->item; k < state->count * SELF(copies); k += GROUP) {
+        shared->cells[CELL_PLACE(k / SELF(copies), k % SELF(copies))] = SELF(cell)(SELF(identity)());
+        if (SELF(form) == 2) shared->owners[k] = UINT_MAX;
     }
     SYNC();
 }
 
-/* The cell is `varying + steady`: given apart, the steady part of its address is worked out once.
- * Only with SELF_SPARES may it not be `inside`. */
-INLINE void SELF_put(const SELF_Given *given, SELF_State *state, bool inside, u32 varying,
-                     u32 steady, u32 copy, SELF_Amount amount) {
-    const u32 cell = varying + steady;
-    u32 place = SELF_form == 0 ? varying : cell - state->first;
+/* The cell is `varying + invariant`: given apart, the invariant part of its address is worked out once.
+ * Only with HAS_SPARES may it not be `inside`. */
+INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, bool inside, u32 varying,
+                     u32 invariant, u32 copy, SELF(Amount) amount) {
+    const u32 cell = varying + invariant;
+    u32 place = SELF(form) == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
-    if (SELF_form == 1 && CPU) place = place < SELF_room + copy ? place : SELF_room + copy;
-    else if (SELF_form == 1 && SELF_SPARES) place = min(place, (u32)SELF_room);
-    else if (SELF_form == 1 && place >= SELF_room) return;
-    if (!inside) place = SELF_room;
-    if (SELF_form == 2) {
+    if (SELF(form) == 1 && CPU) place = place < SELF(room) + copy ? place : SELF(room) + copy;
+    else if (SELF(form) == 1 && HAS_SPARES) place = min(place, (u32)SELF(room));
+    else if (SELF(form) == 1 && place >= SELF(room)) return;
+    if (!inside) place = SELF(room);
+    if (SELF(form) == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
         const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
         if (owner != UINT_MAX && owner != cell) {
-            SELF_spill(given, cell, amount);
+            SELF(spill)(given, cell, amount);
             return;
         }
     }
     /* Where the two offsets share no bit, a GPU masks the first and joins them in one instruction.
      */
-    const u32 moving = SELF_PLACE(place, 0) * sizeof(SELF_Cell);
+    const u32 moving = CELL_PLACE(place, 0) * sizeof(SELF(Cell));
     const u32 fixed =
-        SELF_PLACE(SELF_form == 0 ? steady : 0, copy % SELF_copies) * sizeof(SELF_Cell);
-    const bool apart = !CPU && SELF_STRIDE != 3;
-    local SELF_Cell *kept = (local SELF_Cell *)((local u8 *)state->shared->cells +
+        CELL_PLACE(SELF(form) == 0 ? invariant : 0, copy % SELF(copies)) * sizeof(SELF(Cell));
+    const bool apart = !CPU && CELL_STRIDE != 3;
+    local SELF(Cell) *kept = (local SELF(Cell) *)((local u8 *)state->shared->cells +
                                                 (apart ? moving | fixed : (size_t)moving + fixed));
-#if GROUP > 1 && (GROUP > SELF_copies || SELF_BYTES)
-    SELF_UPDATE(local, kept, amount);
+#if GROUP > 1 && (GROUP > SELF(copies) || SELF(BYTES))
+    UPDATE(local, kept, amount);
 #else
-    SELF_update_alone(kept, amount);
+    SELF(update_alone)(kept, amount);
 #endif
 }
 
-INLINE void SELF_finish(const SELF_Given *given, SELF_State *state, const Walk *walk) {
+INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SYNC();
     for (u32 place = walk->item; place < state->count; place += GROUP) {
-        SELF_Cell all = SELF_cell(SELF_identity());
-        for (u32 k = 0; k < SELF_copies; k++)
-            all = SELF_plus(
+        SELF(Cell) all = SELF(cell)(SELF(identity)());
+        for (u32 k = 0; k < SELF(copies); k++)
+            all = SELF(plus)(
                 all,
-                SELF_amount(state->shared->cells[SELF_PLACE(place, (k + place) % SELF_copies)]));
-        const u32 cell = SELF_form == 2 ? state->shared->owners[place] : state->first + place;
+                SELF(amount)(state->shared->cells[CELL_PLACE(place, (k + place) % SELF(copies))]));
+        const u32 cell = SELF(form) == 2 ? state->shared->owners[place] : state->first + place;
 #if PARTIALS
         if (given->depth) {
-            given->partials[walk->group * given->cells + cell] = SELF_amount(all);
+            given->partials[walk->group * given->cells + cell] = SELF(amount)(all);
             continue;
         }
 #endif
-        SELF_submit(given, walk, cell, SELF_amount(all));
+        SELF(submit)(given, walk, cell, SELF(amount)(all));
     }
 }
 
 /* With `merge = partials`, one work-item joins what all groups had for a cell. */
-INLINE void SELF_collect(const SELF_Given *given, u32 cell) {
-    SELF_Cell all = SELF_cell(SELF_identity());
+INLINE void SELF(collect)(const SELF(Given) *given, u32 cell) {
+    SELF(Cell) all = SELF(cell)(SELF(identity)());
     for (i64 group = 0; group < given->depth; group++)
-        all = SELF_plus(all, given->partials[group * given->cells + cell]);
+        all = SELF(plus)(all, given->partials[group * given->cells + cell]);
     /* Even an identity: under a condition, PoCL 7 does this twice. */
-    SELF_spill(given, cell, SELF_amount(all));
+    SELF(spill)(given, cell, SELF(amount)(all));
 }
+
+#undef UPDATE

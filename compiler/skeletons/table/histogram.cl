@@ -1,29 +1,29 @@
-INLINE void SELF_feed(const SELF_Given *given, SELF_State *state, const Walk *walk, Place at,
-                      SELF_Fed fed) {
-    const SELF_Sample *samples = (const SELF_Sample *)&fed;
-#if SELF_BYTES && !CPU
+INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
+                      SELF(Fed) fed) {
+    const SELF(Sample) *samples = (const SELF(Sample) *)&fed;
+#if SELF(BYTES) && !CPU
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
-    const u32 item = walk->item, turn = item % SELF_STRIDE;
+    const u32 item = walk->item, turn = item % CELL_STRIDE;
     u32 bytes = 0;
-    UNROLL for (int k = 0; k < SELF_LANES; k++) bytes |= (u32)(u8)samples[k] << 8 * k;
-    UNROLL for (u32 k = 0; k < SELF_STRIDE; k++) {
-        const u32 channel = (turn + k) % SELF_STRIDE,
-                  key = SELF_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        SELF_put(given, state, true, key * SELF_STRIDE, channel, item / SELF_STRIDE, 1);
+    UNROLL for (int k = 0; k < SELF(LANES); k++) bytes |= (u32)(u8)samples[k] << 8 * k;
+    UNROLL for (u32 k = 0; k < CELL_STRIDE; k++) {
+        const u32 channel = (turn + k) % CELL_STRIDE,
+                  key = CELL_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
+        SELF(put)(given, state, true, key * CELL_STRIDE, channel, item / CELL_STRIDE, 1);
     }
 #else
-    UNROLL for (int channel = 0; channel < SELF_LANES; channel++) {
-        const bool inside = SELF_BYTES || SELF_holds(&given->bins, samples[channel]);
-        if (!SELF_SPARES && !inside) continue;
+    UNROLL for (int channel = 0; channel < SELF(LANES); channel++) {
+        const bool inside = SELF(BYTES) || SELF(holds)(&given->bins, samples[channel]);
+        if (!HAS_SPARES && !inside) continue;
         const u32 key =
-            SELF_BYTES ? (u8)samples[channel] : SELF_index(&given->bins, samples[channel]);
-        SELF_put(given, state, inside, key * SELF_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+            SELF(BYTES) ? (u8)samples[channel] : SELF(index)(&given->bins, samples[channel]);
+        SELF(put)(given, state, inside, key * CELL_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }
 
-INLINE void SELF_merge(const SELF_Given *given, const Walk *walk) {
+INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
          cell += walk->groups * GROUP)
-        SELF_collect(given, cell);
+        SELF(collect)(given, cell);
 }

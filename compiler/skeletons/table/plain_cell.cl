@@ -1,9 +1,9 @@
-typedef SELF_Amount SELF_Cell;
+typedef SELF(Amount) SELF(Cell);
 
-INLINE SELF_Cell SELF_cell(SELF_Amount amount) { return amount; }
-INLINE SELF_Amount SELF_amount(SELF_Cell cell) { return cell; }
-INLINE SELF_Cell SELF_plus(SELF_Cell cell, SELF_Amount amount) { return SELF_join(cell, amount); }
+INLINE SELF(Cell) SELF(cell)(SELF(Amount) amount) { return amount; }
+INLINE SELF(Amount) SELF(amount)(SELF(Cell) cell) { return cell; }
+INLINE SELF(Cell) SELF(plus)(SELF(Cell) cell, SELF(Amount) amount) { return SELF(join)(cell, amount); }
 
-INLINE void SELF_update_alone(local SELF_Cell *cell, SELF_Amount amount) {
-    *cell = SELF_join(*cell, amount);
+INLINE void SELF(update_alone)(local SELF(Cell) *cell, SELF(Amount) amount) {
+    *cell = SELF(join)(*cell, amount);
 }

@@ -1,13 +1,13 @@
-#if STEADY
-#define IN_BLOCK (FIXED ? LOADED : INSIDE)
+#ifdef SPECIALIZED
+#define IN_BLOCK (SPECIALIZED ? LOADED : INSIDE)
 #else
 #define IN_BLOCK LOADED
 #endif
 
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
-#if HOLDS_ROWS
-#if HOLDS_COLUMNS
+#if HOISTS_ROWS
+#if HOISTS_COLUMNS
     enter_row(IN_CONTEXT, corner, row, RUN);
 #else
     /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
@@ -15,12 +15,12 @@ INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
         enter_row(IN_CONTEXT, corner, row, RUN);
 #endif
 #endif
-#if HOLDS_TEMP
-    hold_temp(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
+#if LINE_BUFFER
+    advance_lines(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
 #endif
-#if TWINS
+#if SWAR
     UNROLL for (int column = 0; column < RUN / 2; column++)
-        visit_twins(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
+        visit_pair(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
 #else
     UNROLL for (int column = 0; column < RUN; column++)
         visit(IN_CONTEXT, block, (Place){corner, row, column, slot, IN_BLOCK});
@@ -30,7 +30,7 @@ INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
 #if ROLLS
-    /* Its rows share only what is held, and written out they would overflow the instruction cache.
+    /* Its rows share only what is hoisted, and written out they would overflow the instruction cache.
      */
     ROLLED for (int row = 0; row < ROWS; row++, corner = moved(corner, 1, 0)) {
         if (row > 0) load_all(IN_CONTEXT, block, corner);
@@ -43,16 +43,16 @@ INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
 #endif
 }
 
-INLINE void visit_rim(CONTEXT, Point corner, int slot, int count) {
+INLINE void visit_boundary(CONTEXT, Point corner, int slot, int count) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
     enter_row(IN_CONTEXT, corner, 0, count);
-#if HOLDS_TEMP
-    hold_temp(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, RIM}, count);
+#if LINE_BUFFER
+    advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, BOUNDARY}, count);
 #endif
-    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, RIM});
+    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, BOUNDARY});
 }
 
-#if TAKES_STEPS
+#if TRAVERSAL == CHUNKS || TRAVERSAL == PANELS
 /* One step: all loads first, so that they are in flight together. */
 INLINE void visit_runs(CONTEXT) {
     Block blocks[RUNS];
@@ -69,7 +69,7 @@ INLINE void visit_runs(CONTEXT) {
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         if (whole[slot]) visit_block(IN_CONTEXT, &blocks[slot], walk->corners[slot], slot);
         else if (walk->counts[slot])
-            visit_rim(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
+            visit_boundary(IN_CONTEXT, walk->corners[slot], slot, walk->counts[slot]);
     }
     step_all(IN_CONTEXT);
 }

@@ -6,7 +6,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->share = cut.x;
     walk->first = walk->group * walk->share;
     walk->end = min(walk->first + walk->share, cut.y);
-#if BANDED
+#if BY_SLABS
     walk->first = rows_before(walk->extent, walk->from) * walk->across;
     walk->end = rows_before(walk->extent, walk->to) * walk->across;
 #endif

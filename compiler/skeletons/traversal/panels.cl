@@ -1,4 +1,3 @@
-#if USES_PANELS
 #if TRAVERSAL == PANELS
 INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {
     return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,
@@ -33,10 +32,10 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const int count = clamp(extent.column - column, 0L, (i64)RUN);
         walk->first = stack * cut.y + level % walk->share * cut.z;
         walk->end = min(walk->first + cut.z, (stack + 1) * cut.y);
-#if BANDED
+#if BY_SLABS
         walk->first = rows_before(extent, walk->from), walk->end = rows_before(extent, walk->to);
 #endif
-#if HOLDS_TEMP
+#if LINE_BUFFER
         walk->is_top = true;
 #endif
         enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
@@ -58,5 +57,4 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     } while (walk->panel < cut.w);
     finish_all(IN_CONTEXT);
 }
-#endif
 #endif

@@ -1,10 +1,8 @@
-/* ---- Traversals. Each calls the chosen pass's `visit`, and its hooks named `..._all`. */
+/* Points, and what every traversal needs to know of them. */
 #define TILES 0
 #define CHUNKS 1
 #define PANELS 2
 #define WHOLE_ROWS 3
-
-INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
 INLINE Point in_row(Point at, i64 row) { return (Point){at.volume, at.plane, row, at.column}; }
 
@@ -40,26 +38,16 @@ INLINE void find_inside(const Walk *walk, Point corner, int count, int *from, in
     *from = clamp(walk->low.column - corner.column, 0L, (i64)*to);
 }
 
-#if !INDEPENDENT
-#define AT_ONCE VECTORIZE_IF_SAFE /* points would share a private array that stays in memory */
-#else
-#if WAITS
-#define AT_ONCE VECTORIZE_TWICE /* a long sum or a polynomial waits on each of its steps */
-#else
-#define AT_ONCE VECTORIZE
-#endif
-#endif
-
 /* Works out what the first `count` points of a run share with those below them. */
 INLINE void enter_columns(CONTEXT, Point corner, int count) {
-#if HOLDS_COLUMNS
-    EACH_COLUMN (k, count) hold_column(IN_CONTEXT, (Place){corner, 0, k});
+#if HOISTS_COLUMNS
+    EACH_COLUMN (k, count) hoist_column(IN_CONTEXT, (Place){corner, 0, k});
 #endif
 }
 
 /* Works out what the points of a run share with each other. */
 INLINE void enter_row(CONTEXT, Point corner, int row, int count) {
-#if HOLDS_ROWS
-    hold_row(IN_CONTEXT, (Place){corner, row}, count);
+#if HOISTS_ROWS
+    hoist_row(IN_CONTEXT, (Place){corner, row}, count);
 #endif
 }

@@ -1,8 +1,7 @@
-#if USES_ROWS
 #if TRAVERSAL == WHOLE_ROWS
-#ifndef FIRST_PHASE
-#define FIRST_PHASE 0
-#define LAST_PHASE 0
+#ifndef FIRST_STAGE
+#define FIRST_STAGE 0
+#define LAST_STAGE 0
 #endif
 
 /* From `corner` to the column `end`. On a GPU, points that make no whole run or need a border go
@@ -37,15 +36,15 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
     }
     ROLLED for (i64 column = start + walk->right; column < end - (to - from); column += SIDE) {
         corner = in_column(corner, column < from ? column : column + to - from);
-        visit_rim(IN_CONTEXT, corner, 0, 1);
+        visit_boundary(IN_CONTEXT, corner, 0, 1);
         step_all(IN_CONTEXT);
     }
 #endif
 }
 
 /* SIDE work-items walk along a row together, or along one of the pieces into which few long rows
- * are cut. Joined passes are its phases: the row goes through all of them while it is in a cache.
- * A phase among BRIEF_PHASES has one point in each row. `cut` is pieces in a row, columns in
+ * are cut. Fused passes are its stages: the row goes through all of them while it is in a cache.
+ * A stage among BRIEF_STAGES has one point in each row. `cut` is pieces in a row, columns in
  * a piece, and turns for each group; `steps` is rows, and turns in all. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->across = cut.x;
@@ -57,19 +56,18 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const i64 band = cut.x > 1 ? turn / cut.x : turn;
         walk->piece = turn - band * cut.x;
         walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;
-        UNROLL for (int phase = FIRST_PHASE; phase <= LAST_PHASE; phase++) {
-            const i64 columns = BRIEF_PHASES >> phase & 1 ? 1 : walk->extent.column;
-            walk->phase = phase;
+        UNROLL for (int stage = FIRST_STAGE; stage <= LAST_STAGE; stage++) {
+            const i64 columns = BRIEF_STAGES >> stage & 1 ? 1 : walk->extent.column;
+            walk->stage = stage;
             if (walk->first < walk->end)
                 visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),
                             min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
-            if (phase < LAST_PHASE) barrier(CLK_GLOBAL_MEM_FENCE);
+            if (stage < LAST_STAGE) barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
         }
     } while (++turn < min((walk->group + 1) * cut.z, steps.y));
     finish_all(IN_CONTEXT);
 }
-#endif
 #endif

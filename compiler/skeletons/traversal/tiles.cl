@@ -1,8 +1,7 @@
-#if USES_TILES
 #if TRAVERSAL == TILES
-/* Rim point number `index`. The rim is a slab for each axis: outside on that axis, inside on
+/* Boundary point number `index`. The boundary is a slab for each axis: outside on that axis, inside on
  * those before it. */
-INLINE Point rim_point(const Walk *walk, i64 index) {
+INLINE Point boundary_point(const Walk *walk, i64 index) {
     i64 at[4] = {0};
     UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
         i64 rest = index, points = 1;
@@ -18,7 +17,7 @@ INLINE Point rim_point(const Walk *walk, i64 index) {
         }
         index -= points;
     }
-#if BANDED
+#if BY_SLABS
     at[4 - RANK] += walk->from;
 #endif
     return (Point){at[0], at[1], at[2], at[3]};
@@ -44,18 +43,18 @@ INLINE void visit_tile(CONTEXT, Point corner) {
     step_all(IN_CONTEXT);
 }
 
-/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the rim, goes
- * one point to a work-item. `cut` is side, first column, rim points and tiles across; `steps` is
+/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary, goes
+ * one point to a work-item. `cut` is side, first column, boundary points and tiles across; `steps` is
  * bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
-#if BANDED
-    crop_to_bands(walk, &cut, &steps);
+#if BY_SLABS
+    crop_to_slabs(walk, &cut, &steps);
 #endif
     start_all(IN_CONTEXT, shared);
     for (i64 index = walk->group * GROUP + walk->item; index < cut.z;
          index += walk->groups * GROUP) {
-        visit_rim(IN_CONTEXT, rim_point(walk, index), 0, 1);
+        visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
     }
 
@@ -63,7 +62,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     const Point bands = {high.volume - low.volume, high.plane - low.plane,
                          (high.row - low.row) / ROWS};
     Point first = {low.volume, low.plane, low.row, cut.y};
-#if BANDED
+#if BY_SLABS
     first = with_first_axis(first, FIRST_AXIS(first) + walk->from);
 #endif
 #if EVEN
@@ -98,5 +97,4 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #endif
     finish_all(IN_CONTEXT);
 }
-#endif
 #endif

@@ -99,7 +99,7 @@ static void print_row(const Report *report, int part, const char *label) {
 
 static void print_table(const Report *report) {
     const Op *op = report->job->compiled->op;
-    PassPlans plans = report->job->compiled->plan->passes;
+    const Plan *plan = report->job->compiled->plan;
     double fastest = speed_of(report, 0);
     print_heading(report->job);
     printf("\n%-20s %11s %11s %9s %14s\n", "", "time", "moved", "GB/s", "of bandwidth");
@@ -112,10 +112,10 @@ static void print_table(const Report *report) {
     if (op->passes.count != 1) print_row(report, 0, "whole op");
     printf("\nMedian device time of %d launch%s. Measured bandwidth: %.1f GB/s.\n",
            report->launches, report->launches == 1 ? "" : "es", report->bandwidth / 1e9);
-    for (int i = 0; i < plans.count; i++)
-        if (plans.items[i]->phase_count > 1)
+    for (int i = 0; i < plan->kernels.count; i++)
+        if (plan->kernels.items[i]->kernel->pass->origins.count > 1)
             printf("Where %s run in one kernel, they share its time evenly.\n",
-                   passes_text(report->job->workbench->arena, plans.items[i]));
+                   passes_text(report->job->workbench->arena, plan->kernels.items[i]->kernel));
     if (fastest > 1.1 * report->bandwidth)
         puts("More than 100% means that arrays stay in a cache, or that only parts of them are "
              "read.");

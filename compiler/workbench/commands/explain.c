@@ -1,4 +1,4 @@
-/* kspec explain. The words are the planner's; this gives it the values that the device led to. */
+/* kspec explain. The words are the compiler's; this gives it the values that the device led to. */
 #include "explain/explain.h"
 #include "workbench/commands/commands.h"
 #include "workbench/job.h"
@@ -23,9 +23,10 @@ static bool explain_job(Job *job) {
         APPEND(workbench->arena, evaluated.steps,
                ((StepValues){compiled->steps[i].values[0].integer,
                              compiled->steps[i].values[1].integer}));
-    for (int i = job->count; i < compiled->descriptor.parameter_count; i++) {
-        HostArray temp = array_of_view(&job->views[i]);
-        evaluated.temp_bytes += (int64_t)byte_count(&temp);
+    for (int i = 0, arrays = 0; i < compiled->descriptor.parameter_count; i++) {
+        if (compiled->descriptor.parameters[i].role == KSPEC_SCALAR) continue;
+        HostArray array = array_of_view(&job->views[i]);
+        evaluated.array_bytes[arrays++] = (int64_t)byte_count(&array);
     }
     fputs(explain_plan(workbench->arena, &evaluated), stdout);
     return true;

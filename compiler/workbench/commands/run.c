@@ -1,5 +1,4 @@
 /* kspec run */
-#include "explain/explain.h"
 #include "workbench/commands/commands.h"
 #include "workbench/files/convert.h"
 #include "workbench/files/drafts.h"
@@ -45,10 +44,10 @@ static const Chart *chart_of(const Job *job, const Argument *argument) {
     if (!make_chart(chart, argument->name, &argument->values)) return NULL;
     chart->is_histogram = argument->array->reducer == REDUCER_HISTOGRAM;
     if (!chart->is_histogram) return chart;
-    int ends[2];
-    find_range_checks(arena, job->compiled->plan, argument->array->binning, ends);
-    chart->left = job->compiled->checks[ends[0]].values[0].real;
-    chart->right = job->compiled->checks[ends[1]].values[0].real;
+    const Checks *checks = job->compiled->plan->checks;
+    const Binning *binning = argument->array->binning;
+    chart->left = job->compiled->checks[range_check(arena, checks, binning, false)].values[0].real;
+    chart->right = job->compiled->checks[range_check(arena, checks, binning, true)].values[0].real;
     return chart;
 }
 
@@ -92,19 +91,14 @@ static bool write_outputs(Job *job) {
 }
 
 static uint64_t count_points(const Compiled *compiled, const Pass *pass) {
-    const OpPlan *plan = compiled->plan;
+    const Plan *plan = compiled->plan;
     int index = 0;
     while (plan->op->passes.items[index] != pass) index++;
     uint64_t points = 1;
     for (int axis = 0; axis < pass->rank; axis++) {
-        const char *bound = plan->bounds[index][axis];
-        int64_t length = strtoll(bound, NULL, 10);
-        for (int i = 0; i < plan->checks.count; i++) {
-            Step check = plan->checks.items[i];
-            if ((check.action == KSPEC_SIZE || check.action == KSPEC_LET) &&
-                equal(check.name, bound))
-                length = compiled->checks[i].values[0].integer;
-        }
+        const char *bound = plan->checks->bounds[index][axis]->text;
+        const Formula *name = map_get(&plan->checks->names, bound);
+        int64_t length = name ? compiled->checks[name->step - 1].values[0].integer : strtoll(bound, NULL, 10);
         points *= length > 0 ? (uint64_t)length : 0;
     }
     return points;

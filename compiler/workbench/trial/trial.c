@@ -109,7 +109,9 @@ static bool run_on_device(Attempt *attempt, kspec_context *context) {
         if (!succeeds(attempt, view_placed(&owner->placed, initial->type, &slot->view)))
             return false;
     }
-    return succeeds(attempt, kspec_run(trial->op, NULL, arguments)) &&
+    /* Building first earns any specialized kernel. Small grids try the general one. */
+    return succeeds(attempt, kspec_run(trial->op, KSPEC_LAUNCH(.build_only = 1), arguments)) &&
+           succeeds(attempt, kspec_run(trial->op, NULL, arguments)) &&
            succeeds(attempt, kspec_finish(context));
 }
 

@@ -109,6 +109,8 @@ static kspec_status run_on_device(const kspec_op *op, kspec_context *context, Ar
         pointers[i] = arguments[i].array ? (const void *)&arguments[i].view : arguments[i].scalar;
         if (arguments[i].array) status = upload(context, &arguments[i]);
     }
+    /* Building first earns any specialized kernel. Small grids try the general one. */
+    if (!status) status = kspec_run(op, KSPEC_LAUNCH(.build_only = 1), pointers);
     if (!status) status = kspec_run(op, NULL, pointers);
     for (Argument *argument = arguments; argument < arguments + op->parameter_count; argument++) {
         if (argument->buffer && !status)

@@ -1,0 +1,10 @@
+#ifndef KSPEC_EMIT_REFERENCE_H
+#define KSPEC_EMIT_REFERENCE_H
+
+#include "emit/printer.h"
+
+void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
+/* From the checked tree of the op. */
+void print_reference(Printer *printer, Text *text, const Checks *checks);
+
+#endif

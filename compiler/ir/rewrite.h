@@ -1,0 +1,43 @@
+/* Making one tree from another. A tree is never edited: a rewrite copies the nodes that change, and
+ * shares the rest. */
+#ifndef KSPEC_IR_REWRITE_H
+#define KSPEC_IR_REWRITE_H
+
+#include "ir/node.h"
+#include "support/map.h"
+
+typedef struct Rewriter Rewriter;
+struct Rewriter {
+    Arena *arena;
+    /* Gives a node's replacement, usually after `rewrite_parts`. NULL changes no node. */
+    Expression *(*expression)(Rewriter *rewriter, Expression *node);
+    /* Appends a statement's replacements, usually after `copy_statement`. May be NULL. */
+    void (*statement)(Rewriter *rewriter, const Statement *statement, Block *result);
+    void *context;
+    /* Unless NULL, the copy shares nothing: it declares variables and private arrays of its own,
+     * whose labels end so. */
+    const char *suffix;
+    Map variables, arrays; /* a label -> what takes its place */
+    Stream *const *streams; /* what takes the place of each, by index; may be NULL */
+};
+
+Expression *rewrite_expression(Rewriter *rewriter, Expression *node);
+/* The node with its operands rewritten and its names substituted. */
+Expression *rewrite_parts(Rewriter *rewriter, Expression *node);
+Statement *copy_statement(Rewriter *rewriter, const Statement *statement);
+Block rewrite_block(Rewriter *rewriter, Block block);
+/* The usual rewrite, which replaces only expressions. */
+Block map_expressions(Arena *arena, Block block,
+                      Expression *(*expression)(Rewriter *rewriter, Expression *node),
+                      void *context);
+
+/* Shallow copies. */
+Expression *copy_node(Arena *arena, const Expression *node);
+Pass *pass_with_body(Arena *arena, const Pass *pass, Block body);
+
+/* A read of the stream's element, by the pass's grid variables. */
+Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *node);
+Statement *declaration_of(Arena *arena, Variable *variable, Expression *value);
+Statement *assignment_of(Arena *arena, Expression *target, Expression *value);
+
+#endif

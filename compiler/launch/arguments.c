@@ -1,0 +1,80 @@
+#include "launch/arguments.h"
+
+static const char *add_parameter(Builder *builder, const char *label, const char *word,
+                                 const char *type, Step argument) {
+    Arena *arena = builder->arena;
+    const char *name = format(arena, "%s%s", label, word);
+    const char *declaration = format(arena, "%s%s", type, name);
+    /* A stage may read the result of an earlier one's sink. */
+    if (!map_claim(arena, &builder->parameter_names, name)) return name;
+    Strings *lines = &builder->plan->parameters;
+    if (label == builder->last_label)
+        declaration = format(arena, "%s, %s", lines->items[--lines->count], declaration);
+    APPEND(arena, *lines, declaration);
+    builder->last_label = label;
+    APPEND(arena, builder->arguments, argument);
+    return name;
+}
+
+const char *pass_numbers(Builder *builder, const char *label, const char *word, Formulas numbers) {
+    return add_parameter(builder, label, word, numbers.count > 1 ? "long4 " : "i64 ",
+                         (Step){KSPEC_ARGUMENT, own_name(builder, label, word), numbers});
+}
+
+const char *pass_named(Builder *builder, const char *label, const char *word, const char *type,
+                       const char *name) {
+    return add_parameter(builder, label, word, type, (Step){KSPEC_ARGUMENT, name, {0}});
+}
+
+const char *pass_scratch(Builder *builder, const char *label, const char *word, const char *type,
+                         Formulas bytes) {
+    const char *name = own_name(builder, label, word);
+    add_step(builder, KSPEC_SCRATCH, name, bytes);
+    type = replace(builder->arena, type, "SELF_", label);
+    return pass_named(builder, label, word, format(builder->arena, "global %s *", type), name);
+}
+
+Formulas array_fields(const Builder *builder, const Array *array, const char *field) {
+    Formulas fields = {0};
+    for (int axis = 0; axis < array->rank; axis++)
+        APPEND(builder->arena, fields, formula(builder->arena, "%s.%s%d", array->name, field, axis));
+    return fields;
+}
+
+const char *pass_start(Builder *builder, const Array *array) {
+    const char *data = pass_named(builder, array->label, "data", "global u8 *", array->name);
+    return format(builder->arena, "%s + %s", data,
+                  pass_numbers(builder, array->label, "layout",
+                               list_of(builder, "%s.offset", array->name)));
+}
+
+const char *pass_view(Builder *builder, const Array *array, bool gathered) {
+    Arena *arena = builder->arena;
+    const char *label = array->label, *start = "0";
+    Formulas layout = list_of(builder, "%s.offset", array->name), shape = {0};
+    Strings pitch_lanes = {0}, shape_lanes = {0};
+    for (int axis = 0; axis < MAX_RANK; axis++) {
+        bool has_pitch = axis + 1 < array->rank && !array->is_image,
+             has_extent = axis < array->rank && gathered;
+        APPEND(arena, shape, formula(arena, has_extent ? "%s.shape%d" : "0", array->name, axis));
+        APPEND(arena, shape_lanes, has_extent ? format(arena, "%sshape.s%d", label, axis) : "0");
+        if (axis + 1 == MAX_RANK) break;
+        if (array->rank > 1)
+            APPEND(arena, layout, formula(arena, has_pitch ? "%s.pitch%d" : "0", array->name, axis));
+        APPEND(arena, pitch_lanes, has_pitch ? format(arena, "%slayout.s%d", label, axis + 1) : "0");
+    }
+    if (!array->is_image) {
+        /* An array that is read anywhere shares no byte with an output. */
+        const char *data = pass_named(builder, label, "data",
+                                      gathered ? "global u8 *UNALIASED " : "global u8 *", array->name);
+        start = format(arena, array->rank > 1 ? "%s + %s.s0" : "%s + %s", data,
+                       pass_numbers(builder, label, "layout", layout));
+    }
+    if (gathered && array->rank) pass_numbers(builder, label, "shape", shape);
+    /* Only a list of all zeros needs the call, which can cost NVIDIA's compiler registers. */
+    return format(arena,
+                  !array->is_image && gathered && array->rank > 1
+                      ? "{%s, {%s}, {%s}}"
+                      : "view_of(%s, (long3)(%s), (long4)(%s))",
+                  start, join(arena, pitch_lanes, ", "), join(arena, shape_lanes, ", "));
+}

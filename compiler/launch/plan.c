@@ -1,0 +1,221 @@
+/* Plans the launches of each kernel in a schedule: its variant, its arguments and its runs. */
+#include "launch/plan.h"
+
+#include "launch/alignment.h"
+#include "launch/arguments.h"
+#include "launch/binning.h"
+#include "launch/cells.h"
+#include "launch/cuts.h"
+#include "launch/geometry.h"
+#include "launch/sinks.h"
+#include "launch/specialize.h"
+#include "launch/variant.h"
+#include "schedule/fusion.h"
+#include "schedule/sinks.h"
+#include "schedule/windows.h"
+
+/* The checks have named it, since rewrites keep the spec's bounds. */
+static const Formula *bound_of(const Builder *builder, const Expression *bound) {
+    const Checks *checks = builder->checks;
+    Numbers origins = builder->kernel->pass->origins;
+    for (int i = 0; i < origins.count; i++)
+        for (int axis = 0; axis < MAX_RANK; axis++)
+            if (checks->op->passes.items[origins.items[i]]->bounds[axis] == bound)
+                return checks->bounds[origins.items[i]][axis];
+    internal_fault("%s has a bound that none of its passes has", builder->kernel->name);
+}
+
+static void name_extents(Builder *builder) {
+    Arena *arena = builder->arena;
+    const Pass *pass = builder->kernel->pass;
+    for (int axis = 0; axis < pass->rank; axis++)
+        APPEND(arena, builder->bounds, bound_of(builder, pass->bounds[axis]));
+    builder->plan->points = let(builder, "$points", "%f", product_of(arena, builder->bounds));
+    if (builder->kernel->axes != AXES_FLATTENED) {
+        builder->extents = builder->bounds;
+        return;
+    }
+    Formulas dense = {0};
+    for (int i = 0; i < pass->streams.count; i++)
+        add_formula_once(arena, &dense, formula(arena, "%s.dense", pass->streams.items[i]->array->name));
+    builder->plan->flat = let(builder, "$flat", "%f", all_of(builder, dense));
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const Formula *extent = let(builder, format(arena, "$extent%d", axis), "$flat ? %s : %f",
+                                    axis == pass->rank - 1 ? "$points" : "1", builder->bounds.items[axis]);
+        APPEND(arena, builder->extents, extent);
+    }
+}
+
+static void add_field(Builder *builder, const char *type, const char *name, const char *value) {
+    APPEND(builder->arena, builder->plan->fields, ((Field){type, name, value}));
+}
+
+static void bind_inputs(Builder *builder) {
+    Arena *arena = builder->arena;
+    const Facts *facts = builder->kernel->facts;
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        if (!is_in_memory(builder->kernel, array)) continue;
+        if (array->is_image) {
+            const char *type = facts->written & set_of(array) ? "write_only image2d_t " : "read_only image2d_t ";
+            const char *name = pass_named(builder, array->label, "image", type, array->name);
+            APPEND(arena, builder->plan->images, ((Field){type, name, NULL}));
+        }
+        add_field(builder, "View", array->label, pass_view(builder, array, facts->gathered & set_of(array)));
+    }
+    for (int i = 0; i < facts->scalars.count; i++) {
+        const Variable *variable = facts->scalars.items[i];
+        const char *type = type_name(arena, variable->type), *label = variable->label;
+        if (variable->kind == VARIABLE_SCALAR)
+            add_field(builder, type, label,
+                      pass_named(builder, label, "", format(arena, "%s ", type), variable->name));
+        else
+            add_field(builder, variable->kind == VARIABLE_SIZE ? "index_t" : type, label,
+                      pass_numbers(builder, label, "", list_of(builder, "%s", variable->name)));
+    }
+    for (int i = 0; i < facts->binnings.count; i++) {
+        BinningPlan binning = bind_binning(builder, facts->binnings.items[i]);
+        const char *label = binning.binning->label;
+        add_field(builder, format(arena, "%sBins", label), label, binning.initializer);
+        APPEND(arena, builder->plan->binnings, binning);
+    }
+}
+
+static void bind_sinks(Builder *builder) {
+    for (int i = 0; i < builder->kernel->sinks.count; i++) {
+        const Sink *sink = builder->kernel->sinks.items[i];
+        SinkPlan *plan = &builder->plan->sinks[i];
+        (is_table(sink)                   ? bind_table
+         : is_ordered(sink)               ? bind_ordered
+         : sink->kind == SINK_COLUMN_SCAN ? bind_column_scan
+                                          : bind_fold)(builder, sink, plan);
+        add_field(builder, format(builder->arena, "%sGiven", sink->label),
+                  format(builder->arena, "%ssink", sink->label), plan->initializer);
+    }
+}
+
+/* Returns the name of its runs. */
+static const Formula *select_sweep(Builder *builder, int index, const Geometry *geometry) {
+    const Kernel *kernel = builder->kernel;
+    const Sweep *sweep = &kernel->sweeps.items[index];
+    define(builder, "$TRAVERSAL", "$cpu ? %d : %d", sweep->traversals[FAMILY_CPU], sweep->traversals[FAMILY_GPU]);
+    const Formula *runs = define(builder, "$RUNS", "%f", geometry->runs);
+    if (has_traversal(kernel, TRAVERSAL_ROWS))
+        define(builder, "$SIDE", "%s",
+               sweep->traversals[FAMILY_GPU] == TRAVERSAL_ROWS ? sweep_name(builder, index, "side") : "1");
+    if (kernel->sweeps.count > 1) define(builder, "$SWEEP", "%d", index);
+    if (sink_with_slabs(kernel))
+        define(builder, "$BY_SLABS", sweep->sliced && sweep->sliced->slab ? "$by_slabs" : "0");
+    if (has_sink(kernel, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN)) define(builder, "$TOTALS", "%d", sweep->totals);
+    add_step(builder, KSPEC_ARGUMENT, "$low", geometry->low);
+    add_step(builder, KSPEC_ARGUMENT, "$high", geometry->high);
+    add_step(builder, KSPEC_ARGUMENT, "$cut", geometry->cut);
+    add_step(builder, KSPEC_ARGUMENT, "$steps", geometry->steps);
+    return runs;
+}
+
+static void add_run(Builder *builder, Run run, const Formula *groups) {
+    KernelPlan *plan = builder->plan;
+    if (!groups) return;
+    if (run.task != TASK_VISIT) groups = formula(builder->arena, "min(%f, $units * 8)", groups);
+    if (plan->applies) groups = formula(builder->arena, "%f ? %f : 0", plan->applies, groups);
+    run.step = step(builder, KSPEC_RUN, task_name(run.task), "%f, $GROUP", groups)->step - 1;
+    APPEND(builder->arena, plan->runs, run);
+}
+
+static const Formula *side_groups(const Builder *builder, Task task, int stage) {
+    const Formula *groups = NULL;
+    for (int i = 0; i < builder->kernel->sinks.count; i++) {
+        const SinkPlan *plan = &builder->plan->sinks[i];
+        if (task == TASK_PREPARE || builder->kernel->sinks.items[i]->stage == stage)
+            groups = larger(builder->arena, groups, task == TASK_PREPARE ? plan->prepare_groups : plan->merge_groups);
+    }
+    return groups;
+}
+
+/* Extra sweeps run first, so that they all see the arrays as they were before the stores. Fused
+ * rows go through all stages in one run, unless they are cut into pieces. */
+static void add_runs(Builder *builder, const Geometry *geometries) {
+    const Kernel *kernel = builder->kernel;
+    int last = fuses_rows(kernel) ? kernel->count - 1 : 0;
+    add_step(builder, KSPEC_ARGUMENT, "$extent", four(builder, builder->extents, 1));
+    const Formula *runs = select_sweep(builder, 0, geometries);
+    for (int i = 0; i < builder->arguments.count; i++) {
+        Step argument = builder->arguments.items[i];
+        add_step(builder, argument.action, argument.name, argument.formulas);
+    }
+    add_run(builder, (Run){.task = TASK_PREPARE}, side_groups(builder, TASK_PREPARE, 0));
+    for (int stage = 0; stage <= last; stage++) {
+        if (last) {
+            define(builder, "$FIRST_STAGE", "%d", stage);
+            define(builder, "$LAST_STAGE", "$tiles > 1 ? %d : %d", stage, last);
+        }
+        for (int index = kernel->sweeps.count - 1; index >= 0; index--) {
+            if (kernel->sweeps.count > 1) runs = select_sweep(builder, index, &geometries[index]);
+            add_run(builder, (Run){TASK_VISIT, 0, index, runs},
+                    stage ? formula(builder->arena, "$tiles > 1 ? $groups : 0") : geometries[index].groups);
+        }
+        add_run(builder, (Run){.task = TASK_MERGE}, side_groups(builder, TASK_MERGE, stage));
+    }
+}
+
+static const Formula *fits_line_buffer(Builder *builder) {
+    const Kernel *kernel = builder->kernel;
+    Interval rows = whole_interval(builder->arena, buffer_of(kernel, BUFFER_LINES)->footprint[0]);
+    return let(builder, "$fused", "%f && %f - %f < ($cpu ? %d : %d)",
+               size_if_specialized(builder, 1, 0), rows.high, rows.low,
+               most_lines(kernel, FAMILY_CPU), most_lines(kernel, FAMILY_GPU));
+}
+
+/* `fused` says whether the latest kernel that has others in reserve applies. */
+static void plan_kernel(Builder *builder, const Formula *fused) {
+    const Kernel *kernel = builder->kernel;
+    KernelPlan *plan = builder->plan;
+    Geometry *geometries = NEW_ARRAY(builder->arena, Geometry, kernel->sweeps.count);
+    add_step(builder, KSPEC_SECTION, kernel->name, (Formulas){0});
+    if (kernel->fused) plan->applies = let(builder, "$apart", "!%f", fused);
+    name_extents(builder);
+    specialize(builder);
+    define_variant(builder);
+    bind_inputs(builder);
+    for (int i = 0; i < kernel->sinks.count; i++) {
+        const Sink *sink = kernel->sinks.items[i];
+        if (is_table(sink)) define_form(builder, sink, &plan->sinks[i]);
+        if (sink->kind == SINK_HISTOGRAM) plan->sinks[i].binning = bind_binning(builder, sink->array->binning);
+    }
+    for (int i = 0; i < kernel->sweeps.count; i++) geometries[i] = lay_out_sweep(builder, i, geometries);
+    plan->groups = geometries[0].groups;
+    define_staging(builder, geometries[0].runs);
+    if (may_overflow_lines(kernel)) plan->applies = fits_line_buffer(builder);
+    bind_sinks(builder);
+    add_runs(builder, geometries);
+}
+
+static unsigned needs_of(const Op *op, Schedule schedule) {
+    bool uses_f64 = false, swaps_64_bits = false;
+    for (int i = 0; i < op->arrays.count; i++) uses_f64 |= op->arrays.items[i]->element.scalar == SCALAR_F64;
+    for (int i = 0; i < schedule.count; i++) {
+        const Kernel *kernel = schedule.items[i];
+        uses_f64 |= kernel->measure.uses_f64;
+        for (int k = 0; k < kernel->sinks.count; k++) swaps_64_bits |= needs_wide_atomics(kernel->sinks.items[k]);
+    }
+    return (uses_f64 ? KSPEC_NEEDS_F64 : 0) | (swaps_64_bits ? KSPEC_NEEDS_64_BIT_ATOMICS : 0);
+}
+
+Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
+    Plan *plan = NEW(arena, Plan);
+    *plan = (Plan){checks->op, checks, .needs = needs_of(checks->op, schedule)};
+    const Formula *fused = NULL;
+    for (int i = 0; i < schedule.count; i++) {
+        const Kernel *kernel = schedule.items[i];
+        KernelPlan *own = NEW(arena, KernelPlan);
+        *own = (KernelPlan){kernel, plan->steps.count,
+                            .sinks = NEW_ARRAY(arena, SinkPlan, kernel->sinks.count)};
+        own->stretches = arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
+        plan_kernel(&(Builder){arena, checks, .steps = &plan->steps, .kernel = kernel, .plan = own}, fused);
+        own->end = plan->steps.count;
+        if (!kernel->fused) fused = own->applies;
+        APPEND(arena, plan->kernels, own);
+    }
+    return plan;
+}

@@ -1,0 +1,150 @@
+#include "launch/variant.h"
+
+#include "launch/alignment.h"
+#include "launch/cells.h"
+#include "launch/specialize.h"
+#include "schedule/blocks.h"
+#include "schedule/sinks.h"
+#include "schedule/windows.h"
+
+enum { LEAST_GROUP = 32, DEFAULT_GROUP = 256, LARGEST_GROUP = 1024 };
+
+/* Smaller groups come and go faster, and hold up fewer work-items at a barrier. Larger ones share
+ * a table or a neighbourhood more widely. */
+static const Formula *default_group(const Builder *builder) {
+    const Kernel *kernel = builder->kernel;
+    /* Fused rows are quickest with one for a group, and eight runs of it for a work-item. */
+    if (fuses_rows(kernel))
+        return formula(builder->arena, "min(max(%f / ($RUN * 8), %d), %d)", last_extent(builder),
+                       LEAST_GROUP, DEFAULT_GROUP);
+    bool small = kernel->sinks.count
+                     ? has_sink(kernel, 1U << SINK_LIST) ||
+                           (!has_sink(kernel, TABLE_SINKS) && !walks_tiles(kernel) && kernel->pass->rank > 1)
+                     : kernel->block.rolls || (!kernel->locality.gathers && !has_transposes(kernel));
+    return number_formula(builder->arena, small ? DEFAULT_GROUP / 2 : DEFAULT_GROUP);
+}
+
+/* A CPU driver keeps the private memory of a whole group on one thread's stack, and the body's
+ * arrays once for each of the few places that call it. */
+static int64_t largest_group(const Kernel *kernel) {
+    enum { STACK_BYTES = 512 << 10 };
+    int64_t bytes = kernel->measure.private_bytes + kernel->block.given_bytes, group = LARGEST_GROUP;
+    while (group > 1 && group * bytes > STACK_BYTES) group /= 2;
+    return group;
+}
+
+static void define_group(Builder *builder) {
+    Arena *arena = builder->arena;
+    const Kernel *kernel = builder->kernel;
+    int gpu_bytes = 0, cpu_bytes = 0;
+    for (int i = 0; i < kernel->sinks.count; i++) {
+        const Sink *sink = kernel->sinks.items[i];
+        int gpu = exchange_bytes(sink, kernel->block.run, kernel->sweeps.items[sink->sweep].runs),
+            cpu = exchange_bytes(sink, kernel->loop.run, 1);
+        if (gpu > gpu_bytes) gpu_bytes = gpu;
+        if (cpu > cpu_bytes) cpu_bytes = cpu;
+    }
+    int64_t wish = kernel->pass->layouts[FAMILY_GPU].group, largest = largest_group(kernel);
+    const Formula *group =
+        formula(arena, "min(%f, $group_limit)",
+                !kernel->pass->rank ? number_formula(arena, 1)
+                : !wish             ? default_group(builder)
+                                    : number_formula(arena, wish < largest ? wish : largest));
+    if (!wish && largest < DEFAULT_GROUP) group = formula(arena, "min(%f, %l)", group, largest);
+    if (!wish) group = group_for_tables(builder, group);
+    /* The exchange takes at most half of local memory, and leaves the rest to tables. */
+    if (gpu_bytes) group = formula(arena, "min(%f, power(max($local_memory / %d, 1)))", group, 2 * gpu_bytes);
+    bool halves = has_traversal(kernel, TRAVERSAL_PANELS) || has_traversal(kernel, TRAVERSAL_ROWS);
+    builder->plan->group = define(builder, "$GROUP", halves ? "$cpu ? 1 : power(%f)" : "$cpu ? 1 : %f", group);
+    define(builder, "$EXCHANGE", gpu_bytes ? "$cpu ? %d : $GROUP * %d" : "0", cpu_bytes, gpu_bytes);
+}
+
+static bool is_gathered(const Kernel *kernel, const Array *array) {
+    return kernel->facts->gathered & set_of(array) && is_in_memory(kernel, array);
+}
+
+static void define_narrow(Builder *builder) {
+    Arena *arena = builder->arena;
+    const Facts *facts = builder->kernel->facts;
+    Variables sizes = builder->checks->op->sizes;
+    Formulas lengths = {0}, conditions = {0};
+    for (int i = 0; facts->uses_sizes && i < sizes.count; i++)
+        add_formula_once(arena, &lengths, formula(arena, "%s", sizes.items[i]->name));
+    for (int axis = 0; facts->uses_grid && axis < builder->bounds.count; axis++)
+        add_formula_once(arena, &lengths, builder->bounds.items[axis]);
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        for (int axis = 0; axis < array->rank && is_gathered(builder->kernel, array); axis++) {
+            add_formula_once(arena, &lengths, formula(arena, "%s.shape%d", array->name, axis));
+            if (axis + 1 < array->rank)
+                APPEND(arena, conditions, formula(arena, "%s.pitch%d < 1 << 31", array->name, axis));
+        }
+    }
+    for (int i = 0; i < lengths.count; i++)
+        APPEND(arena, conditions, formula(arena, "%f <= 1 << %d", lengths.items[i], SMALL_SIZE_BITS));
+    builder->plan->narrow = define(builder, "$NARROW", "%f", all_of(builder, conditions));
+}
+
+static void define_filled(Builder *builder) {
+    const Facts *facts = builder->kernel->facts;
+    Formulas conditions = {0};
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        for (int axis = 0; axis < array->rank && array->border && is_gathered(builder->kernel, array); axis++)
+            APPEND(builder->arena, conditions, formula(builder->arena, "%s.shape%d > 0", array->name, axis));
+    }
+    if (conditions.count) define(builder, "$FILLED", "%f", all_of(builder, conditions));
+}
+
+/* A small grid takes short blocks, which fill more of a GPU and build sooner. So does a large one
+ * with few rows, since those below the last block go one point at a time. */
+static const Formula *block_rows(const Builder *builder, int most) {
+    enum { LARGE_GRID = 1 << 20, LEAST_BANDS = 32 };
+    const Kernel *kernel = builder->kernel;
+    if (has_transposes(kernel))
+        return size_if_specialized(builder, kernel->block.rows, 1);
+    const Formula *rows = affordable(builder, most, 4 * BLOCK_COST);
+    if (kernel->block.rows == 1 || has_fixed_rows(kernel)) return rows;
+    return formula(builder->arena, "min(%f, $points < %d ? 2 : power(%f / %d + 1))", rows, LARGE_GRID,
+                   builder->extents.items[kernel->pass->rank - 2], LEAST_BANDS << kernel->block.rolls);
+}
+
+static const Formula *cpu_run(const Builder *builder) {
+    enum { LINE_BUFFER_BYTES = 128 << 10 };
+    Arena *arena = builder->arena;
+    const Buffer *lines = buffer_of(builder->kernel, BUFFER_LINES);
+    int most = builder->kernel->loop.run;
+    const Formula *run = number_formula(arena, most);
+    if (lines) {
+        Interval rows = whole_interval(arena, lines->footprint[0]);
+        run = formula(arena, "min(%d, power(max(%d / (%f - %f + 1), 1)))", most,
+                      LINE_BUFFER_BYTES / type_size(lines->array->element), rows.high, rows.low);
+    }
+    return if_specialized(builder, run, number_formula(arena, most < CPU_SHORT_RUN ? most : CPU_SHORT_RUN));
+}
+
+/* Rows that take several stores are best sent soon, unless they go through local memory. */
+static void deepen_staged_blocks(Builder *builder) {
+    const Kernel *kernel = builder->kernel;
+    const GpuBlock *block = &kernel->block;
+    if (block->staged_rows <= block->rows || block->rows == 1 || kernel->sinks.count) return;
+    builder->plan->rows =
+        define(builder, "$ROWS", "$ALIGNMENT == 1 && $local_memory >= 2 * $GROUP * %d ? %f : $ROWS",
+               block->staged_rows * block->stored_bytes, block_rows(builder, block->staged_rows));
+}
+
+void define_variant(Builder *builder) {
+    const Kernel *kernel = builder->kernel;
+    KernelPlan *plan = builder->plan;
+    define(builder, "$CPU", "$cpu");
+    plan->run = define(builder, "$RUN", "$cpu ? %f : %f", cpu_run(builder),
+                       size_if_specialized(builder, kernel->block.run, 1));
+    plan->rows = define(builder, "$ROWS", "$cpu ? 1 : %f", block_rows(builder, kernel->block.rows));
+    define_group(builder);
+    define_narrow(builder);
+    define_filled(builder);
+    define_alignments(builder);
+    deepen_staged_blocks(builder);
+    if (stage_at(kernel, LEVEL_PAIR))
+        plan->swar = define(builder, "$SWAR", "!$cpu && $RUN %% %d == 0", 2 * kernel->block.least_run);
+}

@@ -1,0 +1,343 @@
+#include "schedule/blocks.h"
+
+#include "ir/node.h"
+#include "schedule/windows.h"
+
+enum {
+    WIDEST_ACCESS = 16,
+    BLOCK_BYTES = 512, /* loaded in one step */
+    MAX_ITEMS = 256,
+    MAX_ITEMS_BYTES = 4096, /* loaded and stored */
+    ROLLED_ROWS = 32,
+    ORDERED_BYTES = 64,
+    CPU_STATE_BYTES = 8192,
+    CPU_COLUMN_BYTES = 24 << 10,
+    GPU_COLUMN_BYTES = 192,
+};
+
+static int lowest_bit(int64_t value) { return (int)(value & -value); }
+
+static int at_most(int64_t value, int64_t limit) { return (int)(value < limit ? value : limit); }
+
+/* The largest power of two up to `value`, and at least 1. */
+static int power_up_to(int64_t value) {
+    int power = 1;
+    while (power <= value / 2 && power < 1 << 20) power *= 2;
+    return power;
+}
+
+/* What the arrays that could move in words ask of one axis of the block. */
+typedef struct Demand {
+    int least; /* points that fill whole words in all of them */
+    int best; /* points beyond which an access would split */
+    int loaded, stored; /* bytes for each point */
+} Demand;
+
+static void add_demand(Demand *demand, int bytes) {
+    int unit = at_most(lowest_bit(bytes), WIDEST_ACCESS);
+    if (demand->least < 4 / unit) demand->least = 4 / unit;
+    if (!demand->best || demand->best > WIDEST_ACCESS / unit) demand->best = WIDEST_ACCESS / unit;
+}
+
+static int widest_run(const Demand *demand) {
+    return demand->best > demand->least ? demand->best : demand->least;
+}
+
+bool runs_along_rows(const Pass *pass, const Stream *stream) {
+    const Array *array = stream->array;
+    return array->rank && !array->is_image && pass->rank &&
+           stream->pattern.grid_axis[array->rank - 1] == pass->rank - 1;
+}
+
+static void find_demands(const Kernel *kernel, Demand *columns, Demand *rows) {
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *buffer = kernel->buffers.items[i];
+        if (buffer->stream && runs_along_rows(kernel->pass, buffer->stream)) {
+            int size = type_size(buffer->array->element);
+            add_demand(columns, size);
+            columns->loaded += buffer->stream->loaded * size;
+            columns->stored += buffer->stream->stored * size;
+        } else if (moves_in_words(buffer) && follows_columns(kernel, buffer)) {
+            add_demand(buffer->transposed ? rows : columns, bytes_along(buffer));
+            columns->loaded += bytes_along(buffer);
+        }
+    }
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (kernel->sinks.items[i]->array->reducer == REDUCER_SCAN)
+            add_demand(columns, type_size(kernel->sinks.items[i]->array->element));
+    if (fuses_rows(kernel)) columns->loaded = (columns->loaded + kernel->count - 1) / kernel->count;
+}
+
+/* Rows of a block share the loads of a window that spans rows, and work that depends on the column
+ * alone. Any stencil is worth the work-item that it would otherwise take for each row. */
+static bool rows_share_work(const Kernel *kernel) {
+    if (kernel->pass->rank < 2 || !walks_tiles(kernel)) return false;
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *window = kernel->buffers.items[i];
+        for (int axis = 0; has_footprint(window) && axis < window->array->rank; axis++) {
+            Offsets offsets = window->footprint[axis];
+            /* Long strides leave neighbours nothing to share. */
+            if (offsets.grid_axis >= kernel->pass->rank - 2 && offsets.scale &&
+                (offsets.high - offsets.low >= (offsets.scale > 2 ? offsets.scale : 1) ||
+                 offsets.stretch.low))
+                return true;
+        }
+    }
+    return column_bytes(kernel) || kernel->block.even ||
+           (kernel->locality.gathers && kernel->facts->uses_grid);
+}
+
+static bool spans_planes(const Kernel *kernel) {
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *window = kernel->buffers.items[i];
+        for (int axis = 0; has_footprint(window) && axis < window->array->rank - 2; axis++)
+            if (window->footprint[axis].high > window->footprint[axis].low) return true;
+    }
+    return false;
+}
+
+static bool interpolates(const Facts *facts) {
+    for (int i = 0; i < facts->accesses.count; i++)
+        if (facts->accesses.items[i].node &&
+            facts->accesses.items[i].node->kind == EXPRESSION_BILINEAR)
+            return true;
+    return false;
+}
+
+static int affordable_points(const Kernel *kernel, const Demand *columns) {
+    int64_t cost = kernel->measure.cost + 4 * (int64_t)kernel->sinks.count + 1;
+    /* Only tiles keep the boundary out of their unrolled code. */
+    if (!walks_tiles(kernel)) cost += kernel->locality.border_cost;
+    if (kernel->measure.has_open_loops || !kernel->unrolling || !kernel->pass->rank) return 1;
+    return power_up_to(at_most(BLOCK_COST / cost, BLOCK_BYTES / (columns->loaded + 1) + 1));
+}
+
+/* Returns the points that a block of shared rows can afford. */
+static int choose_shared_rows(Kernel *kernel, const Demand *columns, int points) {
+    GpuBlock *block = &kernel->block;
+    bool gathers = kernel->locality.gathers, has_lines = buffer_of(kernel, BUFFER_LINES);
+    int kept = column_bytes(kernel);
+    /* Neighbours share most of a stencil's work. */
+    if (!gathers && points > 1) points *= kernel->sinks.count ? 2 : 8;
+    else if (kept && points > 1) points *= 2;
+    block->run = at_most(block->run, has_lines || (interpolates(kernel->facts) && !kept) ? 4 : 8);
+    /* As many rows as registers hold: narrow ones can be more. Rows that take several stores are
+     * best sent soon. */
+    block->rows = (gathers && !kept) || spans_planes(kernel) ? 4
+                  : block->run * columns->loaded <= 8        ? 16
+                                                             : 8;
+    if (block->run * columns->stored > WIDEST_ACCESS && !has_lines) {
+        block->staged_rows = gathers ? 0 : at_most(block->rows, points / block->run);
+        block->rows = gathers ? 4 : 2;
+    }
+    while (block->run > columns->least && block->run * kept > GPU_COLUMN_BYTES) block->run /= 2;
+    while (block->rows > 2 && block->run * block->rows > points) block->rows /= 2;
+    return points;
+}
+
+/* These two return the runs in a tile's step. */
+static int choose_default_block(Kernel *kernel, const Demand *columns, const Demand *rows) {
+    GpuBlock *block = &kernel->block;
+    int points = affordable_points(kernel, columns);
+    block->run = widest_run(columns);
+    block->rows = 1;
+    if (rows->best) {
+        block->rows = at_most(widest_run(rows), 8);
+        block->run = at_most(block->run, 8);
+    } else if (rows_share_work(kernel)) {
+        points = choose_shared_rows(kernel, columns, points);
+    }
+    while (block->run > 1 && block->run * block->rows > points &&
+           (block->run > columns->least || block->rows == 1))
+        block->run /= 2;
+    block->rows = at_most(block->rows, points > block->run ? points / block->run : 1);
+
+    int in_flight = kernel->sinks.count ? 128 : 32,
+        bytes = block->run * (columns->loaded ? columns->loaded : WIDEST_ACCESS);
+    return block->rows > 1 ? 1
+                           : power_up_to(at_most(at_most(in_flight / bytes, 8), points / block->run));
+}
+
+static int take_block(Kernel *kernel, const Demand *columns, int64_t rows, int64_t width) {
+    /* Drivers take minutes over many copies of a border that repeats. */
+    int most = at_most(at_most(MAX_ITEMS, 8 * (int64_t)affordable_points(kernel, columns)),
+                       power_up_to(2 * BLOCK_COST / (kernel->locality.inner_border_cost + 1))),
+        bytes = columns->loaded + columns->stored;
+    if (bytes) most = at_most(most, power_up_to(MAX_ITEMS_BYTES / bytes));
+    int items = at_most(width, most);
+    kernel->block.run = at_most(lowest_bit(items), widest_run(columns));
+    kernel->block.rows = walks_tiles(kernel) && rows ? at_most(rows, most / items) : 1;
+    int runs = at_most(items / kernel->block.run, 16);
+    kernel->block.given_bytes = kernel->block.run * runs * kernel->block.rows * bytes;
+    return runs;
+}
+
+bool has_given_block(const Kernel *kernel) {
+    return kernel->pass->layouts[FAMILY_GPU].item_columns || kernel->axes == AXES_INTERCHANGED;
+}
+
+bool has_fixed_rows(const Kernel *kernel) {
+    return kernel->pass->layouts[FAMILY_GPU].item_rows || kernel->axes == AXES_INTERCHANGED;
+}
+
+static int runs_for(const Kernel *kernel, Traversal traversal, const Demand *columns, int tiled) {
+    int run = kernel->block.run, widest = 4;
+    if (traversal == TRAVERSAL_TILES) return tiled;
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (type_size(kernel->sinks.items[i]->array->fed) > widest)
+            widest = type_size(kernel->sinks.items[i]->array->fed);
+    int most = traversal == TRAVERSAL_CHUNKS ? ORDERED_BYTES / widest / run
+                                             : at_most(ORDERED_BYTES / widest, 8);
+    if (has_given_block(kernel)) return power_up_to(at_most(tiled, most));
+    return power_up_to(at_most(at_most(most, affordable_points(kernel, columns) / run),
+                               3 * ORDERED_BYTES / (run * (columns->loaded + 1))));
+}
+
+static bool holds_own_point(const Buffer *window, const Buffer *own) {
+    if (window->kind != BUFFER_WINDOW || window->array != own->array) return false;
+    for (int axis = 0; axis < window->array->rank; axis++) {
+        Offsets offsets = window->footprint[axis];
+        if (offsets.scale != 1 || offsets.grid_axis != own->stream->pattern.grid_axis[axis] ||
+            offsets.low > 0 || offsets.high < 0)
+            return false;
+    }
+    return moves_in_words(window) && window->stages & own->stages;
+}
+
+static bool fills_words(const Kernel *kernel, const Buffer *window) {
+    const GpuBlock *block = &kernel->block;
+    if (follows_columns(kernel, window))
+        return (window->transposed ? block->rows : block->run) * bytes_along(window) % 4 == 0;
+    /* Short lanes are loaded with their neighbours, which other rows' stages may be storing. */
+    return block->rows == 1 && bytes_along(window) % 4 == 0 &&
+           (!fuses_rows(kernel) || scalar_size(window->array->element.scalar) >= 4);
+}
+
+static void place_blocks(Kernel *kernel) {
+    Buffer *const *buffers = kernel->buffers.items;
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (moves_in_words(buffers[i]) && !fills_words(kernel, buffers[i]))
+            buffers[i]->space = SPACE_GLOBAL;
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        Buffer *own = buffers[i];
+        if (!runs_along_rows(kernel->pass, own->stream) ||
+            kernel->block.run * type_size(own->array->element) % 4)
+            continue;
+        for (int k = 0; k < kernel->buffers.count && !own->source; k++)
+            if (holds_own_point(buffers[k], own)) own->source = buffers[k];
+        if (!own->source) own->space = SPACE_REGISTERS;
+    }
+}
+
+void choose_gpu_block(Kernel *kernel) {
+    GpuBlock *block = &kernel->block;
+    const Pass *pass = kernel->pass;
+    Demand columns = {.least = 1}, rows = {.least = 1};
+    Layout layout = pass->layouts[FAMILY_GPU];
+    find_demands(kernel, &columns, &rows);
+    block->even = kernel->facts->uses_parity;
+    block->least_run = columns.least;
+    /* A work-item takes all channels of a point, so that its neighbours' accesses join its own. */
+    int runs = kernel->axes == AXES_INTERCHANGED
+                   ? take_block(kernel, &columns, integer_value(pass->bounds[pass->rank - 2]),
+                                kernel->sinks.count ? 8 : 2)
+               : layout.item_columns
+                   ? take_block(kernel, &columns, layout.item_rows, layout.item_columns)
+                   : choose_default_block(kernel, &columns, &rows);
+    for (int i = 0; i < kernel->sweeps.count; i++) {
+        Sweep *sweep = &kernel->sweeps.items[i];
+        sweep->runs = runs_for(kernel, sweep->traversals[FAMILY_GPU], &columns, runs);
+    }
+    block->stored_bytes = block->run * columns.stored;
+    place_blocks(kernel);
+    block->rolls = column_bytes(kernel) && block->rows > 1 && walks_tiles(kernel) &&
+                   !buffer_of(kernel, BUFFER_WINDOW);
+    if (block->rolls && !has_given_block(kernel)) block->rows = ROLLED_ROWS;
+}
+
+/* Pairs take half the registers, and share less along a row, so their blocks can be twice as wide.
+ * A tall window gains more from a tall block. */
+void widen_for_pairs(Kernel *kernel) {
+    bool widens = kernel->block.run == 8 && kernel->block.rows >= 8 && !is_specialized(kernel) &&
+                  !has_given_block(kernel);
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *window = kernel->buffers.items[i];
+        if (window->kind == BUFFER_WINDOW)
+            widens &= bytes_along(window) == 1 &&
+                      window->footprint[0].high - window->footprint[0].low < 3;
+    }
+    if (!widens) return;
+    kernel->block.run = WIDEST_ACCESS;
+    kernel->block.rows = 8;
+}
+
+/* Staging needs a group for each tile, which sinks and rolled blocks do not have. */
+void add_staging(Arena *arena, Kernel *kernel) {
+    bool has_short_lanes = false;
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *own = kernel->buffers.items[i];
+        has_short_lanes |= moves_in_words(own) && own->stream->stored &&
+                           scalar_size(own->array->element.scalar) < 4;
+    }
+    if (!has_short_lanes || kernel->sinks.count || kernel->block.rolls) return;
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *own = kernel->buffers.items[i];
+        if (!moves_in_words(own) || !own->stream->stored) continue;
+        Buffer *staging = NEW(arena, Buffer);
+        *staging = *own;
+        staging->kind = BUFFER_STAGING;
+        staging->space = SPACE_LOCAL;
+        APPEND(arena, kernel->buffers, staging);
+    }
+}
+
+/* Blocks of four rows all meet an odd pitch alike. */
+bool has_skew(const Kernel *kernel, const Buffer *buffer) {
+    return moves_in_words(buffer) && kernel->pass->rank == 2 && kernel->block.rows > 1 &&
+           !kernel->block.rolls && buffer->array->rank == 2 &&
+           scalar_size(buffer->array->element.scalar) < 4;
+}
+
+/* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
+static int choose_cpu_run(const Kernel *kernel) {
+    Layout layout = kernel->pass->layouts[FAMILY_CPU];
+    int run = kernel->measure.has_open_loops || !kernel->unrolling || kernel->locality.crosses
+                  ? CPU_SHORT_RUN
+              : kernel->loop.prefetches && !kernel->sinks.count ? 256
+                                                                : 4096;
+    if (layout.group || layout.item_columns)
+        run = at_most((int64_t)at_most(layout.group ? layout.group : 1, 4096) *
+                          (layout.item_columns ? layout.item_columns : 1),
+                      4096);
+    for (int i = 0; i < kernel->sinks.count; i++) {
+        const Sink *sink = kernel->sinks.items[i];
+        bool by_panels = needs_panels(sink) &&
+                         kernel->sweeps.items[sink->sweep].traversals[FAMILY_CPU] == TRAVERSAL_PANELS;
+        if (!is_table(sink) || sink->feeding == FEED_QUEUED)
+            run = at_most(at_most(run, by_panels ? 1024 : 256),
+                          CPU_STATE_BYTES / type_size(sink->array->fed));
+    }
+    if (column_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / column_bytes(kernel));
+    return kernel->pass->rank ? power_up_to(run) : 1;
+}
+
+static Vectorizing choose_vectorizing(const Kernel *kernel) {
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (kernel->sinks.items[i]->feeding == FEED_IN_TURN) return VECTORIZE_NEVER;
+    if (kernel->measure.has_arrays || uses_images(kernel->facts)) return VECTORIZE_IF_SAFE;
+    return is_specialized(kernel) || kernel->facts->has_polynomials ? VECTORIZE_TWICE
+                                                                    : VECTORIZE_ALWAYS;
+}
+
+void choose_cpu_loop(Kernel *kernel) {
+    CpuLoop *loop = &kernel->loop;
+    /* A stencil's rows are mostly in the cache already, and tables are slower than memory. */
+    loop->prefetches =
+        !kernel->locality.gathers && kernel->pass->rank && !has_sink(kernel, TABLE_SINKS);
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (has_footprint(kernel->buffers.items[i]))
+            loop->prefetches &= kernel->buffers.items[i]->array->rank < kernel->pass->rank;
+    loop->run = choose_cpu_run(kernel);
+    loop->vectorizing = choose_vectorizing(kernel);
+    loop->step = kernel->facts->halves_column && loop->vectorizing ? 2 : 1;
+}

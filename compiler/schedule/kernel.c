@@ -1,0 +1,72 @@
+/* Questions about a kernel. */
+#include "schedule/kernel.h"
+
+const Stage *stage_at(const Kernel *kernel, Level level) {
+    for (int i = 0; i < kernel->stages.count; i++)
+        if (kernel->stages.items[i].level == level) return &kernel->stages.items[i];
+    return NULL;
+}
+
+Buffer *buffer_of(const Kernel *kernel, BufferKind kind) {
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (kernel->buffers.items[i]->kind == kind) return kernel->buffers.items[i];
+    return NULL;
+}
+
+bool has_sink(const Kernel *kernel, unsigned kinds) {
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (kinds >> kernel->sinks.items[i]->kind & 1) return true;
+    return false;
+}
+
+bool has_traversal(const Kernel *kernel, Traversal traversal) {
+    for (int i = 0; i < kernel->sweeps.count; i++)
+        for (int family = 0; family < FAMILY_COUNT; family++)
+            if (kernel->sweeps.items[i].traversals[family] == traversal) return true;
+    return false;
+}
+
+bool has_transposes(const Kernel *kernel) {
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (kernel->buffers.items[i]->transposed) return true;
+    return false;
+}
+
+const Sink *sink_with_slabs(const Kernel *kernel) {
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (kernel->sinks.items[i]->slab) return kernel->sinks.items[i];
+    return NULL;
+}
+
+const Sink *sink_for(const Kernel *kernel, const Statement *feed) {
+    Sink *const *sink = kernel->sinks.items;
+    while (!takes_feed((*sink)->reduction, feed)) sink++;
+    return *sink;
+}
+
+int column_bytes(const Kernel *kernel) {
+    int bytes = 0;
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *buffer = kernel->buffers.items[i];
+        if (buffer->kind == BUFFER_COLUMNS) bytes += type_size(buffer->value->type);
+        if (buffer->kind == BUFFER_RESAMPLED) bytes += 2 * type_size(buffer->value->type) + 12;
+    }
+    return bytes;
+}
+
+ArraySet stored_arrays(const Kernel *kernel) {
+    const Buffer *lines = buffer_of(kernel, BUFFER_LINES);
+    return (kernel->facts->read | kernel->facts->written) & ~(lines ? set_of(lines->array) : 0);
+}
+
+const char *passes_text(Arena *arena, const Kernel *kernel) {
+    Numbers origins = kernel->pass->origins;
+    int first = origins.items[0] + 1, last = origins.items[origins.count - 1] + 1;
+    if (origins.count == 1) return format(arena, "pass %d", first);
+    if (origins.count > 2 && last - first == origins.count - 1)
+        return format(arena, "passes %d to %d", first, last);
+    Strings numbers = {0};
+    for (int i = 0; i + 1 < origins.count; i++)
+        APPEND(arena, numbers, format(arena, "%d", origins.items[i] + 1));
+    return format(arena, "passes %s and %d", join(arena, numbers, ", "), last);
+}

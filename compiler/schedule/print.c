@@ -1,0 +1,75 @@
+/* A kernel as text, for `kspecc --dump=schedule`. */
+#include "schedule/schedule.h"
+
+#include "ir/print.h"
+
+static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buffer *buffer) {
+    Strings axes = {0};
+    for (int axis = 0; axis < buffer->array->rank; axis++)
+        APPEND(arena, axes, offsets_text(arena, kernel->pass, buffer->footprint[axis]));
+    return format(arena, "%s[%s]", buffer->array->name, join(arena, axes, ", "));
+}
+
+static void dump_buffer(Text *text, const Kernel *kernel, int place) {
+    static const char *const kinds[] = {"stream", "window", "staging", "row value", "column values",
+                                        "resampled rows", "line buffer"},
+                             *const spaces[] = {"global memory", "registers", "local memory"};
+    const Buffer *buffer = kernel->buffers.items[place];
+    line(text, "buffer #%d: %s%s %s in %s", place, buffer->transposed ? "transposed " : "",
+         kinds[buffer->kind],
+         has_footprint(buffer) ? footprint_text(text->arena, kernel, buffer)
+         : buffer->array       ? buffer->array->name
+                               : type_name(text->arena, buffer->value->type),
+         buffer->source ? "its window" : spaces[buffer->space]);
+}
+
+static void dump_sink(Text *text, const Sink *sink) {
+    static const char *const kinds[] = {"whole fold", "row fold", "column fold", "histogram",
+                                        "table",      "scan",     "column scan", "list"},
+                             *const feedings[] = {"", ", joined", "", ", queued"};
+    line(text, "sink %s: %s%s%s", sink->array->name, kinds[sink->kind], feedings[sink->feeding],
+         sink->slab ? ", by slabs" : "");
+}
+
+static void dump_sweep(Text *text, const Sweep *sweep) {
+    static const char *const traversals[] = {"tiles", "chunks", "panels", "rows"};
+    line(text, "sweep%s: gpu %s of %d run%s, cpu %s",
+         sweep->totals ? " for totals" : sweep->sliced ? " for slices" : "",
+         traversals[sweep->traversals[FAMILY_GPU]], sweep->runs, plural(sweep->runs),
+         traversals[sweep->traversals[FAMILY_CPU]]);
+}
+
+static void dump_loops(Text *text, const Kernel *kernel) {
+    static const char *const vectorizings[] = {"serial", "vectorized if safe", "vectorized",
+                                               "vectorized twice"};
+    const GpuBlock *block = &kernel->block;
+    const CpuLoop *loop = &kernel->loop;
+    Strings names = {0};
+    line(text, "gpu block: %d x %d%s%s", block->rows, block->run, block->rolls ? ", rolled" : "",
+         block->even ? ", even" : "");
+    line(text, "cpu run: %d, %s%s%s", loop->run, vectorizings[loop->vectorizing],
+         loop->step > 1 ? ", two at a time" : "", loop->prefetches ? ", prefetched" : "");
+    for (int i = 0; i < kernel->specialized.count; i++)
+        APPEND(text->arena, names, kernel->specialized.items[i]->name);
+    if (is_specialized(kernel)) line(text, "specialized for: %s", join(text->arena, names, ", "));
+    if (kernel->axes)
+        line(text, "axes: %s", kernel->axes == AXES_FLATTENED ? "flattened" : "interchanged");
+}
+
+void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
+    static const char *const levels[] = {"point", "pair", "row", "column", "line"};
+    line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
+         kernel->fused ? ", unless fused" : "");
+    for (int i = 0; i < kernel->sweeps.count; i++) dump_sweep(text, &kernel->sweeps.items[i]);
+    dump_loops(text, kernel);
+    for (int i = 0; i < kernel->buffers.count; i++) dump_buffer(text, kernel, i);
+    for (int i = 0; i < kernel->sinks.count; i++) dump_sink(text, kernel->sinks.items[i]);
+    for (int i = 0; i < kernel->stages.count; i++) {
+        const Stage *stage = &kernel->stages.items[i];
+        line(text, "stage for each %s%s", levels[stage->level], with_bodies ? " {" : "");
+        if (!with_bodies) continue;
+        dump_block(text, stage->pass->body);
+        line(text, "}");
+    }
+    line(text, "}");
+}

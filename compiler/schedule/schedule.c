@@ -1,0 +1,128 @@
+#include "schedule/schedule.h"
+
+#include "ir/node.h"
+#include "schedule/blocks.h"
+#include "schedule/fusion.h"
+#include "schedule/sinks.h"
+#include "schedule/sweeps.h"
+#include "schedule/windows.h"
+#include "transform/transform.h"
+
+/* While the integers that bound a kernel's loops are small, a launch may build a variant in which
+ * they are constants. The loops then unroll as if the spec had spelt them out. */
+static void choose_unrolling(Arena *arena, Kernel *kernel) {
+    const Loops *loops = &kernel->facts->loops;
+    Measure typical = kernel->measure = kernel->pass->measure;
+    typical.cost *= loops->typical;
+    typical.has_open_loops = false;
+    kernel->unrolling = is_unrolled(kernel->measure) ? UNROLL_ALWAYS : UNROLL_NEVER;
+    if (loops->repeats && !loops->has_others && kernel->pass->rank && is_unrolled(typical)) {
+        kernel->unrolling = UNROLL_IF_SPECIALIZED;
+        kernel->measure = typical;
+    }
+    for (int i = 0; i < loops->parameters.count; i++)
+        APPEND(arena, kernel->specialized, loops->parameters.items[i]);
+}
+
+/* Dense arrays make one long row if fixed axes come only before and after the grid's. */
+static bool can_flatten(const Facts *facts) {
+    int rank = facts->pass->rank;
+    if (rank < 2 || facts->uses_grid) return false;
+    for (int i = 0; i < facts->pass->streams.count; i++) {
+        const Stream *stream = facts->pass->streams.items[i];
+        int first = 0;
+        while (stream->pattern.grid_axis[first] == FIXED_AXIS) first++;
+        if (stream->array->is_image || stream->pattern.grid_axis[first + rank - 1] != rank - 1)
+            return false;
+    }
+    return true;
+}
+
+/* One kernel for `count` passes; NULL if several do better apart. */
+static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *const *passes,
+                               int count, const Array *lines, AxisOrder axes) {
+    Arena *arena = scheduler->arena;
+    Kernel *kernel = NEW(arena, Kernel);
+    *kernel = (Kernel){format(arena, "PASS%s_%s_%d", count > 1 ? "ES" : "", op->name,
+                              passes[0]->pass->origins.items[0] + 1),
+                       count, .axes = axes};
+    add_stages(scheduler, kernel, passes, lines);
+    if (can_flatten(kernel->facts)) kernel->axes = AXES_FLATTENED;
+    choose_unrolling(arena, kernel);
+    add_sinks(arena, kernel, passes);
+    hoist_values(scheduler, kernel);
+    add_windows(arena, kernel, lines);
+    verify_stages(scheduler, kernel, "finding windows");
+    if (lines && !fit_line_buffer(arena, kernel, lines)) return NULL;
+    assign_sweeps(arena, kernel);
+    place_windows(kernel);
+    if (count > 1 && (!kernel->unrolling || has_transposes(kernel) ||
+                      argument_bytes(kernel->facts) > SPARE_ARGUMENT_BYTES))
+        return NULL;
+    choose_gpu_block(kernel);
+    if (add_pair_stage(scheduler, kernel)) widen_for_pairs(kernel);
+    add_staging(arena, kernel);
+    choose_cpu_traversals(kernel);
+    choose_cpu_loop(kernel);
+    lower_stages(scheduler, kernel);
+    return kernel;
+}
+
+static bool is_short(const Expression *bound) {
+    enum { MOST_CHANNELS = 4 };
+    return is_constant(bound) && integer_value(bound) >= 1 && integer_value(bound) <= MOST_CHANNELS;
+}
+
+/* A grid whose last axis counts a few channels has no runs to speak of. If no sink minds the order,
+ * that axis trades places with the one before it. */
+static bool ends_in_channels(const Facts *facts) {
+    const Pass *pass = facts->pass;
+    if (pass->rank < 2 || can_flatten(facts) || !is_short(pass->bounds[pass->rank - 1]) ||
+        is_short(pass->bounds[pass->rank - 2]))
+        return false;
+    for (int family = 0; family < FAMILY_COUNT; family++)
+        if (pass->layouts[family].group || pass->layouts[family].item_columns) return false;
+    for (int i = 0; i < facts->reductions.count; i++) {
+        const Reduction *reduction = &facts->reductions.items[i];
+        if (reduction->array->reducer == REDUCER_POSITION ||
+            (ORDERED_SINKS | PANEL_SINKS) >> sink_kind(reduction, pass->rank) & 1)
+            return false;
+    }
+    return true;
+}
+
+static Kernel *schedule_alone(Scheduler *scheduler, const Op *op, const Facts *facts) {
+    bool interchanges = ends_in_channels(facts);
+    if (interchanges)
+        facts = analyse_pass(scheduler->arena, interchange_axes(scheduler->arena, facts->pass));
+    return schedule_kernel(scheduler, op, &facts, 1, NULL,
+                           interchanges ? AXES_INTERCHANGED : AXES_AS_WRITTEN);
+}
+
+static Kernel *schedule_fused(Scheduler *scheduler, const Op *op, Graph graph, int first) {
+    const Facts *const *passes = graph.items + first;
+    Kernel *kernel = NULL;
+    for (int count = row_fusion_length(scheduler->arena, graph, first); count > 1 && !kernel;
+         count -= (count + 3) / 4)
+        kernel = schedule_kernel(scheduler, op, passes, count, NULL, AXES_AS_WRITTEN);
+    const Array *temp = kernel ? NULL : line_buffer_candidate(scheduler->arena, graph, first);
+    return temp ? schedule_kernel(scheduler, op, passes, 2, temp, AXES_AS_WRITTEN) : kernel;
+}
+
+Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
+    Arena *arena = scheduler->arena;
+    Graph graph = {0};
+    Schedule schedule = {0};
+    for (int i = 0; i < passes.count; i++) APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
+    for (int first = 0, count = 1; first < graph.count; first += count) {
+        const Kernel *fused = schedule_fused(scheduler, op, graph, first);
+        count = fused ? fused->count : 1;
+        if (fused) APPEND(arena, schedule, fused);
+        for (int i = 0; i < count && (!fused || may_overflow_lines(fused)); i++) {
+            Kernel *kernel = schedule_alone(scheduler, op, graph.items[first + i]);
+            kernel->fused = fused;
+            APPEND(arena, schedule, kernel);
+        }
+    }
+    return schedule;
+}

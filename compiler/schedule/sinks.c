@@ -1,0 +1,134 @@
+#include "schedule/sinks.h"
+
+#include "ir/node.h"
+
+enum {
+    BLOCK_FEEDS = 16, /* a float sum may add so many values of one point without compensation */
+    SURELY_LOCAL_BYTES = 8192,
+    WORTH_QUEUEING = 8 /* of cost */
+};
+
+SinkKind sink_kind(const Reduction *reduction, int rank) {
+    static const SinkKind kinds[] = {[REDUCER_FOLD] = SINK_TABLE,
+                                     [REDUCER_HISTOGRAM] = SINK_HISTOGRAM,
+                                     [REDUCER_SCAN] = SINK_SCAN,
+                                     [REDUCER_LIST] = SINK_LIST};
+    const Array *array = reduction->array;
+    if (!reduction->folds) return scans_down(array) ? SINK_COLUMN_SCAN : kinds[array->reducer];
+    SinkKind kind = SINK_WHOLE;
+    for (int axis = 0; axis < array->rank; axis++) {
+        if (reduction->pattern.grid_axis[axis] == FIXED_AXIS) continue;
+        if (reduction->pattern.grid_axis[axis] == rank - 1) return SINK_COLUMNS;
+        kind = SINK_ROWS;
+    }
+    return kind;
+}
+
+static Type value_of(const Sink *sink) {
+    Scalar scalar = sink->array->element.scalar;
+    switch (sink->kind) {
+    case SINK_HISTOGRAM: return scalar_type(sink->reduction->feeds > 1 << 10 ? SCALAR_U64 : SCALAR_U32);
+    case SINK_TABLE: return scalar_type(promoted_scalar(scalar));
+    case SINK_LIST: return scalar_type(SCALAR_I64);
+    default: return sink->array->fed;
+    }
+}
+
+/* A cheap body gains less from a queue than that takes. Beside another sink's state, a queue
+ * defeats the checks for overlap that a vectorized loop starts with. */
+static bool is_worth_queueing(const Kernel *kernel, const Sink *sink) {
+    return (sink->kind == SINK_HISTOGRAM || sink->array->reducer == REDUCER_POSITION) &&
+           kernel->facts->reductions.count == 1 && kernel->count == 1 && kernel->pass->rank &&
+           sink->reduction->feeds == 1 && !sink->reduction->is_nested && kernel->unrolling &&
+           !kernel->measure.has_open_loops && kernel->measure.cost >= WORTH_QUEUEING;
+}
+
+static Feeding feeding_of(const Kernel *kernel, const Sink *sink) {
+    if (is_worth_queueing(kernel, sink)) return FEED_QUEUED;
+    if (is_table(sink) || is_serial(sink)) return FEED_IN_TURN;
+    return sink->kind <= SINK_COLUMNS && sink->reduction->is_nested ? FEED_JOINED : FEED_BY_COLUMN;
+}
+
+void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes) {
+    for (int i = 0; i < kernel->facts->reductions.count; i++) {
+        const Reduction *reduction = &kernel->facts->reductions.items[i];
+        const Array *array = reduction->array;
+        Sink *sink = NEW(arena, Sink);
+        *sink = (Sink){sink_kind(reduction, kernel->pass->rank), reduction, array, reduction->label,
+                       .pattern = reduction->pattern};
+        sink->value = value_of(sink);
+        sink->feeding = feeding_of(kernel, sink);
+        while (!(passes[sink->stage]->written & set_of(array))) sink->stage++;
+        for (int axis = 0; scans_down(array) && axis < array->rank; axis++)
+            sink->pattern.grid_axis[axis] = axis == array->scan_axis ? FIXED_AXIS : axis;
+        if (sink->kind == SINK_TABLE && kernel->pass->rank > 1 && may_be_sliced(sink) &&
+            !sink_with_slabs(kernel))
+            sink->slab = reduction->divisor;
+        APPEND(arena, kernel->sinks, sink);
+    }
+}
+
+bool is_compensated(const Sink *sink) {
+    return is_float(sink->value) && sink->array->combine == OP_ADD;
+}
+
+bool is_serial(const Sink *sink) {
+    return sink->array->reducer == REDUCER_POSITION ||
+           (is_compensated(sink) && sink->reduction->feeds > BLOCK_FEEDS);
+}
+
+bool counts_bytes(const Sink *sink) {
+    return sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) == 1;
+}
+
+bool counts_ones(const Sink *sink) {
+    const Array *array = sink->array;
+    return sink->kind == SINK_HISTOGRAM || (array->combine == OP_ADD && array->fed.lanes == 1 &&
+                                            type_size(array->fed) <= 4 && sink->reduction->feeds_ones);
+}
+
+bool needs_wide_atomics(const Sink *sink) {
+    return sink->kind == SINK_TABLE && type_size(sink->value) == 8 &&
+           (is_float(sink->value) || sink->array->combine != OP_ADD);
+}
+
+bool may_be_sliced(const Sink *sink) {
+    const Array *array = sink->array;
+    if (!is_table(sink) || counts_bytes(sink)) return false;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (!is_constant(array->extents[axis])) return true;
+    return element_count(array) > SURELY_LOCAL_BYTES / cell_bytes(sink) / array->element.lanes;
+}
+
+bool leaves_partials(const Kernel *kernel) {
+    const Layout *layouts = kernel->pass->layouts;
+    return has_sink(kernel, TABLE_SINKS) && (layouts[FAMILY_GPU].merge == MERGE_PARTIALS ||
+                                             layouts[FAMILY_CPU].merge == MERGE_PARTIALS);
+}
+
+bool is_prepared(const Sink *sink) {
+    return sink->kind == SINK_TABLE ||
+           (sink->kind == SINK_HISTOGRAM && sink->array->role != ROLE_INOUT) ||
+           (sink->kind == SINK_LIST && sink->array->role == ROLE_TEMP);
+}
+
+bool is_merged(const Kernel *kernel, const Sink *sink) {
+    return sink->kind <= SINK_COLUMNS || sink->kind == SINK_TABLE ||
+           (sink->kind == SINK_HISTOGRAM && leaves_partials(kernel));
+}
+
+int cell_bytes(const Sink *sink) { return type_size(sink->value) * (is_compensated(sink) ? 2 : 1); }
+
+int partial_bytes(const Sink *sink) {
+    Type value = sink->value;
+    if (sink->array->reducer != REDUCER_POSITION) return type_size(value);
+    return (value.lanes + 1) / 2 * 2 * scalar_size(promoted_scalar(value.scalar)) + 8 * value.lanes;
+}
+
+int exchange_bytes(const Sink *sink, int run, int runs) {
+    if (is_table(sink) || sink->kind == SINK_COLUMN_SCAN) return 0;
+    int values = sink->kind == SINK_ROWS ? runs + 1 : is_ordered(sink) ? runs + 3 : 1;
+    int bytes = values * partial_bytes(sink),
+        items = sink->kind == SINK_LIST ? (runs * run + 1) * type_size(sink->array->fed) : 0;
+    return bytes > items ? bytes : items;
+}

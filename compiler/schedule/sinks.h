@@ -1,0 +1,33 @@
+/* Gives each reduction a sink, and says how much memory sinks take. */
+#ifndef KSPEC_SCHEDULE_SINKS_H
+#define KSPEC_SCHEDULE_SINKS_H
+
+#include "schedule/kernel.h"
+
+SinkKind sink_kind(const Reduction *reduction, int rank);
+/* `passes` are the kernel's. */
+void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes);
+
+/* Whether it is a sum of floats, which keeps what rounding has lost beside its value. */
+bool is_compensated(const Sink *sink);
+/* Whether a fold's values must be joined one after another. */
+bool is_serial(const Sink *sink);
+/* Whether its samples are counted by value, and binned once for each group. */
+bool counts_bytes(const Sink *sink);
+/* Whether a table's cells only ever grow by 1. */
+bool counts_ones(const Sink *sink);
+/* Whether a table's updates take atomics of 64 bits. */
+bool needs_wide_atomics(const Sink *sink);
+bool may_be_sliced(const Sink *sink);
+/* Whether the spec's layout has groups leave their tables to a second kernel. */
+bool leaves_partials(const Kernel *kernel);
+/* Whether a kernel runs for it before the sweeps, and one after. */
+bool is_prepared(const Sink *sink);
+bool is_merged(const Kernel *kernel, const Sink *sink);
+
+int cell_bytes(const Sink *sink);
+int partial_bytes(const Sink *sink);
+/* Of the group's exchange, for each work-item. */
+int exchange_bytes(const Sink *sink, int run, int runs);
+
+#endif

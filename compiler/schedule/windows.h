@@ -1,0 +1,28 @@
+/* Reads at bounded offsets from the point form *windows*. Away from the grid's boundary they need no
+ * border, and a GPU can load them for a whole block at once. */
+#ifndef KSPEC_SCHEDULE_WINDOWS_H
+#define KSPEC_SCHEDULE_WINDOWS_H
+
+#include "schedule/kernel.h"
+
+/* Adds the buffers, and has the stages read them. The window of `lines`, which may be NULL, is its
+ * line buffer. */
+void add_windows(Arena *arena, Kernel *kernel, const Array *lines);
+/* Puts the windows whose shape suits it in a GPU's registers. The block's size may yet undo that. */
+void place_windows(Kernel *kernel);
+
+void stretch_offsets(Arena *arena, Offsets *offsets, Interval values);
+/* With its stretch, if it has one. */
+Interval whole_interval(Arena *arena, Offsets offsets);
+bool is_stretched(const Buffer *window);
+bool follows_columns(const Kernel *kernel, const Buffer *window);
+static inline Offsets along_rows(const Buffer *window) {
+    return window->footprint[window->array->rank - 1];
+}
+/* For each point along its last axis. */
+int bytes_along(const Buffer *window);
+/* That are loaded on either side of a block's own, without any stretch. */
+int words_before(const Buffer *window);
+int words_after(const Buffer *window);
+
+#endif

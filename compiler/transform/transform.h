@@ -1,0 +1,36 @@
+/* Rewrites from tree to tree, a file each. None changes a result, or the tree that it is given. */
+#ifndef KSPEC_TRANSFORM_TRANSFORM_H
+#define KSPEC_TRANSFORM_TRANSFORM_H
+
+#include "analyse/facts.h"
+#include "support/map.h"
+
+/* ---- Of an op's passes, before they are scheduled */
+
+/* Copies of the op's passes that know their numbers. */
+Passes number_passes(Arena *arena, const Op *op);
+/* Computes a temp that is read only at its own point where it is used. */
+Passes inline_temps(Arena *arena, Passes passes);
+/* Gives the integer `var`s, and all that depends on them, the ranges that they really take. */
+Passes narrow_ranges(Arena *arena, Passes passes);
+
+/* ---- Of one pass or body, where the schedule asks for them */
+
+/* Without the statements and the streams that lead to no store or feed. */
+Pass *remove_dead_code(Arena *arena, const Pass *pass);
+/* With the last two axes of its grid exchanged. */
+Pass *interchange_axes(Arena *arena, const Pass *pass);
+/* With each `?:` whose choices are safe and cheap made eager. */
+Block make_selects_eager(Arena *arena, Block body);
+/* With `u8(rint(v))` as one conversion that carries the rounding. */
+Block fuse_roundings(Arena *arena, Block body);
+/* With cheaper operations for divisions by constants. Unless `pass` is NULL, neighbours in its rows share the half of their column. */
+Block reduce_strength(Arena *arena, const Pass *pass, Block body);
+/* With the constant loops marked as `constant` says, and those in `loops`, which may be NULL, to be
+ * unrolled in a specialized variant. */
+Block mark_unrolling(Arena *arena, Block body, Unrolling constant, const Loops *loops);
+
+enum { UNROLLED_COST = 3000 }; /* of one point or function, at most */
+static inline bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
+
+#endif
