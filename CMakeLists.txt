@@ -42,6 +42,10 @@ if(KERNSPEC_SANITIZE)
   add_compile_options(-fsanitize=${KERNSPEC_SANITIZE} -fno-sanitize-recover=all -g)
   add_compile_definitions(KSPEC_SANITIZE)
   add_link_options(-fsanitize=${KERNSPEC_SANITIZE})
+  # Mesa's drivers throw as they load, which the address sanitizer survives only with C++'s library.
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_link_options("LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state")
+  endif()
 endif()
 
 add_subdirectory(runtime)

@@ -41,6 +41,16 @@ static bool is_before_1_2(const char *version) {
     return strncmp(version, "1.0", 3) == 0 || strncmp(version, "1.1", 3) == 0;
 }
 
+/* Mesa's faults that kernels cannot avoid, or NULL. Tests that stay clear of them may go on. */
+static const char *mesa_fault(const kspec_device_info *info) {
+    if (strcmp(info->platform, "rusticl") != 0 || getenv("KSPEC_TEST_RUSTICL")) return NULL;
+    if (strncmp(info->name, "llvmpipe", strlen("llvmpipe")) == 0)
+        return "llvmpipe cuts loops short after 65,535 turns, and reports no error";
+    return strncmp(info->driver, "22.", strlen("22.")) == 0
+               ? "Rusticl 22 gets some comparisons of 64-bit integers wrong"
+               : NULL;
+}
+
 #define QUERY(key, field)                                                                          \
     { key, sizeof(field), &(field) }
 
@@ -107,7 +117,7 @@ kspec_status kspec_describe_device(cl_device_id device, kspec_device_info *info)
         : is_before_1_2(version) || is_before_1_2(language)        ? "it is older than OpenCL 1.2"
         : strcmp(profile, "FULL_PROFILE") != 0 && !has.integers_64 ? "it has no 64-bit integers"
         : !little_endian                                           ? "it is big-endian"
-                                                                   : NULL;
+                                                                   : mesa_fault(info);
     info->is_usable = !flaw;
     return flaw ? FAIL(KSPEC_UNSUPPORTED, "%s", flaw) : KSPEC_OK;
 }

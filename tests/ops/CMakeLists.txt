@@ -90,4 +90,10 @@ if(RUSTICL)
     add_rusticl_test(sinks ${style} long test_compare --brief sums_rows sinks_all_at_once
                      sinks_without_order matrix_softmax)
   endforeach()
+  add_rusticl_test(random gpu long test_random --device rusticl --only gpu --seeds 19..26 --once
+                   --points 600 --keep rusticl-failures)
+  add_test(NAME rusticl.refused COMMAND test_compare --brief scan_offsets)
+  set_tests_properties(rusticl.refused PROPERTIES LABELS "rusticl;slow"
+    ENVIRONMENT "RUSTICL_ENABLE=llvmpipe;KSPEC_DEVICE=rusticl"
+    PASS_REGULAR_EXPRESSION "llvmpipe cuts loops short")
 endif()

@@ -44,7 +44,8 @@ const char *read_log(char text[MESSAGE_SIZE]) {
     if (!file) abort();
     while (used + 1 < MESSAGE_SIZE && fgets(text + used, (int)(MESSAGE_SIZE - used), file))
         if (!strstr(text + used, " warning generated.") &&
-            !strstr(text + used, " warnings generated."))
+            !strstr(text + used, " warnings generated.") &&
+            !strstr(text + used, "Treating load_kernel_arg in control flow as uniform"))
             used += strlen(text + used);
     fclose(file);
     text[used] = 0;
