@@ -118,6 +118,9 @@ static kspec_status host_view(const kspec_array *array, const void *host, size_t
     TRY(kspec_view_set(view, type, array->shape, NULL));
     if (!host && kspec_view_span(view)) return FAIL(KSPEC_BAD_ARGUMENT, "the host memory is NULL");
     if (!row_pitch || type.rank < 2) return KSPEC_OK;
+    if (row_pitch > PTRDIFF_MAX)
+        return FAIL(KSPEC_BAD_SHAPE, "the row pitch is negative, and pitches must not be; pass the "
+                                     "rows in the order in which they lie in memory");
     if (row_pitch < view->strides[type.rank - 2])
         return FAIL(KSPEC_BAD_SHAPE, "the row pitch %zu is less than a row's %zu bytes", row_pitch,
                     view->strides[type.rank - 2]);

@@ -69,6 +69,11 @@ kspec_status kspec_view_set(kspec_array *view, kspec_type type, const size_t *sh
     for (int axis = type.rank - 1; axis >= 0; axis--) {
         size_t stride = view->strides[axis] = strides ? strides[axis] : dense;
         size_t count = empty ? 1 : shape[axis];
+        if (stride > PTRDIFF_MAX)
+            return FAIL(KSPEC_BAD_SHAPE,
+                        "the stride of axis %d is negative, and strides must not be; pass the "
+                        "rows in the order in which they lie in memory",
+                        axis);
         if (shape[axis] > KSPEC_LARGEST_EXTENT || dense > largest / count ||
             stride > largest / count)
             return FAIL(KSPEC_BAD_SHAPE, "the shape %s is too large for any memory",

@@ -63,7 +63,7 @@ static const Operation operations[WORK_KINDS] = {
                .allowance = {0, 0.5}},
     [OTSU] = {"Otsu's threshold", "contrast_otsu", 1, {{H, W}, {0}, {H, W}}, .reads_twice = true},
     [CLAHE] = {"CLAHE", "contrast_clahe", 1, {{H, W}, {H, W}}, {0.5, 0.5}, .reads_twice = true},
-    [INTEGRAL] = {"integral image", "scan_integral", 4, .shapes = {{H, W}, {H, W}}},
+    [INTEGRAL] = {"integral image", "scan_integral_wrapping", 4, .shapes = {{H, W}, {H, W}}},
 
     [SOFTMAX] = {"row softmax", "matrix_softmax", 4, .shapes = {{H, W}, {H, W}}},
     [KMEANS] = {"k-means step", "science_kmeans", 16,

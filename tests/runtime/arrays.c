@@ -90,10 +90,11 @@ static void wrapping_checks_the_view_against_the_buffer(void **state) {
         {4, {4, 4}, {16, 4}, "from offset 4, but the buffer has 64"},
         {0, {4, 4}, {20, 4}, "needs 76 bytes"},
         {SIZE_MAX - 3, {1, 1}, {4, 4}, "the buffer has 64"},
-        {0, {2, 1}, {SIZE_MAX - 3, 4}, "too large"},
+        {0, {2, 1}, {PTRDIFF_MAX - 3, 4}, "too large"},
         {2, {1, 1}, {4, 4}, "not aligned"},
         {0, {2, 2}, {10, 4}, "not a multiple"},
         {0, {2, 2}, {16, 8}, "the last stride"},
+        {16, {2, 2}, {(size_t)-16, 4}, "the stride of axis 0 is negative"},
     };
     cl_mem buffer = new_buffer(*state, CL_MEM_READ_WRITE, 64);
     for (size_t i = 0; i < LENGTH(cases); i++) {

@@ -103,8 +103,10 @@ static void host_rows_may_be_pitched(void **state) {
     assert_refused(kspec_u32_2d_upload(KSPEC_LAUNCH(.done = &uploaded), part, source, 4),
                    KSPEC_BAD_SHAPE, "row pitch 4 is less than a row's 8 bytes");
     assert_null(uploaded);
-    assert_refused(kspec_u32_2d_upload(NULL, part, source, (size_t)-8), KSPEC_BAD_SHAPE,
+    assert_refused(kspec_u32_2d_upload(NULL, part, source, PTRDIFF_MAX), KSPEC_BAD_SHAPE,
                    "too large");
+    assert_refused(kspec_u32_2d_upload(NULL, part, source, (size_t)-8), KSPEC_BAD_SHAPE,
+                   "is negative");
     assert_refused(kspec_u32_2d_download(NULL, part, NULL, 0), KSPEC_BAD_ARGUMENT, "NULL");
     assert_grid(grid, 0, 21, 22, 3, 4, 23, 24, 7);
     kspec_u32_2d_free(&grid);
