@@ -71,8 +71,8 @@ static bool split_parts(Splitter *splitter, Expression *node, Affine *result) {
 static bool split(Splitter *splitter, Expression *node, Affine *result) {
     if (split_parts(splitter, node, result)) return true;
     *result = (Affine){FIXED_AXIS, 0, node, true};
-    return splitter->budget >= 0 && launch_interval(splitter->arena, splitter->loops, node,
-                                                    &(Interval){0}, &(Variables){0});
+    return splitter->budget >= 0 &&
+           launch_interval(splitter->arena, splitter->loops, node, &(Interval){0}, &(Variables){0});
 }
 
 static bool find_affine(Arena *arena, const Loops *loops, Expression *node, Index *index) {
@@ -183,11 +183,11 @@ static void note_feed(Visitor *visitor, Statement *statement) {
     const Collector *collector = visitor->context;
     if (statement->kind != STATEMENT_FEED) return;
     Expressions indices = statement->target->operands;
-    collect(visitor, (Access){ACCESS_FEED, statement->array, .writes = true, .feed = statement,
-                              .indices = indices.count == statement->array->rank
-                                             ? analyse_indices(collector->arena, collector->loops,
-                                                               indices)
-                                             : unknown_indices(collector->arena, statement->array)});
+    collect(visitor,
+            (Access){ACCESS_FEED, statement->array, .writes = true, .feed = statement,
+                     .indices = indices.count == statement->array->rank
+                                    ? analyse_indices(collector->arena, collector->loops, indices)
+                                    : unknown_indices(collector->arena, statement->array)});
 }
 
 Accesses analyse_accesses(Arena *arena, const Pass *pass, const Loops *loops) {

@@ -93,7 +93,8 @@ int argument_bytes(const Facts *facts) {
         const Array *array = facts->arrays.items[i];
         bool has_shape = array->rank && facts->gathered & set_of(array);
         bytes += array->rank > 1 ? 64 + 32 * has_shape : has_shape ? 64 : 16;
-        if (array->reducer && facts->written & set_of(array)) bytes -= 32; /* its sink has the buffer */
+        if (array->reducer && facts->written & set_of(array))
+            bytes -= 32; /* its sink has the buffer */
     }
     for (int i = 0; i < facts->scalars.count; i++)
         bytes += type_size(facts->scalars.items[i]->type) > 8 ? 56 : 8;

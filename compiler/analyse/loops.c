@@ -7,8 +7,8 @@ enum { MAX_BOUND_NODES = 64, MAX_LAUNCH_LOOPS = 16, LARGEST_PARAMETER = 1 << 12 
 
 const Formula *clamped_parameter(Arena *arena, const Variable *parameter) {
     return named_formula(arena, format(arena, "$%sclamped", parameter->label),
-                         formula(arena, "min(max(%s, -%d), %d)", parameter->name,
-                                 LARGEST_PARAMETER, LARGEST_PARAMETER));
+                         formula(arena, "min(max(%s, -%d), %d)", parameter->name, LARGEST_PARAMETER,
+                                 LARGEST_PARAMETER));
 }
 
 static const LaunchLoop *loop_of(const Loops *loops, const Variable *counter) {
@@ -44,7 +44,8 @@ static bool bound_variable(Search *search, const Expression *node, Bounded *resu
         result->values = loop->values;
         range = loop->range;
     } else if (variable->trips) {
-        result->values = (Interval){wide_formula(arena, range.low), wide_formula(arena, range.high)};
+        result->values =
+            (Interval){wide_formula(arena, range.low), wide_formula(arena, range.high)};
     } else if (is_passed_in(variable)) {
         result->values.low = result->values.high = clamped_parameter(arena, variable);
         range = (Range){wide_max(range.low, wide(-LARGEST_PARAMETER)),

@@ -8,7 +8,8 @@ static bool dumps(const Inspection *inspection, const char *stage) {
     return inspection->stage && equal(inspection->stage, stage);
 }
 
-static Passes verified(Arena *arena, const Inspection *inspection, const char *rewrite, Passes passes) {
+static Passes verified(Arena *arena, const Inspection *inspection, const char *rewrite,
+                       Passes passes) {
     for (int i = 0; i < passes.count && inspection->verifies; i++) {
         const char *fault = verify_pass(arena, passes.items[i], 0);
         if (fault) internal_fault("after %s, %s", rewrite, fault);
@@ -23,8 +24,10 @@ static void dump(Inspection *inspection, Passes passes, Schedule schedule, const
     blank_line(text);
     line(text, "op %s {", plan->op->name);
     for (int i = 0; i < passes.count; i++) {
-        if (dumps(inspection, "check") || dumps(inspection, "transform")) dump_pass(text, passes.items[i]);
-        if (dumps(inspection, "analyse")) dump_facts(text, analyse_pass(text->arena, passes.items[i]));
+        if (dumps(inspection, "check") || dumps(inspection, "transform"))
+            dump_pass(text, passes.items[i]);
+        if (dumps(inspection, "analyse"))
+            dump_facts(text, analyse_pass(text->arena, passes.items[i]));
     }
     for (int i = 0; i < schedule.count; i++)
         if (dumps(inspection, "schedule") || dumps(inspection, "structure"))

@@ -13,9 +13,11 @@ void print_block_type(Printer *printer, Text *text) {
         if (!moves_in_words(buffer)) continue;
         if (!buffer->stream) APPEND(arena, members, window_member(printer, buffer));
         for (int stored = 0; stored < 2 && buffer->stream; stored++) {
-            const char *member = format(arena, "u32 %s%s[ROWS][WORDS(%s)];", buffer->label, stored ? "out" : "in",
-                                        scaled(arena, type_size(buffer->array->element), "RUN"));
-            if ((stored ? buffer->stream->stored : buffer->stream->loaded) && map_claim(arena, &declared, member))
+            const char *member =
+                format(arena, "u32 %s%s[ROWS][WORDS(%s)];", buffer->label, stored ? "out" : "in",
+                       scaled(arena, type_size(buffer->array->element), "RUN"));
+            if ((stored ? buffer->stream->stored : buffer->stream->loaded) &&
+                map_claim(arena, &declared, member))
                 APPEND(arena, members, member);
         }
     }
@@ -27,19 +29,24 @@ static const char *row_address(Printer *printer, const Stream *stream, const cha
     const char *coordinates[MAX_RANK] = {0};
     int rank = printer->kernel->pass->rank;
     for (int axis = 0; axis < rank; axis++)
-        coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(printer, axis), axis == rank - 2 ? below : "");
-    return address_code(printer, stream->array, stream_indices(printer, stream, coordinates), false);
+        coordinates[axis] = format(printer->arena, "corner.%s%s", point_axis(printer, axis),
+                                   axis == rank - 2 ? below : "");
+    return address_code(printer, stream->array, stream_indices(printer, stream, coordinates),
+                        false);
 }
 
-static void print_stream_move(Printer *printer, Text *text, const Buffer *buffer, bool stores, const char *when) {
+static void print_stream_move(Printer *printer, Text *text, const Buffer *buffer, bool stores,
+                              const char *when) {
     Arena *arena = printer->arena;
     Type element = buffer->array->element;
-    const char *address = row_address(printer, buffer->stream, " + row"), *bytes = scaled(arena, type_size(element), "RUN");
-    const char *ends = stores ? format(arena, "store_words(%s, block->%sout[row]", address, buffer->label)
-                              : format(arena, "load_words(block->%sin[row], %s", buffer->label, address);
+    const char *address = row_address(printer, buffer->stream, " + row"),
+               *bytes = scaled(arena, type_size(element), "RUN");
+    const char *ends =
+        stores ? format(arena, "store_words(%s, block->%sout[row]", address, buffer->label)
+               : format(arena, "load_words(block->%sin[row], %s", buffer->label, address);
     need_skeleton(printer, "common/words");
-    line(text, "%s%s, WORDS(%s), ALIGNED(%s, %d), %s);", when, ends, bytes, bytes, scalar_size(element.scalar),
-         skew_code(printer, buffer, "row"));
+    line(text, "%s%s, WORDS(%s), ALIGNED(%s, %d), %s);", when, ends, bytes, bytes,
+         scalar_size(element.scalar), skew_code(printer, buffer, "row"));
 }
 
 static void print_loads(Printer *printer, Text *text) {
@@ -48,13 +55,16 @@ static void print_loads(Printer *printer, Text *text) {
     for (int i = 0; i < kernel->pass->streams.count; i++) {
         const Buffer *buffer = kernel->buffers.items[i];
         if (!moves_in_words(buffer) || !buffer->stream->loaded) continue;
-        if (!opened) line(text, "UNROLL for (int row = 0; row < %s; row++) {", kernel->block.rolls ? "1" : "ROWS");
+        if (!opened)
+            line(text, "UNROLL for (int row = 0; row < %s; row++) {",
+                 kernel->block.rolls ? "1" : "ROWS");
         opened = true;
         print_stream_move(printer, text, buffer, false, when_stage(printer, buffer->stages));
     }
     if (opened) line(text, "}");
     for (int i = kernel->pass->streams.count; i < kernel->buffers.count; i++)
-        if (moves_in_words(kernel->buffers.items[i])) print_window_load(printer, text, kernel->buffers.items[i]);
+        if (moves_in_words(kernel->buffers.items[i]))
+            print_window_load(printer, text, kernel->buffers.items[i]);
 }
 
 /* From the block, or else from local memory. */
@@ -68,21 +78,27 @@ static void print_stores(Printer *printer, Text *text, bool staged) {
         if (!moves_in_words(buffer) || !buffer->stream->stored) continue;
         if (!earlier && kernel->sweeps.count > 1) line(text, "if (SWEEP != 0) return;");
         if (staged)
-            line(text, "store_staged(walk, %s, %d, %d, row, sharer);", row_address(printer, buffer->stream, " + row"), earlier, size);
+            line(text, "store_staged(walk, %s, %d, %d, row, sharer);",
+                 row_address(printer, buffer->stream, " + row"), earlier, size);
         else if (may_stage)
-            line(text, "if (STAGED) stage_words(walk, corner, %d, %d, row, block->%sout[row]);", earlier, size, buffer->label);
-        if (!staged) print_stream_move(printer, text, buffer, true, may_stage ? "else " : when_stage(printer, buffer->stages));
+            line(text, "if (STAGED) stage_words(walk, corner, %d, %d, row, block->%sout[row]);",
+                 earlier, size, buffer->label);
+        if (!staged)
+            print_stream_move(printer, text, buffer, true,
+                              may_stage ? "else " : when_stage(printer, buffer->stages));
         earlier += size;
     }
 }
 
 static void print_prefetches(Printer *printer, Text *text) {
     const Kernel *kernel = printer->kernel;
-    line(text, "INLINE void prefetch_all(%s, Point corner, int count) {", context_parameters(printer));
+    line(text, "INLINE void prefetch_all(%s, Point corner, int count) {",
+         context_parameters(printer));
     for (int i = 0; i < kernel->pass->streams.count; i++) {
         const Buffer *buffer = kernel->buffers.items[i];
         if (runs_along_rows(kernel->pass, buffer->stream))
-            line(text, "%sPREFETCH(%s, %s);", when_stage(printer, buffer->stages), row_address(printer, buffer->stream, ""),
+            line(text, "%sPREFETCH(%s, %s);", when_stage(printer, buffer->stages),
+                 row_address(printer, buffer->stream, ""),
                  scaled(printer->arena, type_size(buffer->array->element), "count"));
     }
     line(text, "}");
@@ -94,17 +110,21 @@ void print_block_hooks(Printer *printer, Text *text) {
                *unless_specialized = is_specialized(kernel) ? "\nif (!SPECIALIZED) return;" : "";
     blank_line(text);
     if (kernel->loop.prefetches) print_prefetches(printer, text);
-    line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context, unless_specialized);
+    line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context,
+         unless_specialized);
     print_loads(printer, text);
-    line(text, "}\nINLINE void store_row(%s, const Block *block, Point corner, int row) {%s", context, unless_specialized);
+    line(text, "}\nINLINE void store_row(%s, const Block *block, Point corner, int row) {%s",
+         context, unless_specialized);
     print_stores(printer, text, false);
     line(text, "}");
     if (buffer_of(kernel, BUFFER_STAGING)) {
         need_skeleton(printer, "common/staging");
-        line(text, "INLINE void store_staged_row(%s, Point corner, int row, int sharer) {", context);
+        line(text, "INLINE void store_staged_row(%s, Point corner, int row, int sharer) {",
+             context);
         print_stores(printer, text, true);
         line(text, "}");
     }
     for (int i = 0; i < kernel->buffers.count; i++)
-        if (has_footprint(kernel->buffers.items[i])) print_window_reads(printer, text, kernel->buffers.items[i]);
+        if (has_footprint(kernel->buffers.items[i]))
+            print_window_reads(printer, text, kernel->buffers.items[i]);
 }

@@ -3,7 +3,8 @@
 #include "emit/context.h"
 #include "emit/windows.h"
 
-const char *window_call(const Printer *printer, const Buffer *window, bool pair, const char *offsets) {
+const char *window_call(const Printer *printer, const Buffer *window, bool pair,
+                        const char *offsets) {
     return format(printer->arena, "%s%s(%s, block, at%s)", window->label, pair ? "_pair" : "",
                   context_arguments(printer), offsets);
 }
@@ -13,20 +14,25 @@ static const char *resampler_code(Printer *printer, const Buffer *buffer, const 
     const char *label = buffer->label;
     if (!position) return format(printer->arena, "%sblend(&state->%s, at.column)", label, label);
     bool by_column = printer->stage->level == LEVEL_COLUMN;
-    return format(printer->arena, "%senter_%s(&state->%s, %s, %s, %s)", label, by_column ? "column" : "row", label,
-                  handle_of(printer, buffer->array).arguments, by_column ? "at.column" : "count", position);
+    return format(printer->arena, "%senter_%s(&state->%s, %s, %s, %s)", label,
+                  by_column ? "column" : "row", label, handle_of(printer, buffer->array).arguments,
+                  by_column ? "at.column" : "count", position);
 }
 
-Code print_buffer(Printer *printer, const Expression *node, const Code *offsets, const char *value) {
+Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
+                  const char *value) {
     Arena *arena = printer->arena;
     const Buffer *buffer = printer->kernel->buffers.items[node->buffer];
     if (buffer->kind == BUFFER_RESAMPLED) return primary(resampler_code(printer, buffer, value));
     if (has_footprint(buffer)) {
         const char *list = "";
-        for (int axis = 0; axis < node->operands.count; axis++) list = format(arena, "%s, %s", list, offsets[axis].text);
-        return primary(window_call(printer, buffer, !same_type(node->type, buffer->array->element), list));
+        for (int axis = 0; axis < node->operands.count; axis++)
+            list = format(arena, "%s, %s", list, offsets[axis].text);
+        return primary(
+            window_call(printer, buffer, !same_type(node->type, buffer->array->element), list));
     }
-    const char *place = format(arena, "state->%s%s", buffer->label, buffer->kind == BUFFER_COLUMNS ? "[at.column]" : "");
+    const char *place = format(arena, "state->%s%s", buffer->label,
+                               buffer->kind == BUFFER_COLUMNS ? "[at.column]" : "");
     return (Code){value ? format(arena, "%s = %s", place, value) : place, PRECEDENCE_PRIMARY,
                   is_narrow(printer, node->type, node->range)};
 }
@@ -35,12 +41,16 @@ Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
 static void print_line_settings(Printer *printer, Text *text, const Buffer *lines) {
     const Array *temp = lines->array;
     Offsets rows = lines->footprint[0];
-    const char *back = stretch_macro(printer->arena, lines, 0, false), *ahead = stretch_macro(printer->arena, lines, 0, true);
-    line(text, "typedef %s LineElement;\ntypedef %s LineLane;\n#define LINE_LANES %d", print_type(printer, temp->element),
-         scalar_name(temp->element.scalar), temp->element.lanes);
-    line(text, "#define LINES_ABOVE (%lld + %s)\n#define LINE_COUNT (LINES_ABOVE + %lld + %s)", (long long)-rows.low,
-         back ? back : "0", (long long)rows.high + 1, ahead ? ahead : "0");
-    line(text, "#define LINE_ROW %s", border_helper(printer, is_periodic(temp->border) ? temp->border : BORDER_CLAMP, "index_t"));
+    const char *back = stretch_macro(printer->arena, lines, 0, false),
+               *ahead = stretch_macro(printer->arena, lines, 0, true);
+    line(text, "typedef %s LineElement;\ntypedef %s LineLane;\n#define LINE_LANES %d",
+         print_type(printer, temp->element), scalar_name(temp->element.scalar),
+         temp->element.lanes);
+    line(text, "#define LINES_ABOVE (%lld + %s)\n#define LINE_COUNT (LINES_ABOVE + %lld + %s)",
+         (long long)-rows.low, back ? back : "0", (long long)rows.high + 1, ahead ? ahead : "0");
+    line(
+        text, "#define LINE_ROW %s",
+        border_helper(printer, is_periodic(temp->border) ? temp->border : BORDER_CLAMP, "index_t"));
     if (temp->outside) line(text, "#define LINE_OUTSIDE %s", print_text(printer, temp->outside));
     blank_line(text);
 }
@@ -61,8 +71,8 @@ void print_lasting_buffers(Printer *printer, Text *text, Strings *members) {
             APPEND(arena, *members, format(arena, "%sLines %s;", buffer->label, buffer->label));
         } else if (value) {
             APPEND(arena, *members,
-                   format(arena, "%s %s%s;", value_type(printer, value->type, value->range), buffer->label,
-                          buffer->kind == BUFFER_COLUMNS ? "[RUN]" : ""));
+                   format(arena, "%s %s%s;", value_type(printer, value->type, value->range),
+                          buffer->label, buffer->kind == BUFFER_COLUMNS ? "[RUN]" : ""));
         }
     }
 }

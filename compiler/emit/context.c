@@ -14,7 +14,8 @@ const char *image_list(const Printer *printer, bool with_types) {
 }
 
 const char *context_parameters(const Printer *printer) {
-    return format(printer->arena, "const Given *given, State *state, Walk *walk%s", image_list(printer, true));
+    return format(printer->arena, "const Given *given, State *state, Walk *walk%s",
+                  image_list(printer, true));
 }
 
 const char *context_arguments(const Printer *printer) {
@@ -24,8 +25,10 @@ const char *context_arguments(const Printer *printer) {
 const char *when_stage(const Printer *printer, unsigned stages) {
     Strings tests = {0};
     for (int stage = 0; stage < printer->kernel->count && fuses_rows(printer->kernel); stage++)
-        if (stages >> stage & 1) APPEND(printer->arena, tests, format(printer->arena, "walk->stage == %d", stage));
-    return tests.count ? format(printer->arena, "if (%s) ", join(printer->arena, tests, " || ")) : "";
+        if (stages >> stage & 1)
+            APPEND(printer->arena, tests, format(printer->arena, "walk->stage == %d", stage));
+    return tests.count ? format(printer->arena, "if (%s) ", join(printer->arena, tests, " || "))
+                       : "";
 }
 
 const char *point_axis(const Printer *printer, int grid_axis) {
@@ -41,7 +44,8 @@ void print_struct(Text *text, const char *name, Strings members) {
     enum { SHORT_LIST = 70 };
     const char *together = join(text->arena, members, " ");
     if (!members.count) line(text, "typedef int %s; /* empty */", name);
-    else if (strlen(together) <= SHORT_LIST) line(text, "typedef struct { %s } %s;", together, name);
+    else if (strlen(together) <= SHORT_LIST)
+        line(text, "typedef struct { %s } %s;", together, name);
     else line(text, "typedef struct {\n%s\n} %s;", join(text->arena, members, "\n"), name);
 }
 

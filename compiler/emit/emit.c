@@ -39,7 +39,8 @@ Generated emit_module(Arena *arena, const Module *module, Plan **plans) {
     emit_kernels(arena, module, &generated);
     for (int i = 0; i < module->ops.count; i++)
         if (module->ops.items[i]->kernel_source)
-            generated.programs[i] = lines_of(arena, extern_source(arena, module, module->ops.items[i]));
+            generated.programs[i] =
+                lines_of(arena, extern_source(arena, module, module->ops.items[i]));
     generated.source = emit_source(arena, module, &generated);
     generated.header = guard_header(arena, module, emit_header(arena, module), generated.source);
     return generated;

@@ -6,14 +6,15 @@
 static void open_entry(const Printer *printer, Text *text, Task task) {
     Strings parameters = printer->plan->parameters;
     blank_line(text);
-    line(text, "KERNEL void %s(long4 extent, long4 low, long4 high, long4 cut, long4 steps%s", task_name(task),
-         parameters.count ? "," : ") {");
+    line(text, "KERNEL void %s(long4 extent, long4 low, long4 high, long4 cut, long4 steps%s",
+         task_name(task), parameters.count ? "," : ") {");
     for (int i = 0; i < parameters.count; i++) {
         text->depth = 2;
         line(text, "%s%s", parameters.items[i], i + 1 < parameters.count ? "," : ") {");
     }
     text->depth = 1;
-    line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(extent, low, high, exchange);");
+    line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(extent, low, high, "
+               "exchange);");
 }
 
 static void print_visit_grid(const Printer *printer, Text *text) {
@@ -22,14 +23,16 @@ static void print_visit_grid(const Printer *printer, Text *text) {
     bool slices = false;
     for (int i = 0; i < kernel->sweeps.count; i++) slices |= kernel->sweeps.items[i].sliced != NULL;
     open_entry(printer, text, TASK_VISIT);
-    line(text, "local Shared shared;\nState state;\nconst Given given = {%s", plan->fields.count ? "" : "0};");
+    line(text, "local Shared shared;\nState state;\nconst Given given = {%s",
+         plan->fields.count ? "" : "0};");
     for (int i = 0; i < plan->fields.count; i++)
         line(text, ".%s = %s%s", plan->fields.items[i].name, plan->fields.items[i].value,
              i + 1 < plan->fields.count ? "," : "};");
     text->depth = 1;
     if (slices) line(text, "take_slice(&walk, steps.w);");
     if (sink_with_slabs(kernel)) line(text, "if (BY_SLABS) find_slabs(&walk, slabs);");
-    line(text, "traverse(&given, &state, &walk%s, &shared, cut, steps);\n}", image_list(printer, false));
+    line(text, "traverse(&given, &state, &walk%s, &shared, cut, steps);\n}",
+         image_list(printer, false));
 }
 
 static void print_side_entry(const Printer *printer, Text *text, Task task) {
@@ -43,8 +46,9 @@ static void print_side_entry(const Printer *printer, Text *text, Task task) {
         opened = true;
         line(text, "const %sGiven %ssink = %s;", label, label, printer->plan->sinks[i].initializer);
         line(text, "%s%s%s(&%ssink, &walk);",
-             fuses_rows(kernel) ? format(printer->arena, "if (FIRST_STAGE == %d) ", sink->stage) : "", label,
-             task == TASK_PREPARE ? "prepare" : "merge", label);
+             fuses_rows(kernel) ? format(printer->arena, "if (FIRST_STAGE == %d) ", sink->stage)
+                                : "",
+             label, task == TASK_PREPARE ? "prepare" : "merge", label);
     }
     if (opened) line(text, "}");
 }

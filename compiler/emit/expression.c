@@ -38,7 +38,8 @@ static Code print_variable(const Printer *printer, const Variable *variable) {
     const Kernel *kernel = printer->kernel;
     for (int i = 0; kernel && is_specialized(kernel) && i < kernel->specialized.count; i++)
         if (kernel->specialized.items[i] == variable)
-            code.text = format(printer->arena, "(SPECIALIZED ? %sconstant : %s)", variable->label, code.text);
+            code.text = format(printer->arena, "(SPECIALIZED ? %sconstant : %s)", variable->label,
+                               code.text);
     code.narrow =
         is_narrow(printer, variable->type, variable->range) && !is_launch_integer(variable);
     return code;
@@ -129,8 +130,7 @@ static const char *choice_body(Printer *printer, const Expression *node) {
 }
 
 static Code print_lanewise(Printer *printer, const Expression *node, Code *operands) {
-    if (node->eager)
-        return call_vector_helper(printer, node, operands, "choose", choice_body);
+    if (node->eager) return call_vector_helper(printer, node, operands, "choose", choice_body);
     if (operand(node, 0)->type.lanes == 1) return print_scalar(printer, node, operands);
     const char *word = "choose", *type = print_type(printer, node->type);
     if (node->operation)
@@ -194,7 +194,8 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
 
 static Code print_expression(Printer *printer, const Expression *node) {
     Code *operands = NEW_ARRAY(printer->arena, Code, node->operands.count);
-    for (int i = 0; i < node->operands.count; i++) operands[i] = print_expression(printer, operand(node, i));
+    for (int i = 0; i < node->operands.count; i++)
+        operands[i] = print_expression(printer, operand(node, i));
     Code code = print_node(printer, node, operands);
     if (code.narrow || !is_narrow(printer, node->type, node->range)) return code;
     code = cast_code(printer, "index_t", code);

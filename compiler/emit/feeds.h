@@ -1,4 +1,5 @@
-/* Prints how a kernel's stages hand values to its sinks, and how its traversal calls their hooks. */
+/* Prints how a kernel's stages hand values to its sinks, and how its traversal calls their hooks.
+ */
 #ifndef KSPEC_EMIT_FEEDS_H
 #define KSPEC_EMIT_FEEDS_H
 

@@ -92,15 +92,15 @@ static const char *parameter_list(Arena *arena, const Module *module, const Op *
 
 Form last_form(const Op *op) { return op->kernel_source ? FORM_LAUNCHER : FORM_REFERENCE; }
 
-static const char *function_name(Arena *arena, const Module *module, const Op *op, Form form) {
+const char *function_name(Arena *arena, const Module *module, const Op *op, Form form) {
     static const char *const suffixes[] = {"", "_host", "_ref"};
     return format(arena, "%s_%s%s", module->name, op->name, suffixes[form]);
 }
 
 const char *print_prototype(Arena *arena, const Module *module, const Op *op, Form form,
-                            bool with_labels) {
-    return format(arena, "kspec_status %s(%s)", function_name(arena, module, op, form),
-                  parameter_list(arena, module, op, form, with_labels));
+                            const char *prefix) {
+    return format(arena, "kspec_status %s%s(%s)", prefix, function_name(arena, module, op, form),
+                  parameter_list(arena, module, op, form, true));
 }
 
 static void declare_array_type(Text *text, Map *declared, Type element, int rank, bool is_image) {
@@ -133,8 +133,14 @@ static void print_op(Text *text, const Module *module, const Op *op) {
     }
     blank_line(text);
     print_comment(text, comment);
-    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
-        line(text, "KSPEC_API %s;", print_prototype(arena, module, op, form, false));
+    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++) {
+        const char *name = function_name(arena, module, op, form);
+        append(text,
+               format(arena,
+                      "KSPEC_API kspec_status %s(%s)\n    KSPEC_SYMBOL(\"%s\", "
+                      "KSPEC_MODULE_%s);\n",
+                      name, parameter_list(arena, module, op, form, false), name, module->name));
+    }
 }
 
 /* A parameter whose type differs between every two instances, or -1. An array is better than a
@@ -225,10 +231,11 @@ const char *emit_header(Arena *arena, const Module *module) {
     append(&text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
     for (int i = 0; i < module->ops.count; i++) print_op(&text, module, module->ops.items[i]);
     if (module->ops.count)
-        line(&text,
-             "\n/* For tools that run any op: see <kernspec/descriptor.h>. */\n"
-             "KSPEC_API extern const struct kspec_op *const kspec_ops_%s[];",
-             module->name);
+        append(&text, format(arena,
+                             "\n/* For tools that run any op: see <kernspec/descriptor.h>. */\n"
+                             "KSPEC_API extern const struct kspec_op *const kspec_ops_%s[]\n"
+                             "    KSPEC_SYMBOL(\"kspec_ops_%s\", KSPEC_MODULE_%s);\n",
+                             module->name, module->name, module->name));
     append(&text, "\n#ifdef __cplusplus\n}\n#endif\n");
     for (int i = 0, count = 1; i < module->ops.count; i += count) {
         Op *const *ops = module->ops.items + i;
@@ -238,15 +245,6 @@ const char *emit_header(Arena *arena, const Module *module) {
         if (ops[0]->generic_name) print_generic(&text, module, ops, count);
     }
     return text.data;
-}
-
-Strings exported_names(Arena *arena, const Module *module) {
-    Strings names = {0};
-    for (int i = 0; i < module->ops.count; i++)
-        for (Form form = FORM_LAUNCHER; form <= last_form(module->ops.items[i]); form++)
-            APPEND(arena, names, function_name(arena, module, module->ops.items[i], form));
-    if (names.count) APPEND(arena, names, format(arena, "kspec_ops_%s", module->name));
-    return names;
 }
 
 /* FNV-1a, less its top bit so that #if can compare it as a plain number. */
@@ -266,13 +264,6 @@ const char *guard_header(Arena *arena, const Module *module, const char *declare
     line(&text,
          "#ifndef KSPEC_MODULE_%s\n#define KSPEC_MODULE_%s 0x%016llx\n\n#include <kernspec.h>\n",
          name, name, digest);
-    Strings names = exported_names(arena, module);
-    if (names.count)
-        line(&text, "/* The linker sees a digest of this module, so no other of its name can stand "
-                    "in for it. */");
-    for (int i = 0; i < names.count; i++)
-        line(&text, "#define %s %s_%016llx", names.items[i], names.items[i], digest);
-    blank_line(&text);
     append(&text, declared);
     line(&text,
          "\n#elif KSPEC_MODULE_%s != 0x%016llx\n#error \"two different modules are named %s; "

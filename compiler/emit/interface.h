@@ -5,14 +5,14 @@
 #include "emit/emit.h"
 
 typedef enum Form { FORM_LAUNCHER, FORM_HOST, FORM_REFERENCE } Form;
+const char *function_name(Arena *arena, const Module *module, const Op *op, Form form);
+/* As the C file defines the function, with `prefix` before its name. */
 const char *print_prototype(Arena *arena, const Module *module, const Op *op, Form form,
-                            bool with_labels);
+                            const char *prefix);
 const char *banner(Arena *arena, const Module *module);
 const char *emit_header(Arena *arena, const Module *module);
 const char *emit_source(Arena *arena, const Module *module, const Generated *generated);
 Form last_form(const Op *op);
-/* The module's functions and its list of ops, as a program spells them. */
-Strings exported_names(Arena *arena, const Module *module);
 /* The whole header around `declared`, with a digest of that and of the C file. */
 const char *guard_header(Arena *arena, const Module *module, const char *declared,
                          const char *source);

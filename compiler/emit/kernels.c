@@ -19,14 +19,16 @@ static void define_if(Text *text, bool holds, const char *name) {
 
 /* What the skeletons ask about the schedule. */
 static void print_shape(const Printer *printer, Text *text) {
-    static const char *const vectorizings[] = {NULL, "VECTORIZE_IF_SAFE", "VECTORIZE", "VECTORIZE_TWICE"};
+    static const char *const vectorizings[] = {NULL, "VECTORIZE_IF_SAFE", "VECTORIZE",
+                                               "VECTORIZE_TWICE"};
     const Kernel *kernel = printer->kernel;
     unsigned brief = 0;
     for (int i = 0; i < kernel->count; i++)
         brief |= (unsigned)(kernel->stages.items[i].pass->rank < kernel->pass->rank) << i;
     line(text, "#define RANK %d", kernel->pass->rank);
     if (has_traversal(kernel, TRAVERSAL_ROWS)) line(text, "#define BRIEF_STAGES %u", brief);
-    if (kernel->loop.vectorizing) line(text, "#define AT_ONCE %s", vectorizings[kernel->loop.vectorizing]);
+    if (kernel->loop.vectorizing)
+        line(text, "#define AT_ONCE %s", vectorizings[kernel->loop.vectorizing]);
     define_if(text, kernel->loop.step == 2, "HALVES");
     define_if(text, kernel->loop.prefetches, "PREFETCHES");
     define_if(text, kernel->block.even, "EVEN");
@@ -38,7 +40,8 @@ static void print_shape(const Printer *printer, Text *text) {
     define_if(text, kernel->sinks.count, "SINKS");
     define_if(text, leaves_partials(kernel), "PARTIALS");
     if (printer->plan->images.count)
-        line(text, "#define IMAGES %s\n#define WITH_IMAGES %s", image_list(printer, true), image_list(printer, false));
+        line(text, "#define IMAGES %s\n#define WITH_IMAGES %s", image_list(printer, true),
+             image_list(printer, false));
     blank_line(text);
 }
 
@@ -58,8 +61,8 @@ static void print_types(Printer *printer, Text *text) {
 }
 
 static void open_section(const Printer *printer, Text *text, const Op *op) {
-    line(text, "\n/* ---- %s, %s of %d */\n#ifdef %s", op->name, passes_text(printer->arena, printer->kernel),
-         op->passes.count, printer->kernel->name);
+    line(text, "\n/* ---- %s, %s of %d */\n#ifdef %s", op->name,
+         passes_text(printer->arena, printer->kernel), op->passes.count, printer->kernel->name);
 }
 
 static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const Op *op) {
@@ -67,7 +70,8 @@ static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const 
     print_shape(printer, bindings);
     for (int i = 0; i < printer->plan->binnings.count; i++)
         print_binning(printer, bindings, printer->plan->binnings.items[i].binning);
-    for (int i = 0; i < printer->kernel->sinks.count; i++) print_sink(printer, bindings, printer->kernel->sinks.items[i]);
+    for (int i = 0; i < printer->kernel->sinks.count; i++)
+        print_sink(printer, bindings, printer->kernel->sinks.items[i]);
     print_types(printer, bindings);
     print_sink_hooks(printer, bindings);
     print_block_hooks(printer, bindings);
@@ -85,10 +89,16 @@ static void extend(Arena *arena, Strings *pieces, Strings more) {
 
 void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
     enum { HELPERS, BINDINGS, TRAVERSALS, FUNCTIONS, KERNELS, PARTS };
-    Text parts[PARTS] = {{.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}};
-    Printer printer = {arena, true, {.arena = arena}, &parts[FUNCTIONS], .print_feed = print_feed,
+    Text parts[PARTS] = {
+        {.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    Printer printer = {arena,
+                       true,
+                       {.arena = arena},
+                       &parts[FUNCTIONS],
+                       .print_feed = print_feed,
                        .print_buffer = print_buffer};
-    Strings(*pieces)[PARTS] = arena_allocate(arena, (size_t)(module->ops.count + 1) * sizeof *pieces),
+    Strings(*pieces)[PARTS] =
+        arena_allocate(arena, (size_t)(module->ops.count + 1) * sizeof *pieces),
     *shared = pieces[module->ops.count];
     Map known = {0};
     include_skeletons(&printer.helpers, "common/prelude");
@@ -100,22 +110,28 @@ void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
             printer.kernel = printer.plan->kernel;
             print_kernel(&printer, &parts[BINDINGS], &parts[KERNELS], plan->op);
         }
-        append_pieces(arena, &known, text_string(&parts[BINDINGS]) + bindings, &pieces[i][BINDINGS]);
+        append_pieces(arena, &known, text_string(&parts[BINDINGS]) + bindings,
+                      &pieces[i][BINDINGS]);
         append_pieces(arena, &known, text_string(&parts[KERNELS]) + kernels, &pieces[i][KERNELS]);
     }
     parts[HELPERS] = printer.helpers;
     include_skeletons(&parts[TRAVERSALS], "traversal/traverse");
     for (int part = 0; part < PARTS; part++) {
-        if (part != BINDINGS && part != KERNELS) append_pieces(arena, &known, text_string(&parts[part]), &shared[part]);
+        if (part != BINDINGS && part != KERNELS)
+            append_pieces(arena, &known, text_string(&parts[part]), &shared[part]);
         for (int i = 0; i < module->ops.count; i++)
             if (generated->plans[i]->kernels.count)
-                extend(arena, &generated->programs[i], shared[part].count ? shared[part] : pieces[i][part]);
+                extend(arena, &generated->programs[i],
+                       shared[part].count ? shared[part] : pieces[i][part]);
     }
     const char *head = banner(arena, module);
-    generated->bindings = generated->kernels = format(arena, "%s\n/* It has no generated kernels. */\n", head);
+    generated->bindings = generated->kernels =
+        format(arena, "%s\n/* It has no generated kernels. */\n", head);
     if (!printer.kernel) return;
-    generated->bindings = format(arena, "%s\n/* Binds each kernel in the .cl file to Kernspec's skeletons. */\n%s%s\n%s",
-                                 head, parts[HELPERS].data, parts[BINDINGS].data, parts[TRAVERSALS].data);
+    generated->bindings = format(
+        arena, "%s\n/* Binds each kernel in the .cl file to Kernspec's skeletons. */\n%s%s\n%s",
+        head, parts[HELPERS].data, parts[BINDINGS].data, parts[TRAVERSALS].data);
     generated->kernels = format(arena, "%s\n#include \"%s.clh\"\n%s%s%s", head, module->stem,
-                                parts[FUNCTIONS].length ? "\n" : "", text_string(&parts[FUNCTIONS]), parts[KERNELS].data);
+                                parts[FUNCTIONS].length ? "\n" : "", text_string(&parts[FUNCTIONS]),
+                                parts[KERNELS].data);
 }

@@ -31,7 +31,8 @@ static void print_program(Text *text, Map *names, const Op *op, Strings pieces) 
         }
         APPEND(arena, list, name);
     }
-    line(text, "static const char *const kspec_source_%s[] = {%s, NULL};", op->name, join(arena, list, ", "));
+    line(text, "static const char *const kspec_source_%s[] = {%s, NULL};", op->name,
+         join(arena, list, ", "));
 }
 
 static const char *literal(Arena *arena, const char *string) {
@@ -73,13 +74,15 @@ static void print_descriptor(Text *text, const Module *module, const Plan *plan)
     if (!op->kernel_source) line(text, "static kspec_reference %s;", reference);
     line(text, "static const kspec_op kspec_op_%s = {", name);
     line(text,
-         "%d, \"%s_%s\", kspec_source_%s, %d, kspec_parameters_%s, kspec_checks_%s, kspec_plan_%s, %u, %s, "
+         "%d, \"%s_%s\", kspec_source_%s, %d, kspec_parameters_%s, kspec_checks_%s, kspec_plan_%s, "
+         "%u, %s, "
          "%s,\n};",
          KSPEC_DESCRIPTOR_VERSION, module->name, name, name, count, name, name, name, plan->needs,
          reference, literal(arena, op->kernel_source ? name : NULL));
 }
 
-static void print_entry(Text *text, const Module *module, const Op *op, Form form) {
+static void print_entry(Text *text, const Module *module, const Op *op, Form form,
+                        const char *prefix) {
     Arena *arena = text->arena;
     Strings arguments = {0}, sizes = {0};
     for (int i = 0; i < op->parameters.count; i++) {
@@ -96,7 +99,7 @@ static void print_entry(Text *text, const Module *module, const Op *op, Form for
     for (int i = 0; i < op->sizes.count; i++) APPEND(arena, sizes, op->sizes.items[i]->label);
     blank_line(text);
     line(text, "%s {\nconst void *const arguments[] = {%s};",
-         print_prototype(arena, module, op, form, true), join(arena, arguments, ", "));
+         print_prototype(arena, module, op, form, prefix), join(arena, arguments, ", "));
     if (form != FORM_LAUNCHER && sizes.count)
         line(text, "const size_t sizes[] = {%s};", join(arena, sizes, ", "));
     const char *given = sizes.count ? "sizes" : "NULL";
@@ -108,13 +111,13 @@ static void print_entry(Text *text, const Module *module, const Op *op, Form for
     else line(text, "return kspec_run_reference(&kspec_op_%s, arguments, %s);\n}", op->name, given);
 }
 
-static void print_entries(Text *text, const Module *module, const Op *op) {
+static void print_entries(Text *text, const Module *module, const Op *op, const char *prefix) {
     for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
-        print_entry(text, module, op, form);
+        print_entry(text, module, op, form, prefix);
 }
 
-static void print_op_list(Text *text, const Module *module) {
-    line(text, "\nconst kspec_op *const kspec_ops_%s[] = {", module->name);
+static void print_op_list(Text *text, const Module *module, const char *prefix) {
+    line(text, "\nconst kspec_op *const %skspec_ops_%s[] = {", prefix, module->name);
     for (int i = 0; i < module->ops.count; i++)
         line(text, "&kspec_op_%s,", module->ops.items[i]->name);
     line(text, "NULL,\n};");
@@ -122,17 +125,26 @@ static void print_op_list(Text *text, const Module *module) {
 
 /* Where two modules of one name are linked statically, these are what the linker refuses. */
 static void print_plain_names(Text *text, const Module *module) {
-    Strings names = exported_names(text->arena, module);
+    Arena *arena = text->arena;
+    const char *const prefix = "kspec_plain_",
+                      *const declaration =
+                          "KSPEC_API %s\n    KSPEC_LABEL(__USER_LABEL_PREFIX__, \"%s\");\n";
     line(text, "\n/* ---- The same without the digest, for dlsym and for other languages. */\n");
-    for (int i = 0; i < names.count; i++) line(text, "#undef %s", names.items[i]);
-    blank_line(text);
+    line(text, "#ifdef KSPEC_LABEL");
+    for (int i = 0; i < module->ops.count; i++) {
+        const Op *op = module->ops.items[i];
+        for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
+            append(text,
+                   format(arena, declaration, print_prototype(arena, module, op, form, prefix),
+                          function_name(arena, module, op, form)));
+    }
+    const char *list = format(arena, "kspec_ops_%s", module->name);
+    append(text, format(arena, declaration,
+                        format(arena, "extern const kspec_op *const %s%s[]", prefix, list), list));
     for (int i = 0; i < module->ops.count; i++)
-        for (Form form = FORM_LAUNCHER; form <= last_form(module->ops.items[i]); form++)
-            line(text, "KSPEC_API %s;",
-                 print_prototype(text->arena, module, module->ops.items[i], form, true));
-    line(text, "KSPEC_API extern const kspec_op *const kspec_ops_%s[];", module->name);
-    for (int i = 0; i < module->ops.count; i++) print_entries(text, module, module->ops.items[i]);
-    print_op_list(text, module);
+        print_entries(text, module, module->ops.items[i], prefix);
+    print_op_list(text, module, prefix);
+    line(text, "#endif");
 }
 
 const char *emit_source(Arena *arena, const Module *module, const Generated *generated) {
@@ -154,13 +166,13 @@ const char *emit_source(Arena *arena, const Module *module, const Generated *gen
         const Op *op = module->ops.items[i];
         line(&text, "\n/* ---- %s */", op->name);
         print_descriptor(&text, module, generated->plans[i]);
-        print_entries(&text, module, op);
+        print_entries(&text, module, op, "");
         if (op->kernel_source) continue;
         blank_line(&references);
         print_reference(&printer, &references, generated->plans[i]->checks);
     }
     if (module->ops.count) {
-        print_op_list(&text, module);
+        print_op_list(&text, module, "");
         print_plain_names(&text, module);
     }
     if (has_kernels)

@@ -28,7 +28,8 @@ const char *print_number(Arena *arena, Scalar scalar, Value value, const char *l
 
 static const char *print_lane(const Printer *printer, const Expression *node, int lane) {
     if (is_bool(node->type)) return node->values[lane].integer.low ? "true" : "false";
-    if (node->type.scalar == SCALAR_U32 && !node->span.source) /* a SWAR pair, whose halves then show */
+    if (node->type.scalar == SCALAR_U32 &&
+        !node->span.source) /* a SWAR pair, whose halves then show */
         return format(printer->arena, "%#xU", (unsigned)node->values[lane].integer.low);
     return print_number(printer->arena, node->type.scalar, node->values[lane],
                         printer->opencl ? "L" : "LL");

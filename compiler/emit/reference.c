@@ -3,7 +3,8 @@
 #include "emit/reference.h"
 
 static const char *join_function(Printer *printer, const Array *array, Type type) {
-    return array->function ? print_function(printer, array->function) : join_helper(printer, array->combine, type);
+    return array->function ? print_function(printer, array->function)
+                           : join_helper(printer, array->combine, type);
 }
 
 static bool is_float_sum(const Array *array) {
@@ -150,7 +151,8 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
          start);
 }
 
-static void print_pass(Printer *printer, Text *text, const Pass *pass, const Formula *const *bounds) {
+static void print_pass(Printer *printer, Text *text, const Pass *pass,
+                       const Formula *const *bounds) {
     Arrays arrays = printer->checks->op->arrays;
     const char *coordinates[MAX_RANK] = {0};
     blank_line(text);

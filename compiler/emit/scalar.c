@@ -42,8 +42,9 @@ static const char *print_operand(Printer *printer, Code code, int level, bool ri
 static Code print_macro(Printer *printer, const Expression *node, const Code *operands) {
     Strings texts = {0};
     for (int i = 0; i < node->operands.count; i++) APPEND(printer->arena, texts, operands[i].text);
-    return (Code){format(printer->arena, "%s%s)", node->operation->macro, join(printer->arena, texts, ", ")),
-                  PRECEDENCE_PRIMARY, operands[0].narrow};
+    return (Code){
+        format(printer->arena, "%s%s)", node->operation->macro, join(printer->arena, texts, ", ")),
+        PRECEDENCE_PRIMARY, operands[0].narrow};
 }
 
 static Code print_operation(Printer *printer, const Expression *node, Code *operands) {
@@ -164,7 +165,9 @@ static Code print_reinterpretation(Printer *printer, const Expression *node, Cod
 
 Code print_scalar(Printer *printer, const Expression *node, Code *operands) {
     switch (node->kind) {
-    case EXPRESSION_OPERATION: return node->operation->macro ? print_macro(printer, node, operands) : print_operation(printer, node, operands);
+    case EXPRESSION_OPERATION:
+        return node->operation->macro ? print_macro(printer, node, operands)
+                                      : print_operation(printer, node, operands);
     case EXPRESSION_CONVERT: return print_conversion(printer, node, operands[0]);
     case EXPRESSION_REINTERPRET: return print_reinterpretation(printer, node, operands[0]);
     default: break;

@@ -15,9 +15,12 @@ static const char *describe_binning(Text *settings, const Binning *binning) {
     }
     line(settings, "typedef %s SELF_Key;", real ? scalar_name(scalar) : "i64");
     line(settings, "typedef %s SELF_Real;", real ? scalar_name(scalar) : "f32");
-    line(settings, "#define SELF_KEY(sample) (%s)", scalar == SCALAR_U64 ? "(i64)((sample) ^ 1UL << 63)" : "sample");
+    line(settings, "#define SELF_KEY(sample) (%s)",
+         scalar == SCALAR_U64 ? "(i64)((sample) ^ 1UL << 63)" : "sample");
     line(settings, "#define SELF_REAL(key, first) %s",
-         real ? "(key)" : scalar_size(scalar) == 8 ? "(f32)((u64)(key) - (first))" : "(f32)(u32)((key) - (first))");
+         real                       ? "(key)"
+         : scalar_size(scalar) == 8 ? "(f32)((u64)(key) - (first))"
+                                    : "(f32)(u32)((key) - (first))");
     return "table/edge_bins table/bin";
 }
 
@@ -32,7 +35,8 @@ static const Expression *identity_of(Arena *arena, const Sink *sink) {
     if (sink->join) return array->identity;
     if (sink->kind == SINK_LIST) return identity_node(arena, OP_ADD, sink->value, array->span);
     Type own = is_table(sink) ? scalar_type(array->element.scalar) : sink->value;
-    return retyped_node(arena, EXPRESSION_CONVERT, identity_node(arena, array->combine, own, array->span), sink->value);
+    return retyped_node(arena, EXPRESSION_CONVERT,
+                        identity_node(arena, array->combine, own, array->span), sink->value);
 }
 
 /* The type that the skeletons call `name`, and how its values are joined. */
@@ -42,15 +46,16 @@ static void describe_join(Printer *printer, Text *settings, const Sink *sink, co
     line(settings, "#define SELF_identity() ((SELF_%s)%s)", name,
          print_initializer(printer, identity_of(printer->arena, sink)));
     line(settings, "#define SELF_join %s",
-         sink->join ? print_function(printer, sink->join) : join_helper(printer, combine, sink->value));
+         sink->join ? print_function(printer, sink->join)
+                    : join_helper(printer, combine, sink->value));
 }
 
 static const char *describe_total(Printer *printer, Text *settings, const Sink *sink) {
     const Array *array = sink->array;
     Scalar scalar = sink->value.scalar;
     line(settings, "typedef %s SELF_Lane;", scalar_name(scalar));
-    line(settings, "enum { SELF_LANES = %d, SELF_ROUNDS = %d, SELF_SERIAL = %d };", sink->value.lanes,
-         is_compensated(sink), is_serial(sink));
+    line(settings, "enum { SELF_LANES = %d, SELF_ROUNDS = %d, SELF_SERIAL = %d };",
+         sink->value.lanes, is_compensated(sink), is_serial(sink));
     if (array->reducer != REDUCER_POSITION) {
         describe_join(printer, settings, sink, "Value");
         return !is_compensated(sink)            ? "fold/exact_total"
@@ -67,9 +72,12 @@ static const char *describe_total(Printer *printer, Text *settings, const Sink *
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
-         in_panels = printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
-    if (is_plain) line(settings, "enum { SELF_ACCUMULATES = %d };", sink->array->role == ROLE_INOUT);
-    return format(printer->arena, "%s fold/across%s fold/partials %s%s", total, is_plain ? " fold/plain_value" : "",
+         in_panels =
+             printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
+    if (is_plain)
+        line(settings, "enum { SELF_ACCUMULATES = %d };", sink->array->role == ROLE_INOUT);
+    return format(printer->arena, "%s fold/across%s fold/partials %s%s", total,
+                  is_plain ? " fold/plain_value" : "",
                   sink->kind == SINK_WHOLE     ? "fold/tally fold/whole"
                   : sink->kind == SINK_COLUMNS ? "fold/columns"
                   : in_panels                  ? "fold/tally fold/panel_rows"
@@ -81,13 +89,15 @@ static const char *describe_ordered(Printer *printer, Text *settings, const Sink
     const char *total = describe_total(printer, settings, sink);
     line(settings, "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d };",
          sink->kind == SINK_SCAN && sink->array->rank > 1, sink->array->exclusive);
-    if (sink->kind != SINK_LIST) line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
+    if (sink->kind != SINK_LIST)
+        line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
     if (sink->kind == SINK_COLUMN_SCAN) need_skeleton(printer, "order/streaming");
     return format(printer->arena, "%s %s", total,
                   sink->kind == SINK_COLUMN_SCAN ? "order/running order/column_scan"
                   : is_compensated(sink)         ? "order/running order/float_scan"
-                  : sink->kind == SINK_SCAN      ? "fold/across fold/tally order/prefix order/running order/scan"
-                                                 : "fold/across fold/tally order/prefix order/list");
+                  : sink->kind == SINK_SCAN
+                      ? "fold/across fold/tally order/prefix order/running order/scan"
+                      : "fold/across fold/tally order/prefix order/list");
 }
 
 static const char *describe_cell(Printer *printer, Text *settings, const Sink *sink) {
@@ -95,12 +105,14 @@ static const char *describe_cell(Printer *printer, Text *settings, const Sink *s
     Scalar amount = sink->value.scalar;
     bool is_wide = scalar_size(amount) == 8;
     describe_join(printer, settings, sink, "Amount");
-    line(settings, "#define SELF_COUNTS %d\n#define SELF_BYTES %d", counts_ones(sink), counts_bytes(sink));
+    line(settings, "#define SELF_COUNTS %d\n#define SELF_BYTES %d", counts_ones(sink),
+         counts_bytes(sink));
     if (is_integer(sink->value) && !is_wide) {
         line(settings, "#define UPDATE(space, cell, amount) atomic_%s",
-             sink->kind == SINK_HISTOGRAM ? "inc(cell)"
-                                          : format(printer->arena, "%s(cell, amount)",
-                                                   combine == OP_ADD ? "add" : operation_with(combine)->name));
+             sink->kind == SINK_HISTOGRAM
+                 ? "inc(cell)"
+                 : format(printer->arena, "%s(cell, amount)",
+                          combine == OP_ADD ? "add" : operation_with(combine)->name));
         return "table/plain_cell";
     }
     if (is_integer(sink->value) && combine == OP_ADD) {
@@ -113,15 +125,22 @@ static const char *describe_cell(Printer *printer, Text *settings, const Sink *s
     line(settings, "#define SELF_ATOMIC(name) %s##name", is_wide ? "atom_" : "atomic_");
     line(settings, "#define SELF_AS_BITS %s", is_wide ? "as_ulong" : "as_uint");
     line(settings, "#define SELF_AS_AMOUNT as_%s",
-         amount == SCALAR_F32 ? "float" : amount == SCALAR_F64 ? "double" : amount == SCALAR_I64 ? "long" : "ulong");
-    return is_compensated(sink) ? "table/compensated_cell" : "table/plain_cell table/swapped_update";
+         amount == SCALAR_F32   ? "float"
+         : amount == SCALAR_F64 ? "double"
+         : amount == SCALAR_I64 ? "long"
+                                : "ulong");
+    return is_compensated(sink) ? "table/compensated_cell"
+                                : "table/plain_cell table/swapped_update";
 }
 
-/* The extents that are constant, and 0 for others. They let a driver drop checks that cannot fail. */
+/* The extents that are constant, and 0 for others. They let a driver drop checks that cannot fail.
+ */
 static const char *known_shape(Arena *arena, const Array *array) {
     Strings extents = {0};
     for (int axis = array->rank - MAX_RANK; axis < array->rank; axis++) {
-        int64_t extent = axis >= 0 && is_constant(array->extents[axis]) ? integer_value(array->extents[axis]) : 0;
+        int64_t extent = axis >= 0 && is_constant(array->extents[axis])
+                             ? integer_value(array->extents[axis])
+                             : 0;
         APPEND(arena, extents, format(arena, "%d", extent <= INT32_MAX ? (int)extent : 0));
     }
     return join(arena, extents, ", ");
@@ -131,8 +150,8 @@ static const char *describe_table(Printer *printer, Text *settings, const Sink *
     const Array *array = sink->array;
     const char *cell = describe_cell(printer, settings, sink);
     line(settings, "typedef %s SELF_Lane;", scalar_name(array->element.scalar));
-    line(settings, "enum { SELF_LANES = %d, SELF_RANK = %d, SELF_ACCUMULATES = %d };", array->element.lanes,
-         array->rank, array->role == ROLE_INOUT);
+    line(settings, "enum { SELF_LANES = %d, SELF_RANK = %d, SELF_ACCUMULATES = %d };",
+         array->element.lanes, array->rank, array->role == ROLE_INOUT);
     line(settings, "#define SELF_KNOWN_SHAPE %s", known_shape(printer->arena, array));
     need_skeleton(printer, "table/index");
     return format(printer->arena, "%s table/table_result table/cells table/table", cell);
@@ -140,9 +159,11 @@ static const char *describe_table(Printer *printer, Text *settings, const Sink *
 
 static const char *describe_histogram(Printer *printer, Text *settings, const Sink *sink) {
     const Array *array = sink->array;
-    const char *cell = describe_cell(printer, settings, sink), *bins = describe_binning(settings, array->binning);
+    const char *cell = describe_cell(printer, settings, sink),
+               *bins = describe_binning(settings, array->binning);
     bool is_long = array->element.scalar == SCALAR_U64;
-    if (sink->feeding == FEED_QUEUED) line(settings, "typedef %s SELF_Lane;", scalar_name(array->fed.scalar));
+    if (sink->feeding == FEED_QUEUED)
+        line(settings, "typedef %s SELF_Lane;", scalar_name(array->fed.scalar));
     line(settings, "typedef %s SELF_Count;", scalar_name(array->element.scalar));
     line(settings, "#define SELF_LANES %d", array->fed.lanes);
     if (is_long) {
@@ -150,19 +171,21 @@ static const char *describe_histogram(Printer *printer, Text *settings, const Si
         need_skeleton(printer, "table/carry");
     }
     if (counts_bytes(sink)) need_skeleton(printer, "common/words");
-    return format(printer->arena, "%s%s %s table/histogram_result table/cells table/histogram", cell,
-                  is_long ? "" : " table/saturating", bins);
+    return format(printer->arena, "%s%s %s table/histogram_result table/cells table/histogram",
+                  cell, is_long ? "" : " table/saturating", bins);
 }
 
 void print_sink(Printer *printer, Text *text, const Sink *sink) {
     Text settings = {.arena = printer->arena};
     need_skeleton(printer, "common/cells");
     line(&settings, "typedef %s SELF_Fed;", print_type(printer, sink->array->fed));
-    const char *skeletons = (sink->kind <= SINK_COLUMNS     ? describe_fold
-                             : sink->kind == SINK_HISTOGRAM ? describe_histogram
-                             : sink->kind == SINK_TABLE     ? describe_table
-                                                            : describe_ordered)(printer, &settings, sink);
-    if (sink->feeding == FEED_QUEUED) skeletons = format(printer->arena, "%s common/queue", skeletons);
+    const char *skeletons =
+        (sink->kind <= SINK_COLUMNS     ? describe_fold
+         : sink->kind == SINK_HISTOGRAM ? describe_histogram
+         : sink->kind == SINK_TABLE     ? describe_table
+                                        : describe_ordered)(printer, &settings, sink);
+    if (sink->feeding == FEED_QUEUED)
+        skeletons = format(printer->arena, "%s common/queue", skeletons);
     line(text, "/* The sink of %s. */", sink->array->name);
     print_instance(text, sink->label, &settings, skeletons);
 }

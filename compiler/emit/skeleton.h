@@ -9,8 +9,8 @@
 const char *skeleton_text(const char *name);
 /* An #include for each of the names, which are separated by spaces. */
 void include_skeletons(Text *text, const char *names);
-/* Appends a text in pieces that fit a C string literal, with skeletons in the place of the lines that
- * include them. `known` keeps the skeletons' pieces, so that all programs share them. */
+/* Appends a text in pieces that fit a C string literal, with skeletons in the place of the lines
+ * that include them. `known` keeps the skeletons' pieces, so that all programs share them. */
 void append_pieces(Arena *arena, Map *known, const char *text, Strings *pieces);
 
 #endif

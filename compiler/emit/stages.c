@@ -10,7 +10,8 @@ static Strings own_indices(Printer *printer, const Stream *stream) {
     int rank = printer->kernel->pass->rank;
     for (int axis = 0; axis < rank; axis++) {
         const char *name = point_axis(printer, axis);
-        coordinates[axis] = format(printer->arena, axis < rank - 2 ? "at.corner.%s" : "at.corner.%s + at.%s", name, name);
+        coordinates[axis] = format(
+            printer->arena, axis < rank - 2 ? "at.corner.%s" : "at.corner.%s + at.%s", name, name);
     }
     return stream_indices(printer, stream, coordinates);
 }
@@ -27,13 +28,15 @@ static const char *first_value(Printer *printer, const Stream *stream, bool pair
     Type element = stream->array->element;
     if (!stream->loaded) return element.lanes > 1 ? "{{0}}" : "0";
     if (buffer->source)
-        return window_call(printer, buffer->source, pair, format(arena, "%.*s", 3 * stream->array->rank, ", 0, 0, 0, 0"));
-    const char *place = format(arena, "block->%sin[at.row], %s", stream->label, scaled(arena, element.lanes, "at.column"));
+        return window_call(printer, buffer->source, pair,
+                           format(arena, "%.*s", 3 * stream->array->rank, ", 0, 0, 0, 0"));
+    const char *place = format(arena, "block->%sin[at.row], %s", stream->label,
+                               scaled(arena, element.lanes, "at.column"));
     if (pair) return pair_code(printer, element, place, 1);
     const char *fetched = fetch_code(printer, stream->array, own_indices(printer, stream), false);
-    return moves_in_words(buffer)
-               ? format(arena, "at.source == LOADED ? %s(%s) : %s", unpack_helper(printer, element), place, fetched)
-               : fetched;
+    return moves_in_words(buffer) ? format(arena, "at.source == LOADED ? %s(%s) : %s",
+                                           unpack_helper(printer, element), place, fetched)
+                                  : fetched;
 }
 
 static void print_stream_load(Printer *printer, Text *text, const Stream *stream) {
@@ -47,10 +50,13 @@ static void print_stream_load(Printer *printer, Text *text, const Stream *stream
 static void print_pair_store(Text *text, const Stream *stream) {
     const char *label = stream->label;
     int lanes = stream->array->element.lanes;
-    if (lanes == 1) line(text, "store_pair(block->%sout[at.row], at.column, RUN / 8, %shere);", label, label);
+    if (lanes == 1)
+        line(text, "store_pair(block->%sout[at.row], at.column, RUN / 8, %shere);", label, label);
     for (int lane = 0; lanes > 1 && lane < lanes; lane++)
-        line(text, "store_pair(block->%sout[at.row], %d * at.column + %d, %d * RUN / 8, %shere.lane[%d]);", label,
-             lanes, lane, lanes, label, lane);
+        line(
+            text,
+            "store_pair(block->%sout[at.row], %d * at.column + %d, %d * RUN / 8, %shere.lane[%d]);",
+            label, lanes, lane, lanes, label, lane);
 }
 
 static void print_stream_store(Printer *printer, Text *text, const Stream *stream) {
@@ -84,10 +90,12 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
         if (axes >> axis & 1)
             line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,
                  upper_case(printer->arena, point_axis(printer, axis)));
-    for (int i = 0; i < pass->streams.count; i++) print_stream_load(printer, text, pass->streams.items[i]);
+    for (int i = 0; i < pass->streams.count; i++)
+        print_stream_load(printer, text, pass->streams.items[i]);
     print_feeding_block(printer, text, stage);
     for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->stored) print_stream_store(printer, text, pass->streams.items[i]);
+        if (pass->streams.items[i]->stored)
+            print_stream_store(printer, text, pass->streams.items[i]);
     if (fuses_rows(printer->kernel)) line(text, "}");
 }
 
@@ -96,18 +104,20 @@ void print_stages(Printer *printer, Text *text) {
         const char *comment, *function, *parameters;
     } levels[] = {
         [LEVEL_POINT] = {"The body, at one point.", "void visit", "Block *block, Place at"},
-        [LEVEL_PAIR] = {"The body again, at two points.", "void visit_pair", "Block *block, Place at"},
+        [LEVEL_PAIR] = {"The body again, at two points.", "void visit_pair",
+                        "Block *block, Place at"},
         [LEVEL_ROW] = {"What the points of a run share.", "void hoist_row", "Place at, int count"},
         [LEVEL_COLUMN] = {"What the points of a column share.", "void hoist_column", "Place at"},
-        [LEVEL_LINE] = {"The body that makes one element of the line buffer.", "LineElement make_element",
-                        "Block *block, Place at"}};
+        [LEVEL_LINE] = {"The body that makes one element of the line buffer.",
+                        "LineElement make_element", "Block *block, Place at"}};
     const Kernel *kernel = printer->kernel;
     for (int level = 0; level < COUNT_OF(levels); level++) {
         if (!stage_at(kernel, (Level)level)) continue;
         line(text, "/* %s */\nINLINE %s(%s, %s) {", levels[level].comment, levels[level].function,
              context_parameters(printer), levels[level].parameters);
         for (int i = 0; i < kernel->stages.count; i++)
-            if (kernel->stages.items[i].level == (Level)level) print_stage(printer, text, &kernel->stages.items[i]);
+            if (kernel->stages.items[i].level == (Level)level)
+                print_stage(printer, text, &kernel->stages.items[i]);
         line(text, "}\n");
     }
 }

@@ -94,8 +94,7 @@ static void print_for(Printer *printer, Text *text, const Statement *loop) {
                *limit = print_text(printer, loop->limit);
     bool narrow = is_narrow(printer, loop->value->type, loop->value->range) &&
                   is_narrow(printer, loop->limit->type, loop->limit->range);
-    const char *type = narrow ? "index_t" : "i64",
-               *unroll = unrollings[loop->unrolling];
+    const char *type = narrow ? "index_t" : "i64", *unroll = unrollings[loop->unrolling];
     Wide largest = loop->limit->range[narrow ? SMALL_SIZES : ANY_SIZES].high;
     bool reaches_top =
         loop->inclusive &&

@@ -11,21 +11,24 @@ const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahe
 }
 
 const char *skew_code(const Printer *printer, const Buffer *buffer, const char *row) {
-    return has_skew(printer->kernel, buffer)
-               ? format(printer->arena, "SKEW(%s%sskew, %s)", buffer->label, buffer->stream ? "" : "_", row)
-               : "-1";
+    return has_skew(printer->kernel, buffer) ? format(printer->arena, "SKEW(%s%sskew, %s)",
+                                                      buffer->label, buffer->stream ? "" : "_", row)
+                                             : "-1";
 }
 
 const char *pair_code(Printer *printer, Type element, const char *place, int64_t scale) {
     return lanes_literal(printer, with_scalar(element, SCALAR_U32),
-                         format(printer->arena, "load_pair(%s%s, %s / 8)", place, element.lanes > 1 ? " + #" : "",
+                         format(printer->arena, "load_pair(%s%s, %s / 8)", place,
+                                element.lanes > 1 ? " + #" : "",
                                 scaled(printer->arena, scale * element.lanes, "RUN")));
 }
 
 /* Points that a block spans along a grid axis; NULL for one. */
 static const char *block_length(const Printer *printer, int grid_axis) {
     int rank = printer->kernel->pass->rank;
-    return grid_axis == FIXED_AXIS || grid_axis < rank - 2 ? NULL : grid_axis == rank - 1 ? "RUN" : "ROWS";
+    return grid_axis == FIXED_AXIS || grid_axis < rank - 2 ? NULL
+           : grid_axis == rank - 1                         ? "RUN"
+                                                           : "ROWS";
 }
 
 static const char *shifted(Arena *arena, const char *value, int64_t amount) {
@@ -39,9 +42,10 @@ static const char *stretched(Arena *arena, const char *value, char sign, const c
 }
 
 /* A row of the window, counted from its first, as an offset from the point's; or the other way. */
-static const char *from_first_row(Arena *arena, const Buffer *window, int axis, const char *row, int sign) {
-    return stretched(arena, shifted(arena, row, sign * window->footprint[axis].low), sign > 0 ? '-' : '+',
-                     stretch_macro(arena, window, axis, false));
+static const char *from_first_row(Arena *arena, const Buffer *window, int axis, const char *row,
+                                  int sign) {
+    return stretched(arena, shifted(arena, row, sign * window->footprint[axis].low),
+                     sign > 0 ? '-' : '+', stretch_macro(arena, window, axis, false));
 }
 
 /* Rows of the window along one of the array's outer axes. */
@@ -49,7 +53,9 @@ static const char *window_length(const Printer *printer, const Buffer *window, i
     Arena *arena = printer->arena;
     Offsets offsets = window->footprint[axis];
     const char *length = block_length(printer, offsets.grid_axis);
-    length = length ? shifted(arena, scaled(arena, offsets.scale, equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
+    length = length ? shifted(arena,
+                              scaled(arena, offsets.scale,
+                                     equal(length, "RUN") ? "(CPU ? 1 : RUN)" : length),
                               offsets.high - offsets.low + 1 - offsets.scale)
                     : format(arena, "%lld", (long long)offsets.high - offsets.low + 1);
     length = stretched(arena, length, '+', stretch_macro(arena, window, axis, false));
@@ -57,12 +63,14 @@ static const char *window_length(const Printer *printer, const Buffer *window, i
 }
 
 static const char *halo_words(Arena *arena, const Buffer *window, bool after) {
-    if (along_rows(window).stretch.low) return format(arena, "%s_%s", window->label, after ? "after" : "before");
+    if (along_rows(window).stretch.low)
+        return format(arena, "%s_%s", window->label, after ? "after" : "before");
     return format(arena, "%d", after ? words_after(window) : words_before(window));
 }
 
 static const char *centre_bytes(const Printer *printer, const Buffer *window) {
-    return scaled(printer->arena, bytes_along(window), block_length(printer, along_rows(window).grid_axis));
+    return scaled(printer->arena, bytes_along(window),
+                  block_length(printer, along_rows(window).grid_axis));
 }
 
 const char *window_member(const Printer *printer, const Buffer *window) {
@@ -82,11 +90,14 @@ void print_window_load(Printer *printer, Text *text, const Buffer *window) {
     Strings indices = {0};
     for (int axis = 0; axis < array->rank; axis++) {
         Offsets offsets = window->footprint[axis];
-        const char *index = offsets.scale ? scaled(arena, offsets.scale,
-                                                   format(arena, "corner.%s", point_axis(printer, offsets.grid_axis)))
-                                          : "0";
+        const char *index =
+            offsets.scale
+                ? scaled(arena, offsets.scale,
+                         format(arena, "corner.%s", point_axis(printer, offsets.grid_axis)))
+                : "0";
         if (axis + 1 < array->rank) {
-            line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis, window_length(printer, window, axis), axis);
+            line(text, "UNROLL for (int k%d = 0; k%d < %s; k%d++) {", axis, axis,
+                 window_length(printer, window, axis), axis);
             index = from_first_row(arena, window, axis, format(arena, "%s + k%d", index, axis), 1);
             row = format(arena, "%s[k%d]", row, axis);
         }
@@ -96,9 +107,10 @@ void print_window_load(Printer *printer, Text *text, const Buffer *window) {
     need_skeleton(printer, "common/window");
     if (window->transposed) need_skeleton(printer, "common/crossing");
     line(text, "%sload_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
-         when_stage(printer, window->stages), window->transposed ? "crossing" : "window", window->label, row,
-         address_code(printer, array, indices, false), halo_words(arena, window, false), bytes,
-         halo_words(arena, window, true), bytes, scalar_size(array->element.scalar),
+         when_stage(printer, window->stages), window->transposed ? "crossing" : "window",
+         window->label, row, address_code(printer, array, indices, false),
+         halo_words(arena, window, false), bytes, halo_words(arena, window, true), bytes,
+         scalar_size(array->element.scalar),
          skew_code(printer, window, from_first_row(arena, window, 0, "k0", 1)));
     for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
 }
@@ -113,7 +125,8 @@ static const char *loaded_place(const Printer *printer, const Buffer *window) {
         place = format(arena, "d%d", axis);
         if (block_length(printer, offsets.grid_axis))
             place = format(arena, "%s + %s",
-                           scaled(arena, offsets.scale, format(arena, "at.%s", point_axis(printer, offsets.grid_axis))),
+                           scaled(arena, offsets.scale,
+                                  format(arena, "at.%s", point_axis(printer, offsets.grid_axis))),
                            place);
         if (axis + 1 < window->array->rank)
             row = format(arena, "%s[%s]", row, from_first_row(arena, window, axis, place, -1));
@@ -121,8 +134,9 @@ static const char *loaded_place(const Printer *printer, const Buffer *window) {
     if (element.lanes > 1) place = format(arena, "%d * (%s)", element.lanes, place);
     int lanes_in_word = 4 / scalar_size(element.scalar);
     if (!equal(before, "0"))
-        place = lanes_in_word ? format(arena, "%s + %s", place, scaled(arena, lanes_in_word, before))
-                              : format(arena, "%s + %s / 2", place, before);
+        place = lanes_in_word
+                    ? format(arena, "%s + %s", place, scaled(arena, lanes_in_word, before))
+                    : format(arena, "%s + %s / 2", place, before);
     return format(arena, "block->%s%s, %s", window->label, row, place);
 }
 
@@ -132,12 +146,15 @@ static const char *element_code(Printer *printer, const Buffer *window, bool bor
     Code indices[MAX_RANK];
     for (int axis = 0; axis < window->array->rank; axis++) {
         Offsets offsets = window->footprint[axis];
-        const char *index = format(arena, "%sd%d", offsets.stretch.low && !bordered ? "(int)" : "", axis);
+        const char *index =
+            format(arena, "%sd%d", offsets.stretch.low && !bordered ? "(int)" : "", axis);
         if (offsets.scale)
-            index = format(arena, "%s + %s",
-                           scaled(arena, offsets.scale,
-                                  format(arena, "AT_%s(at)", upper_case(arena, point_axis(printer, offsets.grid_axis)))),
-                           index);
+            index =
+                format(arena, "%s + %s",
+                       scaled(arena, offsets.scale,
+                              format(arena, "AT_%s(at)",
+                                     upper_case(arena, point_axis(printer, offsets.grid_axis)))),
+                       index);
         indices[axis] = (Code){index, PRECEDENCE_SELECT, !offsets.stretch.low};
     }
     return read_code(printer, window->array, indices, bordered).text;
@@ -159,15 +176,19 @@ void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
     Type element = window->array->element;
     open_read(printer, text, window, false);
     if (window->kind == BUFFER_LINES) {
-        line(text, "return %s;\n}", lanes_literal(printer, element, "state->lines[LINE_OF(at, d0)][#][at.column]"));
+        line(text, "return %s;\n}",
+             lanes_literal(printer, element, "state->lines[LINE_OF(at, d0)][#][at.column]"));
         return;
     }
     if (moves_in_words(window))
-        line(text, "if (at.source == LOADED) return %s(%s);", unpack_helper(printer, element), loaded_place(printer, window));
-    if (window->needs_border) line(text, "if (at.source == BOUNDARY) return %s;", element_code(printer, window, true));
+        line(text, "if (at.source == LOADED) return %s(%s);", unpack_helper(printer, element),
+             loaded_place(printer, window));
+    if (window->needs_border)
+        line(text, "if (at.source == BOUNDARY) return %s;", element_code(printer, window, true));
     line(text, "return %s;\n}", element_code(printer, window, false));
     if (!stage_at(printer->kernel, LEVEL_PAIR) || !gives_pairs(window)) return;
     need_skeleton(printer, "common/swar");
     open_read(printer, text, window, true);
-    line(text, "return %s;\n}", pair_code(printer, element, loaded_place(printer, window), along_rows(window).scale));
+    line(text, "return %s;\n}",
+         pair_code(printer, element, loaded_place(printer, window), along_rows(window).scale));
 }

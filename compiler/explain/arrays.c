@@ -18,7 +18,8 @@ static void explain_window(Explainer *explainer, int place) {
         if (stretch[0]) side += value_of(explainer, stretch[0]) + value_of(explainer, stretch[1]);
         APPEND(arena, sides, format(arena, "%lld", side));
     }
-    say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name, join(arena, sides, " x "),
+    say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name,
+        join(arena, sides, " x "),
         is_loaded(explainer, window) ? ", loaded once for a whole block" : "",
         window->needs_border ? "; only the boundary applies the border" : "");
     if (!moves_in_words(window) && !explainer->is_cpu)
@@ -35,16 +36,20 @@ static void explain_buffer(Explainer *explainer, int place, ArraySet *told) {
     if (buffer->kind == BUFFER_STREAM && stream->array->rank && !(*told & set_of(stream->array))) {
         *told |= set_of(stream->array);
         say(explainer, "'%s' is %s at the point itself%s.", stream->array->name,
-            !stream->stored ? "read" : stream->loaded ? "updated" : "stored",
+            !stream->stored  ? "read"
+            : stream->loaded ? "updated"
+                             : "stored",
             is_loaded(explainer, buffer) ? ", a block at a time" : "");
     }
     if (buffer->kind == BUFFER_RESAMPLED)
         say(explainer,
-            "'%s' is resampled: two of its rows are blended along x, and kept while y stays between them.",
+            "'%s' is resampled: two of its rows are blended along x, and kept while y stays "
+            "between them.",
             buffer->array->name);
     else if (buffer->value)
         say(explainer, "`%s` is hoisted: it is worked out once for each %s.",
-            span_text(explainer->arena, buffer->value->span), buffer->kind == BUFFER_COLUMNS ? "column" : "row");
+            span_text(explainer->arena, buffer->value->span),
+            buffer->kind == BUFFER_COLUMNS ? "column" : "row");
 }
 
 typedef struct Gathers {
@@ -57,13 +62,15 @@ static void explain_gather(Visitor *visitor, Expression *node) {
     Explainer *explainer = gathers->explainer;
     for (int i = 0; i < explainer->plan->binnings.count; i++)
         if (explainer->plan->binnings.items[i].binning == node->binning)
-            explain_binning(explainer, &explainer->plan->binnings.items[i],
-                            format(explainer->arena, "`%s`", span_text(explainer->arena, node->span)));
+            explain_binning(
+                explainer, &explainer->plan->binnings.items[i],
+                format(explainer->arena, "`%s`", span_text(explainer->arena, node->span)));
     if (!node->array || node->array->role > ROLE_TEMP || !node->array->rank ||
         gathers->told & set_of(node->array))
         return;
     gathers->told |= set_of(node->array);
-    const char *words = node->array->border && !node->proven ? ", with its border applied to each" : "";
+    const char *words =
+        node->array->border && !node->proven ? ", with its border applied to each" : "";
     say(explainer, "'%s' is gathered, one element at a time%s.", node->array->name, words);
     because(explainer,
             "`%s` is not at a small, constant offset from the point, so it cannot be loaded a "

@@ -28,9 +28,11 @@ static void explain_traversal(Explainer *explainer, const Run *run) {
     long long rows = value_of(explainer, explainer->plan->rows),
               points = value_of(explainer, explainer->plan->run) * value_of(explainer, run->runs);
     if (sweep->totals) return;
-    say(explainer, "%s. A %s takes %s%s at a time.", ways[sweep->traversals[explainer->evaluated->family]],
+    say(explainer, "%s. A %s takes %s%s at a time.",
+        ways[sweep->traversals[explainer->evaluated->family]],
         explainer->is_cpu ? "thread" : "work-item",
-        rows > 1 ? format(explainer->arena, "%lld rows of ", rows) : "", counted(explainer, points, "point"));
+        rows > 1 ? format(explainer->arena, "%lld rows of ", rows) : "",
+        counted(explainer, points, "point"));
 }
 
 static void explain_runs(Explainer *explainer) {
@@ -42,7 +44,8 @@ static void explain_runs(Explainer *explainer) {
         StepValues geometry = geometry_of(explainer, run);
         if (geometry.first > 0)
             say(explainer, "%s %s, in %s of %s.", task_name(run->task), purpose_of(explainer, run),
-                counted(explainer, geometry.first, "group"), counted(explainer, geometry.second, "work-item"));
+                counted(explainer, geometry.first, "group"),
+                counted(explainer, geometry.second, "work-item"));
     }
     if (*explainer->label) say(explainer, "None: the grid is empty.");
     explainer->label = "Traversal";
@@ -64,7 +67,8 @@ static void explain_loops(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
     explainer->label = "Loops";
     if (value_of(explainer, explainer->plan->specialized) > 0)
-        say(explainer, "Specialized: unrolled for this launch's values. Other values build another variant.");
+        say(explainer,
+            "Specialized: unrolled for this launch's values. Other values build another variant.");
     else if (is_specialized(kernel))
         because(explainer, "Loops whose range is known at launch are unrolled only while they are "
                            "short and the grid is large.");
@@ -72,7 +76,8 @@ static void explain_loops(Explainer *explainer) {
         because(explainer, "A loop's range is not constant, so it is not unrolled, and by default "
                            "few points are taken at a time.");
     else if (!kernel->unrolling)
-        because(explainer, "The body is too long to unroll, so by default few points are taken at a time.");
+        because(explainer,
+                "The body is too long to unroll, so by default few points are taken at a time.");
     if (explainer->is_cpu && kernel->loop.vectorizing == VECTORIZE_IF_SAFE)
         because(explainer,
                 "The body uses %s, so the loop over points is vectorized only if the driver can "
@@ -103,9 +108,11 @@ static void explain_fusion(Explainer *explainer) {
     const Buffer *lines = buffer_of(kernel, BUFFER_LINES);
     explainer->label = "Fused";
     if (kernel->pass->origins.count > kernel->count)
-        say(explainer, "Temps that are read only at their own point are computed where they are used.");
+        say(explainer,
+            "Temps that are read only at their own point are computed where they are used.");
     if (lines)
-        say(explainer, "'%s' is never stored: the rows of it that a point needs are made in a line buffer.",
+        say(explainer,
+            "'%s' is never stored: the rows of it that a point needs are made in a line buffer.",
             lines->array->name);
     else if (value_of(explainer, explainer->plan->pieces) == 1)
         say(explainer, "Each row goes through all of these passes while it is in a cache.");
@@ -121,14 +128,16 @@ static void explain_scratch(Explainer *explainer) {
             bytes += explainer->evaluated->steps.items[i].first;
     explainer->label = "Scratch";
     say(explainer, "%s.",
-        bytes ? format(explainer->arena, "%s, for the reducers", counted(explainer, bytes, "byte")) : "None");
+        bytes ? format(explainer->arena, "%s, for the reducers", counted(explainer, bytes, "byte"))
+              : "None");
 }
 
 static void explain_kernel(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
     Numbers origins = kernel->pass->origins;
     append(&explainer->text,
-           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n", passes_text(explainer->arena, kernel) + 1,
+           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n",
+                  passes_text(explainer->arena, kernel) + 1,
                   span_line(explainer->evaluated->plan->op->passes.items[origins.items[0]]->span),
                   origins.count == 1 ? "s" : "",
                   counted(explainer, value_of(explainer, explainer->plan->points), "point")));
@@ -142,7 +151,8 @@ static void explain_kernel(Explainer *explainer) {
     explain_scratch(explainer);
     explain_limits(explainer);
     explainer->label = "Not faster";
-    for (int i = 0; i < explainer->reasons.count; i++) say(explainer, "%s", explainer->reasons.items[i]);
+    for (int i = 0; i < explainer->reasons.count; i++)
+        say(explainer, "%s", explainer->reasons.items[i]);
     if (!explainer->reasons.count) say(explainer, "No faster form was passed over.");
 }
 
@@ -153,17 +163,21 @@ static void explain_temps(Explainer *explainer, ArraySet stored) {
     for (int i = 0; i < arrays.count; i++) {
         if (arrays.items[i]->role != ROLE_TEMP) continue;
         if (stored & set_of(arrays.items[i])) bytes += explainer->evaluated->array_bytes[i];
-        else APPEND(explainer->arena, unstored, format(explainer->arena, "'%s'", arrays.items[i]->name));
+        else
+            APPEND(explainer->arena, unstored,
+                   format(explainer->arena, "'%s'", arrays.items[i]->name));
     }
     if (unstored.count)
-        append(&explainer->text, format(explainer->arena, "\nNever stored: %s.\n", join(explainer->arena, unstored, ", ")));
+        append(&explainer->text, format(explainer->arena, "\nNever stored: %s.\n",
+                                        join(explainer->arena, unstored, ", ")));
     if (bytes)
         append(&explainer->text, format(explainer->arena, "\nThe temps take up to %s of scratch.\n",
                                         counted(explainer, bytes, "byte")));
 }
 
 const char *explain_plan(Arena *arena, const Evaluated *evaluated) {
-    Explainer explainer = {arena, evaluated, {.arena = arena}, .is_cpu = evaluated->family == FAMILY_CPU};
+    Explainer explainer = {
+        arena, evaluated, {.arena = arena}, .is_cpu = evaluated->family == FAMILY_CPU};
     ArraySet stored = 0;
     for (int i = 0; i < evaluated->plan->kernels.count; i++) {
         explainer.plan = evaluated->plan->kernels.items[i];

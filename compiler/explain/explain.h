@@ -1,4 +1,5 @@
-/* A schedule in plain words, once a device and some arguments have given its formulas their values. */
+/* A schedule in plain words, once a device and some arguments have given its formulas their values.
+ */
 #ifndef KSPEC_EXPLAIN_EXPLAIN_H
 #define KSPEC_EXPLAIN_EXPLAIN_H
 

@@ -19,21 +19,20 @@ void explain_binning(Explainer *explainer, const BinningPlan *plan, const char *
 static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name,
                *cells = counted(explainer, value_of(explainer, plan->cells), "cell");
-    long long form = value_of(explainer, plan->form),
-              copies = value_of(explainer, plan->copies),
+    long long form = value_of(explainer, plan->form), copies = value_of(explainer, plan->copies),
               fit = value_of(explainer, plan->fit);
     const char *ending = value_of(explainer, plan->depth) > 0
                              ? "leaves its own table for a second kernel to merge"
                          : value_of(explainer, plan->once) > 0
                              ? "adds into the result atomically, with no kernel to clear it first"
                              : "adds into the result atomically";
-    const char *kept =
-        form == 0   ? format(explainer->arena, "all in local memory, in %lld cop%s", copies,
-                           copies == 1 ? "y" : "ies")
-        : form == 1 ? format(explainer->arena, "in %s that take turns in local memory",
-                             counted(explainer, value_of(explainer, plan->slices), "slice"))
-                    : format(explainer->arena, "of which local memory caches %lld",
-                             value_of(explainer, plan->room));
+    const char *kept = form == 0 ? format(explainer->arena, "all in local memory, in %lld cop%s",
+                                          copies, copies == 1 ? "y" : "ies")
+                       : form == 1
+                           ? format(explainer->arena, "in %s that take turns in local memory",
+                                    counted(explainer, value_of(explainer, plan->slices), "slice"))
+                           : format(explainer->arena, "of which local memory caches %lld",
+                                    value_of(explainer, plan->room));
     say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
         sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
     if (form == 1 && value_of(explainer, plan->by_slabs) > 0)
@@ -49,7 +48,8 @@ static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan
                 "'%s' is fed at computed indices, so it is a table; indexed by grid variables it "
                 "would be a fold, with no atomics.",
                 name);
-    if (is_float(sink->value) && !explainer->is_cpu && value_of(explainer, explainer->plan->group) > copies)
+    if (is_float(sink->value) && !explainer->is_cpu &&
+        value_of(explainer, explainer->plan->group) > copies)
         because(explainer,
                 "'%s' holds floats, for which OpenCL has no atomics, so each feed takes several "
                 "exchanges. A small table of sums gives each work-item its own copy instead.",
@@ -78,8 +78,7 @@ void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) 
             sink->kind == SINK_WHOLE  ? "the whole grid"
             : sink->kind == SINK_ROWS ? "along the rows"
                                       : "down the columns",
-            is_compensated(sink) ? ", and the sum is compensated"
-                                                                    : "");
+            is_compensated(sink) ? ", and the sum is compensated" : "");
         if (sink->sweep)
             because(explainer,
                     "'%s' cannot share the traversal of the other results, so the body runs again "

@@ -12,9 +12,9 @@ enum { SELECT_LEVEL = 1, UNARY_LEVEL = 10, HOLE = '\1' };
 static const struct {
     const char *symbol;
     int level;
-} operators[] = {{"||", 2}, {"&&", 3}, {"&", 4}, {"==", 5}, {"!=", 5}, {"<<", 7},
-                 {">>", 7}, {"<=", 6}, {">=", 6}, {"<", 6},  {">", 6},  {"+", 8},
-                 {"-", 8},  {"*", 9},  {"/", 9}, {"%", 9},  {"?", SELECT_LEVEL}};
+} operators[] = {{"||", 2}, {"&&", 3}, {"&", 4},  {"==", 5}, {"!=", 5},          {"<<", 7},
+                 {">>", 7}, {"<=", 6}, {">=", 6}, {"<", 6},  {">", 6},           {"+", 8},
+                 {"-", 8},  {"*", 9},  {"/", 9},  {"%", 9},  {"?", SELECT_LEVEL}};
 
 static int level_of(const Formula *node) {
     if (node->kind != FORMULA_OPERATOR) return UNARY_LEVEL + 1;
@@ -86,7 +86,9 @@ static const Formula *parse_call(Parser *parser, const char *name) {
     if (count == 2) {
         expect(parser, ",");
         operands[1] = parse(parser, 0);
-    } else if (!is_one_of(name, "abs sqrt floor ceil f32 f64 int power lowest before isnan isinf isfinite")) {
+    } else if (!is_one_of(
+                   name,
+                   "abs sqrt floor ceil f32 f64 int power lowest before isnan isinf isfinite")) {
         internal_fault("'%s' calls an unknown function", parser->pattern);
     }
     expect(parser, ")");

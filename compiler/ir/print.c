@@ -4,7 +4,8 @@
 
 static const char *list_text(Arena *arena, Expressions list) {
     Strings parts = {0};
-    for (int i = 0; i < list.count; i++) APPEND(arena, parts, expression_text(arena, list.items[i]));
+    for (int i = 0; i < list.count; i++)
+        APPEND(arena, parts, expression_text(arena, list.items[i]));
     return join(arena, parts, ", ");
 }
 
@@ -38,7 +39,8 @@ static const char *callee_name(Arena *arena, const Expression *node) {
     case EXPRESSION_SEARCH: return format(arena, "search_%s", node->array->label);
     case EXPRESSION_BILINEAR: return format(arena, "bilinear_%s", node->array->label);
     case EXPRESSION_SAMPLE: return format(arena, "sample_%s", node->array->label);
-    default: return format(arena, node->operation ? "nearest_%s" : "%s", type_name(arena, node->type));
+    default:
+        return format(arena, node->operation ? "nearest_%s" : "%s", type_name(arena, node->type));
     }
 }
 
@@ -55,7 +57,8 @@ const char *expression_text(Arena *arena, const Expression *node) {
     case EXPRESSION_LANE:
         return format(arena, "%s[%s]", part_text(arena, node, 0), part_text(arena, node, 1));
     case EXPRESSION_SWIZZLE:
-        for (int lane = 0; lane < node->type.lanes; lane++) letters[lane] = "xyzw"[node->lanes[lane]];
+        for (int lane = 0; lane < node->type.lanes; lane++)
+            letters[lane] = "xyzw"[node->lanes[lane]];
         return format(arena, "%s.%s", part_text(arena, node, 0), letters);
     default: break;
     }
@@ -83,7 +86,8 @@ static void dump_statement(Text *text, const Statement *statement) {
     case STATEMENT_ARRAY:
         line(text, "var %s: %s[%lld] = [%s];", statement->array->label,
              type_name(arena, statement->array->element),
-             (long long)element_count(statement->array), list_text(arena, statement->array->values));
+             (long long)element_count(statement->array),
+             list_text(arena, statement->array->values));
         return;
     case STATEMENT_ASSIGN:
     case STATEMENT_FEED:

@@ -30,26 +30,31 @@ static const Formula *constant_formula(Arena *arena, const Expression *node) {
                : real_formula(arena, value);
 }
 
-static const Formula *conversion_formula(Arena *arena, const Expression *node, const Formula *value) {
+static const Formula *conversion_formula(Arena *arena, const Expression *node,
+                                         const Formula *value) {
     Scalar scalar = node->type.scalar;
     bool from_float = is_float(operand(node, 0)->type);
     if (is_float(node->type))
-        return scalar == SCALAR_F64 && from_float ? value
-                                                  : formula(arena, "%s(%f)", scalar_name(scalar), value);
+        return scalar == SCALAR_F64 && from_float
+                   ? value
+                   : formula(arena, "%s(%f)", scalar_name(scalar), value);
     if (from_float) value = formula(arena, "int(%f)", value);
     Range room = scalar_range(scalar);
-    return scalar == SCALAR_I64 ? value
-                                : formula(arena, "min(max(%f, %f), %f)", value,
-                                          wide_formula(arena, room.low), wide_formula(arena, room.high));
+    return scalar == SCALAR_I64
+               ? value
+               : formula(arena, "min(max(%f, %f), %f)", value, wide_formula(arena, room.low),
+                         wide_formula(arena, room.high));
 }
 
-static const Formula *operation_formula(Arena *arena, const Expression *node, const Formula **parts) {
+static const Formula *operation_formula(Arena *arena, const Expression *node,
+                                        const Formula **parts) {
     const Operation *operation = node->operation;
     const Formula *result =
-        operation->arity == 1 ? formula(arena, "%s(%f)", operation->name, parts[0])
+        operation->arity == 1   ? formula(arena, "%s(%f)", operation->name, parts[0])
         : operation->precedence ? formula(arena, "%f %s %f", parts[0], operation->name, parts[1])
                                 : formula(arena, "%s(%f, %f)", operation->name, parts[0], parts[1]);
-    /* The runtime works in f64. For these operations, rounding that again gives f32's own result. */
+    /* The runtime works in f64. For these operations, rounding that again gives f32's own result.
+     */
     bool rounds = (operation->code >= OP_ADD && operation->code <= OP_DIVIDE) ||
                   equal(operation->name, "sqrt");
     return rounds && node->type.scalar == SCALAR_F32 ? formula(arena, "f32(%f)", result) : result;

@@ -46,7 +46,8 @@ static void verify_node(Visitor *visitor, Expression *node) {
     require(verifier, !is_error(node->type) && !is_untyped(node->type), node, "has no type");
     if (node->variable)
         require(verifier,
-                is_in_scope(verifier, node->variable) && same_type(node->type, node->variable->type),
+                is_in_scope(verifier, node->variable) &&
+                    same_type(node->type, node->variable->type),
                 node, "is not declared so here");
     if (node->stream)
         require(verifier, has_stream(verifier->pass, node->stream), node, "is another pass's");
@@ -87,7 +88,8 @@ static void verify_block(Verifier *verifier, Block block, const Variable *counte
     verifier->loops += counter != NULL;
     for (int i = 0; i < block.count; i++) {
         Statement *statement = block.items[i];
-        visit_own_expressions(&(Visitor){.expression = verify_node, .context = verifier}, statement);
+        visit_own_expressions(&(Visitor){.expression = verify_node, .context = verifier},
+                              statement);
         if (statement->kind == STATEMENT_ARRAY) declare(verifier, statement->array->label, &scope);
         if (statement->kind == STATEMENT_ASSIGN) verify_store(verifier, statement);
         if (statement->kind == STATEMENT_DECLARE) {

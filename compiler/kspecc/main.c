@@ -78,7 +78,8 @@ static const char *read_options(Arena *arena, Options *options, char **next) {
         return format(arena, "'%s' cannot name a module, since it begins the names of C functions",
                       options->module);
     if (options->dump && !is_one_of(options->dump, DUMP_STAGES))
-        return format(arena, "there is no stage '%s' to dump; there are: " DUMP_STAGES, options->dump);
+        return format(arena, "there is no stage '%s' to dump; there are: " DUMP_STAGES,
+                      options->dump);
     return options->directory || options->check_only || options->dump
                ? NULL
                : "say where to write with -o DIR, or use --check";
@@ -94,8 +95,10 @@ static int generate(Arena *arena, const Options *options, const Module *module) 
                          {format(arena, "%s.h", stem), generated.header},
                          {format(arena, "%s.cl", stem), generated.kernels},
                          {format(arena, "%s.clh", stem), generated.bindings}};
-    outputs[4] = (Output){options->depfile, dependency_rule(arena, outputs[0].path, module->dependencies)};
-    const char *problem = write_outputs(arena, outputs, options->depfile ? 5 : 4, module->dependencies);
+    outputs[4] =
+        (Output){options->depfile, dependency_rule(arena, outputs[0].path, module->dependencies)};
+    const char *problem =
+        write_outputs(arena, outputs, options->depfile ? 5 : 4, module->dependencies);
     if (problem) fprintf(stderr, "kspecc: error: %s\n", problem);
     return problem ? FAULTY_CALL : SUCCESS;
 }

@@ -16,10 +16,11 @@ typedef LIST(Mover) Movers;
 
 static Mover mover_of(const Kernel *kernel, const Buffer *buffer) {
     if (buffer->stream)
-        return (Mover){buffer->array, type_size(buffer->array->element), kernel->block.run, true, buffer};
+        return (Mover){buffer->array, type_size(buffer->array->element), kernel->block.run, true,
+                       buffer};
     bool along = along_rows(buffer).grid_axis == kernel->pass->rank - 1;
-    return (Mover){buffer->array, bytes_along(buffer), along ? kernel->block.run : kernel->block.rows,
-                   along, buffer};
+    return (Mover){buffer->array, bytes_along(buffer),
+                   along ? kernel->block.run : kernel->block.rows, along, buffer};
 }
 
 /* Stores come first, since they gain most from being aligned. */
@@ -51,9 +52,10 @@ static void require_multiples(const Builder *builder, Formulas *conditions, cons
     for (int axis = 0; axis + 1 < array->rank; axis++) {
         bool unused_if_flat =
             builder->plan->flat && stream && stream->pattern.grid_axis[axis] != FIXED_AXIS;
-        add_formula_once(arena, conditions,
-                         formula(arena, unused_if_flat ? "!(!$flat * %s.pitch%d & %d)" : "!(%s.pitch%d & %d)",
-                                 array->name, axis, multiple - 1));
+        add_formula_once(
+            arena, conditions,
+            formula(arena, unused_if_flat ? "!(!$flat * %s.pitch%d & %d)" : "!(%s.pitch%d & %d)",
+                    array->name, axis, multiple - 1));
     }
 }
 
@@ -81,8 +83,8 @@ static void define_alignment(Builder *builder, Movers movers) {
     }
     const Formula *are_whole = all_of(builder, whole), *are_words = all_of(builder, words);
     builder->plan->alignment =
-        define(builder, "$ALIGNMENT", whole.count ? "$cpu || %f ? 16 : %f ? 4 : 1" : "16", are_whole,
-               are_words);
+        define(builder, "$ALIGNMENT", whole.count ? "$cpu || %f ? 16 : %f ? 4 : 1" : "16",
+               are_whole, are_words);
 }
 
 /* Blocks that cannot move 16 bytes at a time move a word at a time. Where a word is one element,
@@ -105,8 +107,9 @@ static void define_vectors(Builder *builder) {
     for (int i = 0; i < kernel->facts->arrays.count; i++) {
         const Array *array = kernel->facts->arrays.items[i];
         if (!array->is_image && array->element.lanes % 2 == 0 && is_in_memory(kernel, array))
-            require_multiples(builder, &conditions, formula(builder->arena, "%s.address", array->name),
-                              array, NULL, type_size(array->element));
+            require_multiples(builder, &conditions,
+                              formula(builder->arena, "%s.address", array->name), array, NULL,
+                              type_size(array->element));
     }
     if (conditions.count) define(builder, "$VECTORS", "%f", all_of(builder, conditions));
 }
@@ -128,9 +131,10 @@ void define_skews(Builder *builder, const Formula *first_row) {
         const char *name = buffer->array->name;
         int64_t rows =
             buffer->stream ? buffer->stream->pattern.grid_axis[0] == 0 : buffer->footprint[0].scale;
-        const Formula *start = formula(
-            builder->arena, "%s.address + %f * %d + %f * %l * (%s.pitch0 & 3)", name,
-            mover.shifts ? head : first_row, mover.bytes, mover.shifts ? first_row : head, rows, name);
+        const Formula *start =
+            formula(builder->arena, "%s.address + %f * %d + %f * %l * (%s.pitch0 & 3)", name,
+                    mover.shifts ? head : first_row, mover.bytes, mover.shifts ? first_row : head,
+                    rows, name);
         define(builder, own_name(builder, buffer->label, buffer->stream ? "skew" : "_skew"),
                "$ALIGNMENT == 1 && %s %% 4 == 0 ? (%f & 3) + 4 * (%s.pitch0 & %d) : -1",
                mover.shifts ? "$ROWS" : "$RUN", start, name, rows || !buffer->stream ? 3 : 0);
@@ -145,7 +149,8 @@ void define_staging(Builder *builder, const Formula *runs) {
             bytes += type_size(kernel->buffers.items[i]->array->element);
     if (!bytes) return;
     let(builder, "$staged", "$GROUP * $ROWS * $RUN * %f * %d", runs, bytes);
-    define(builder, "$STAGED", "$ALIGNMENT == 1 && %f && $groups < $limit && $staged <= $local_memory / 2",
+    define(builder, "$STAGED",
+           "$ALIGNMENT == 1 && %f && $groups < $limit && $staged <= $local_memory / 2",
            size_if_specialized(builder, 1, 0));
     define(builder, "$EXCHANGE", "$STAGED * $staged");
 }

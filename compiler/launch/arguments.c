@@ -37,15 +37,16 @@ const char *pass_scratch(Builder *builder, const char *label, const char *word, 
 Formulas array_fields(const Builder *builder, const Array *array, const char *field) {
     Formulas fields = {0};
     for (int axis = 0; axis < array->rank; axis++)
-        APPEND(builder->arena, fields, formula(builder->arena, "%s.%s%d", array->name, field, axis));
+        APPEND(builder->arena, fields,
+               formula(builder->arena, "%s.%s%d", array->name, field, axis));
     return fields;
 }
 
 const char *pass_start(Builder *builder, const Array *array) {
     const char *data = pass_named(builder, array->label, "data", "global u8 *", array->name);
-    return format(builder->arena, "%s + %s", data,
-                  pass_numbers(builder, array->label, "layout",
-                               list_of(builder, "%s.offset", array->name)));
+    return format(
+        builder->arena, "%s + %s", data,
+        pass_numbers(builder, array->label, "layout", list_of(builder, "%s.offset", array->name)));
 }
 
 const char *pass_view(Builder *builder, const Array *array, bool gathered) {
@@ -60,13 +61,16 @@ const char *pass_view(Builder *builder, const Array *array, bool gathered) {
         APPEND(arena, shape_lanes, has_extent ? format(arena, "%sshape.s%d", label, axis) : "0");
         if (axis + 1 == MAX_RANK) break;
         if (array->rank > 1)
-            APPEND(arena, layout, formula(arena, has_pitch ? "%s.pitch%d" : "0", array->name, axis));
-        APPEND(arena, pitch_lanes, has_pitch ? format(arena, "%slayout.s%d", label, axis + 1) : "0");
+            APPEND(arena, layout,
+                   formula(arena, has_pitch ? "%s.pitch%d" : "0", array->name, axis));
+        APPEND(arena, pitch_lanes,
+               has_pitch ? format(arena, "%slayout.s%d", label, axis + 1) : "0");
     }
     if (!array->is_image) {
         /* An array that is read anywhere shares no byte with an output. */
-        const char *data = pass_named(builder, label, "data",
-                                      gathered ? "global u8 *UNALIASED " : "global u8 *", array->name);
+        const char *data =
+            pass_named(builder, label, "data", gathered ? "global u8 *UNALIASED " : "global u8 *",
+                       array->name);
         start = format(arena, array->rank > 1 ? "%s + %s.s0" : "%s + %s", data,
                        pass_numbers(builder, label, "layout", layout));
     }

@@ -64,17 +64,18 @@ static const char *bind_integers(Builder *builder, BinningPlan *plan) {
     Arena *arena = builder->arena;
     const char *label = plan->binning->label, *bins = own_name(builder, label, "bins"),
                *width = own_name(builder, label, "width");
-    const Formula *each = let(builder, own_name(builder, label, "step"),
-                              "%s >= 1 << 32 || %s %% %s ? 0 : %s / %s", width, width, bins, width, bins);
+    const Formula *each =
+        let(builder, own_name(builder, label, "step"), "%s >= 1 << 32 || %s %% %s ? 0 : %s / %s",
+            width, width, bins, width, bins);
     plan->method = define(builder, own_name(builder, label, "method"),
                           "%s >= 1 << 32 ? 2 : !%f || %f != power(%f)", width, each, each, each);
     Range room = scalar_range(plan->binning->sample.scalar);
     define(builder, own_name(builder, label, "complete"), "$%sfirst == %f && $%slast == %f", label,
            wide_formula(arena, room.low), label, wide_formula(arena, room.high));
     define(builder, own_name(builder, label, "displaced"), "$%slow != 0", label);
-    const char *range = pass_numbers(
-        builder, label, "range",
-        list_of(builder, "$%sfirst, $%slast, $%slow, %s", label, label, label, width));
+    const char *range =
+        pass_numbers(builder, label, "range",
+                     list_of(builder, "$%sfirst, $%slast, $%slow, %s", label, label, label, width));
     const char *ratio = pass_numbers(
         builder, label, "ratio",
         list_of(builder, "%s, %f == 1 ? %s / %s : 0, %f ? fraction(%s, %s) : 0, max(%f, 1)", bins,

@@ -32,7 +32,8 @@ static void resolve(Builder *builder, const Formula *node) {
                        builder->checks->op->name, name);
 }
 
-const Formula *add_step(Builder *builder, kspec_action action, const char *name, Formulas formulas) {
+const Formula *add_step(Builder *builder, kspec_action action, const char *name,
+                        Formulas formulas) {
     Arena *arena = builder->arena;
     Checks *checks = builder->open_checks;
     for (int i = 0; i < formulas.count; i++) resolve(builder, formulas.items[i]);
@@ -52,7 +53,8 @@ const Formula *add_step(Builder *builder, kspec_action action, const char *name,
     Formulas formulas = formula_list(builder->arena, pattern, holes);                              \
     va_end(holes)
 
-const Formula *step(Builder *builder, kspec_action action, const char *name, const char *pattern, ...) {
+const Formula *step(Builder *builder, kspec_action action, const char *name, const char *pattern,
+                    ...) {
     PARSE_HOLES(formulas);
     return add_step(builder, action, name, formulas);
 }

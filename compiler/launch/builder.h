@@ -23,7 +23,8 @@ typedef struct Builder {
 
 /* Patterns are those of `formula`. These return the step's name, as a formula. */
 const Formula *add_step(Builder *builder, kspec_action action, const char *name, Formulas formulas);
-const Formula *step(Builder *builder, kspec_action action, const char *name, const char *pattern, ...);
+const Formula *step(Builder *builder, kspec_action action, const char *name, const char *pattern,
+                    ...);
 const Formula *let(Builder *builder, const char *name, const char *pattern, ...);
 const Formula *define(Builder *builder, const char *name, const char *pattern, ...);
 

@@ -33,7 +33,8 @@ const Formula *group_for_tables(const Builder *builder, const Formula *group) {
         if (sink->kind == SINK_TABLE && is_compensated(sink))
             return formula(builder->arena, "min(%f, %f <= %d ? %d : $group_limit)", group,
                            result_cells(builder, sink->array),
-                           (GPU_COPIED_BYTES / GPU_COPIES - 64) / cell_bytes(sink) / count_tables(kernel),
+                           (GPU_COPIED_BYTES / GPU_COPIES - 64) / cell_bytes(sink) /
+                               count_tables(kernel),
                            GPU_COPIES);
     }
     return group;
@@ -48,7 +49,8 @@ static const Formula *count_cells(Builder *builder, const Sink *sink) {
     const Formula *cells = let(builder, name, "%f", result_cells(builder, array));
     if (sink->kind == SINK_TABLE)
         step(builder, KSPEC_REQUIRE,
-             format(builder->arena, "the table '%s' has {} cells, past the limit of 2^31", array->name),
+             format(builder->arena, "the table '%s' has {} cells, past the limit of 2^31",
+                    array->name),
              "%f <= 1 << 31, %f", cells, cells);
     return cells;
 }
@@ -87,22 +89,25 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     const Formula *fit = plan->fit = let(builder, own_name(builder, label, "fit"),
                                          "max(%f / %d - ($cpu ? 16 : 4), 2)", bytes, size);
     const Formula *most = formula(arena, "%f * %d", fit, MAX_SLICES),
-                  *sliced = formula(arena, sink->other_sweep ? "%f <= %f ? 1 : 2" : "2", cells, most),
+                  *sliced =
+                      formula(arena, sink->other_sweep ? "%f <= %f ? 1 : 2" : "2", cells, most),
                   *wanted = formula(arena, "power(2 * max(%f, 16) - 1)", cells), *fed = cells;
     if (sink->slab) {
         plan->by_slabs = measure_slabs(builder, sink, cells, most);
         sliced = formula(arena, "$by_slabs ? 1 : %f", sliced);
-        wanted = formula(arena, "%s && $by_slabs ? max(%f, 16) : %f", form, room_for_slabs(builder), wanted);
+        wanted = formula(arena, "%s && $by_slabs ? max(%f, 16) : %f", form, room_for_slabs(builder),
+                         wanted);
         fed = formula(arena, "$by_slabs ? min(%f, $layers * $layer) : %f", cells, cells);
     }
     plan->form = define(builder, form, "%f <= %f ? 0 : %f", cells, fit, sliced);
     plan->room = define(builder, own_name(builder, label, "room"), "%s == 2 ? %f / 2 : min(%f, %f)",
                         form, fit, fit, wanted);
-    plan->copies = define(builder, own_name(builder, label, "copies"),
-                          "%s == 2 ? 1 : max(min($cpu ? 8 : %d, power(min(%f, $cpu ? %d : %d) / (%d * "
-                          "(%f + ($cpu ? 16 : 4))))), 1)",
-                          form, GPU_COPIES, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, plan->room);
+    plan->copies =
+        define(builder, own_name(builder, label, "copies"),
+               "%s == 2 ? 1 : max(min($cpu ? 8 : %d, power(min(%f, $cpu ? %d : %d) / (%d * "
+               "(%f + ($cpu ? 16 : 4))))), 1)",
+               form, GPU_COPIES, bytes, CPU_COPIED_BYTES, GPU_COPIED_BYTES, size, plan->room);
     if (sink->other_sweep)
-        plan->slices = let(builder, own_name(builder, label, "slices"), "%s == 1 ? cover(%f, %f) : 0",
-                           form, fed, plan->room);
+        plan->slices = let(builder, own_name(builder, label, "slices"),
+                           "%s == 1 ? cover(%f, %f) : 0", form, fed, plan->room);
 }

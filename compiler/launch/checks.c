@@ -19,14 +19,16 @@ static void name_values(Builder *builder, const Op *op) {
         step(builder, KSPEC_SIZE, size->name, "%s.shape%d",
              op->parameters.items[size->parameter].array->name, size->axis);
     }
-    for (int i = 0; i < op->requirements.count; i++) check_requirement(builder, op->requirements.items[i]);
+    for (int i = 0; i < op->requirements.count; i++)
+        check_requirement(builder, op->requirements.items[i]);
     for (int i = 0; i < op->derived.count; i++) {
         Variable *variable = op->derived.items[i];
         if (!is_launch_integer(variable)) continue;
         const Formula *name = spec_formula(arena, variable_node(arena, variable, variable->span));
         Range room = scalar_range(variable->type.scalar);
         step(builder, KSPEC_REQUIRE,
-             format(arena, "'%s' is {}, which does not fit %s", variable->name, scalar_name(variable->type.scalar)),
+             format(arena, "'%s' is {}, which does not fit %s", variable->name,
+                    scalar_name(variable->type.scalar)),
              "%f >= %f && %f <= %f, %f", name, wide_formula(arena, room.low), name,
              wide_formula(arena, room.high), name);
     }
@@ -42,10 +44,13 @@ static void check_shape(Builder *builder, const Array *array) {
 static const Formula *name_bound(Builder *builder, const Expression *bound, int pass, int axis) {
     Arena *arena = builder->arena;
     const Formula *value = spec_formula(arena, bound);
-    if (is_constant(bound) || (bound->variable && bound->variable->kind == VARIABLE_SIZE)) return value;
-    const Formula *name = let(builder, format(arena, "$pass%daxis%d", pass + 1, axis), "max(%f, 0)", value);
+    if (is_constant(bound) || (bound->variable && bound->variable->kind == VARIABLE_SIZE))
+        return value;
+    const Formula *name =
+        let(builder, format(arena, "$pass%daxis%d", pass + 1, axis), "max(%f, 0)", value);
     step(builder, KSPEC_REQUIRE,
-         format(arena, "the grid's bound %s is {}, past the limit of 2^%d", formula_text(arena, value), SIZE_BITS),
+         format(arena, "the grid's bound %s is {}, past the limit of 2^%d",
+                formula_text(arena, value), SIZE_BITS),
          "%f <= 1 << %d, %f", name, SIZE_BITS, name);
     return name;
 }
@@ -83,7 +88,8 @@ static uint64_t permitted_aliases(const Op *op, const Facts *only, const Array *
         return 0;
     for (int i = 0; i < op->parameters.count; i++) {
         const Array *input = op->parameters.items[i].array;
-        if (input && input->role == ROLE_IN && !input->is_image && meet_only_at_own_point(only, output, input))
+        if (input && input->role == ROLE_IN && !input->is_image &&
+            meet_only_at_own_point(only, output, input))
             bits |= (uint64_t)1 << i;
     }
     return bits;
@@ -116,8 +122,9 @@ static void list_parameters(Arena *arena, Checks *checks) {
     for (int i = 0; i < op->parameters.count; i++) {
         const Variable *scalar = op->parameters.items[i].scalar;
         APPEND(arena, checks->listed,
-               scalar ? ((Listed){.name = scalar->name, .role = KSPEC_SCALAR, .element = scalar->type})
-                      : list_array(op, only, read, op->parameters.items[i].array));
+               scalar
+                   ? ((Listed){.name = scalar->name, .role = KSPEC_SCALAR, .element = scalar->type})
+                   : list_array(op, only, read, op->parameters.items[i].array));
     }
     for (int i = 0; i < op->arrays.count; i++)
         if (op->arrays.items[i]->role == ROLE_TEMP)
@@ -131,10 +138,12 @@ Checks *plan_checks(Arena *arena, const Op *op) {
     Builder builder = {arena, checks, checks, .steps = &checks->steps};
     list_parameters(arena, checks);
     name_values(&builder, op);
-    for (int i = 0; i < op->binnings.count; i++) check_binning_at_launch(&builder, op->binnings.items[i]);
+    for (int i = 0; i < op->binnings.count; i++)
+        check_binning_at_launch(&builder, op->binnings.items[i]);
     for (int i = 0; i < op->arrays.count; i++) check_shape(&builder, op->arrays.items[i]);
     for (int i = 0; i < op->passes.count; i++)
         for (int axis = 0; axis < op->passes.items[i]->rank; axis++)
-            checks->bounds[i][axis] = name_bound(&builder, op->passes.items[i]->bounds[axis], i, axis);
+            checks->bounds[i][axis] =
+                name_bound(&builder, op->passes.items[i]->bounds[axis], i, axis);
     return checks;
 }

@@ -7,7 +7,8 @@ const char *sweep_name(const Builder *builder, int sweep, const char *word) {
 }
 
 const char *name_in(const Cutter *cutter, const char *word) {
-    return sweep_name(cutter->builder, (int)(cutter->sweep - cutter->builder->kernel->sweeps.items), word);
+    return sweep_name(cutter->builder, (int)(cutter->sweep - cutter->builder->kernel->sweeps.items),
+                      word);
 }
 
 static const Formula *length_of(Arena *arena, Box box, int axis) {
@@ -29,7 +30,8 @@ Cut cut_chunks(const Cutter *cutter) {
         let(builder, name_in(cutter, "share"), "cover(%f, %f * $GROUP * %f) * $GROUP * %f", runs,
             cutter->limit, cutter->runs, cutter->runs);
     if (restarts_each_row(builder->kernel)) {
-        const Formula *row = let(builder, name_in(cutter, "row"), "max(cover(%f, $RUN), 1)", columns);
+        const Formula *row =
+            let(builder, name_in(cutter, "row"), "max(cover(%f, $RUN), 1)", columns);
         share = let(builder, share->text, "%f < %f ? %f : cover(%f, %f) * %f", share, row, share,
                     share, row, row);
     }
@@ -51,19 +53,22 @@ Cut cut_tiles(const Cutter *cutter, Box box) {
     int rank = builder->kernel->pass->rank;
     Formulas outer = {0};
     for (int axis = 0; axis < rank - 1; axis++) APPEND(arena, outer, length_of(arena, box, axis));
-    const Formula *bands = let(builder, name_in(cutter, "bands"), "%f / $ROWS", product_of(arena, outer));
+    const Formula *bands =
+        let(builder, name_in(cutter, "bands"), "%f / $ROWS", product_of(arena, outer));
     const Formula *across =
         let(builder, name_in(cutter, "across"), "cover(%f - $head, $RUN * %f)",
             rank ? box.high.items[rank - 1] : number_formula(arena, 1), cutter->runs);
     int64_t given = builder->kernel->pass->layouts[FAMILY_GPU].group_columns;
-    const Formula *shared = sliced && sliced->slab
-                                ? formula(arena, "%f / max($by_slabs * $%sslices, 1)", bands, sliced->label)
-                                : bands;
+    const Formula *shared =
+        sliced && sliced->slab
+            ? formula(arena, "%f / max($by_slabs * $%sslices, 1)", bands, sliced->label)
+            : bands;
     const Formula *side =
-        given ? let(builder, name_in(cutter, "side"), "%f > 1 ? min(%l, $GROUP) : $GROUP", bands, given)
+        given ? let(builder, name_in(cutter, "side"), "%f > 1 ? min(%l, $GROUP) : $GROUP", bands,
+                    given)
               : let(builder, name_in(cutter, "side"),
-                    "min($GROUP, max(min(power(2 * %f - 1), %s), cover($GROUP, max(%f, 1))))", across,
-                    widest_side(builder->kernel), shared);
+                    "min($GROUP, max(min(power(2 * %f - 1), %s), cover($GROUP, max(%f, 1))))",
+                    across, widest_side(builder->kernel), shared);
     const Formula *tiles = let(builder, name_in(cutter, "tiles"), "cover(%f, %f)", across, side);
     const Formula *boundary = let(builder, name_in(cutter, "boundary"), "$points - %f * $ROWS * %f",
                                   bands, length_of(arena, box, rank - 1));
@@ -94,20 +99,25 @@ Cut cut_panels(const Cutter *cutter) {
     for (int i = 0; i < builder->bounds.count - 1; i++)
         APPEND(arena, parts[i >= sweep->stack_axes], builder->bounds.items[sweep->order[i]]);
     const Formula *stacks = product_of(arena, parts[0]), *columns = last_extent(builder);
-    const Formula *stack = let(builder, name_in(cutter, "stack"), "%f", product_of(arena, parts[1]));
-    const Formula *side = let(builder, name_in(cutter, "side"),
-                              sweep->scans ? "$GROUP" : "min($GROUP, power(2 * cover(%f, $RUN) - 1))", columns);
-    const Formula *tiles = let(builder, name_in(cutter, "tiles"), "cover(%f, %f * $RUN)", columns, side);
-    const Formula *rows = let(builder, name_in(cutter, "step"), "$GROUP / %f * %f", side, cutter->runs);
+    const Formula *stack =
+        let(builder, name_in(cutter, "stack"), "%f", product_of(arena, parts[1]));
+    const Formula *side =
+        let(builder, name_in(cutter, "side"),
+            sweep->scans ? "$GROUP" : "min($GROUP, power(2 * cover(%f, $RUN) - 1))", columns);
+    const Formula *tiles =
+        let(builder, name_in(cutter, "tiles"), "cover(%f, %f * $RUN)", columns, side);
+    const Formula *rows =
+        let(builder, name_in(cutter, "step"), "$GROUP / %f * %f", side, cutter->runs);
     const Formula *wanted = formula(arena, "%f / (%f * %f)", cutter->limit, tiles, stacks);
     /* Each panel of a scan adds up the totals of those above it, and a single one needs none. */
     if (sweep->scans)
         wanted = formula(arena, "min(%f, $cpu ? $units / (%f * %f) : %d)", wanted, tiles, stacks,
                          MOST_SCAN_LEVELS);
-    const Formula *height = let(builder, name_in(cutter, "height"), "cover(%f, max(%f, 1) * %f) * %f",
-                                stack, wanted, rows, rows);
+    const Formula *height = let(builder, name_in(cutter, "height"),
+                                "cover(%f, max(%f, 1) * %f) * %f", stack, wanted, rows, rows);
     const Formula *levels = let(builder, name_in(cutter, "levels"), "cover(%f, %f)", stack, height);
-    const Formula *panels = let(builder, name_in(cutter, "panels"), "%f * %f * %f", tiles, levels, stacks);
+    const Formula *panels =
+        let(builder, name_in(cutter, "panels"), "%f * %f * %f", tiles, levels, stacks);
     return (Cut){list_of(builder, "%f, %f, %f, %f", side, stack, height, panels),
                  panel_steps(builder, sweep), formula(arena, "min(%f, %f)", panels, cutter->limit)};
 }
@@ -118,22 +128,29 @@ Cut cut_rows(const Cutter *cutter) {
     Builder *builder = cutter->builder;
     Arena *arena = builder->arena;
     const Kernel *kernel = builder->kernel;
-    const Formula *limit = cutter->limit, *columns = formula(arena, "max(%f, 1)", last_extent(builder)),
-                  *rows = product_of(arena, (Formulas){builder->extents.items, kernel->pass->rank - 1});
-    const Formula *side = let(builder, name_in(cutter, "side"),
-                              "min($GROUP, power(2 * cover(%f, $RUN * %f) - 1))", columns, cutter->runs);
-    const Formula *bands = let(builder, name_in(cutter, "bands"), "cover(%f, $GROUP / %f)", rows, side);
+    const Formula *limit = cutter->limit,
+                  *columns = formula(arena, "max(%f, 1)", last_extent(builder)),
+                  *rows =
+                      product_of(arena, (Formulas){builder->extents.items, kernel->pass->rank - 1});
+    const Formula *side =
+        let(builder, name_in(cutter, "side"), "min($GROUP, power(2 * cover(%f, $RUN * %f) - 1))",
+            columns, cutter->runs);
+    const Formula *bands =
+        let(builder, name_in(cutter, "bands"), "cover(%f, $GROUP / %f)", rows, side);
     const Formula *wanted = formula(arena, "cover(%f, %f)", limit, bands),
                   *stride = formula(arena, "%f * $RUN * %f", side, cutter->runs);
     if (fuses_rows(kernel)) wanted = formula(arena, "%f >= $units ? 1 : %f", bands, wanted);
-    const Formula *length = let(builder, name_in(cutter, "length"), "cover(%f, max(%f, 1) * %f) * %f",
-                                columns, wanted, stride, stride);
-    const Formula *pieces = let(builder, name_in(cutter, "tiles"), "cover(%f, %f)", columns, length);
+    const Formula *length = let(builder, name_in(cutter, "length"),
+                                "cover(%f, max(%f, 1) * %f) * %f", columns, wanted, stride, stride);
+    const Formula *pieces =
+        let(builder, name_in(cutter, "tiles"), "cover(%f, %f)", columns, length);
     const Formula *turns = let(builder, name_in(cutter, "turns"), "%f * %f", bands, pieces);
     if (fuses_rows(kernel)) builder->plan->pieces = pieces;
     if (!has_sink(kernel, ~(1U << SINK_ROWS)) && !kernel->pass->layouts[FAMILY_GPU].groups)
         limit = formula(arena, "$cpu ? %f : %d", limit, MOST_GROUPS);
-    const Formula *share = let(builder, name_in(cutter, "share"), "cover(%f, max(%f, 1))", turns, limit);
+    const Formula *share =
+        let(builder, name_in(cutter, "share"), "cover(%f, max(%f, 1))", turns, limit);
     return (Cut){list_of(builder, "%f, %f, %f, 0", pieces, length, share),
-                 list_of(builder, "%f, %f, 0", rows, turns), formula(arena, "cover(%f, %f)", turns, share)};
+                 list_of(builder, "%f, %f, 0", rows, turns),
+                 formula(arena, "cover(%f, %f)", turns, share)};
 }

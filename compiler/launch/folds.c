@@ -17,7 +17,8 @@ static Cells find_cells(const Builder *builder, const Sink *sink) {
     int rank = builder->bounds.count;
     Cells cells = {.offset = formula(arena, "%s.offset", array->name)};
     for (int i = 0; i < rank && sink->kind != SINK_WHOLE; i++) {
-        int grid_axis = i < rank - 1 ? builder->kernel->sweeps.items[sink->sweep].order[i] : i, axis = 0;
+        int grid_axis = i < rank - 1 ? builder->kernel->sweeps.items[sink->sweep].order[i] : i,
+            axis = 0;
         while (axis < array->rank && sink->pattern.grid_axis[axis] != grid_axis) axis++;
         if (axis < array->rank) {
             APPEND(arena, cells.shape, builder->bounds.items[grid_axis]);
@@ -49,30 +50,35 @@ void bind_fold(Builder *builder, const Sink *sink, SinkPlan *plan) {
     Arena *arena = builder->arena;
     const char *label = sink->label;
     Cells cells = find_cells(builder, sink);
-    const Formula *count = let(builder, own_name(builder, label, "cells"), "%f", product_of(arena, cells.shape)),
+    const Formula *count = let(builder, own_name(builder, label, "cells"), "%f",
+                               product_of(arena, cells.shape)),
                   *depth = name_depth(builder, sink, &cells);
     /* Deep cells are shared among work-items; shallow ones are merged many at a time. */
     const Formula *together =
         let(builder, own_name(builder, label, "together"),
-            "power(max($GROUP / cover(%f + 1, 8), min($GROUP, cover(%f, $units * 4))) + !%f)", depth,
-            count, count);
+            "power(max($GROUP / cover(%f + 1, 8), min($GROUP, cover(%f, $units * 4))) + !%f)",
+            depth, count, count);
 
-    const char *data = pass_named(builder, sink->array->label, "data", "global u8 *", sink->array->name);
-    const char *offset = pass_numbers(builder, label, "offset", list_of(builder, "%f", cells.offset)),
+    const char *data =
+        pass_named(builder, sink->array->label, "data", "global u8 *", sink->array->name);
+    const char *offset =
+                   pass_numbers(builder, label, "offset", list_of(builder, "%f", cells.offset)),
                *shape = "1, 0";
     if (cells.shape.count) {
         shape = pass_numbers(builder, label, "extents", four(builder, cells.shape, 1));
         shape = format(arena, "%s, %s", shape,
                        pass_numbers(builder, label, "strides", four(builder, cells.strides, 0)));
     }
-    const char *partials =
-        pass_scratch(builder, label, "partials", "SELF_Value",
-                     list_of(builder, "%f > 1 ? %f * %f * %d : 0", depth, count, depth, partial_bytes(sink)));
-    const Formula *distance = sink->kind == SINK_COLUMNS ? builder->bounds.items[builder->bounds.count - 1]
-                                                         : number_formula(arena, 1);
+    const char *partials = pass_scratch(
+        builder, label, "partials", "SELF_Value",
+        list_of(builder, "%f > 1 ? %f * %f * %d : 0", depth, count, depth, partial_bytes(sink)));
+    const Formula *distance = sink->kind == SINK_COLUMNS
+                                  ? builder->bounds.items[builder->bounds.count - 1]
+                                  : number_formula(arena, 1);
     const char *merging = pass_numbers(
         builder, label, "merging",
         list_of(builder, "%f, %f, %f, min(%f, power($GROUP))", count, depth, distance, together));
-    plan->initializer = format(arena, "{%s + %s, %s, %s, %s}", data, offset, shape, partials, merging);
+    plan->initializer =
+        format(arena, "{%s + %s, %s, %s, %s}", data, offset, shape, partials, merging);
     plan->merge_groups = formula(arena, "%f != 1 ? cover(%f, %f) : 0", depth, count, together);
 }

@@ -21,7 +21,8 @@ static const Formula *cpu_groups(const Builder *builder) {
     const Kernel *kernel = builder->kernel;
     return by_length(builder,
                      formula(builder->arena, "min($units * %d, cover($points, %l))",
-                             has_sink(kernel, TABLE_SINKS) ? 2 : 4, CPU_GRAIN / (kernel->measure.cost + 1) + 1),
+                             has_sink(kernel, TABLE_SINKS) ? 2 : 4,
+                             CPU_GRAIN / (kernel->measure.cost + 1) + 1),
                      "$units * 16");
 }
 
@@ -40,9 +41,11 @@ static const Formula *gpu_groups(const Builder *builder, const Sweep *sweep) {
                                                            : GPU_ITEMS_PER_UNIT * 4;
         return formula(arena, "$units * min(cover(%d, $GROUP), 32)", items);
     }
-    /* Each group ends by spilling into shared cells, so beyond eight to a unit they need more work. */
-    const Formula *wanted = formula(arena, "cover($points, $units * %f)",
-                                    by_length(builder, formula(arena, "$GROUP * %d", GPU_GRAIN), "1"));
+    /* Each group ends by spilling into shared cells, so beyond eight to a unit they need more work.
+     */
+    const Formula *wanted =
+        formula(arena, "cover($points, $units * %f)",
+                by_length(builder, formula(arena, "$GROUP * %d", GPU_GRAIN), "1"));
     return formula(arena, "$units * min(min(%d / $GROUP, 32), max(min(%f, 8), %f / 4))",
                    GPU_ITEMS_PER_UNIT, wanted, wanted);
 }
@@ -55,7 +58,8 @@ static const Formula *resident_groups(const Builder *builder, Family family, con
 
 /* The data may keep one slice's groups busier than the others. Many short ones even that out. A
  * CPU's traversals rely on one group for each slice that goes by slabs. */
-static const Formula *groups_for_slice(const Builder *builder, const Sink *sink, const Formula *all) {
+static const Formula *groups_for_slice(const Builder *builder, const Sink *sink,
+                                       const Formula *all) {
     Arena *arena = builder->arena;
     const Formula *slices = formula(arena, "max($%sslices, 1)", sink->label);
     const Formula *each = formula(arena, "max(max(%f / %f, 1), %s)", all, slices,
@@ -63,8 +67,8 @@ static const Formula *groups_for_slice(const Builder *builder, const Sink *sink,
                                       ? "1"
                                       : "!$cpu * min($points >> 18, $units * 16)");
     if (!sink->slab) return each;
-    return formula(arena, "$by_slabs ? ($cpu ? 1 : max(%f / %f, $points / (%f * %d) + 1)) : %f", all,
-                   slices, slices, 2 * SLICE_POINTS, each);
+    return formula(arena, "$by_slabs ? ($cpu ? 1 : max(%f / %f, $points / (%f * %d) + 1)) : %f",
+                   all, slices, slices, 2 * SLICE_POINTS, each);
 }
 
 /* A group counts in 32 bits, so no group may see 2^32 feeds. */
@@ -74,7 +78,8 @@ static const Formula *group_limit(const Builder *builder, const Sweep *sweep) {
     if (sweep->sliced) limit = groups_for_slice(builder, sweep->sliced, limit);
     for (int i = 0; i < builder->kernel->sinks.count; i++) {
         const Sink *sink = builder->kernel->sinks.items[i];
-        if (sink->kind == SINK_HISTOGRAM && sink->value.scalar == SCALAR_U32 && (!sweep->sliced || sweep->sliced == sink))
+        if (sink->kind == SINK_HISTOGRAM && sink->value.scalar == SCALAR_U32 &&
+            (!sweep->sliced || sweep->sliced == sink))
             limit = formula(builder->arena, "max(%f, cover($points, %l))", limit,
                             (1 << 30) / sink->reduction->feeds);
     }
@@ -88,22 +93,28 @@ static Geometry follow_leader(const Cutter *cutter, Geometry geometry) {
     const char *name = name_in(cutter, "groups");
     geometry.runs = cutter->runs;
     if (cutter->sweep->traversals[FAMILY_GPU] == TRAVERSAL_PANELS) {
-        geometry.groups = let(builder, name, "%s > 1 ? %f : 0",
-                              sweep_name(builder, cutter->sweep->leader, "levels"), geometry.groups);
+        geometry.groups =
+            let(builder, name, "%s > 1 ? %f : 0",
+                sweep_name(builder, cutter->sweep->leader, "levels"), geometry.groups);
         return geometry;
     }
-    geometry.cut = list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
+    geometry.cut =
+        list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
     geometry.groups = let(builder, name,
-                          restarts_each_row(builder->kernel) ? "$share %% $row ? $groups - 1 : 0" : "$groups - 1");
+                          restarts_each_row(builder->kernel) ? "$share %% $row ? $groups - 1 : 0"
+                                                             : "$groups - 1");
     return geometry;
 }
 
 /* The main sweep has nothing to do if its only sink went to a sweep of slices. */
-static const Formula *guarded_groups(const Builder *builder, const Sweep *sweep, const Formula *groups) {
+static const Formula *guarded_groups(const Builder *builder, const Sweep *sweep,
+                                     const Formula *groups) {
     const Kernel *kernel = builder->kernel;
-    if (sweep->sliced) return formula(builder->arena, "%f * $%sslices", groups, sweep->sliced->label);
+    if (sweep->sliced)
+        return formula(builder->arena, "%f * $%sslices", groups, sweep->sliced->label);
     const Sink *only = kernel->sinks.count == 1 ? kernel->sinks.items[0] : NULL;
-    if (!only || !is_table(only) || !only->other_sweep || kernel->facts->written != set_of(only->array))
+    if (!only || !is_table(only) || !only->other_sweep ||
+        kernel->facts->written != set_of(only->array))
         return groups;
     return formula(builder->arena, "$%sslices ? 0 : %f", only->label, groups);
 }
@@ -122,7 +133,8 @@ static const Formula *runs_in_step(const Cutter *cutter) {
 
 static Formulas for_families(Arena *arena, Formulas gpu, Formulas cpu) {
     Formulas both = {0};
-    for (int i = 0; i < gpu.count; i++) APPEND(arena, both, by_family(arena, gpu.items[i], cpu.items[i]));
+    for (int i = 0; i < gpu.count; i++)
+        APPEND(arena, both, by_family(arena, gpu.items[i], cpu.items[i]));
     return both;
 }
 
@@ -141,16 +153,19 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
                                               : cut_chunks(&cutter);
     Cut gpu = tiles ? cut_tiles(&cutter, box) : cpu;
     if (tiles && !index && box.low.count) define_skews(builder, box.low.items[0]);
-    const Formula *groups = traversal == TRAVERSAL_ROWS
-                                ? cpu.groups
-                                : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups));
-    Geometry geometry = {cutter.runs,
-                         let(builder, name_in(&cutter, "groups"), "%f", guarded_groups(builder, sweep, groups)),
-                         four(builder, box.low, 0),
-                         four(builder, box.high, 1),
-                         for_families(arena, gpu.values, cpu.values),
-                         for_families(arena, gpu.steps, cpu.steps)};
+    const Formula *groups =
+        traversal == TRAVERSAL_ROWS
+            ? cpu.groups
+            : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups));
+    Geometry geometry = {
+        cutter.runs,
+        let(builder, name_in(&cutter, "groups"), "%f", guarded_groups(builder, sweep, groups)),
+        four(builder, box.low, 0),
+        four(builder, box.high, 1),
+        for_families(arena, gpu.values, cpu.values),
+        for_families(arena, gpu.steps, cpu.steps)};
     APPEND(arena, geometry.steps,
-           sweep->sliced ? formula(arena, "$%sslices", sweep->sliced->label) : number_formula(arena, 1));
+           sweep->sliced ? formula(arena, "$%sslices", sweep->sliced->label)
+                         : number_formula(arena, 1));
     return geometry;
 }

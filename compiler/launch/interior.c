@@ -28,18 +28,21 @@ static void keep_inside(const Builder *builder, int place, int axis, int grid_ax
     const Buffer *window = builder->kernel->buffers.items[place];
     const Array *array = window->array;
     Offsets read = window->footprint[axis], loaded = loaded_offsets(window, axis);
-    const Formula *room = formula(arena, "%s.shape%d - ($cpu ? %l : %l)", array->name, axis, read.high, loaded.high),
+    const Formula *room = formula(arena, "%s.shape%d - ($cpu ? %l : %l)", array->name, axis,
+                                  read.high, loaded.high),
                   *back = builder->plan->stretches[place][axis][0],
                   *ahead = builder->plan->stretches[place][axis][1];
     if (!read.scale && grid_axis == builder->bounds.count - 1)
         *high = formula(arena, "%f > 0 ? %f : 0", room, *high);
     if (read.grid_axis != grid_axis) return;
     if (window->transposed && moves_in_words(window) && axis == array->rank - 1 && !back)
-        back = ahead = formula(arena, "($ALIGNMENT == 4) * cover(16, %d)", type_size(array->element));
+        back = ahead =
+            formula(arena, "($ALIGNMENT == 4) * cover(16, %d)", type_size(array->element));
     const Formula *first = formula(arena, "$cpu ? %l : %l", margin(read), margin(loaded));
     if (back) {
         room = formula(arena, read.stretch.low ? "$trusted * (%f - %f)" : "%f - %f", room, ahead);
-        first = formula(arena, "cover(%f - ($cpu ? %l : %l), %l)", back, read.low, loaded.low, read.scale);
+        first = formula(arena, "cover(%f - ($cpu ? %l : %l), %l)", back, read.low, loaded.low,
+                        read.scale);
     }
     if (!is_number(first, 0)) add_formula_once(arena, lows, first);
     *high = formula(arena, "min(%f, cover(%f, %l))", *high, room, read.scale);
@@ -54,7 +57,8 @@ static Interval inner_bounds(const Builder *builder, int grid_axis) {
         for (int axis = 0; has_footprint(window) && axis < window->array->rank; axis++)
             keep_inside(builder, i, axis, grid_axis, &lows, &inner.high);
     }
-    for (int i = 0; i < lows.count; i++) inner.low = larger(builder->arena, inner.low, lows.items[i]);
+    for (int i = 0; i < lows.count; i++)
+        inner.low = larger(builder->arena, inner.low, lows.items[i]);
     if (!inner.low) inner.low = number_formula(builder->arena, 0);
     return inner;
 }
@@ -79,10 +83,12 @@ Box interior_box(const Cutter *cutter) {
         else if (block && (has_transposes(kernel) || kernel->block.even))
             low = formula(arena, "cover(%f, $ROWS) * $ROWS", low);
         if (!is_number(low, 0))
-            low = let(builder, name_in(cutter, format(arena, "low%d_", axis)), "min(%f, %f)", low, extent);
+            low = let(builder, name_in(cutter, format(arena, "low%d_", axis)), "min(%f, %f)", low,
+                      extent);
         if (high != extent) high = formula(arena, "max(%f, %f)", high, low);
         if (block) high = formula(arena, "%f - !$cpu * ((%f - %f) %% %s)", high, high, low, block);
-        if (high != extent) high = let(builder, name_in(cutter, format(arena, "high%d_", axis)), "%f", high);
+        if (high != extent)
+            high = let(builder, name_in(cutter, format(arena, "high%d_", axis)), "%f", high);
         APPEND(arena, box.low, low);
         APPEND(arena, box.high, high);
     }

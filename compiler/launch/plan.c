@@ -37,11 +37,13 @@ static void name_extents(Builder *builder) {
     }
     Formulas dense = {0};
     for (int i = 0; i < pass->streams.count; i++)
-        add_formula_once(arena, &dense, formula(arena, "%s.dense", pass->streams.items[i]->array->name));
+        add_formula_once(arena, &dense,
+                         formula(arena, "%s.dense", pass->streams.items[i]->array->name));
     builder->plan->flat = let(builder, "$flat", "%f", all_of(builder, dense));
     for (int axis = 0; axis < pass->rank; axis++) {
-        const Formula *extent = let(builder, format(arena, "$extent%d", axis), "$flat ? %s : %f",
-                                    axis == pass->rank - 1 ? "$points" : "1", builder->bounds.items[axis]);
+        const Formula *extent =
+            let(builder, format(arena, "$extent%d", axis), "$flat ? %s : %f",
+                axis == pass->rank - 1 ? "$points" : "1", builder->bounds.items[axis]);
         APPEND(arena, builder->extents, extent);
     }
 }
@@ -57,11 +59,13 @@ static void bind_inputs(Builder *builder) {
         const Array *array = facts->arrays.items[i];
         if (!is_in_memory(builder->kernel, array)) continue;
         if (array->is_image) {
-            const char *type = facts->written & set_of(array) ? "write_only image2d_t " : "read_only image2d_t ";
+            const char *type =
+                facts->written & set_of(array) ? "write_only image2d_t " : "read_only image2d_t ";
             const char *name = pass_named(builder, array->label, "image", type, array->name);
             APPEND(arena, builder->plan->images, ((Field){type, name, NULL}));
         }
-        add_field(builder, "View", array->label, pass_view(builder, array, facts->gathered & set_of(array)));
+        add_field(builder, "View", array->label,
+                  pass_view(builder, array, facts->gathered & set_of(array)));
     }
     for (int i = 0; i < facts->scalars.count; i++) {
         const Variable *variable = facts->scalars.items[i];
@@ -98,15 +102,18 @@ static void bind_sinks(Builder *builder) {
 static const Formula *select_sweep(Builder *builder, int index, const Geometry *geometry) {
     const Kernel *kernel = builder->kernel;
     const Sweep *sweep = &kernel->sweeps.items[index];
-    define(builder, "$TRAVERSAL", "$cpu ? %d : %d", sweep->traversals[FAMILY_CPU], sweep->traversals[FAMILY_GPU]);
+    define(builder, "$TRAVERSAL", "$cpu ? %d : %d", sweep->traversals[FAMILY_CPU],
+           sweep->traversals[FAMILY_GPU]);
     const Formula *runs = define(builder, "$RUNS", "%f", geometry->runs);
     if (has_traversal(kernel, TRAVERSAL_ROWS))
         define(builder, "$SIDE", "%s",
-               sweep->traversals[FAMILY_GPU] == TRAVERSAL_ROWS ? sweep_name(builder, index, "side") : "1");
+               sweep->traversals[FAMILY_GPU] == TRAVERSAL_ROWS ? sweep_name(builder, index, "side")
+                                                               : "1");
     if (kernel->sweeps.count > 1) define(builder, "$SWEEP", "%d", index);
     if (sink_with_slabs(kernel))
         define(builder, "$BY_SLABS", sweep->sliced && sweep->sliced->slab ? "$by_slabs" : "0");
-    if (has_sink(kernel, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN)) define(builder, "$TOTALS", "%d", sweep->totals);
+    if (has_sink(kernel, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN))
+        define(builder, "$TOTALS", "%d", sweep->totals);
     add_step(builder, KSPEC_ARGUMENT, "$low", geometry->low);
     add_step(builder, KSPEC_ARGUMENT, "$high", geometry->high);
     add_step(builder, KSPEC_ARGUMENT, "$cut", geometry->cut);
@@ -128,7 +135,8 @@ static const Formula *side_groups(const Builder *builder, Task task, int stage) 
     for (int i = 0; i < builder->kernel->sinks.count; i++) {
         const SinkPlan *plan = &builder->plan->sinks[i];
         if (task == TASK_PREPARE || builder->kernel->sinks.items[i]->stage == stage)
-            groups = larger(builder->arena, groups, task == TASK_PREPARE ? plan->prepare_groups : plan->merge_groups);
+            groups = larger(builder->arena, groups,
+                            task == TASK_PREPARE ? plan->prepare_groups : plan->merge_groups);
     }
     return groups;
 }
@@ -153,7 +161,8 @@ static void add_runs(Builder *builder, const Geometry *geometries) {
         for (int index = kernel->sweeps.count - 1; index >= 0; index--) {
             if (kernel->sweeps.count > 1) runs = select_sweep(builder, index, &geometries[index]);
             add_run(builder, (Run){TASK_VISIT, 0, index, runs},
-                    stage ? formula(builder->arena, "$tiles > 1 ? $groups : 0") : geometries[index].groups);
+                    stage ? formula(builder->arena, "$tiles > 1 ? $groups : 0")
+                          : geometries[index].groups);
         }
         add_run(builder, (Run){.task = TASK_MERGE}, side_groups(builder, TASK_MERGE, stage));
     }
@@ -181,9 +190,11 @@ static void plan_kernel(Builder *builder, const Formula *fused) {
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
         if (is_table(sink)) define_form(builder, sink, &plan->sinks[i]);
-        if (sink->kind == SINK_HISTOGRAM) plan->sinks[i].binning = bind_binning(builder, sink->array->binning);
+        if (sink->kind == SINK_HISTOGRAM)
+            plan->sinks[i].binning = bind_binning(builder, sink->array->binning);
     }
-    for (int i = 0; i < kernel->sweeps.count; i++) geometries[i] = lay_out_sweep(builder, i, geometries);
+    for (int i = 0; i < kernel->sweeps.count; i++)
+        geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
     define_staging(builder, geometries[0].runs);
     if (may_overflow_lines(kernel)) plan->applies = fits_line_buffer(builder);
@@ -193,11 +204,13 @@ static void plan_kernel(Builder *builder, const Formula *fused) {
 
 static unsigned needs_of(const Op *op, Schedule schedule) {
     bool uses_f64 = false, swaps_64_bits = false;
-    for (int i = 0; i < op->arrays.count; i++) uses_f64 |= op->arrays.items[i]->element.scalar == SCALAR_F64;
+    for (int i = 0; i < op->arrays.count; i++)
+        uses_f64 |= op->arrays.items[i]->element.scalar == SCALAR_F64;
     for (int i = 0; i < schedule.count; i++) {
         const Kernel *kernel = schedule.items[i];
         uses_f64 |= kernel->measure.uses_f64;
-        for (int k = 0; k < kernel->sinks.count; k++) swaps_64_bits |= needs_wide_atomics(kernel->sinks.items[k]);
+        for (int k = 0; k < kernel->sinks.count; k++)
+            swaps_64_bits |= needs_wide_atomics(kernel->sinks.items[k]);
     }
     return (uses_f64 ? KSPEC_NEEDS_F64 : 0) | (swaps_64_bits ? KSPEC_NEEDS_64_BIT_ATOMICS : 0);
 }
@@ -211,8 +224,10 @@ Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
         KernelPlan *own = NEW(arena, KernelPlan);
         *own = (KernelPlan){kernel, plan->steps.count,
                             .sinks = NEW_ARRAY(arena, SinkPlan, kernel->sinks.count)};
-        own->stretches = arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
-        plan_kernel(&(Builder){arena, checks, .steps = &plan->steps, .kernel = kernel, .plan = own}, fused);
+        own->stretches =
+            arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
+        plan_kernel(&(Builder){arena, checks, .steps = &plan->steps, .kernel = kernel, .plan = own},
+                    fused);
         own->end = plan->steps.count;
         if (!kernel->fused) fused = own->applies;
         APPEND(arena, plan->kernels, own);

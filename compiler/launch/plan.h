@@ -44,7 +44,8 @@ typedef struct BinningPlan {
 
 typedef struct SinkPlan {
     const Formula *prepare_groups, *merge_groups;
-    const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *depth, *once; /* tables */
+    const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *depth,
+        *once; /* tables */
     BinningPlan binning; /* histograms */
     const char *initializer;
 } SinkPlan;
@@ -52,7 +53,9 @@ typedef struct SinkPlan {
 typedef enum Task { TASK_PREPARE, TASK_VISIT, TASK_MERGE } Task;
 
 static inline const char *task_name(Task task) {
-    return task == TASK_PREPARE ? "prepare_results" : task == TASK_VISIT ? "visit_grid" : "merge_results";
+    return task == TASK_PREPARE ? "prepare_results"
+           : task == TASK_VISIT ? "visit_grid"
+                                : "merge_results";
 }
 
 typedef struct Run {

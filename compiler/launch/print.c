@@ -6,8 +6,9 @@ const char *step_text(Arena *arena, const Step *step) {
 }
 
 const char *action_name(kspec_action action) {
-    static const char *const names[] = {"END",     "SIZE",    "LET",    "SHAPE",    "REQUIRE", "EDGES",
-                                        "SCRATCH", "SECTION", "DEFINE", "ARGUMENT", "RUN"};
+    static const char *const names[] = {"END",     "SIZE",     "LET",     "SHAPE",
+                                        "REQUIRE", "EDGES",    "SCRATCH", "SECTION",
+                                        "DEFINE",  "ARGUMENT", "RUN"};
     return names[action];
 }
 

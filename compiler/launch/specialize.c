@@ -9,7 +9,8 @@ enum {
     MAX_STRETCH = 64 /* of a loaded window, in elements or rows */
 };
 
-static const char *stretch_name(const Builder *builder, const Buffer *window, int axis, bool ahead) {
+static const char *stretch_name(const Builder *builder, const Buffer *window, int axis,
+                                bool ahead) {
     return format(builder->arena, "$%s_%s%d", window->label, ahead ? "ahead" : "back", axis);
 }
 
@@ -23,10 +24,12 @@ static void measure_stretch(Builder *builder, int place, Formulas *conditions) {
         const Formula *length = number_formula(arena, offsets.high - offsets.low + 1),
                       **ends = builder->plan->stretches[place][axis];
         if (offsets.stretch.low) {
-            ends[0] = let(builder, format(arena, "%s_all", stretch_name(builder, window, axis, false)),
-                          "max(%l - %f, 0)", offsets.low, offsets.stretch.low);
-            ends[1] = let(builder, format(arena, "%s_all", stretch_name(builder, window, axis, true)),
-                          "max(%f - %l, 0)", offsets.stretch.high, offsets.high);
+            ends[0] =
+                let(builder, format(arena, "%s_all", stretch_name(builder, window, axis, false)),
+                    "max(%l - %f, 0)", offsets.low, offsets.stretch.low);
+            ends[1] =
+                let(builder, format(arena, "%s_all", stretch_name(builder, window, axis, true)),
+                    "max(%f - %l, 0)", offsets.stretch.high, offsets.high);
             length = formula(arena, "min(%f + %f + %f, 1 << 10)", ends[0], length, ends[1]);
         }
         if (axis + 1 < window->array->rank) APPEND(arena, rows, length);
@@ -82,8 +85,8 @@ static void define_constants(Builder *builder, Formulas conditions) {
                formula(arena, "abs(%f) <= %d", clamped_parameter(arena, parameters.items[i]),
                        LARGEST_VALUE));
     let(builder, "$work", "%l * %f", kernel->pass->measure.cost, kernel->facts->loops.repeats);
-    let(builder, "$specializable", "$points >= %d && $work <= %d && %f", LEAST_POINTS, UNROLLED_COST,
-        all_of(builder, conditions));
+    let(builder, "$specializable", "$points >= %d && $work <= %d && %f", LEAST_POINTS,
+        UNROLLED_COST, all_of(builder, conditions));
     builder->plan->specialized = define(builder, "$SPECIALIZED", "$specializable && $specialize");
     for (int i = 0; i < parameters.count; i++)
         define(builder, own_name(builder, parameters.items[i]->label, "constant"),
@@ -112,20 +115,25 @@ void specialize(Builder *builder) {
     }
 }
 
-/* A result must not change when a launch's values earn their variant, so a kernel that rounds by its
- * layout has that variant's from the start. It feeds a sink, so it has no staging or line buffer. */
-const Formula *if_specialized(const Builder *builder, const Formula *specialized, const Formula *otherwise) {
+/* A result must not change when a launch's values earn their variant, so a kernel that rounds by
+ * its layout has that variant's from the start. It feeds a sink, so it has no staging or line
+ * buffer. */
+const Formula *if_specialized(const Builder *builder, const Formula *specialized,
+                              const Formula *otherwise) {
     if (!is_specialized(builder->kernel)) return specialized;
     return formula(builder->arena, "%s ? %f : %f",
-                   rounds_by_layout(builder->kernel) ? "$specializable" : "$SPECIALIZED", specialized, otherwise);
+                   rounds_by_layout(builder->kernel) ? "$specializable" : "$SPECIALIZED",
+                   specialized, otherwise);
 }
 
 const Formula *size_if_specialized(const Builder *builder, int specialized, int otherwise) {
-    return if_specialized(builder, number_formula(builder->arena, specialized), number_formula(builder->arena, otherwise));
+    return if_specialized(builder, number_formula(builder->arena, specialized),
+                          number_formula(builder->arena, otherwise));
 }
 
 const Formula *affordable(const Builder *builder, int runs, int cost) {
     if (!is_specialized(builder->kernel) || runs == 1) return number_formula(builder->arena, runs);
-    return if_specialized(builder, formula(builder->arena, "min(%d, power(max(%d / ($work * $RUN), 1)))", runs, cost),
-                          number_formula(builder->arena, 1));
+    return if_specialized(
+        builder, formula(builder->arena, "min(%d, power(max(%d / ($work * $RUN), 1)))", runs, cost),
+        number_formula(builder->arena, 1));
 }

@@ -17,10 +17,11 @@ static const Formula *default_group(const Builder *builder) {
     if (fuses_rows(kernel))
         return formula(builder->arena, "min(max(%f / ($RUN * 8), %d), %d)", last_extent(builder),
                        LEAST_GROUP, DEFAULT_GROUP);
-    bool small = kernel->sinks.count
-                     ? has_sink(kernel, 1U << SINK_LIST) ||
-                           (!has_sink(kernel, TABLE_SINKS) && !walks_tiles(kernel) && kernel->pass->rank > 1)
-                     : kernel->block.rolls || (!kernel->locality.gathers && !has_transposes(kernel));
+    bool small =
+        kernel->sinks.count
+            ? has_sink(kernel, 1U << SINK_LIST) ||
+                  (!has_sink(kernel, TABLE_SINKS) && !walks_tiles(kernel) && kernel->pass->rank > 1)
+            : kernel->block.rolls || (!kernel->locality.gathers && !has_transposes(kernel));
     return number_formula(builder->arena, small ? DEFAULT_GROUP / 2 : DEFAULT_GROUP);
 }
 
@@ -28,7 +29,8 @@ static const Formula *default_group(const Builder *builder) {
  * arrays once for each of the few places that call it. */
 static int64_t largest_group(const Kernel *kernel) {
     enum { STACK_BYTES = 512 << 10 };
-    int64_t bytes = kernel->measure.private_bytes + kernel->block.given_bytes, group = LARGEST_GROUP;
+    int64_t bytes = kernel->measure.private_bytes + kernel->block.given_bytes,
+            group = LARGEST_GROUP;
     while (group > 1 && group * bytes > STACK_BYTES) group /= 2;
     return group;
 }
@@ -53,9 +55,11 @@ static void define_group(Builder *builder) {
     if (!wish && largest < DEFAULT_GROUP) group = formula(arena, "min(%f, %l)", group, largest);
     if (!wish) group = group_for_tables(builder, group);
     /* The exchange takes at most half of local memory, and leaves the rest to tables. */
-    if (gpu_bytes) group = formula(arena, "min(%f, power(max($local_memory / %d, 1)))", group, 2 * gpu_bytes);
+    if (gpu_bytes)
+        group = formula(arena, "min(%f, power(max($local_memory / %d, 1)))", group, 2 * gpu_bytes);
     bool halves = has_traversal(kernel, TRAVERSAL_PANELS) || has_traversal(kernel, TRAVERSAL_ROWS);
-    builder->plan->group = define(builder, "$GROUP", halves ? "$cpu ? 1 : power(%f)" : "$cpu ? 1 : %f", group);
+    builder->plan->group =
+        define(builder, "$GROUP", halves ? "$cpu ? 1 : power(%f)" : "$cpu ? 1 : %f", group);
     define(builder, "$EXCHANGE", gpu_bytes ? "$cpu ? %d : $GROUP * %d" : "0", cpu_bytes, gpu_bytes);
 }
 
@@ -77,11 +81,13 @@ static void define_narrow(Builder *builder) {
         for (int axis = 0; axis < array->rank && is_gathered(builder->kernel, array); axis++) {
             add_formula_once(arena, &lengths, formula(arena, "%s.shape%d", array->name, axis));
             if (axis + 1 < array->rank)
-                APPEND(arena, conditions, formula(arena, "%s.pitch%d < 1 << 31", array->name, axis));
+                APPEND(arena, conditions,
+                       formula(arena, "%s.pitch%d < 1 << 31", array->name, axis));
         }
     }
     for (int i = 0; i < lengths.count; i++)
-        APPEND(arena, conditions, formula(arena, "%f <= 1 << %d", lengths.items[i], SMALL_SIZE_BITS));
+        APPEND(arena, conditions,
+               formula(arena, "%f <= 1 << %d", lengths.items[i], SMALL_SIZE_BITS));
     builder->plan->narrow = define(builder, "$NARROW", "%f", all_of(builder, conditions));
 }
 
@@ -90,8 +96,10 @@ static void define_filled(Builder *builder) {
     Formulas conditions = {0};
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
-        for (int axis = 0; axis < array->rank && array->border && is_gathered(builder->kernel, array); axis++)
-            APPEND(builder->arena, conditions, formula(builder->arena, "%s.shape%d > 0", array->name, axis));
+        for (int axis = 0;
+             axis < array->rank && array->border && is_gathered(builder->kernel, array); axis++)
+            APPEND(builder->arena, conditions,
+                   formula(builder->arena, "%s.shape%d > 0", array->name, axis));
     }
     if (conditions.count) define(builder, "$FILLED", "%f", all_of(builder, conditions));
 }
@@ -101,12 +109,12 @@ static void define_filled(Builder *builder) {
 static const Formula *block_rows(const Builder *builder, int most) {
     enum { LARGE_GRID = 1 << 20, LEAST_BANDS = 32 };
     const Kernel *kernel = builder->kernel;
-    if (has_transposes(kernel))
-        return size_if_specialized(builder, kernel->block.rows, 1);
+    if (has_transposes(kernel)) return size_if_specialized(builder, kernel->block.rows, 1);
     const Formula *rows = affordable(builder, most, 4 * BLOCK_COST);
     if (kernel->block.rows == 1 || has_fixed_rows(kernel)) return rows;
-    return formula(builder->arena, "min(%f, $points < %d ? 2 : power(%f / %d + 1))", rows, LARGE_GRID,
-                   builder->extents.items[kernel->pass->rank - 2], LEAST_BANDS << kernel->block.rolls);
+    return formula(builder->arena, "min(%f, $points < %d ? 2 : power(%f / %d + 1))", rows,
+                   LARGE_GRID, builder->extents.items[kernel->pass->rank - 2],
+                   LEAST_BANDS << kernel->block.rolls);
 }
 
 static const Formula *cpu_run(const Builder *builder) {
@@ -120,7 +128,8 @@ static const Formula *cpu_run(const Builder *builder) {
         run = formula(arena, "min(%d, power(max(%d / (%f - %f + 1), 1)))", most,
                       LINE_BUFFER_BYTES / type_size(lines->array->element), rows.high, rows.low);
     }
-    return if_specialized(builder, run, number_formula(arena, most < CPU_SHORT_RUN ? most : CPU_SHORT_RUN));
+    return if_specialized(builder, run,
+                          number_formula(arena, most < CPU_SHORT_RUN ? most : CPU_SHORT_RUN));
 }
 
 /* Rows that take several stores are best sent soon, unless they go through local memory. */
@@ -146,5 +155,6 @@ void define_variant(Builder *builder) {
     define_alignments(builder);
     deepen_staged_blocks(builder);
     if (stage_at(kernel, LEVEL_PAIR))
-        plan->swar = define(builder, "$SWAR", "!$cpu && $RUN %% %d == 0", 2 * kernel->block.least_run);
+        plan->swar =
+            define(builder, "$SWAR", "!$cpu && $RUN %% %d == 0", 2 * kernel->block.least_run);
 }

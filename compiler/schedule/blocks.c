@@ -154,8 +154,9 @@ static int choose_default_block(Kernel *kernel, const Demand *columns, const Dem
 
     int in_flight = kernel->sinks.count ? 128 : 32,
         bytes = block->run * (columns->loaded ? columns->loaded : WIDEST_ACCESS);
-    return block->rows > 1 ? 1
-                           : power_up_to(at_most(at_most(in_flight / bytes, 8), points / block->run));
+    return block->rows > 1
+               ? 1
+               : power_up_to(at_most(at_most(in_flight / bytes, 8), points / block->run));
 }
 
 static int take_block(Kernel *kernel, const Demand *columns, int64_t rows, int64_t width) {
@@ -311,8 +312,9 @@ static int choose_cpu_run(const Kernel *kernel) {
                       4096);
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
-        bool by_panels = needs_panels(sink) &&
-                         kernel->sweeps.items[sink->sweep].traversals[FAMILY_CPU] == TRAVERSAL_PANELS;
+        bool by_panels =
+            needs_panels(sink) &&
+            kernel->sweeps.items[sink->sweep].traversals[FAMILY_CPU] == TRAVERSAL_PANELS;
         if (!is_table(sink) || sink->feeding == FEED_QUEUED)
             run = at_most(at_most(run, by_panels ? 1024 : 256),
                           CPU_STATE_BYTES / type_size(sink->array->fed));

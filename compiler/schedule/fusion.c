@@ -49,7 +49,8 @@ int row_fusion_length(Arena *arena, Graph passes, int first) {
         if (facts->pass->rank < grid->rank - 1 || !may_fuse(arena, facts, grid)) break;
         shared |= facts->written;
         for (int i = 0; i < facts->arrays.count; i++)
-            if (facts->arrays.items[i]->rank >= grid->rank) shared |= set_of(facts->arrays.items[i]);
+            if (facts->arrays.items[i]->rank >= grid->rank)
+                shared |= set_of(facts->arrays.items[i]);
         strays |= used_across_rows(facts, grid->rank);
         streams += facts->pass->streams.count;
         if (strays & shared || streams > MAX_STREAMS ||
@@ -111,7 +112,8 @@ bool fit_line_buffer(Arena *arena, Kernel *kernel, const Array *temp) {
     if (rows->low > 0) rows->low = 0;
     if (rows->high < 0) rows->high = 0;
     if (rows->grid_axis != 0 || rows->scale != 1 || columns.scale != 1 || columns.low ||
-        columns.high || columns.stretch.low || rows->high - rows->low >= most_lines(kernel, FAMILY_CPU))
+        columns.high || columns.stretch.low ||
+        rows->high - rows->low >= most_lines(kernel, FAMILY_CPU))
         return false;
     for (int i = 0; i < kernel->buffers.count; i++) {
         Buffer *window = kernel->buffers.items[i];
@@ -131,7 +133,6 @@ int most_lines(const Kernel *kernel, Family family) {
 
 bool may_overflow_lines(const Kernel *kernel) {
     const Buffer *lines = buffer_of(kernel, BUFFER_LINES);
-    return lines &&
-           (is_specialized(kernel) ||
-            lines->footprint[0].high - lines->footprint[0].low >= most_lines(kernel, FAMILY_GPU));
+    return lines && (is_specialized(kernel) || lines->footprint[0].high - lines->footprint[0].low >=
+                                                   most_lines(kernel, FAMILY_GPU));
 }

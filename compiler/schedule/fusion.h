@@ -7,7 +7,8 @@
 
 typedef LIST(const Facts *) Graph;
 
-/* How many of them need only their own row's results, so that a group can take a row through all. */
+/* How many of them need only their own row's results, so that a group can take a row through all.
+ */
 int row_fusion_length(Arena *arena, Graph passes, int first);
 
 /* A temp that the first makes and only the second reads, or NULL. */

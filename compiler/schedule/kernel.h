@@ -23,7 +23,8 @@ typedef struct Stage {
     const Pass *pass; /* its body, and the grid variables and streams of that */
 } Stage;
 
-/* A CPU's registers are its first cache, through which it reads all but hoisted values and lines. */
+/* A CPU's registers are its first cache, through which it reads all but hoisted values and lines.
+ */
 typedef enum Space { SPACE_GLOBAL, SPACE_REGISTERS, SPACE_LOCAL } Space;
 
 typedef enum BufferKind {

@@ -11,8 +11,9 @@ static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buff
 }
 
 static void dump_buffer(Text *text, const Kernel *kernel, int place) {
-    static const char *const kinds[] = {"stream", "window", "staging", "row value", "column values",
-                                        "resampled rows", "line buffer"},
+    static const char *const kinds[] = {"stream",     "window",        "staging",
+                                        "row value",  "column values", "resampled rows",
+                                        "line buffer"},
                              *const spaces[] = {"global memory", "registers", "local memory"};
     const Buffer *buffer = kernel->buffers.items[place];
     line(text, "buffer #%d: %s%s %s in %s", place, buffer->transposed ? "transposed " : "",
@@ -34,7 +35,9 @@ static void dump_sink(Text *text, const Sink *sink) {
 static void dump_sweep(Text *text, const Sweep *sweep) {
     static const char *const traversals[] = {"tiles", "chunks", "panels", "rows"};
     line(text, "sweep%s: gpu %s of %d run%s, cpu %s",
-         sweep->totals ? " for totals" : sweep->sliced ? " for slices" : "",
+         sweep->totals   ? " for totals"
+         : sweep->sliced ? " for slices"
+                         : "",
          traversals[sweep->traversals[FAMILY_GPU]], sweep->runs, plural(sweep->runs),
          traversals[sweep->traversals[FAMILY_CPU]]);
 }

@@ -113,7 +113,8 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     Arena *arena = scheduler->arena;
     Graph graph = {0};
     Schedule schedule = {0};
-    for (int i = 0; i < passes.count; i++) APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
+    for (int i = 0; i < passes.count; i++)
+        APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
     for (int first = 0, count = 1; first < graph.count; first += count) {
         const Kernel *fused = schedule_fused(scheduler, op, graph, first);
         count = fused ? fused->count : 1;

@@ -27,7 +27,8 @@ SinkKind sink_kind(const Reduction *reduction, int rank) {
 static Type value_of(const Sink *sink) {
     Scalar scalar = sink->array->element.scalar;
     switch (sink->kind) {
-    case SINK_HISTOGRAM: return scalar_type(sink->reduction->feeds > 1 << 10 ? SCALAR_U64 : SCALAR_U32);
+    case SINK_HISTOGRAM:
+        return scalar_type(sink->reduction->feeds > 1 << 10 ? SCALAR_U64 : SCALAR_U32);
     case SINK_TABLE: return scalar_type(promoted_scalar(scalar));
     case SINK_LIST: return scalar_type(SCALAR_I64);
     default: return sink->array->fed;
@@ -83,8 +84,9 @@ bool counts_bytes(const Sink *sink) {
 
 bool counts_ones(const Sink *sink) {
     const Array *array = sink->array;
-    return sink->kind == SINK_HISTOGRAM || (array->combine == OP_ADD && array->fed.lanes == 1 &&
-                                            type_size(array->fed) <= 4 && sink->reduction->feeds_ones);
+    return sink->kind == SINK_HISTOGRAM ||
+           (array->combine == OP_ADD && array->fed.lanes == 1 && type_size(array->fed) <= 4 &&
+            sink->reduction->feeds_ones);
 }
 
 bool needs_wide_atomics(const Sink *sink) {

@@ -29,8 +29,8 @@ static void add_stream(Arena *arena, Kernel *kernel, Pass *whole, Stream *stream
     APPEND(arena, whole->streams, stream);
 }
 
-/* Lines are made in other rows than the point's, so their maker has no streams to load, and they are
- * a stream of neither pass's block. */
+/* Lines are made in other rows than the point's, so their maker has no streams to load, and they
+ * are a stream of neither pass's block. */
 static void add_stage(Arena *arena, Kernel *kernel, Pass *whole, const Pass *original,
                       const Array *lines) {
     int number = kernel->stages.count;
@@ -47,7 +47,8 @@ static void add_stage(Arena *arena, Kernel *kernel, Pass *whole, const Pass *ori
         APPEND(arena, pass->streams, stream);
         if (old->array != lines) add_stream(arena, kernel, whole, stream, number);
     }
-    Rewriter rewriter = {arena, read_lost_stream, NULL, pass, lines ? "" : NULL, .streams = streams};
+    Rewriter rewriter = {arena, read_lost_stream,  NULL,
+                         pass,  lines ? "" : NULL, .streams = streams};
     pass->body = rewrite_block(&rewriter, original->body);
     for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);
     APPEND(arena, kernel->stages, ((Stage){makes ? LEVEL_LINE : LEVEL_POINT, number, pass}));
@@ -82,9 +83,9 @@ void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *
 static void add_hoisted(Arena *arena, Kernel *kernel, Hoisted hoisted, int stage) {
     int number = kernel->buffers.count - kernel->pass->streams.count + 1;
     Buffer *buffer = NEW(arena, Buffer);
-    *buffer = (Buffer){hoisted.by_column ? BUFFER_COLUMNS : BUFFER_ROW, SPACE_REGISTERS,
-                       format(arena, "hoisted%d", number), .value = hoisted.value,
-                       .stages = 1U << stage};
+    *buffer =
+        (Buffer){hoisted.by_column ? BUFFER_COLUMNS : BUFFER_ROW, SPACE_REGISTERS,
+                 format(arena, "hoisted%d", number), .value = hoisted.value, .stages = 1U << stage};
     if (hoisted.resamples) {
         buffer->kind = BUFFER_RESAMPLED;
         buffer->array = hoisted.value->array;
@@ -99,13 +100,15 @@ void hoist_values(const Scheduler *scheduler, Kernel *kernel) {
     for (int i = 0; i < kernel->count && rank; i++) {
         if (kernel->stages.items[i].pass->rank < rank) continue;
         /* Panels would load a read of the column again for every row. */
-        HoistOptions options = {
-            kernel->buffers.count, MAX_HOISTED + kernel->pass->streams.count - kernel->buffers.count,
-            .by_column = rank > 1 && !has_sink(kernel, ORDERED_SINKS) && !fuses_rows(kernel),
-            .column_reads = has_sink(kernel, PANEL_SINKS & ~(1U << SINK_ROWS))};
+        HoistOptions options = {kernel->buffers.count,
+                                MAX_HOISTED + kernel->pass->streams.count - kernel->buffers.count,
+                                .by_column = rank > 1 && !has_sink(kernel, ORDERED_SINKS) &&
+                                             !fuses_rows(kernel),
+                                .column_reads = has_sink(kernel, PANEL_SINKS & ~(1U << SINK_ROWS))};
         Hoisting hoisting = hoist(arena, kernel->stages.items[i].pass, options);
         kernel->stages.items[i].pass = hoisting.point;
-        if (hoisting.column) APPEND(arena, kernel->stages, ((Stage){LEVEL_COLUMN, i, hoisting.column}));
+        if (hoisting.column)
+            APPEND(arena, kernel->stages, ((Stage){LEVEL_COLUMN, i, hoisting.column}));
         if (hoisting.row) APPEND(arena, kernel->stages, ((Stage){LEVEL_ROW, i, hoisting.row}));
         for (int k = 0; k < hoisting.values.count; k++)
             add_hoisted(arena, kernel, hoisting.values.items[k], i);
@@ -170,9 +173,10 @@ static Function *lowered_function(Scheduler *scheduler, const Function *function
 void lower_stages(Scheduler *scheduler, Kernel *kernel) {
     for (int i = 0; i < kernel->stages.count; i++) {
         Stage *stage = &kernel->stages.items[i];
-        stage->pass = pass_with_body(scheduler->arena, stage->pass,
-                                     lower(scheduler, kernel->loop.step == 2 ? kernel->pass : NULL, stage->pass->body,
-                                           kernel->unrolling, &kernel->facts->loops));
+        stage->pass =
+            pass_with_body(scheduler->arena, stage->pass,
+                           lower(scheduler, kernel->loop.step == 2 ? kernel->pass : NULL,
+                                 stage->pass->body, kernel->unrolling, &kernel->facts->loops));
     }
     for (int i = 0; i < kernel->sinks.count; i++) {
         Sink *sink = kernel->sinks.items[i];

@@ -12,8 +12,8 @@ typedef struct Scheduler {
     Map functions; /* a label -> the Function as kernels call it */
 } Scheduler;
 
-/* A stage for each pass, and a buffer for each stream. If the first pass makes `lines`, which may be
- * NULL, it runs at their level. */
+/* A stage for each pass, and a buffer for each stream. If the first pass makes `lines`, which may
+ * be NULL, it runs at their level. */
 void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes,
                 const Array *lines);
 void hoist_values(const Scheduler *scheduler, Kernel *kernel);

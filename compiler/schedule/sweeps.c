@@ -81,8 +81,9 @@ void choose_cpu_traversals(Kernel *kernel) {
                      (kernel->locality.crosses && kernel->pass->rank == 2);
     for (int i = 0; i < kernel->sweeps.count; i++) {
         Sweep *sweep = &kernel->sweeps.items[i];
-        sweep->traversals[FAMILY_CPU] = *traversal_of(sweep) != TRAVERSAL_TILES ? *traversal_of(sweep)
-                                        : goes_down                             ? TRAVERSAL_PANELS
-                                                                                : TRAVERSAL_CHUNKS;
+        sweep->traversals[FAMILY_CPU] = *traversal_of(sweep) != TRAVERSAL_TILES
+                                            ? *traversal_of(sweep)
+                                        : goes_down ? TRAVERSAL_PANELS
+                                                    : TRAVERSAL_CHUNKS;
     }
 }

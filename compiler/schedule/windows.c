@@ -59,8 +59,9 @@ void stretch_offsets(Arena *arena, Offsets *offsets, Interval values) {
 }
 
 Interval whole_interval(Arena *arena, Offsets offsets) {
-    stretch_offsets(arena, &offsets,
-                    (Interval){number_formula(arena, offsets.low), number_formula(arena, offsets.high)});
+    stretch_offsets(
+        arena, &offsets,
+        (Interval){number_formula(arena, offsets.low), number_formula(arena, offsets.high)});
     return offsets.stretch;
 }
 

@@ -1,5 +1,5 @@
-/* Reads at bounded offsets from the point form *windows*. Away from the grid's boundary they need no
- * border, and a GPU can load them for a whole block at once. */
+/* Reads at bounded offsets from the point form *windows*. Away from the grid's boundary they need
+ * no border, and a GPU can load them for a whole block at once. */
 #ifndef KSPEC_SCHEDULE_WINDOWS_H
 #define KSPEC_SCHEDULE_WINDOWS_H
 
@@ -8,7 +8,8 @@
 /* Adds the buffers, and has the stages read them. The window of `lines`, which may be NULL, is its
  * line buffer. */
 void add_windows(Arena *arena, Kernel *kernel, const Array *lines);
-/* Puts the windows whose shape suits it in a GPU's registers. The block's size may yet undo that. */
+/* Puts the windows whose shape suits it in a GPU's registers. The block's size may yet undo that.
+ */
 void place_windows(Kernel *kernel);
 
 void stretch_offsets(Arena *arena, Offsets *offsets, Interval values);

@@ -26,7 +26,8 @@ static bool is_live(const Liveness *live, const Statement *statement, bool jumps
     case STATEMENT_ASSIGN:
         place = assigned_place(statement);
         return place->stream || place->kind == EXPRESSION_BUFFER ||
-               map_get(&live->labels, place->variable ? place->variable->label : place->array->label);
+               map_get(&live->labels,
+                       place->variable ? place->variable->label : place->array->label);
     case STATEMENT_BREAK:
     case STATEMENT_CONTINUE: return jumps;
     case STATEMENT_FOR:

@@ -146,8 +146,8 @@ static const Pass *outer_pass(const Finder *finder, bool by_column) {
         Hoisted hoisted = finder->result.values.items[found.value];
         Statement *statement = found.let ? copy_statement(&rewriter, found.let) : NULL;
         if (!found.let && (hoisted.resamples || hoisted.by_column == by_column)) {
-            Expression *value = hoisted.resamples ? operand(hoisted.value, by_column)
-                                                  : (Expression *)hoisted.value;
+            Expression *value =
+                hoisted.resamples ? operand(hoisted.value, by_column) : (Expression *)hoisted.value;
             statement = assignment_of(arena, buffer_node(finder, found.value, value),
                                       rewrite_expression(&rewriter, value));
             replacer.ready |= 1U << found.value;

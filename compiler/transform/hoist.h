@@ -16,8 +16,8 @@ typedef struct HoistOptions {
 typedef struct Hoisted {
     const Expression *value;
     bool by_column;
-    /* A `bilinear` whose position has one such value for each axis. Both are assigned to its buffer,
-     * which keeps two blended rows of the array. */
+    /* A `bilinear` whose position has one such value for each axis. Both are assigned to its
+     * buffer, which keeps two blended rows of the array. */
     bool resamples;
 } Hoisted;
 

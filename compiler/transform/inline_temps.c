@@ -65,7 +65,8 @@ static void copy_effect(Rewriter *rewriter, const Statement *statement, Block *r
     APPEND(rewriter->arena, *result, copy);
 }
 
-static void copy_body(Arena *arena, Copier *copier, const Pass *from, Pass *to, const char *suffix) {
+static void copy_body(Arena *arena, Copier *copier, const Pass *from, Pass *to,
+                      const char *suffix) {
     copier->rewriter =
         (Rewriter){arena, copy_use, copy_effect, copier, suffix, .streams = copier->streams};
     for (int axis = 0; axis < from->rank; axis++)

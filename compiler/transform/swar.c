@@ -53,7 +53,7 @@ static Pair pack_call(Packer *packer, const Expression *node, const Pair *argume
     Arena *arena = packer->arena;
     const Function *original = node->function;
     Pair result = {.range = {scalar_range(SCALAR_U64).high, scalar_range(SCALAR_I64).low},
-                    .varies = true};
+                   .varies = true};
     Packer inner = {arena, packer->column, .returned = &result.range};
     Function *function = NEW(arena, Function);
     *function = (Function){original->name, format(arena, "%spairs", original->label),
@@ -89,7 +89,7 @@ static bool is_in_range(const Expression *read) {
 
 /* Reads from the block, which hold for any operands. False if the node is no such read. */
 static bool pack_load(const Packer *packer, Expression *node, Pair *result) {
-    Packing packing = node->kind == EXPRESSION_BUFFER            ? packer->packings[node->buffer]
+    Packing packing = node->kind == EXPRESSION_BUFFER             ? packer->packings[node->buffer]
                       : node->stream && node->stream->array->rank ? PACKING_PAIRS
                                                                   : PACKING_ALIKE;
     if (packing == PACKING_ALIKE) return false;
@@ -120,7 +120,8 @@ static Pair pack(Packer *packer, Expression *node) {
     if (pack_load(packer, node, &result)) return result;
     if (grid_axis_of(node) == packer->column ||
         (packer->guarded &&
-         (node->kind == EXPRESSION_LANE || (node->kind == EXPRESSION_READ && node->proven && !is_in_range(node)))))
+         (node->kind == EXPRESSION_LANE ||
+          (node->kind == EXPRESSION_READ && node->proven && !is_in_range(node)))))
         return refused;
 
     Pair *operands = NEW_ARRAY(packer->arena, Pair, node->operands.count);
@@ -131,7 +132,7 @@ static Pair pack(Packer *packer, Expression *node) {
         if (!operands[i].code) result.code = NULL;
         result.varies |= operands[i].varies;
         packer->guarded |= node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) ||
-                             is_operation(node, OP_OR);
+                           is_operation(node, OP_OR);
     }
     packer->guarded = guarded;
     if (!result.code || !result.varies) return result;
@@ -160,14 +161,14 @@ static bool pack_array(Packer *packer, Statement *statement) {
 }
 
 /* Both branches run, and each assigns only to the points that would have taken it. */
-static bool pack_branches(Packer *packer, const Statement *branch, Pair condition,
-                             Block *result) {
+static bool pack_branches(Packer *packer, const Statement *branch, Pair condition, Block *result) {
     Arena *arena = packer->arena;
     Variable *taken = NEW(arena, Variable);
     *taken = (Variable){.kind = VARIABLE_LET,
                         .label = format(arena, "taken%d", (int)packer->values.count),
                         .type = scalar_type(SCALAR_BOOL)};
-    Statement *declaration = declaration_of(arena, declare_pair(packer, taken, condition), condition.code);
+    Statement *declaration =
+        declaration_of(arena, declare_pair(packer, taken, condition), condition.code);
     APPEND(arena, *result, declaration);
     condition.code = variable_node(arena, declaration->variable, (Span){0});
 
@@ -176,8 +177,7 @@ static bool pack_branches(Packer *packer, const Statement *branch, Pair conditio
     packer->guarded = true;
     for (int negated = 0; negated < 2; negated++) {
         packer->mask = pair_both(arena, mask, condition, negated);
-        sound =
-            sound && pack_block(packer, negated ? branch->otherwise : branch->body, result);
+        sound = sound && pack_block(packer, negated ? branch->otherwise : branch->body, result);
     }
     packer->mask = mask;
     packer->guarded = guarded;
@@ -239,7 +239,8 @@ static bool pack_block(Packer *packer, Block block, Block *result) {
 Pass *pack_pairs(Arena *arena, const Pass *pass, const Packing *packings) {
     Block body = {0};
     return pass->measure.nodes <= MAX_PACKED_NODES &&
-                   pack_block(&(Packer){arena, pass->rank - 1, .packings = packings}, pass->body, &body)
+                   pack_block(&(Packer){arena, pass->rank - 1, .packings = packings}, pass->body,
+                              &body)
                ? pass_with_body(arena, pass, body)
                : NULL;
 }

@@ -210,7 +210,7 @@ Pair pair_operation(Arena *arena, const Expression *node, const Pair *operands) 
                unknown_node(arena, operand(node, i)->type, operands[i].range));
     compute_ranges(&model);
     return (Pair){node->operation
-                       ? operated(arena, node->operation->code, operands[0], operands[count - 1])
-                       : converted(arena, node, operands[0]),
-                   model.range[ANY_SIZES], true};
+                      ? operated(arena, node->operation->code, operands[0], operands[count - 1])
+                      : converted(arena, node, operands[0]),
+                  model.range[ANY_SIZES], true};
 }

@@ -24,7 +24,8 @@ Pass *interchange_axes(Arena *arena, const Pass *pass);
 Block make_selects_eager(Arena *arena, Block body);
 /* With `u8(rint(v))` as one conversion that carries the rounding. */
 Block fuse_roundings(Arena *arena, Block body);
-/* With cheaper operations for divisions by constants. Unless `pass` is NULL, neighbours in its rows share the half of their column. */
+/* With cheaper operations for divisions by constants. Unless `pass` is NULL, neighbours in its rows
+ * share the half of their column. */
 Block reduce_strength(Arena *arena, const Pass *pass, Block body);
 /* With the constant loops marked as `constant` says, and those in `loops`, which may be NULL, to be
  * unrolled in a specialized variant. */

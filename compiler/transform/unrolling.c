@@ -18,6 +18,6 @@ static void mark(Rewriter *rewriter, const Statement *statement, Block *result) 
 }
 
 Block mark_unrolling(Arena *arena, Block body, Unrolling constant, const Loops *loops) {
-    return rewrite_block(&(Rewriter){arena, .statement = mark, .context = &(Marks){constant, loops}},
-                         body);
+    return rewrite_block(
+        &(Rewriter){arena, .statement = mark, .context = &(Marks){constant, loops}}, body);
 }

@@ -3,8 +3,8 @@
 static const kspec_step *steps_of(Arena *arena, Steps steps) {
     kspec_step *result = NEW_ARRAY(arena, kspec_step, steps.count + 1);
     for (int i = 0; i < steps.count; i++)
-        result[i] =
-            (kspec_step){steps.items[i].action, steps.items[i].name, step_text(arena, &steps.items[i])};
+        result[i] = (kspec_step){steps.items[i].action, steps.items[i].name,
+                                 step_text(arena, &steps.items[i])};
     return result;
 }
 

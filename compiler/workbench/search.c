@@ -35,7 +35,8 @@ static bool has_tables(const Plan *plan, int pass) {
     for (int i = 0; i < plan->kernels.count; i++) {
         const Kernel *kernel = plan->kernels.items[i]->kernel;
         for (int k = 0; k < kernel->sinks.count; k++)
-            if (is_table(kernel->sinks.items[k]) && kernel->sinks.items[k]->array->feeder == plan->op->passes.items[pass])
+            if (is_table(kernel->sinks.items[k]) &&
+                kernel->sinks.items[k]->array->feeder == plan->op->passes.items[pass])
                 return true;
     }
     return false;

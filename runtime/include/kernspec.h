@@ -23,6 +23,16 @@
 #define KSPEC_API
 #endif
 
+/* A generated name reaches the linker with a digest of its module, so that no other module of that
+ * name can stand in for it. */
+#ifdef __GNUC__
+#define KSPEC_QUOTE(text) #text
+#define KSPEC_LABEL(prefix, name) __asm__(KSPEC_QUOTE(prefix) name)
+#define KSPEC_SYMBOL(name, digest) KSPEC_LABEL(__USER_LABEL_PREFIX__, name "_" KSPEC_QUOTE(digest))
+#else
+#define KSPEC_SYMBOL(name, digest)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

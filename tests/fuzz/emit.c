@@ -23,7 +23,7 @@ int main(int count, char **words) {
         Output outputs[] = {{"input.c", code.source},
                             {"input.h", code.header},
                             {"input.cl", code.kernels},
-{"input.clh", code.bindings},
+                            {"input.clh", code.bindings},
                             {"variants", text_string(&variants)}};
         problem = write_outputs(&arena, outputs, COUNT_OF(outputs), (Strings){0});
     }

@@ -15,4 +15,4 @@ INLINE i64 cell_offset(long4 shape, long4 strides, i64 cell) {
 #define SETTLING (CPU ? 32 : 1)
 
 /* The cells of one key of a table. A GPU pads three channels of bytes to four. */
-#define CELL_STRIDE (SELF(BYTES) && SELF(LANES) == 3 && !CPU ? 4 : SELF(LANES))
+#define CELL_STRIDE (!CPU && SELF(LANES) == 3 && SELF(BYTES) ? 4 : SELF(LANES))

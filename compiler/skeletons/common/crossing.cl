@@ -1,6 +1,6 @@
 /* One row of a transposed window. Neighbouring work-items are in different rows, so each load costs
- * a cache line: at a word's alignment, it pays to load the wide pieces around the words. The boundary
- * leaves room for them. */
+ * a cache line: at a word's alignment, it pays to load the wide pieces around the words. The
+ * boundary leaves room for them. */
 INLINE void load_crossing(u32 *words, global const u8 *centre, int before, int count, int after,
                           int alignment, int skew) {
     if (ALIGNMENT != 4 || count % 4 || count > 16 || before || after) {

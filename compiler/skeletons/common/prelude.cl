@@ -165,11 +165,12 @@ typedef struct {
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
 
-#define HALF_COLUMN(at, x) (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)
+#define HALF_COLUMN(at, x)                                                                         \
+    (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)
 
 /* Which line of a line buffer has the row that is `below` the point's. */
-#define LINE_OF(at, below)                                                                       \
-    (((CPU ? (u32)((u64)(at).corner.row % LINE_COUNT) : (at).row) + (int)(below) + LINES_ABOVE) %    \
+#define LINE_OF(at, below)                                                                         \
+    (((CPU ? (u32)((u64)(at).corner.row % LINE_COUNT) : (at).row) + (int)(below) + LINES_ABOVE) %  \
      LINE_COUNT)
 
 /* Where a work-item is in its traversal. */
@@ -196,7 +197,11 @@ typedef struct {
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
 /* An initializer, since a Walk must never be copied. */
-#define NEW_WALK(extent, low, high, exchange) {point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange}
+#define NEW_WALK(extent, low, high, exchange)                                                      \
+    {                                                                                              \
+        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \
+            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \
+    }
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }

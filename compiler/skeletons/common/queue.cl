@@ -4,8 +4,8 @@ typedef struct {
     SELF(Lane) lanes[SELF(LANES)][CPU ? RUN : 1];
 } SELF(Queue);
 
-INLINE void SELF(feed_queued)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                             SELF(Queue) *queue, SELF(Fed) fed) {
+INLINE void SELF(feed_queued)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
+                              Place at, SELF(Queue) *queue, SELF(Fed) fed) {
 #if CPU
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) queue->lanes[lane][at.column] =
         ((SELF(Lane) *)&fed)[lane];
@@ -15,7 +15,7 @@ INLINE void SELF(feed_queued)(const SELF(Given) *given, SELF(State) *state, cons
 }
 
 INLINE void SELF(dequeue)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
-                         const SELF(Queue) *queue, int k, int copy) {
+                          const SELF(Queue) *queue, int k, int copy) {
     SELF(Fed) fed;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++)((SELF(Lane) *)&fed)[lane] =
         queue->lanes[lane][k];
@@ -23,7 +23,7 @@ INLINE void SELF(dequeue)(const SELF(Given) *given, SELF(State) *state, const Wa
 }
 
 INLINE void SELF(drain)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
-                       const SELF(Queue) *queue) {
+                        const SELF(Queue) *queue) {
     const int count = CPU ? walk->counts[0] : 0;
     int k = 0;
     for (; k + 8 <= count; k += 8) {

@@ -14,7 +14,7 @@ INLINE void SELF(enter_column)(SELF(Lines) *lines, SELF(SOURCE), int k, SELF(Rea
 INLINE void SELF(advance)(SELF(Lines) *lines, SELF(SOURCE), int count, index_t row) {
     VECTORIZE EACH_COLUMN (k, count) {
         const SELF(Element) left = SELF(ELEMENT)(row, lines->left[k]),
-                           right = SELF(ELEMENT)(row, lines->right[k]);
+                            right = SELF(ELEMENT)(row, lines->right[k]);
         UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
             const SELF(Real) a = SELF(REAL)(left, lane), b = SELF(REAL)(right, lane);
             lines->top[lane][k] = lines->bottom[lane][k];

@@ -2,7 +2,8 @@
 INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,
                         int alignment, int skew) {
     if (alignment < 4 && skew != 0) {
-        /* Nothing writes a window's array, and the boundary leaves room for whole words around it. */
+        /* Nothing writes a window's array, and the boundary leaves room for whole words around it.
+         */
         const int skipped = SKIPPED(centre, skew);
         global const Word *whole = (global const Word *)(centre - skipped) - before;
         UNROLL for (int i = 0; i < before + count + after; i++) words[i] =

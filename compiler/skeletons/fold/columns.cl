@@ -12,7 +12,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Fed) fed) {
+                       SELF(Fed) fed) {
     if (SELF(SERIAL)) SELF(absorb)(&state->totals[at.column], fed);
     else state->recent[at.column] = SELF(join)(state->recent[at.column], fed);
 }
@@ -25,7 +25,7 @@ INLINE void SELF(settle)(SELF(State) *state, int count) {
 }
 
 INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
-    if (SELF(ROUNDS) && ++state->steps % SETTLING == 0)
+    if (SELF(ROUNDS) &&++state->steps % SETTLING == 0)
         SELF(settle)(state, CPU ? walk->counts[0] : RUN);
 }
 
@@ -39,12 +39,12 @@ INLINE void SELF(turn)(const SELF(Given) *given, SELF(State) *state, const Walk 
     SELF(settle)(state, count);
     EACH_COLUMN (k, count) {
         const SELF(Value) value = SELF(abreast)
-                                     ? state->totals[k].value
-                                     : SELF(across)(walk, state->totals[k].value, walk->side);
+                                      ? state->totals[k].value
+                                      : SELF(across)(walk, state->totals[k].value, walk->side);
         if (walk->item < walk->side && first + k < columns) {
             if (is_whole)
                 SELF(write)((global SELF(Result) *)(given->result + offset + k * given->strides.w),
-                           value);
+                            value);
             else given->partials[level * columns + first + k] = value;
         }
         state->totals[k] = SELF(nothing)();

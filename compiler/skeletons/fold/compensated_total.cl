@@ -9,7 +9,8 @@ INLINE void SELF(absorb)(SELF(Total) *total, SELF(Value) value) {
     SELF(Total) after = *total;
     SELF(Lane) *sum = (SELF(Lane) *)&after.value, *excess = (SELF(Lane) *)&after.excess;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
-        const SELF(Lane) term = ((SELF(Lane) *)&value)[lane] - excess[lane], next = sum[lane] + term;
+        const SELF(Lane) term = ((SELF(Lane) *)&value)[lane] - excess[lane],
+                         next = sum[lane] + term;
         excess[lane] = next - next == 0 ? next - sum[lane] - term : 0;
         sum[lane] = next;
     }

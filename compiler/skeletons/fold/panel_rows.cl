@@ -8,7 +8,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Fed) fed) {
+                       SELF(Fed) fed) {
     SELF(add)(&state->slots[at.slot], at, fed);
 }
 
@@ -38,7 +38,8 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     SYNC();
     for (int k = walk->item; k * side < RUNS * GROUP && walk->first + k < walk->end; k += GROUP) {
         const i64 row = walk->first + k, tile = walk->across > 1 ? walk->panel % walk->across : 0;
-        SELF(offer)(given, row, row * walk->across + tile, SELF(gather)(walk, k * side, sharers, 1));
+        SELF(offer)(given, row, row * walk->across + tile,
+                    SELF(gather)(walk, k * side, sharers, 1));
     }
     SYNC();
 }

@@ -10,5 +10,6 @@ INLINE void SELF(write)(global SELF(Result) *result, SELF(Value) value) {
             result[lane];
         value = SELF(join)(held, value);
     }
-    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) result[lane] = ((SELF(Lane) *)&value)[lane];
+    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) result[lane] =
+        ((SELF(Lane) *)&value)[lane];
 }

@@ -9,7 +9,7 @@ typedef i64 SELF(Result);
 INLINE SELF(Value) SELF(identity)(void) {
     SELF(Value) none = {{0}};
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) none.best[lane] = SELF(WORST),
-                                                         none.place[lane] = -1;
+                                                          none.place[lane] = -1;
     return none;
 }
 

@@ -44,5 +44,5 @@ INLINE SELF(Value) SELF(settle)(SELF(Tally) *tally, i64 used) {
 }
 
 INLINE void SELF(tick)(SELF(Tally) *tally, const Walk *walk) {
-    if (SELF(ROUNDS) && ++tally->steps % SETTLING == 0) SELF(settle)(tally, walk->extent.column);
+    if (SELF(ROUNDS) &&++tally->steps % SETTLING == 0) SELF(settle)(tally, walk->extent.column);
 }

@@ -6,7 +6,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Fed) fed) {
+                       SELF(Fed) fed) {
     SELF(add)(state, at, SELF(lift)(walk, at, fed));
 }
 

@@ -12,7 +12,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Value) value) {
+                       SELF(Value) value) {
     state->values[at.slot][at.column] = value;
 }
 
@@ -25,7 +25,8 @@ INLINE void SELF(open)(const SELF(Given) *given, SELF(State) *state, const Walk 
     SELF(Total) *start = SELF(ROUNDS) ? state->above : state->running;
     EACH_COLUMN (k, RUN) state->running[k] = SELF(nothing)(), start[k] = SELF(nothing)();
     for (i64 above = level - level % walk->share; !TOTALS && above < level; above++) {
-        EACH_COLUMN (k, walk->counts[0]) SELF(absorb)(&start[k], SELF(totals)(given, walk, above)[k]);
+        EACH_COLUMN (k, walk->counts[0])
+            SELF(absorb)(&start[k], SELF(totals)(given, walk, above)[k]);
     }
     state->is_open = true;
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 /* A node of the tree has four children, and keeps its total in the place of its last leaf. This
  * adds up the children on `level` that precede the one with `leaf`, from the one with `from`. */
-INLINE SELF(Value) SELF(siblings)(local const SELF(Exchanged) *tree, int level, int from, int leaf) {
+INLINE SELF(Value)
+    SELF(siblings)(local const SELF(Exchanged) *tree, int level, int from, int leaf) {
     const int width = 1 << 2 * level;
     SELF(Value) sum = SELF(identity)();
     UNROLL for (int child = 1; child < 4; child++) {
@@ -60,7 +61,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Value) value) {
+                       SELF(Value) value) {
     state->values[at.slot][at.column] = value;
 }
 
@@ -81,11 +82,13 @@ INLINE SELF(Value) SELF(scan_run)(SELF(Value) *values, int count) {
 }
 
 /* How many runs of its row come before run number `run`. */
-INLINE i64 SELF(lead)(const Walk *walk, i64 run) { return SELF(BY_ROWS) ? run % walk->across : run; }
+INLINE i64 SELF(lead)(const Walk *walk, i64 run) {
+    return SELF(BY_ROWS) ? run % walk->across : run;
+}
 
 /* Adds what came before to a slot's run, whose row began at run `origin`, and stores it. */
 INLINE void SELF(deliver)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, int slot,
-                         i64 origin) {
+                          i64 origin) {
     SELF(Value) *values = state->values[slot];
     const int count = walk->counts[slot];
     if (!SELF(BY_ROWS) || origin < walk->first + slot * GROUP) {
@@ -124,7 +127,8 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
         SYNC();
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
             const int from = SELF(BY_ROWS) ? max(walk->item - leads[slot], 0L) : 0;
-            const SELF(Value) before = SELF(siblings)(trees + slot * GROUP, level, from, walk->item);
+            const SELF(Value) before =
+                SELF(siblings)(trees + slot * GROUP, level, from, walk->item);
             ends[slot] = SELF(join)(before, ends[slot]);
             EACH_COLUMN (k, TOTALS ? 0 : RUN)
                 state->values[slot][k] = SELF(join)(before, state->values[slot][k]);
@@ -137,7 +141,7 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         const i64 first = walk->first + slot * GROUP;
         if (!TOTALS) SELF(deliver)(given, state, walk, slot, first + walk->item - leads[slot]);
-        if (SELF(BY_ROWS) && SELF(lead)(walk, first + GROUP - 1) < GROUP)
+        if (SELF(BY_ROWS) != 0 && SELF(lead)(walk, first + GROUP - 1) < GROUP)
             state->carry = SELF(nothing)();
         SELF(absorb)(&state->carry, trees[slot * GROUP + GROUP - 1]);
     }

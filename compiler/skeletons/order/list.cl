@@ -27,7 +27,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Fed) item) {
+                       SELF(Fed) item) {
     if (TOTALS) SELF(count)(&state->prefix, walk, at, 1);
     else state->items[at.slot][at.column] = item, state->fed[at.slot][at.column] = 1;
 }

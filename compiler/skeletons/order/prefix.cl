@@ -38,7 +38,7 @@ INLINE i64 SELF(lead)(const Walk *walk, int run) {
 /* Replaces each run's total by the value that runs into it. */
 INLINE void SELF(spread)(SELF(Prefix) *prefix, const Walk *walk, SELF(Value) runs[RUNS]) {
     local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange,
-                         *ends = values + SPREAD(GROUP * RUNS);
+                          *ends = values + SPREAD(GROUP * RUNS);
     const int item = walk->item, first = item * RUNS;
     UNROLL for (int slot = 0; slot < RUNS; slot++) values[SPREAD(slot * GROUP + item)] = runs[slot];
     SYNC();
@@ -47,9 +47,9 @@ INLINE void SELF(spread)(SELF(Prefix) *prefix, const Walk *walk, SELF(Value) run
     SELF(Value) before[RUNS], end = SELF(identity)();
     i64 leads[RUNS];
     UNROLL for (int k = 0; k < RUNS; k++) {
-        leads[k] = k == 0                                             ? SELF(lead)(walk, first)
-                   : SELF(BY_ROWS) && leads[k - 1] + 1 == walk->across ? 0
-                                                                      : leads[k - 1] + 1;
+        leads[k] = k == 0                                              ? SELF(lead)(walk, first)
+                   : leads[k - 1] + 1 == walk->across && SELF(BY_ROWS) ? 0
+                                                                       : leads[k - 1] + 1;
         before[k] = leads[k] ? end : SELF(identity)();
         end = SELF(join)(before[k], values[SPREAD(first + k)]);
     }

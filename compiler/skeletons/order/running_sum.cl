@@ -16,8 +16,8 @@ INLINE void SELF(absorb)(SELF(Total) *total, SELF(Value) value) {
     SELF(Lane) *sum = (SELF(Lane) *)&after.value, *loss = (SELF(Lane) *)&after.loss;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
         const SELF(Lane) term = loss[lane] + ((SELF(Lane) *)&value)[lane], next = sum[lane] + term,
-                        part = next - sum[lane],
-                        error = (sum[lane] - (next - part)) + (term - part);
+                         part = next - sum[lane],
+                         error = (sum[lane] - (next - part)) + (term - part);
         loss[lane] = error - error == 0 ? error : 0;
         sum[lane] = next;
     }

@@ -9,7 +9,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Value) value) {
+                       SELF(Value) value) {
     if (TOTALS) SELF(count)(&state->prefix, walk, at, value);
     else state->values[at.slot][at.column] = value;
 }
@@ -18,7 +18,7 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 #if !TOTALS && CPU
     /* One work-item has the whole chunk, so the carry is known before its run. */
     global SELF(Value) *to = (global SELF(Value) *)SELF(address)(given, walk->corners[0]);
-    if (SELF(BY_ROWS) && walk->corners[0].column == 0) state->prefix.carry = SELF(nothing)();
+    if (walk->corners[0].column == 0 && SELF(BY_ROWS)) state->prefix.carry = SELF(nothing)();
     const SELF(Value) carry = state->prefix.carry.value;
     const int count = walk->counts[0];
     SELF(Value) running = SELF(identity)();
@@ -42,8 +42,8 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     }
     SELF(spread)(&state->prefix, walk, runs);
     UNROLL for (int slot = 0; slot < RUNS; slot++)
-        SELF(put)(SELF(address)(given, walk->corners[slot]), state->values[slot], walk->counts[slot],
-                 runs[slot]);
+        SELF(put)(SELF(address)(given, walk->corners[slot]), state->values[slot],
+                  walk->counts[slot], runs[slot]);
     SYNC();
 #endif
 }

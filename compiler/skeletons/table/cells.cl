@@ -10,7 +10,7 @@
 
 /* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
  * which is cheaper than a branch. */
-#define HAS_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF(COUNTS) && SELF(form) != 2)
+#define HAS_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF(form) != 2 && SELF(COUNTS))
 
 typedef struct {
     SELF(Cell) cells[(SELF(room) + (CPU ? 16 : HAS_SPARES && !SELF(BYTES) ? 4 : 0)) * SELF(copies)];
@@ -23,21 +23,22 @@ typedef struct {
 } SELF(State);
 
 INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
-                       local SELF(Shared) *shared) {
+                        local SELF(Shared) *shared) {
     state->shared = shared;
     state->first = SELF(form) == 1 ? walk->slice * SELF(room) : 0;
     state->count = min((u32)given->cells - state->first, (u32)SELF(room));
     for (u32 k = walk->item; k < state->count * SELF(copies); k += GROUP) {
-        shared->cells[CELL_PLACE(k / SELF(copies), k % SELF(copies))] = SELF(cell)(SELF(identity)());
+        shared->cells[CELL_PLACE(k / SELF(copies), k % SELF(copies))] =
+            SELF(cell)(SELF(identity)());
         if (SELF(form) == 2) shared->owners[k] = UINT_MAX;
     }
     SYNC();
 }
 
-/* The cell is `varying + invariant`: given apart, the invariant part of its address is worked out once.
- * Only with HAS_SPARES may it not be `inside`. */
+/* The cell is `varying + invariant`: given apart, the invariant part of its address is worked out
+ * once. Only with HAS_SPARES may it not be `inside`. */
 INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, bool inside, u32 varying,
-                     u32 invariant, u32 copy, SELF(Amount) amount) {
+                      u32 invariant, u32 copy, SELF(Amount) amount) {
     const u32 cell = varying + invariant;
     u32 place = SELF(form) == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
@@ -59,8 +60,9 @@ INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, bool inside,
     const u32 fixed =
         CELL_PLACE(SELF(form) == 0 ? invariant : 0, copy % SELF(copies)) * sizeof(SELF(Cell));
     const bool apart = !CPU && CELL_STRIDE != 3;
-    local SELF(Cell) *kept = (local SELF(Cell) *)((local u8 *)state->shared->cells +
-                                                (apart ? moving | fixed : (size_t)moving + fixed));
+    local SELF(Cell) *kept =
+        (local SELF(Cell) *)((local u8 *)state->shared->cells +
+                             (apart ? moving | fixed : (size_t)moving + fixed));
 #if GROUP > 1 && (GROUP > SELF(copies) || SELF(BYTES))
     UPDATE(local, kept, amount);
 #else

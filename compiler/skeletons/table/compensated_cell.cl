@@ -27,19 +27,19 @@ INLINE void SELF(update_alone)(local SELF(Cell) *cell, SELF(Amount) amount) {
 /* There is no atomic float addition, and retrying a compare-and-swap stalls a crowded cell. So a
  * work-item takes the value out, adds to it and puts it back. Whatever another put there meanwhile
  * comes out in exchange, and is added next. */
-#define TRADE(space, address, value)                                                          \
-    SELF(AS_AMOUNT)(SELF(ATOMIC)(xchg)((volatile space SELF(Bits) *)(address),                        \
-                                     SELF(AS_BITS)((SELF(Amount))(value))))
-#define UPDATE(space, cell, amount)                                                           \
-    for (SELF(Amount) term = (amount), lost = 0, sum = 0; term != 0 || lost != 0;) {                \
+#define TRADE(space, address, value)                                                               \
+    SELF(AS_AMOUNT)(SELF(ATOMIC)(xchg)((volatile space SELF(Bits) *)(address),                     \
+                                       SELF(AS_BITS)((SELF(Amount))(value))))
+#define UPDATE(space, cell, amount)                                                                \
+    for (SELF(Amount) term = (amount), lost = 0, sum = 0; term != 0 || lost != 0;) {               \
         if (term != 0) {                                                                           \
-            const SELF(Amount) taken = TRADE(space, &(cell)->sum, 0);                          \
+            const SELF(Amount) taken = TRADE(space, &(cell)->sum, 0);                              \
             sum = taken + term;                                                                    \
-            lost += SELF(error)(taken, term);                                                       \
-            term = TRADE(space, &(cell)->sum, sum);                                           \
+            lost += SELF(error)(taken, term);                                                      \
+            term = TRADE(space, &(cell)->sum, sum);                                                \
         }                                                                                          \
         if (lost == 0) continue;                                                                   \
-        lost += TRADE(space, &(cell)->loss, 0);                                               \
+        lost += TRADE(space, &(cell)->loss, 0);                                                    \
         if (term == 0 && fabs(lost) > fabs(sum) / 4096) term = lost, lost = 0;                     \
-        else lost = TRADE(space, &(cell)->loss, lost);                                        \
+        else lost = TRADE(space, &(cell)->loss, lost);                                             \
     }

@@ -9,10 +9,11 @@ typedef struct {
 } SELF(Bins);
 
 INLINE SELF(Bins) SELF(bins)(global const u64 *table) {
-    return (SELF(Bins)){*(global const SELF(Key) *)&table[0], *(global const SELF(Key) *)&table[1],
-                       *(global const SELF(Real) *)&table[2], *(global const SELF(Real) *)&table[3],
-                       *(global const SELF(Real) *)&table[4], *(global const u32 *)&table[5],
-                       (global const SELF(Key) *)&table[6]};
+    return (SELF(Bins)){
+        *(global const SELF(Key) *)&table[0],  *(global const SELF(Key) *)&table[1],
+        *(global const SELF(Real) *)&table[2], *(global const SELF(Real) *)&table[3],
+        *(global const SELF(Real) *)&table[4], *(global const u32 *)&table[5],
+        (global const SELF(Key) *)&table[6]};
 }
 
 INLINE u32 SELF(search)(const SELF(Bins) *bins, SELF(Key) key, u32 guess) {

@@ -1,7 +1,7 @@
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      SELF(Fed) fed) {
+                       SELF(Fed) fed) {
     const SELF(Sample) *samples = (const SELF(Sample) *)&fed;
-#if SELF(BYTES) && !CPU
+#if !CPU && SELF(BYTES)
     /* Neighbouring work-items start at different channels, and so never share a memory bank. */
     const u32 item = walk->item, turn = item % CELL_STRIDE;
     u32 bytes = 0;

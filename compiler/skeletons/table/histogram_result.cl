@@ -15,7 +15,8 @@ INLINE global SELF(Count) *SELF(counts)(const SELF(Given) *given, u32 channel) {
 INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
     for (i64 bin = walk->group * GROUP + walk->item; bin < given->bin_count;
          bin += walk->groups * GROUP)
-        for (u32 channel = 0; channel < SELF(LANES); channel++) SELF(counts)(given, channel)[bin] = 0;
+        for (u32 channel = 0; channel < SELF(LANES); channel++)
+            SELF(counts)(given, channel)[bin] = 0;
 }
 
 INLINE void SELF(spill)(const SELF(Given) *given, u32 cell, SELF(Amount) amount) {
@@ -27,7 +28,8 @@ INLINE void SELF(spill)(const SELF(Given) *given, u32 cell, SELF(Amount) amount)
 /* A small input is done in one kernel, since a launch costs more than its counting. Each group adds
  * its count and one arrival to a word that is zero between launches. The add that completes the
  * arrivals also returns the total, so no group waits, or reads what another wrote. */
-INLINE void SELF(submit)(const SELF(Given) *given, const Walk *walk, u32 cell, SELF(Amount) amount) {
+INLINE void SELF(submit)(const SELF(Given) *given, const Walk *walk, u32 cell,
+                         SELF(Amount) amount) {
     if (!given->arrivals) {
         if (amount) SELF(spill)(given, cell, amount);
         return;
@@ -37,6 +39,7 @@ INLINE void SELF(submit)(const SELF(Given) *given, const Walk *walk, u32 cell, S
     if ((all & 255) != walk->groups) return;
     atomic_xchg(given->arrivals + cell, 0);
     if (channel < SELF(LANES))
-        SELF(counts)(given, channel)[SELF(BYTES) ? SELF(index)(&given->bins, (SELF(Sample))key) : key] =
+        SELF(counts)(given,
+                     channel)[SELF(BYTES) ? SELF(index)(&given->bins, (SELF(Sample))key) : key] =
             all >> 8;
 }

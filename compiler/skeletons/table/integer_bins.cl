@@ -2,8 +2,8 @@
  *   0  the width is the bins times a power of two: a shift;
  *   1  the width is below 2^32: a product with bins / width, rounded up in its 64th bit;
  *   2  that product may be one too high, which a comparison in 128 bits finds.
- * With SELF(complete), the range holds every value of the type; without SELF(displaced), it starts at
- * 0. */
+ * With SELF(complete), the range holds every value of the type; without SELF(displaced), it starts
+ * at 0. */
 typedef struct {
     SELF(Sample) first, last; /* in range */
     u64 low, width, fraction;
@@ -12,7 +12,7 @@ typedef struct {
 
 INLINE SELF(Bins) SELF(bins)(long4 range, long4 ratio) {
     return (SELF(Bins)){range.x,          range.y, range.z, range.w,
-                       (u64)ratio.z + 1, ratio.x, ratio.y, 63 - clz(ratio.w)};
+                        (u64)ratio.z + 1, ratio.x, ratio.y, 63 - clz(ratio.w)};
 }
 
 INLINE bool SELF(holds)(const SELF(Bins) *bins, SELF(Sample) sample) {

@@ -1,5 +1,5 @@
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                      Point index, SELF(Fed) fed) {
+                       Point index, SELF(Fed) fed) {
     const uint4 known = (uint4)(SELF(KNOWN_SHAPE));
     const u32 indices[4] = {index.volume, index.plane, index.row, index.column};
     const u32 shape[4] = {given->shape.x, given->shape.y, given->shape.z, given->shape.w};
@@ -13,7 +13,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
     if (!HAS_SPARES && !inside) return;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++)
         SELF(put)(given, state, inside, element * SELF(LANES), lane, CPU ? at.copy : walk->item,
-                 ((const SELF(Lane) *)&fed)[lane]);
+                  ((const SELF(Lane) *)&fed)[lane]);
 }
 
 INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
@@ -24,7 +24,7 @@ INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
 #endif
         global SELF(Lane) *result =
             (global SELF(Lane) *)(given->result +
-                                 cell_offset(given->shape, given->strides, cell / SELF(LANES))) +
+                                  cell_offset(given->shape, given->strides, cell / SELF(LANES))) +
             cell % SELF(LANES);
         const SELF(Amount) amount = SELF(amount)(given->dense[cell]);
         *result = SELF(ACCUMULATES) ? SELF(join)(*result, amount) : amount;

@@ -18,6 +18,7 @@ INLINE void SELF(spill)(const SELF(Given) *given, u32 cell, SELF(Amount) amount)
     UPDATE(global, given->dense + cell, amount);
 }
 
-INLINE void SELF(submit)(const SELF(Given) *given, const Walk *walk, u32 cell, SELF(Amount) amount) {
+INLINE void SELF(submit)(const SELF(Given) *given, const Walk *walk, u32 cell,
+                         SELF(Amount) amount) {
     if (amount != SELF(identity)()) SELF(spill)(given, cell, amount);
 }

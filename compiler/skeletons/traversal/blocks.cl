@@ -30,7 +30,8 @@ INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
 #if ROLLS
-    /* Its rows share only what is hoisted, and written out they would overflow the instruction cache.
+    /* Its rows share only what is hoisted, and written out they would overflow the instruction
+     * cache.
      */
     ROLLED for (int row = 0; row < ROWS; row++, corner = moved(corner, 1, 0)) {
         if (row > 0) load_all(IN_CONTEXT, block, corner);

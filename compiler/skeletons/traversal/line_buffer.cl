@@ -26,7 +26,8 @@ INLINE void make_line(CONTEXT, Block *block, Place at, int count, int below) {
     }
     ONE_BY_ONE for (int boundary = 0; boundary < count - (to - from); boundary++) {
         const int k = boundary < from ? boundary : boundary + to - from;
-        keep_element(state, line, k, make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY}));
+        keep_element(state, line, k,
+                     make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY}));
     }
 #else
     keep_element(state, line, 0, make_element(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, BOUNDARY}));

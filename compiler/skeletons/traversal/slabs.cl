@@ -11,8 +11,7 @@ INLINE Point with_first_axis(Point at, i64 first) {
 INLINE void find_slabs(Walk *walk, long4 slabs) {
     const i64 length = FIRST_AXIS(walk->extent), cell = walk->slice * slabs.x;
     walk->from = cell / slabs.y * slabs.z;
-    walk->to =
-        min(min(cover(cell + slabs.x, slabs.y), cover(length, slabs.z)) * slabs.z, length);
+    walk->to = min(min(cover(cell + slabs.x, slabs.y), cover(length, slabs.z)) * slabs.z, length);
 }
 
 INLINE i64 rows_before(Point extent, i64 first) {

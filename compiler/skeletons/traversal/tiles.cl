@@ -1,6 +1,6 @@
 #if TRAVERSAL == TILES
-/* Boundary point number `index`. The boundary is a slab for each axis: outside on that axis, inside on
- * those before it. */
+/* Boundary point number `index`. The boundary is a slab for each axis: outside on that axis, inside
+ * on those before it. */
 INLINE Point boundary_point(const Walk *walk, i64 index) {
     i64 at[4] = {0};
     UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
@@ -43,9 +43,9 @@ INLINE void visit_tile(CONTEXT, Point corner) {
     step_all(IN_CONTEXT);
 }
 
-/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary, goes
- * one point to a work-item. `cut` is side, first column, boundary points and tiles across; `steps` is
- * bands of blocks, 2^20 / side, and bands in a tile. */
+/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary,
+ * goes one point to a work-item. `cut` is side, first column, boundary points and tiles across;
+ * `steps` is bands of blocks, 2^20 / side, and bands in a tile. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
 #if BY_SLABS

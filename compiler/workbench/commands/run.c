@@ -98,7 +98,8 @@ static uint64_t count_points(const Compiled *compiled, const Pass *pass) {
     for (int axis = 0; axis < pass->rank; axis++) {
         const char *bound = plan->checks->bounds[index][axis]->text;
         const Formula *name = map_get(&plan->checks->names, bound);
-        int64_t length = name ? compiled->checks[name->step - 1].values[0].integer : strtoll(bound, NULL, 10);
+        int64_t length =
+            name ? compiled->checks[name->step - 1].values[0].integer : strtoll(bound, NULL, 10);
         points *= length > 0 ? (uint64_t)length : 0;
     }
     return points;

@@ -20,8 +20,8 @@ void decide(Outcome *outcome, Verdict verdict, const char *format, ...) {
 }
 
 void remove_work_files(void) {
-    static const char *const names[] = {"random.kspec", "random.c",  "random.h",
-                                        "random.cl", "random.clh",    "random.so", "log"};
+    static const char *const names[] = {"random.kspec", "random.c",  "random.h", "random.cl",
+                                        "random.clh",   "random.so", "log"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
 }
 
