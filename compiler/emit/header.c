@@ -62,12 +62,44 @@ static const char *launcher_type(Arena *arena, Parameter parameter) {
     return parameter.scalar->type.lanes > 1 ? format(arena, "const %s *", lane) : lane;
 }
 
+int pitch_count(const Op *op, int parameter) {
+    const Array *array = op->parameters.items[parameter].array;
+    return array && array->rank ? array->rank - 1 : 0;
+}
+
+const char *pitch_label(Arena *arena, int parameter) { return format(arena, "pitch%d", parameter); }
+
+static bool is_declared(const Op *op, const char *name) {
+    for (int i = 0; i < op->sizes.count; i++)
+        if (equal(op->sizes.items[i]->name, name)) return true;
+    for (int i = 0; i < op->parameters.count; i++) {
+        Parameter parameter = op->parameters.items[i];
+        if (equal(parameter.array ? parameter.array->name : parameter.scalar->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* A prototype leaves it nameless if the spec has taken its name. */
+static const char *pitch_parameter(Arena *arena, const Module *module, const Op *op, int parameter,
+                                   bool with_labels) {
+    int count = pitch_count(op, parameter);
+    const char *name = with_labels
+                           ? pitch_label(arena, parameter)
+                           : format(arena, "%s_pitch%s",
+                                    parameter_name(module, op->parameters.items[parameter], false),
+                                    count > 1 ? "es" : "");
+    name = !with_labels && is_declared(op, name) ? "" : format(arena, " %s", name);
+    return count > 1 ? format(arena, "const size_t%s[%d]", name, count)
+                     : format(arena, "size_t%s", name);
+}
+
 static const char *parameter_list(Arena *arena, const Module *module, const Op *op, Form form,
                                   bool with_labels) {
     Strings list = {0};
     if (form != FORM_REFERENCE)
         APPEND(arena, list,
-               form == FORM_HOST ? "kspec_context *context" : "const kspec_launch *launch");
+               form == FORM_LAUNCHER ? "const kspec_launch *launch" : "kspec_context *context");
     for (int i = 0; i < op->parameters.count; i++) {
         Parameter parameter = op->parameters.items[i];
         const char *name = parameter_name(module, parameter, with_labels),
@@ -81,6 +113,8 @@ static const char *parameter_list(Arena *arena, const Module *module, const Op *
                    format(arena, "%s%s *%s", parameter.array->role == ROLE_IN ? "const " : "",
                           scalar_c_name(parameter.array->element.scalar), name));
         else if (type) APPEND(arena, list, format(arena, "%s %s", type, name));
+        if (form == FORM_PITCHED && pitch_count(op, i))
+            APPEND(arena, list, pitch_parameter(arena, module, op, i, with_labels));
     }
     for (int i = 0; form != FORM_LAUNCHER && i < op->sizes.count; i++)
         APPEND(arena, list,
@@ -90,10 +124,15 @@ static const char *parameter_list(Arena *arena, const Module *module, const Op *
     return join(arena, list, ", ");
 }
 
-Form last_form(const Op *op) { return op->kernel_source ? FORM_LAUNCHER : FORM_REFERENCE; }
+Form next_form(const Op *op, Form form) {
+    if (op->kernel_source) return FORM_END;
+    bool has_rows = false;
+    for (int i = 0; i < op->parameters.count; i++) has_rows |= pitch_count(op, i) > 0;
+    return form == FORM_HOST && !has_rows ? FORM_REFERENCE : (Form)(form + 1);
+}
 
 const char *function_name(Arena *arena, const Module *module, const Op *op, Form form) {
-    static const char *const suffixes[] = {"", "_host", "_ref"};
+    static const char *const suffixes[] = {"", "_host", "_host_pitched", "_ref"};
     return format(arena, "%s_%s%s", module->name, op->name, suffixes[form]);
 }
 
@@ -133,7 +172,7 @@ static void print_op(Text *text, const Module *module, const Op *op) {
     }
     blank_line(text);
     print_comment(text, comment);
-    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++) {
+    for (Form form = FORM_LAUNCHER; form < FORM_END; form = next_form(op, form)) {
         const char *name = function_name(arena, module, op, form);
         append(text,
                format(arena,
@@ -227,7 +266,8 @@ const char *emit_header(Arena *arena, const Module *module) {
     blank_line(&text);
     append(&text,
            "/* An op's launcher enqueues its work and returns. `_host` uploads, runs, downloads "
-           "and waits.\n * `_ref` gives the same result in plain C, with no device. */\n");
+           "and waits,\n * and `_host_pitched` does so on rows with gaps. `_ref` gives the same in "
+           "plain C, with no device. */\n");
     append(&text, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
     for (int i = 0; i < module->ops.count; i++) print_op(&text, module, module->ops.items[i]);
     if (module->ops.count)

@@ -81,6 +81,18 @@ static void print_descriptor(Text *text, const Module *module, const Plan *plan)
          reference, literal(arena, op->kernel_source ? name : NULL));
 }
 
+static void print_pitches(Text *text, const Op *op) {
+    Arena *arena = text->arena;
+    Strings pitches = {0};
+    for (int i = 0; i < op->parameters.count; i++) {
+        int count = pitch_count(op, i);
+        APPEND(arena, pitches,
+               count ? format(arena, "%s%s", count == 1 ? "&" : "", pitch_label(arena, i))
+                     : "NULL");
+    }
+    line(text, "const size_t *const pitches[] = {%s};", join(arena, pitches, ", "));
+}
+
 static void print_entry(Text *text, const Module *module, const Op *op, Form form,
                         const char *prefix) {
     Arena *arena = text->arena;
@@ -102,17 +114,22 @@ static void print_entry(Text *text, const Module *module, const Op *op, Form for
          print_prototype(arena, module, op, form, prefix), join(arena, arguments, ", "));
     if (form != FORM_LAUNCHER && sizes.count)
         line(text, "const size_t sizes[] = {%s};", join(arena, sizes, ", "));
+    if (form == FORM_PITCHED) print_pitches(text, op);
     const char *given = sizes.count ? "sizes" : "NULL";
     if (form == FORM_LAUNCHER)
         line(text, "return kspec_run(&kspec_op_%s, launch, arguments);\n}", op->name);
     else if (form == FORM_HOST)
         line(text, "return kspec_run_host(&kspec_op_%s, context, arguments, %s);\n}", op->name,
              given);
+    else if (form == FORM_PITCHED)
+        line(text,
+             "return kspec_run_host_pitched(&kspec_op_%s, context, arguments, pitches, %s);\n}",
+             op->name, given);
     else line(text, "return kspec_run_reference(&kspec_op_%s, arguments, %s);\n}", op->name, given);
 }
 
 static void print_entries(Text *text, const Module *module, const Op *op, const char *prefix) {
-    for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
+    for (Form form = FORM_LAUNCHER; form < FORM_END; form = next_form(op, form))
         print_entry(text, module, op, form, prefix);
 }
 
@@ -133,7 +150,7 @@ static void print_plain_names(Text *text, const Module *module) {
     line(text, "#ifdef KSPEC_LABEL");
     for (int i = 0; i < module->ops.count; i++) {
         const Op *op = module->ops.items[i];
-        for (Form form = FORM_LAUNCHER; form <= last_form(op); form++)
+        for (Form form = FORM_LAUNCHER; form < FORM_END; form = next_form(op, form))
             append(text,
                    format(arena, declaration, print_prototype(arena, module, op, form, prefix),
                           function_name(arena, module, op, form)));

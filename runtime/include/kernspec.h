@@ -27,6 +27,7 @@
  * name can stand in for it. */
 #ifdef __GNUC__
 #define KSPEC_QUOTE(text) #text
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the name is a string, which joins the one before */
 #define KSPEC_LABEL(prefix, name) __asm__(KSPEC_QUOTE(prefix) name)
 #define KSPEC_SYMBOL(name, digest) KSPEC_LABEL(__USER_LABEL_PREFIX__, name "_" KSPEC_QUOTE(digest))
 #else

@@ -89,7 +89,8 @@ printf 'void %s(void) {}\n' kspec_run kspec_run_host kspec_run_host_pitched kspe
 quietly compile c99 -o dump dump.c stubs.c made/big.c -lm
 section() { sed -n '/^#ifdef PASS_add0_1$/,/^#endif$/p' | sed -n '/^INLINE void visit(.*{$/,$p'; }
 ./dump big_add0 | section >embedded
-[ -s embedded ] && section <made/big.cl | sed '/^#endif$/q' | cmp - embedded ||
+[ -s embedded ] || fail "no kernels are embedded"
+section <made/big.cl | sed '/^#endif$/q' | cmp - embedded ||
     fail "the embedded kernels differ from the .cl file"
 ./dump big_run | sed -n '/^#line 1 "kernel.cl"/,$p' | sed -n 2,3p | cmp - kernel.cl ||
     fail "the embedded kernel differs from the user's file"

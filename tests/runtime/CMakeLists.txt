@@ -2,7 +2,7 @@ kernspec_add_library(runtime_ops SPECS specs/sample.kspec specs/foreign.kspec)
 
 find_package(Threads REQUIRED)
 foreach(subject arrays devices externs failures fill fork formulas images no_driver nvidia overlap
-                profile queues refusals resolver scratch threads transfers)
+                pitches profile queues refusals resolver scratch threads transfers)
   add_executable(test_runtime_${subject} ${subject}.c)
   target_link_libraries(test_runtime_${subject} PRIVATE testing)
   if(subject MATCHES "^(formulas|nvidia|overlap|resolver)$")
