@@ -12,7 +12,14 @@
 #include <process.h>
 #include <windows.h>
 #define mkdir(path, mode) _mkdir(path)
-#define rename(from, to) (!MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING))
+#define rename replace_file
+
+/* Windows' own rename replaces nothing. This one fails mostly on a file that a program has open. */
+static int replace_file(const char *from, const char *to) {
+    if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING)) return 0;
+    errno = GetLastError() == ERROR_DISK_FULL ? ENOSPC : EACCES;
+    return -1;
+}
 #else
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +27,8 @@
 
 /* A folder that cannot be made shows when the file is opened. */
 static void make_folders(Arena *arena, const char *path) {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/'))
+    for (const char *slash = strpbrk(path + 1, SEPARATORS); slash;
+         slash = strpbrk(slash + 1, SEPARATORS))
         mkdir(arena_string(arena, path, (size_t)(slash - path)), 0777);
 }
 

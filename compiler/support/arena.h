@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* its `printf` means the one without %zu */
+#define PRINTF_LIKE(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 #else
 #define PRINTF_LIKE(position)

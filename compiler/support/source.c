@@ -10,9 +10,9 @@
 
 #ifdef _WIN32
 #define realpath(path, buffer) _fullpath(buffer, path, 0)
-#define SEPARATORS "/\\"
+#define HAS_DRIVE(path) ((path)[0] && (path)[1] == ':')
 #else
-#define SEPARATORS "/"
+#define HAS_DRIVE(path) false
 #endif
 
 const Source *source_from_bytes(Arena *arena, const char *path, const char *bytes, size_t length,
@@ -94,7 +94,7 @@ const char *path_file_name(const char *path) {
 }
 
 const char *path_beside(Arena *arena, const char *neighbour, const char *path) {
-    if (strspn(path, SEPARATORS) > 0) return path;
+    if (strspn(path, SEPARATORS) > 0 || HAS_DRIVE(path)) return path;
     return format(arena, "%.*s%s", (int)(path_file_name(neighbour) - neighbour), neighbour, path);
 }
 

@@ -28,6 +28,12 @@ const char *span_text(Arena *arena, Span span);
 const char *span_words(Arena *arena, Span span, size_t longest);
 int span_line(Span span);
 
+#ifdef _WIN32
+#define SEPARATORS "/\\"
+#else
+#define SEPARATORS "/"
+#endif
+
 const char *path_file_name(const char *path);
 /* `path` as the file `neighbour` means it. */
 const char *path_beside(Arena *arena, const char *neighbour, const char *path);

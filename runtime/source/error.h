@@ -6,7 +6,9 @@
 
 #include <stdbool.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* its `printf` means the one without %zu */
+#define KSPEC_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#elif defined(__GNUC__)
 #define KSPEC_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 #else
 #define KSPEC_PRINTF(position)
