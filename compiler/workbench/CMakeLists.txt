@@ -3,6 +3,11 @@ file(GLOB sources CONFIGURE_DEPENDS trial/*.c)
 add_library(kspec_trial STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(kspec_trial PUBLIC kernspec_compiler Kernspec::runtime)
 
+# The Python package shares this part.
+add_library(kspec_compiled STATIC EXCLUDE_FROM_ALL compiled.c descriptor.c)
+target_link_libraries(kspec_compiled PUBLIC kernspec_compiler Kernspec::runtime)
+set_target_properties(kspec_compiled kernspec_compiler PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 string(TOUPPER "${KERNSPEC_WORKBENCH}" wish)
 if(NOT wish OR (wish STREQUAL AUTO AND NOT UNIX))
   return()
@@ -47,10 +52,10 @@ target_link_libraries(kspec_formats INTERFACE PNG::PNG JPEG::JPEG TIFF::TIFF Ico
 
 embed_files(headers Header "${PROJECT_SOURCE_DIR}/runtime/include")
 file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c files/*.c show/*.c)
-list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(main|compiled|descriptor)\\.c$")
 add_library(kspec_workbench STATIC ${sources} headers.h)
 target_include_directories(kspec_workbench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(kspec_workbench PUBLIC kspec_trial PRIVATE kspec_formats ${CMAKE_DL_LIBS})
+target_link_libraries(kspec_workbench PUBLIC kspec_compiled kspec_trial PRIVATE kspec_formats ${CMAKE_DL_LIBS})
 
 add_executable(kspec main.c)
 target_compile_definitions(kspec PRIVATE KSPEC_VERSION="${PROJECT_VERSION}")
