@@ -163,7 +163,8 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
         four(builder, box.low, 0),
         four(builder, box.high, 1),
         for_families(arena, gpu.values, cpu.values),
-        for_families(arena, gpu.steps, cpu.steps)};
+        for_families(arena, gpu.steps, cpu.steps),
+        formula(arena, "$cpu ? %d : %d", traversal, sweep->traversals[FAMILY_GPU])};
     APPEND(arena, geometry.steps,
            sweep->sliced ? formula(arena, "$%sslices", sweep->sliced->label)
                          : number_formula(arena, 1));

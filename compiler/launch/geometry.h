@@ -7,6 +7,7 @@
 typedef struct Geometry {
     const Formula *runs, *groups;
     Formulas low, high, cut, steps;
+    const Formula *traversal;
 } Geometry;
 
 /* `earlier` are those of the sweeps before it. */
