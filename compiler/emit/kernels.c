@@ -128,9 +128,10 @@ void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
     generated->bindings = generated->kernels =
         format(arena, "%s\n/* It has no generated kernels. */\n", head);
     if (!printer.kernel) return;
+    blank_line(&parts[HELPERS]); /* in place of the one that starts the first section */
     generated->bindings = format(
         arena, "%s\n/* Binds each kernel in the .cl file to Kernspec's skeletons. */\n%s%s\n%s",
-        head, parts[HELPERS].data, parts[BINDINGS].data, parts[TRAVERSALS].data);
+        head, parts[HELPERS].data, parts[BINDINGS].data + 1, parts[TRAVERSALS].data);
     generated->kernels = format(arena, "%s\n#include \"%s.clh\"\n%s%s%s", head, module->stem,
                                 parts[FUNCTIONS].length ? "\n" : "", text_string(&parts[FUNCTIONS]),
                                 parts[KERNELS].data);

@@ -90,9 +90,11 @@ static void dump_statement(Text *text, const Statement *statement) {
              list_text(arena, statement->array->values));
         return;
     case STATEMENT_ASSIGN:
+        line(text, "%s = %s;", expression_text(arena, statement->target), value);
+        return;
     case STATEMENT_FEED:
-        line(text, "%s %s %s;", expression_text(arena, statement->target),
-             statement->kind == STATEMENT_FEED ? "<-" : "=", value);
+        line(text, statement->target->operands.count ? "%s[%s] <- %s;" : "%s%s <- %s;",
+             statement->array->label, list_text(arena, statement->target->operands), value);
         return;
     case STATEMENT_BREAK: line(text, "break;"); return;
     case STATEMENT_CONTINUE: line(text, "continue;"); return;
