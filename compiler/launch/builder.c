@@ -27,7 +27,7 @@ static void resolve(Builder *builder, const Formula *node) {
         let(builder, name, "%f", spec_formula(builder->arena, node->variable->formula));
     else if (!is_parameter(builder->checks, name) &&
              (builder->open_checks ||
-              !is_one_of(name, "$cpu $units $group_limit $local_memory $specialize")))
+              !is_one_of(name, "$cpu $units $group_limit $local_memory $nvidia $specialize")))
         internal_fault("a launch formula of '%s' uses '%s', which nothing defines",
                        builder->checks->op->name, name);
 }

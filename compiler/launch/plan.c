@@ -102,8 +102,7 @@ static void bind_sinks(Builder *builder) {
 static const Formula *select_sweep(Builder *builder, int index, const Geometry *geometry) {
     const Kernel *kernel = builder->kernel;
     const Sweep *sweep = &kernel->sweeps.items[index];
-    define(builder, "$TRAVERSAL", "$cpu ? %d : %d", sweep->traversals[FAMILY_CPU],
-           sweep->traversals[FAMILY_GPU]);
+    define(builder, "$TRAVERSAL", "%f", geometry->traversal);
     const Formula *runs = define(builder, "$RUNS", "%f", geometry->runs);
     if (has_traversal(kernel, TRAVERSAL_ROWS))
         define(builder, "$SIDE", "%s",

@@ -90,8 +90,8 @@ int kspec_find_parameter(const kspec_op *op, const char *name, size_t length) {
 }
 
 static int find_slot(const Script *script, const char *name, size_t length) {
-    static const char *const device[DEVICE_SLOTS] = {"$cpu", "$units", "$group_limit",
-                                                     "$local_memory", "$specialize"};
+    static const char *const device[DEVICE_SLOTS] = {"$cpu",          "$units",  "$group_limit",
+                                                     "$local_memory", "$nvidia", "$specialize"};
     static const char *const fields[PARAMETER_SLOTS] = {
         "",        ".offset", ".address", ".dense",  ".shape0", ".shape1",
         ".shape2", ".shape3", ".pitch0",  ".pitch1", ".pitch2", ".pitch3"};

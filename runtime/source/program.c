@@ -60,8 +60,10 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
     TRY(check_needs(context, op));
     Loaded *made = calloc(1, sizeof *made);
     if (!made) return NO_MEMORY();
+    /* The plans for NVIDIA's GPUs are right on any device, which lets tests run them. */
     made->limits = (Limits){context->cpu_family, context->device.compute_units,
-                            context->device.group_limit, context->device.local_memory};
+                            context->device.group_limit, context->device.local_memory,
+                            getenv("KSPEC_TEST_NVIDIA") ? 9 : context->nvidia_generation};
     made->timing.op = op->name;
     for (const kspec_step *step = op->plan; step && step->action != KSPEC_END; step++)
         if (step->formulas && strstr(step->formulas, "$specialize")) made->can_specialize = true;

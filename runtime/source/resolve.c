@@ -182,6 +182,7 @@ kspec_status kspec_resolve_plan(Script *script, Limits limits) {
     script->slots[SLOT_UNITS] = kspec_unsigned(limits.units);
     script->slots[SLOT_GROUP_LIMIT] = kspec_unsigned(limits.group);
     script->slots[SLOT_LOCAL_MEMORY] = kspec_unsigned(limits.local_memory);
+    script->slots[SLOT_NVIDIA] = kspec_unsigned(limits.nvidia);
     for (int i = script->check_count; i < script->step_count; i++)
         TRY(evaluate(script, &script->steps[i]));
     return KSPEC_OK;

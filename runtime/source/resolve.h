@@ -8,6 +8,7 @@
 typedef struct Limits {
     bool cpu_family;
     uint64_t units, group, local_memory;
+    unsigned nvidia; /* the generation of NVIDIA's GPU to plan for; 0 for any other device */
 } Limits;
 
 typedef struct Call {

@@ -10,7 +10,15 @@
 enum { MAX_FORMULAS = 5, MAX_PARAMETERS = 64 };
 
 /* The first slots are the runtime's to set; then each parameter has a row of them. */
-enum { SLOT_CPU, SLOT_UNITS, SLOT_GROUP_LIMIT, SLOT_LOCAL_MEMORY, SLOT_SPECIALIZE, DEVICE_SLOTS };
+enum {
+    SLOT_CPU,
+    SLOT_UNITS,
+    SLOT_GROUP_LIMIT,
+    SLOT_LOCAL_MEMORY,
+    SLOT_NVIDIA,
+    SLOT_SPECIALIZE,
+    DEVICE_SLOTS
+};
 enum {
     SLOT_VALUE,
     SLOT_OFFSET,

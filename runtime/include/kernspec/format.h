@@ -7,7 +7,8 @@
  *   - scalar parameters, and what earlier steps named;
  *   - of an array: `.offset`, `.address` (which has the alignment of its first element), `.dense`,
  *     `.shape0` to `.shape3`, and `.pitch0` to `.pitch3` in bytes;
- *   - of the device: `$cpu` (the kernel family), `$units`, `$group_limit` and `$local_memory`;
+ *   - of the device: `$cpu` (the kernel family), `$units`, `$group_limit`, `$local_memory`, and
+ *     `$nvidia`, which is the major compute capability of NVIDIA's GPUs and 0 for other devices;
  *   - in the plan, `$specialize`, which is 1 once the arguments' values have been used enough to be
  *     worth kernels of their own. It changes between launches, so no result may depend on it;
  *   - `min max abs sqrt floor ceil ldexp f32 f64 int`, `cover(a, b)` for a / b rounded up,
