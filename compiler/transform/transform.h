@@ -9,6 +9,8 @@
 
 /* Copies of the op's passes that know their numbers. */
 Passes number_passes(Arena *arena, const Op *op);
+/* Writes out the constant loops whose reads then form windows. */
+Passes write_out_loops(Arena *arena, Passes passes);
 /* Computes a temp that is read only at its own point where it is used. */
 Passes inline_temps(Arena *arena, Passes passes);
 /* Gives the integer `var`s, and all that depends on them, the ranges that they really take. */
