@@ -40,6 +40,7 @@ static void dump(Inspection *inspection, Passes passes, Schedule schedule, const
 static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspection) {
     Arena *arena = scheduler->arena;
     Passes passes = verified(arena, inspection, "checking", number_passes(arena, op));
+    passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes));
     passes = verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
     Schedule schedule = schedule_passes(scheduler, op, passes);
