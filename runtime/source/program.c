@@ -79,20 +79,35 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
     return KSPEC_OK;
 }
 
-/* NVIDIA's log ignores #line and calls every source <kernel>. This gives an extern op's lines back
- * their own file and numbers. Each piece of source up to the #line is one line. */
-static void append_with_places(const kspec_op *op, const char *log) {
-    static const char directive[] = "#line 1 \"", marker[] = "<kernel>:";
-    long skipped = 0;
-    while (op->source[skipped] && strncmp(op->source[skipped], directive, strlen(directive)) != 0)
-        skipped++;
-    const char *file = op->source[skipped] ? op->source[skipped] + strlen(directive) : NULL;
-    kspec_append_error("\n");
-    for (const char *found = strstr(log, marker); file && found; found = strstr(log, marker)) {
+/* Where the last #line before it puts a line of the source. Returns the file's name, which ends at
+ * a quotation mark, or NULL. No piece of an extern op's source has more than one line. */
+static const char *place_of(const kspec_op *op, long *line) {
+    static const char directive[] = "#line ";
+    const char *file = NULL;
+    long wanted = *line, next = 1;
+    for (const char *const *piece = op->source; *piece && next < wanted; piece++) {
+        next += strchr(*piece, '\n') != NULL;
+        if (strncmp(*piece, directive, strlen(directive)) != 0) continue;
         char *rest = NULL;
-        long line = strtol(found + strlen(marker), &rest, 10) - skipped - 1;
-        kspec_append_error("%.*s%.*s:%ld", (int)(found - log), log, (int)strcspn(file, "\""), file,
-                           line);
+        *line = strtol(*piece + strlen(directive), &rest, 10) + (wanted - next);
+        if (strchr(rest, '"')) file = strchr(rest, '"') + 1;
+    }
+    return file;
+}
+
+/* NVIDIA's log ignores #line and calls every source <kernel>. This gives an extern op's lines back
+ * their own files and numbers. */
+static void append_with_places(const kspec_op *op, const char *log) {
+    static const char marker[] = "<kernel>:";
+    kspec_append_error("\n");
+    for (const char *found = strstr(log, marker); found; found = strstr(log, marker)) {
+        char *rest = NULL;
+        long line = strtol(found + strlen(marker), &rest, 10);
+        const char *file = place_of(op, &line);
+        if (file)
+            kspec_append_error("%.*s%.*s:%ld", (int)(found - log), log, (int)strcspn(file, "\""),
+                               file, line);
+        else kspec_append_error("%.*s", (int)(rest - log), log);
         log = rest;
     }
     kspec_append_error("%s", log);

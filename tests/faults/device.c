@@ -75,6 +75,15 @@ cl_int __wrap_clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl
                : __real_clGetKernelWorkGroupInfo(kernel, device, key, room, value, size);
 }
 
+INTERPOSE(clGetProgramBuildInfo);
+cl_int __wrap_clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint key,
+                                    size_t room, void *value, size_t *size) {
+    if (fails("clGetProgramBuildInfo")) return driver.code;
+    return pretence_for(key)
+               ? answer(pretence_for(key), room, value, size)
+               : __real_clGetProgramBuildInfo(program, device, key, room, value, size);
+}
+
 static bool is_past(cl_uint key, uint64_t value) {
     return pretence_for(key) && value > pretence_for(key)->number;
 }

@@ -130,6 +130,32 @@ static void too_many_arguments_are_named_as_the_cause(void **state) {
     else assert_int_equal(total, op->parameter_count - 1);
 }
 
+/* NVIDIA's log counts the lines of the whole source. */
+static void a_log_that_ignores_line_directives_is_corrected(void **state) {
+    extern const kspec_op *const kspec_ops_fragile[];
+    static const char *const source[] = {"#define N (1)\n", "#line 1 \"op.cl\"\n",
+                                         "first\n",         "#line 1 \"parts/a.h\"\n",
+                                         "a long ",         "line\n",
+                                         "second\n",        "#line 3 \"op.cl\"\n",
+                                         "third\n",         "#line 70\n",
+                                         "renumbered\n",    NULL};
+    const kspec_op *const *found = kspec_ops_fragile;
+    while (!(*found)->extern_kernel) found++;
+    kspec_op op = **found;
+    op.source = source;
+    kspec_context *context = open_with(
+        state, (Pretence){CL_PROGRAM_BUILD_LOG, 0,
+                          "<kernel>:1:9 <kernel>:3:1 <kernel>:6:2 <kernel>:8:3 <kernel>:10:4"});
+    kspec_u32_1d values;
+    assert_ok(kspec_u32_1d_new(context, &values, NULL, 1));
+    driver.failing_name = "clBuildProgram";
+    driver.code = CL_BUILD_PROGRAM_FAILURE;
+    assert_refused(kspec_run(&op, KSPEC_LAUNCH(.global = {1}), (const void *[]){&values}),
+                   KSPEC_BUILD_FAILED, "<kernel>:1:9 op.cl:1:1 parts/a.h:2:2 op.cl:3:3 op.cl:70:4");
+    kspec_u32_1d_free(&values);
+    assert_ok(kspec_unload(context, &op));
+}
+
 static void a_repeated_launch_allocates_nothing_and_flushes_only_for_an_event(void **state) {
     kspec_context *context = open_with(state, (Pretence){0});
     kspec_u8_2d values;
@@ -171,6 +197,7 @@ int main(void) {
         TEST(a_gpu_is_found_behind_a_cpu_and_no_device_is_no_crash),
         TEST(memory_may_run_out_only_at_the_launch),
         TEST(too_many_arguments_are_named_as_the_cause),
+        TEST(a_log_that_ignores_line_directives_is_corrected),
         TEST(a_repeated_launch_allocates_nothing_and_flushes_only_for_an_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
