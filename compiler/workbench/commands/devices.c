@@ -19,6 +19,10 @@ static void describe(Arena *arena, size_t index, const kspec_device_info *device
         APPEND(arena, *list, features[i].name);
     }
     printf("%s%zu: %s%s\n", index ? "\n" : "", index, device->name, mark);
+    if (!device->is_usable) {
+        printf("   unusable  `kspec devices --device %zu` says why\n", index);
+        return;
+    }
     printf("   kind      %s, with %llu compute units\n",
            device->is_gpu   ? "GPU"
            : device->is_cpu ? "CPU"
