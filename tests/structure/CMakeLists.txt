@@ -1,12 +1,23 @@
 set(run "${CMAKE_COMMAND}" "-DKSPECC=$<TARGET_FILE:Kernspec::kspecc>")
 set(expect -P "${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake")
 
-file(GLOB specs CONFIGURE_DEPENDS *.kspec)
+# Ops that are also run may have their dumps beside them in the same way.
+file(GLOB specs CONFIGURE_DEPENDS *.kspec ../ops/specs/*.structure ../ops/specs/*.transform)
+list(TRANSFORM specs REPLACE "[.][a-z]+$" .kspec)
+list(REMOVE_DUPLICATES specs)
 set(refresh "")
 foreach(spec IN LISTS specs)
   cmake_path(GET spec STEM name)
+  if(spec MATCHES "/ops/specs/[^/]*$")
+    set(name ops.${name})
+  endif()
   add_test(NAME structure.${name} COMMAND ${run} "-DSPEC=${spec}" ${expect})
   list(APPEND refresh COMMAND ${run} "-DSPEC=${spec}" -DREFRESH=ON ${expect})
 endforeach()
 add_custom_target(refresh-structure ${refresh}
   COMMENT "Rewriting the dumps in tests/structure; read the difference" VERBATIM)
+
+add_test(NAME structure.verified
+  COMMAND ${run} "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/verified.cmake")
+add_test(NAME structure.folders
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/folders.cmake")

@@ -1,15 +1,22 @@
 # cmake -DKSPECC=<program> -DSPEC=<x.kspec> [-DREFRESH=ON] -P expect.cmake
 #
-# Compares what `kspecc --dump=structure` prints with x.structure, or with REFRESH rewrites that
-# file. A file that is named after another stage, such as x.transform, holds that stage's dump.
+# Compares what `kspecc --dump=STAGE` prints with each file x.STAGE, or with REFRESH rewrites those
+# files. A spec that has none yet needs x.structure.
 cmake_minimum_required(VERSION 3.21)
 
 cmake_path(ABSOLUTE_PATH SPEC)
 cmake_path(REMOVE_EXTENSION SPEC LAST_ONLY OUTPUT_VARIABLE stem)
+set(stages "")
 foreach(stage check transform analyse schedule structure launch)
-  if(NOT stage STREQUAL structure AND NOT EXISTS "${stem}.${stage}")
-    continue()
+  if(EXISTS "${stem}.${stage}")
+    list(APPEND stages ${stage})
   endif()
+endforeach()
+if(NOT stages)
+  set(stages structure)
+endif()
+
+foreach(stage IN LISTS stages)
   execute_process(COMMAND "${KSPECC}" --verify --dump=${stage} "${SPEC}"
                   OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
   if(REFRESH)

@@ -35,7 +35,7 @@ static bool compiles(const char *const *words, Verdict otherwise, Outcome *outco
 }
 
 static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
-    const char *const kspecc[] = {options->kspecc, "-o", ".", "random.kspec", NULL};
+    const char *const kspecc[] = {options->kspecc, "--verify", "-o", ".", "random.kspec", NULL};
     const char *const cc[] = {options->cc,
                               "-shared",
                               "-fPIC",
