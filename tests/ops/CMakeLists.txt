@@ -19,12 +19,15 @@ foreach(module IN LISTS modules)
 endforeach()
 file(CONFIGURE OUTPUT modules.h CONTENT "${declarations}static const kspec_op *const *const modules[] = {${names}};\n")
 
+add_library(op_trials STATIC trials.c)
+target_include_directories(op_trials PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(op_trials PUBLIC testing stock test_ops kspec_trial)
 add_executable(test_compare compare.c)
-target_include_directories(test_compare PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(test_compare PRIVATE testing stock test_ops kspec_trial)
+target_link_libraries(test_compare PRIVATE op_trials)
 
 find_program(OCLGRIND oclgrind)
 set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
+set(simulator_errors "Kernel: |OCLGRIND FATAL|divergence")
 foreach(module IN LISTS modules)
   foreach(style cpu gpu)
     # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
@@ -52,13 +55,32 @@ foreach(module IN LISTS modules)
                COMMAND ${simulator} ${options} --max-wgsize 12 --local-mem-size 16384 --compute-units 2
                        $<TARGET_FILE:test_compare> --brief ${module}_)
       set_tests_properties(oclgrind.${module}.${style} PROPERTIES
-        ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind
-        FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL|divergence")
+        ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind FAIL_REGULAR_EXPRESSION "${simulator_errors}")
     endif()
   endforeach()
 endforeach()
 
-# `./run test` leaves these to a plain ctest: it runs the same ops and family on the other driver.
+# Each file lists launches that must choose a certain variant, for the family that ends its name.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_executable(test_variants variants.c)
+  target_link_libraries(test_variants PRIVATE op_trials -Wl,--wrap=kspec_run)
+  file(GLOB lists CONFIGURE_DEPENDS variants/*.cpu variants/*.gpu)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list FILENAME name)
+    string(REGEX MATCH "...$" style "${name}")
+    add_test(NAME variants.${name} COMMAND ${unoptimized} $<TARGET_FILE:test_variants> "${list}")
+    set_tests_properties(variants.${name} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style} LABELS slow)
+    if(OCLGRIND)
+      set_property(TEST variants.${name} APPEND PROPERTY LABELS long)
+      add_test(NAME oclgrind.variants.${name}
+               COMMAND ${simulator} --max-wgsize 64 $<TARGET_FILE:test_variants> "${list}")
+      set_tests_properties(oclgrind.variants.${name} PROPERTIES
+        ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind FAIL_REGULAR_EXPRESSION "${simulator_errors}")
+    endif()
+  endforeach()
+endif()
+
+# `./run test` leaves these to .ci/run: it runs the same ops and family on the other driver.
 if(OCLGRIND)
   set_property(TEST compare.matrix.gpu compare.sinks.gpu compare.windows.gpu
                     oclgrind.sinks.cpu oclgrind.windows.cpu APPEND PROPERTY LABELS long)

@@ -4,10 +4,7 @@
  *
  * --brief keeps to a few small sizes, for simulators. --large takes grids of a million points,
  * which have kernel variants of their own. */
-#include "testing.h"
-#include "workbench/trial/trial.h"
-
-#include "modules.h"
+#include "trials.h"
 
 typedef struct Case {
     const kspec_op *op;
@@ -19,13 +16,6 @@ typedef struct Case {
 static size_t edge_size(uint64_t *random, int largest_power) {
     return ((size_t)1 << next_random(random) % (uint64_t)(largest_power + 1)) +
            next_random(random) % 3 - 1;
-}
-
-static int size_names(const kspec_op *op, const char **names) {
-    int count = 0;
-    for (const kspec_step *step = op->checks; step->action == KSPEC_SIZE; step++)
-        names[count++] = step->name;
-    return count;
 }
 
 /* The first rounds make each size 0, then all sizes 1; with one size, the rest go through every
@@ -51,34 +41,6 @@ static void choose_sizes(const Case *test, Trial *trial, int round, uint64_t *ra
     }
 }
 
-/* Ordinary data sums exactly in any order, so only the ops named here may differ a little, unless
- * the driver divides and takes roots less exactly than C. */
-static void choose_scalars_and_doubts(const Case *test, Trial *trial) {
-    static const char *const rough[] = {"rough", "moments", "zoom_image", "softmax", "filter_blur"};
-    bool is_rough = !kspec_context_device(test->context)->rounds_division_correctly;
-    for (size_t i = 0; i < LENGTH(rough); i++) is_rough |= strstr(test->op->name, rough[i]) != NULL;
-    for (int i = 0; i < test->op->parameter_count; i++) {
-        const kspec_parameter *parameter = &test->op->parameters[i];
-        int value = equal(parameter->name, "lo") && least_lane(parameter->type) < 0 ? -3
-                    : equal(parameter->name, "hi")                                  ? 4
-                                                                                    : 2;
-        for (int lane = 0; lane < MAX_LANES; lane++) trial->scalars[i][lane] = value + lane;
-        if (is_rough && (holds_floats(parameter->type) || parameter->type.scalar == KSPEC_U8))
-            trial->doubts[i] = DOUBT_ROUNDS;
-    }
-}
-
-/* False, with no run, if an array would have more than `most_elements`. */
-static bool run_and_assert(const Case *test, Trial *trial, size_t most_elements) {
-    Arena arena = {0};
-    choose_scalars_and_doubts(test, trial);
-    Verdict verdict = run_trial(&arena, test->context, trial, most_elements);
-    if (verdict.outcome > OUTCOME_TOO_LARGE) print_error("%s: %s\n", test->op->name, verdict.words);
-    arena_free(&arena);
-    assert_true(verdict.outcome <= OUTCOME_TOO_LARGE);
-    return verdict.outcome == OUTCOME_AGREES;
-}
-
 static void agrees_with_reference(void **state) {
     const Case *test = *state;
     const char *names[MAX_SIZES];
@@ -91,7 +53,9 @@ static void agrees_with_reference(void **state) {
                        .seed = next_random(&random)};
         if (test->brief) trial.placement = round % 2 ? PLACED_IN_PLACE : PLACED_DENSE;
         choose_sizes(test, &trial, skipped > 50 ? count : round, &random);
-        bool ran = run_and_assert(test, &trial, test->brief && skipped < 50 ? 3000 : 400000);
+        choose_scalars_and_doubts(test->context, &trial);
+        bool ran =
+            run_and_assert(test->context, &trial, test->brief && skipped < 50 ? 3000 : 400000);
         round += ran;
         skipped = ran ? 0 : skipped + 1;
         assert_true(skipped < 100);
@@ -110,7 +74,8 @@ static void agrees_on_large_grids(void **state) {
                              : is_one_of(names[i], "sh sw") ? 700 + odd
                              : equal(names[i], "n")         ? (1 << 20) + odd
                                                             : 3;
-        assert_true(run_and_assert(test, &trial, 1 << 24));
+        choose_scalars_and_doubts(test->context, &trial);
+        assert_true(run_and_assert(test->context, &trial, 1 << 24));
     }
 }
 
@@ -129,16 +94,15 @@ int main(int count, char **words) {
     bool brief = count > 1 && strcmp(words[1], "--brief") == 0,
          large = count > 1 && strcmp(words[1], "--large") == 0;
     if (open_context(&context)) return 1;
-    for (size_t module = 0; module < LENGTH(modules); module++) {
-        for (const kspec_op *const *op = modules[module]; *op && chosen < MOST_OPS; op++) {
-            if (!is_chosen(*op, words + 1)) continue;
-            cases[chosen] = (Case){*op, context, brief};
-            tests[chosen] = (struct CMUnitTest){.name = (*op)->name,
-                                                .test_func = large ? agrees_on_large_grids
-                                                                   : agrees_with_reference,
-                                                .initial_state = &cases[chosen]};
-            chosen++;
-        }
+    for (size_t i = 0; op_at(i); i++) {
+        if (!is_chosen(op_at(i), words + 1)) continue;
+        if (chosen == MOST_OPS) return 1;
+        cases[chosen] = (Case){op_at(i), context, brief};
+        tests[chosen] =
+            (struct CMUnitTest){.name = op_at(i)->name,
+                                .test_func = large ? agrees_on_large_grids : agrees_with_reference,
+                                .initial_state = &cases[chosen]};
+        chosen++;
     }
     int failures = chosen ? _cmocka_run_group_tests("compare", tests, chosen, NULL, NULL) : 1;
     close_context(&context);
