@@ -1,5 +1,5 @@
 /* Half of the mutations swap a word for one of its own kind. Changed bytes seldom parse, and only
- * a spec that parses reaches the checker, the planner and the printers. */
+ * a spec that parses reaches the checker and the stages after it. */
 #include "input.h"
 
 #include <ctype.h>
@@ -77,7 +77,7 @@ static size_t mutate(uint8_t *bytes, size_t length, size_t room, uint64_t *state
 }
 
 /* With FUZZ_VALID set, a mutation is kept only if the spec is still accepted. A corpus otherwise
- * fills with faulty specs, which say little about the planner and the printers. */
+ * fills with faulty specs, which say little about the later stages. */
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
     uint64_t state = seed;
     if (!getenv("FUZZ_VALID")) return mutate(bytes, length, room, &state);

@@ -27,7 +27,7 @@ typedef struct Generator {
     int awkward_name;
     Variable *focus; /* what the sinks mostly get */
     bool layered; /* the first pass has a large table whose first index follows the grid's */
-    Node *band; /* what that index is mostly divided by */
+    Node *slab; /* what that index is mostly divided by */
     Node *flip; /* a parameter that is 0 or 1 */
     bool faithful; /* they get it always */
 } Generator;

@@ -10,7 +10,7 @@ void shape_layers(Generator *generator, Array *array) {
         array->extents[array->rank] = fixed_extent(generator, shape[array->rank]);
     if (array->rank > 1 && shape[1] < 3000 && chance(dice, 40))
         array->extents[0] = generator->pass->bounds[0];
-    generator->band = chance(dice, 35) ? new_parameter(generator, (Type){I32, 1}, -1, 9)
+    generator->slab = chance(dice, 35) ? new_parameter(generator, (Type){I32, 1}, -1, 9)
                                        : fixed_extent(generator, PICK(dice, 1, 1, 1, 2, 3, 8, 50));
 }
 
@@ -18,6 +18,6 @@ Node *layer_index(Generator *generator) {
     Node *first = axis_value(generator, 0);
     if (chance(&generator->dice, 15))
         return with(generator->spec, first, SHIFT_RIGHT, PICK(&generator->dice, 0, 1, 3));
-    if (generator->band->kind == LITERAL && generator->band->low == 1) return first;
-    return binary(generator->spec, DIVIDE, first, extent_value(generator, generator->band));
+    if (generator->slab->kind == LITERAL && generator->slab->low == 1) return first;
+    return binary(generator->spec, DIVIDE, first, extent_value(generator, generator->slab));
 }
