@@ -21,3 +21,8 @@ add_test(NAME structure.verified
   COMMAND ${run} "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/verified.cmake")
 add_test(NAME structure.folders
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/folders.cmake")
+if(UNIX)
+  add_test(NAME structure.quoted
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quoted.sh" "${PROJECT_SOURCE_DIR}/docs/architecture.md"
+            $<TARGET_FILE:Kernspec::kspecc> edges.kspec)
+endif()
