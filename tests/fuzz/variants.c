@@ -58,6 +58,7 @@ void list_variants(Text *lines, const kspec_op *op) {
     int attempt = 0;
     while (attempt < ATTEMPTS && !passes_checks(&script, attempt)) attempt++;
     for (int cpu = 0; cpu < 2 && attempt < ATTEMPTS; cpu++)
-        if (!kspec_resolve_plan(&script, (Limits){cpu, 8, 256, 32768})) list_runs(lines, &script);
+        if (!kspec_resolve_plan(&script, (Limits){cpu, 8, 256, 32768, 0}))
+            list_runs(lines, &script);
     kspec_script_free(&script);
 }
