@@ -3,10 +3,12 @@
 # time, and looks for seeds that pass without the fault and fail with it.
 #
 #     tests/random/plant.sh BUILD_FOLDER [NAME]...
+#     tests/random/plant.sh --check                    only that each fault can still be planted
 set -euo pipefail
 
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
-programs=$(readlink -f "${1:?give the build folder}/bin")
+folder=${1:?give the build folder}
+[[ $folder == --check ]] || programs=$(readlink -f "$folder/bin")
 chosen=" ${*:2} "
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -42,6 +44,7 @@ plant() {
         echo "$1: $file no longer holds '$4'" >&2
         exit 1
     fi
+    [[ $folder != --check ]] || return 0
     printf '%s\n' "${text/"$4"/"$5"}" >"$file"
     build
     printf '%s\n' "$text" >"$file"
@@ -55,15 +58,17 @@ plant() {
     missed=1
 }
 
-cmake -S . -B build -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug >/dev/null
-build
-cp build/bin/kspecc sound
+if [[ $folder != --check ]]; then
+    cmake -S . -B build -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug >/dev/null
+    build
+    cp build/bin/kspecc sound
+fi
 missed=0
 
-plant scan cpu skeletons/order/scan.cl 'SELF_EXCLUSIVE ? running : next' 'next'
+plant scan cpu skeletons/order/scan.cl '= SELF(EXCLUSIVE) ? running : next' '= next'
 plant tie gpu skeletons/fold/position.cl '(u64)b.place[lane] >= (u64)a.place[lane]' '(u64)b.place[lane] <= (u64)a.place[lane]'
 plant room cpu skeletons/order/list.cl 'min(state->prefix.carry.value, given->room)' 'min(state->prefix.carry.value, given->room + 1)'
-plant rim gpu skeletons/traversal/tiles.cl 'k >= low[axis]' 'k > low[axis]'
+plant boundary gpu skeletons/traversal/tiles.cl 'k >= low ?' 'k > low ?'
 plant last-bin cpu skeletons/table/integer_bins.cl 'sample <= bins->last' 'sample < bins->last'
 plant barrier races skeletons/fold/across.cl 'SYNC();' ''
 plant strict prover check/prover.c 'strict ? -1 : 0' '-1'
@@ -71,4 +76,12 @@ plant top prover check/bounds.c 'index)), -1)' 'index)), 0)'
 plant remainder prover check/symbolic.c 'linear_offset(linear_subtract(right, atom), -1)' 'linear_offset(linear_subtract(right, atom), -2)'
 plant range reference ir/range.c 'wide_max(left.low, wide_negate(largest))' 'wide(0)'
 plant promotion reference check/operator.c 'keeps_shared || first == SCALAR_BOOL' 'true'
+plant offset cpu analyse/access.c 'offsets.high = wide_to_i64(range.high)' 'offsets.high = wide_to_i64(range.low)'
+plant inlining cpu transform/inline_temps.c 'temps &= ~consumer->gathered;' ''
+plant liveness cpu transform/dead_code.c 'mark(live, statement->body);' ''
+plant trips cpu transform/narrow.c 'trip < counter->trips' 'trip + 1 < counter->trips'
+plant sign cpu transform/strength.c 'wide_sign(operand(node, 0)->range[ANY_SIZES].low) < 0' 'false'
+plant footprint cpu schedule/windows.c 'index->offsets.low < all->low' 'false'
+plant fusion cpu schedule/fusion.c 'strays & shared ||' ''
+plant margin cpu launch/interior.c 'offsets.scale - 1 - offsets.low' 'offsets.scale - 2 - offsets.low'
 exit "$missed"
