@@ -106,6 +106,7 @@ def test_lists_and_single_values(ops, place):
     values = place(np.int32([5, 1, 7, 2]))
     kept, count = ops.above(values, 2)
     assert count.shape == ()
+    assert count == 2
     assert_array_equal(kept, [5, 7, 0, 0])
     assert_array_equal(kept[:count], [5, 7])
     room = place(np.full(8, -1, np.int32))

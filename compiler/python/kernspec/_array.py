@@ -140,6 +140,12 @@ class DeviceArray:
             raise ValueError("a device array reaches the host only as a copy")
         return np.asarray(self.get(), dtype)
 
+    def __eq__(self, other: object) -> Any:
+        return self.get() == other
+
+    def __ne__(self, other: object) -> Any:
+        return self.get() != other
+
     def __bool__(self) -> bool:
         return bool(self.get())
 

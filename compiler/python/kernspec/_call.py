@@ -240,5 +240,7 @@ class Instance:
         for index in self.outputs:
             if results[index] is None:
                 made = arrays[index]
-                results[index] = made.to_pyopencl() if foreign else made[()] if on_host else made
+                if foreign:
+                    made = made.to_pyopencl()
+                results[index] = made[()] if on_host and not made.shape else made
         return results
