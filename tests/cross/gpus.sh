@@ -15,7 +15,7 @@ export version
 # compile FILE OPTION...
 compile() {
     local made=made$BASHPID
-    local clang=("clang-$version" -c -x cl -cl-std=CL1.2 -w "$@")
+    local clang=("clang-$version" -c -x cl -cl-std=CL1.2 -w -D__IMAGE_SUPPORT__=1 "$@") # as drivers do
     "${clang[@]}" -O2 -target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib -o "$made.o" &&
         "${clang[@]}" -O0 -target spir64 -emit-llvm -o "$made.bc" &&
         "llvm-spirv-$version" --spirv-max-version=1.0 "$made.bc" -o "$made.spv" &&

@@ -4,6 +4,7 @@
 
 #include "kernspec.h"
 #include "kernspec/format.h"
+#include "kernspec/mingw.h"
 
 #ifdef __cplusplus
 extern "C" {

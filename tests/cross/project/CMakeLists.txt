@@ -33,7 +33,8 @@ foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS)
 endforeach()
 
 # The emulator runs this build's own kspecc on these.
-file(GLOB specs CONFIGURE_DEPENDS "${root}/specs/*.kspec" "${root}/tests/known/specs/*.kspec")
+file(GLOB specs CONFIGURE_DEPENDS "${root}/specs/*.kspec" "${root}/tests/known/specs/*.kspec"
+     ../specs/*.kspec)
 kernspec_add_library(ops SPECS ${specs} "${root}/tests/runtime/specs/sample.kspec"
   "${root}/tests/bench/specs/imaging.kspec" "${root}/tests/bench/specs/science.kspec")
 
@@ -49,7 +50,7 @@ function(add_program source)
   add_test(NAME ${name} COMMAND ${name} ${ARGN})
 endfunction()
 
-file(GLOB known CONFIGURE_DEPENDS "${root}/tests/known/test_*.c")
+file(GLOB known CONFIGURE_DEPENDS "${root}/tests/known/test_*.c" ../test_*.c)
 foreach(source IN LISTS known)
   add_program("${source}" reference)
 endforeach()

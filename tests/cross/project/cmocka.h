@@ -3,6 +3,7 @@
 #ifndef KSPEC_TESTS_CROSS_CMOCKA_H
 #define KSPEC_TESTS_CROSS_CMOCKA_H
 
+#include <kernspec/mingw.h> /* the tests work out expected values with these too */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
