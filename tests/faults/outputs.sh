@@ -35,7 +35,7 @@ while true; do
         for name in x.c x.cl x.clh x.h; do
             cmp -s old/$name out/$name || cmp new/$name out/$name || fail "$name is not whole"
         done
-        [ "$(find out -type f | wc -l)" -eq 3 ] || fail "a draft was left behind"
+        [ "$(find out -type f | wc -l)" -eq 4 ] || fail "a draft was left behind"
     else
         expect_old_outputs '\(out of memory\|No space left\|Permission denied\)'
     fi

@@ -67,7 +67,7 @@ static void repeated_values_earn_their_own(void **state) {
         assert_int_equal(driver.builds, launch < PRICE ? 1 : 3);
     }
     assert_contains(driver.options, "-DSPECIALIZED=1");
-    assert_contains(driver.options, "offset_fixed=2");
+    assert_contains(driver.options, "offset_constant=2");
 }
 
 static void so_does_enough_work(void **state) {
@@ -91,14 +91,14 @@ static void build_only_and_a_trace_earn_them_at_once(void **state) {
     prepare(1);
     assert_true(sums_rightly(1));
     assert_int_equal(driver.builds, 1);
-    assert_contains(driver.options, "offset_fixed=1");
+    assert_contains(driver.options, "offset_constant=1");
     const kspec_op *const *op = kspec_ops_fragile;
     while (strcmp((*op)->name, "fragile_shifted") != 0) op++;
     kspec_trace traces[256] = {0};
     assert_ok(kspec_run_traced(
         *op, NULL, (const void *[]){&trial.values, &(int32_t){REACH}, &(int32_t){2}, &trial.sums},
         traces));
-    assert_contains(driver.options, "offset_fixed=2");
+    assert_contains(driver.options, "offset_constant=2");
     for (size_t i = 0; i < LENGTH(traces); i++)
         if (traces[i].event) clReleaseEvent(traces[i].event);
 }

@@ -9,13 +9,13 @@ export TMPDIR="$PWD/scratch"
 exits 0 kspec verify ops.kspec gamma
 said "gamma ok" "allowing for rounding in r"
 
-# This fold goes wrong only when it is fed the 38th element.
+# This fold passes the checker's small samples, and goes wrong only when it is fed the 38th element.
 cat >late.kspec <<'END'
-fn bump(a: i32, b: i32) -> i32 { return a + b + i32(b != 0); }
-op late(in v: i32[n], out r: reduce(bump, 0) i32) { each i < n { if i == 37 { r <- 5; } } }
+fn bump(a: i32, b: i32) -> i32 { return a + b + i32(b > 1000); }
+op late(in v: i32[n], out r: reduce(bump, 0) i32) { each i < n { if i == 37 { r <- 5000; } } }
 END
 exits 1 kspec verify late.kspec
-said "late FAILED" "n=38 on dense arrays" "but should be 6" "Is 'bump' associative"
+said "late FAILED" "n=38 on dense arrays" "but should be 5001" "Is 'bump' associative"
 
 exits 2 env CC=no-such-compiler kspec verify ops.kspec gamma
 said "verify needs a C compiler" "there is no 'no-such-compiler'"
