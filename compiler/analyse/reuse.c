@@ -1,0 +1,295 @@
+#include "analyse/reuse.h"
+
+#include "ir/print.h"
+#include "ir/rewrite.h"
+#include "support/text.h"
+
+enum { MAX_NODES = 96, MAX_NESTING = 6, LEAST_TRIPS = 16, MAX_READS = 16, MAX_SLOPE = 1 << 16 };
+
+/* What a name stands for. `value` is NULL for a counter. */
+typedef struct Meaning {
+    Expression *value;
+    unsigned depends;
+    int nodes;
+} Meaning;
+
+typedef struct Finder {
+    Arena *arena;
+    Map meanings; /* by label */
+    Meaning found; /* of the expression that is being written out */
+} Finder;
+
+bool is_at_point(const Stream *stream) {
+    for (int axis = 0; axis < stream->array->rank; axis++)
+        if (stream->pattern.grid_axis[axis] != FIXED_AXIS) return true;
+    return stream->stored;
+}
+
+static Expression *substitute(Rewriter *rewriter, Expression *node) {
+    Finder *finder = rewriter->context;
+    const Variable *variable = node->variable;
+    const Meaning *meaning = variable ? map_get(&finder->meanings, variable->label) : NULL;
+    finder->found.nodes += meaning ? meaning->nodes : 1;
+    if (meaning) finder->found.depends |= meaning->depends;
+    else if (variable && variable->kind == VARIABLE_GRID)
+        finder->found.depends |= 1U << variable->axis;
+    if (finder->found.nodes > MAX_NODES || (node->stream && is_at_point(node->stream)) ||
+        (node->array && node->array->role == ROLE_PRIVATE))
+        finder->found.depends |= ON_STATE;
+    if (finder->found.depends & ON_STATE) return node;
+    return meaning && meaning->value ? meaning->value : rewrite_parts(rewriter, node);
+}
+
+static Meaning written_out(Finder *finder, Expression *node) {
+    finder->found = (Meaning){0};
+    Expression *value =
+        rewrite_expression(&(Rewriter){finder->arena, substitute, .context = finder}, node);
+    return (Meaning){value, finder->found.depends, finder->found.nodes};
+}
+
+static void give_meaning(Finder *finder, const Variable *variable, Meaning meaning) {
+    Meaning *kept = NEW(finder->arena, Meaning);
+    *kept = meaning;
+    map_put(finder->arena, &finder->meanings, variable->label, kept);
+}
+
+static void note_declaration(Finder *finder, const Statement *statement) {
+    if (!statement->variable) return;
+    bool is_let = statement->kind == STATEMENT_DECLARE && statement->variable->kind != VARIABLE_VAR;
+    give_meaning(finder, statement->variable,
+                 is_let ? written_out(finder, statement->value) : (Meaning){.depends = ON_STATE});
+}
+
+/* Whether one of the first `count` statements has a jump of this kind for the loop around them. */
+static bool jumps(Block block, int count, StatementKind kind) {
+    for (int i = 0; i < count; i++) {
+        const Statement *statement = block.items[i];
+        if (statement->kind == kind ||
+            (statement->kind == STATEMENT_IF &&
+             (jumps(statement->body, statement->body.count, kind) ||
+              jumps(statement->otherwise, statement->otherwise.count, kind))))
+            return true;
+    }
+    return false;
+}
+
+/* What was proved under a condition may be false without it: an index, or that a divisor is not 0.
+ */
+static Expression *unguard(Rewriter *rewriter, Expression *node) {
+    node = rewrite_parts(rewriter, node);
+    *(bool *)rewriter->context |=
+        (is_operation(node, OP_DIVIDE) || is_operation(node, OP_REMAINDER)) &&
+        !is_constant(operand(node, 1));
+    if (node->kind != EXPRESSION_READ || !node->proven || !node->array->rank) return node;
+    node = copy_node(rewriter->arena, node);
+    node->proven = false;
+    if (node->array->border) return node;
+    Array *clamped = NEW(rewriter->arena, Array);
+    *clamped = *node->array;
+    clamped->border = BORDER_CLAMP;
+    node->array = clamped;
+    return node;
+}
+
+static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meaning meaning,
+                     bool guarded) {
+    Arena *arena = finder->arena;
+    const char *text = expression_text(arena, meaning.value);
+    for (int i = 0; i < shared->reads.count; i++) {
+        SteppedRead *read = shared->reads.items[i];
+        if (read->alone->array->label != node->array->label ||
+            !equal(expression_text(arena, read->alone), text))
+            continue;
+        if (!guarded) read->alone = meaning.value;
+        APPEND(arena, read->nodes, node);
+        return true;
+    }
+    bool divides = false;
+    if (guarded)
+        meaning.value = unguard(&(Rewriter){arena, unguard, .context = &divides}, meaning.value);
+    if (divides || shared->reads.count == MAX_READS) return false;
+    SteppedRead *read = NEW(arena, SteppedRead);
+    Meaning last = written_out(finder, operand(node, node->operands.count - 1));
+    *read = (SteppedRead){{0}, meaning.value, meaning.depends, last.depends & shared->bit};
+    APPEND(arena, read->nodes, node);
+    APPEND(arena, shared->reads, read);
+    return true;
+}
+
+static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, bool guarded) {
+    if (!node) return;
+    if (node->array && node->array->role <= ROLE_TEMP) {
+        Meaning meaning = written_out(finder, node);
+        if (!(meaning.depends & (shared->bit | ON_STATE))) return;
+        if (node->kind == EXPRESSION_READ && !(meaning.depends & ON_STATE) &&
+            add_read(finder, shared, node, meaning, guarded))
+            return;
+        shared->has_other_reads = true;
+    }
+    bool guards =
+        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    for (int i = 0; i < node->operands.count; i++)
+        find_reads_in(finder, shared, operand(node, i), guarded || (guards && i > 0));
+}
+
+static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool guarded) {
+    for (int i = 0; i < block.count; i++) {
+        const Statement *statement = block.items[i];
+        find_reads_in(finder, shared, statement->value, guarded);
+        find_reads_in(finder, shared, statement->limit, guarded);
+        note_declaration(finder, statement);
+        find_reads(finder, shared, statement->body, true);
+        find_reads(finder, shared, statement->otherwise, true);
+        guarded |= jumps((Block){block.items + i, 1}, 1, STATEMENT_CONTINUE);
+    }
+}
+
+typedef struct Carried {
+    Arena *arena;
+    Map declared, assigned; /* in the loop's body */
+    bool is_touched;
+} Carried;
+
+static const char *label_of(const Expression *node) {
+    return node->variable ? node->variable->label
+           : node->stream ? node->stream->label
+           : node->array  ? node->array->label
+                          : NULL;
+}
+
+static void note_change(Visitor *visitor, Statement *statement) {
+    Carried *carried = visitor->context;
+    if (statement->kind == STATEMENT_ASSIGN)
+        map_claim(carried->arena, &carried->assigned, label_of(assigned_place(statement)));
+    if (statement->kind == STATEMENT_DECLARE)
+        map_claim(carried->arena, &carried->declared, statement->variable->label);
+    if (statement->kind == STATEMENT_ARRAY)
+        map_claim(carried->arena, &carried->declared, statement->array->label);
+}
+
+static void note_feed(Visitor *visitor, Statement *statement) {
+    ((Carried *)visitor->context)->is_touched |= statement->kind == STATEMENT_FEED;
+}
+
+static void note_use(Visitor *visitor, Expression *node) {
+    Carried *carried = visitor->context;
+    const char *label = label_of(node);
+    carried->is_touched |=
+        label && map_get(&carried->assigned, label) && !map_get(&carried->declared, label);
+}
+
+/* Whether the first `count` statements leave alone all that one step hands to the next. */
+static bool is_independent(Arena *arena, Block body, int count) {
+    Carried carried = {.arena = arena};
+    visit_block(&(Visitor){.statement = note_change, .context = &carried}, body);
+    visit_block(&(Visitor){note_feed, note_use, .context = &carried}, (Block){body.items, count});
+    return !carried.is_touched;
+}
+
+/* With room for a chunk's steps past its end. */
+static bool is_countable(const Statement *loop) {
+    Range range = range_hull(loop->value->range[ANY_SIZES], loop->limit->range[ANY_SIZES]);
+    return wide_to_i64(range.low) > -((int64_t)1 << 61) && wide_to_i64(range.high) < (int64_t)1
+                                                                                         << 61;
+}
+
+static bool runs_to_its_end(const Statement *loop) {
+    return loop->kind == STATEMENT_FOR && is_countable(loop) &&
+           !jumps(loop->body, loop->body.count, STATEMENT_BREAK);
+}
+
+static SharedLoop *enter_loop(Finder *finder, const Statement *loop, int depth) {
+    Meaning first = written_out(finder, loop->value), limit = written_out(finder, loop->limit);
+    SharedLoop *shared = NEW(finder->arena, SharedLoop);
+    *shared = (SharedLoop){loop, (unsigned)ON_STATE << (depth + 1), first.value, limit.value,
+                           .range_depends = first.depends | limit.depends};
+    give_meaning(finder, loop->variable, (Meaning){NULL, shared->bit, 1});
+    return shared;
+}
+
+static SharedLoops find_loops(Finder *finder, Block block, int depth);
+
+static SharedLoop *share_loop(Finder *finder, const Statement *loop, int depth) {
+    SharedLoop *shared = enter_loop(finder, loop, depth);
+    if (shared->range_depends & (ON_GRID | ON_STATE)) return NULL;
+    SharedLoops inner = find_loops(finder, loop->body, depth + 1);
+    int count = inner.count ? loop->body.count : 0;
+    while (count && loop->body.items[count - 1] != inner.items[inner.count - 1]->loop) count--;
+    if (count && !jumps(loop->body, count, STATEMENT_CONTINUE)) {
+        shared->inner = inner;
+        shared->independent = is_independent(finder->arena, loop->body, count);
+        return shared;
+    }
+    if (loop->variable->trips && loop->variable->trips < LEAST_TRIPS) return NULL;
+    find_reads(finder, shared, loop->body, false);
+    return shared;
+}
+
+static SharedLoops find_loops(Finder *finder, Block block, int depth) {
+    SharedLoops found = {0};
+    for (int i = 0; i < block.count && depth < MAX_NESTING; i++) {
+        const Statement *statement = block.items[i];
+        SharedLoop *shared =
+            runs_to_its_end(statement) ? share_loop(finder, statement, depth) : NULL;
+        if (shared) APPEND(finder->arena, found, shared);
+        note_declaration(finder, statement);
+    }
+    return found;
+}
+
+SharedLoops find_shared_loops(Arena *arena, Block body) {
+    return find_loops(&(Finder){.arena = arena}, body, 0);
+}
+
+SharedLoop *find_uneven_loop(Arena *arena, Block body) {
+    Finder finder = {.arena = arena};
+    for (int i = 0; i < body.count; i++) {
+        const Statement *statement = body.items[i];
+        SharedLoop *uneven = runs_to_its_end(statement) ? enter_loop(&finder, statement, 0) : NULL;
+        if (uneven && uneven->range_depends & (ON_GRID | ON_STATE)) {
+            uneven->first = uneven->limit = NULL;
+            find_reads(&finder, uneven, statement->body, false);
+            if (uneven->reads.count) return uneven;
+        }
+        note_declaration(&finder, statement);
+    }
+    return NULL;
+}
+
+/* How much the node grows with the variable. Clears `*is_linear` if that is not constant. */
+static int64_t slope_of(const Expression *node, const Variable *variable, bool *is_linear) {
+    if (node->variable) return equal(node->variable->label, variable->label);
+    int64_t slopes[2] = {0};
+    bool moves = false;
+    for (int i = 0; i < node->operands.count; i++) {
+        slopes[i > 0] = slope_of(operand(node, i), variable, is_linear);
+        moves |= slopes[i > 0] != 0;
+    }
+    if (!moves) return 0;
+    *is_linear &= !node->overflows && is_integer(node->type);
+    if (is_operation(node, OP_ADD)) return slopes[0] + slopes[1];
+    if (is_operation(node, OP_SUBTRACT)) return slopes[0] - slopes[1];
+    if (is_operation(node, OP_NEGATE)) return -slopes[0];
+    if (node->kind == EXPRESSION_CONVERT &&
+        range_fits(operand(node, 0)->range[ANY_SIZES], node->type.scalar))
+        return slopes[0];
+    if (is_operation(node, OP_MULTIPLY) && is_constant(operand(node, slopes[0] != 0))) {
+        Wide slope = wide_multiply(operand(node, slopes[0] != 0)->values[0].integer,
+                                   wide(slopes[0] + slopes[1]));
+        int64_t product = wide_to_i64(slope);
+        if (product > -MAX_SLOPE && product < MAX_SLOPE) return product;
+    }
+    *is_linear = false;
+    return 0;
+}
+
+int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter) {
+    bool is_linear = true, with = true, against = true;
+    for (int axis = 0; axis < read->alone->operands.count; axis++) {
+        int64_t by_point = slope_of(operand(read->alone, axis), point, &is_linear),
+                by_counter = slope_of(operand(read->alone, axis), counter, &is_linear);
+        with &= by_point == by_counter;
+        against &= by_point == -by_counter;
+    }
+    return is_linear ? with - against : 0;
+}

@@ -1,0 +1,41 @@
+/* The loops that the points of a pass could run together, and what each read in them changes with.
+ * A read that does not change along some axis of the grid is reused by the points along it. */
+#ifndef KSPEC_ANALYSE_REUSE_H
+#define KSPEC_ANALYSE_REUSE_H
+
+#include "analyse/access.h"
+
+/* A read that moves with its loop's counter, and depends on nothing that a point assigns. */
+typedef struct SteppedRead {
+    Expressions nodes; /* where the body has it */
+    Expression *alone; /* without `let`s, and safe at any point and step, whatever guarded it */
+    unsigned depends; /* grid axes, and the `bit` of each loop */
+    bool along_steps; /* the counter moves its last index */
+} SteppedRead;
+
+typedef struct SharedLoop SharedLoop;
+typedef LIST(SharedLoop *) SharedLoops;
+struct SharedLoop {
+    const Statement *loop;
+    unsigned bit;
+    Expression *first, *limit; /* without `let`s; NULL in an uneven loop */
+    unsigned range_depends;
+    SharedLoops inner;
+    bool independent; /* up to the end of the last inner loop, no step needs an earlier one */
+
+    /* Of a loop with no inner ones. */
+    LIST(SteppedRead *) reads;
+    bool has_other_reads; /* whose indices a point works out as it goes */
+};
+
+/* Those whose range is the same at all points, and which no point leaves early or skips. */
+SharedLoops find_shared_loops(Arena *arena, Block body);
+/* The first loop whose range differs between points, and that has stepped reads; or NULL. */
+SharedLoop *find_uneven_loop(Arena *arena, Block body);
+/* False for an element that all points read. */
+bool is_at_point(const Stream *stream);
+/* 1 if the read depends on the two variables only through their sum, -1 if only through their
+ * difference, and otherwise 0. */
+int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter);
+
+#endif

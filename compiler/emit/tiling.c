@@ -1,0 +1,105 @@
+#include "emit/tiling.h"
+
+#include "emit/context.h"
+#include "emit/skeleton.h"
+#include "emit/tiled_body.h"
+
+void print_tiled_bindings(Printer *printer, Text *text, const Tiling *tiling) {
+    Strings given = {0};
+    line(text, "#define TILED 1\n#define JAMS %d\n#define UNEVEN %d\n#define SHARES_ARRAYS %d",
+         tiling->jammed != NULL, tiling->is_uneven, tiling->pass->measure.has_arrays);
+    for (int i = 0; i < printer->plan->fields.count; i++) {
+        Field field = printer->plan->fields.items[i];
+        if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
+        APPEND(printer->arena, given, format(printer->arena, "%s %s;", field.type, field.name));
+    }
+    print_struct(text, "Given", given);
+    include_skeletons(text, tiling->is_uneven ? "tiling/tile tiling/uneven" : "tiling/tile");
+}
+
+static void open_entry(const Printer *printer, Text *text, const Tiling *tiling, Task task) {
+    const KernelPlan *plan = printer->plan;
+    line(text, "TILED_KERNEL void %s(long4 extent,%s", task_name(task),
+         tiling->folded.count ? " long4 folds, long4 lengths," : "");
+    for (int i = 0; i < plan->parameters.count; i++) {
+        text->depth = 2;
+        line(text, "%s%s", plan->parameters.items[i], i + 1 < plan->parameters.count ? "," : ") {");
+    }
+    text->depth = 1;
+    line(text, "const Given arguments = {");
+    for (int i = 0; i < plan->fields.count; i++)
+        line(text, ".%s = %s,", plan->fields.items[i].name, plan->fields.items[i].value);
+    line(text, "}, *given = &arguments;");
+}
+
+/* The axes along which a tile has one point, and this group's part of the folded ones. */
+static void print_outer_axes(Text *text, const Tiling *tiling) {
+    static const char *const names[] = {"volume", "plane", "rows.first"};
+    Numbers axes = tiling->axes, folded = tiling->folded;
+    for (int i = 0; i < axes.count - 1 - tiling->has_grid_rows; i++)
+        line(text, "const index_t %s = %s;", tiling->pass->grid[axes.items[i]]->label,
+             names[MAX_RANK - axes.count + i]);
+    for (int i = 0; i < folded.count; i++) {
+        const char *label = tiling->pass->grid[folded.items[i]]->label;
+        int lane = MAX_RANK - folded.count + i;
+        line(text, "const index_t %sfrom = lengths.s%d < folds.s%d ? part * lengths.s%d : 0;",
+             label, lane, lane, lane);
+        line(text, "const index_t %sto = min(%sfrom + lengths.s%d, folds.s%d);", label, label, lane,
+             lane);
+    }
+}
+
+static void print_slab(Printer *printer, Text *text, const Slab *slab) {
+    static const char *const kinds[] = {"FOR_TILE", "FOR_ROWS", "FOR_COLUMNS"};
+    line(text, "SLAB(%s, %s, %s, %s);", print_type(printer, slab->read->alone->type), slab->label,
+         kinds[slab->side],
+         slab->slides > 0                                     ? "SLIDES_ON"
+         : slab->slides                                       ? "SLIDES_BACK"
+         : slab->read->along_steps || slab->side == SIDE_NONE ? "BY_STEPS"
+                                                              : "BY_PLACES");
+}
+
+static void print_merge(Printer *printer, Text *text, const Tiling *tiling) {
+    const Facts *facts = printer->kernel->facts;
+    blank_line(text);
+    line(text, "/* Joins the parts of the folded axes, in their order. */");
+    open_entry(printer, text, tiling, TASK_MERGE);
+    line(text, "const int parts = cover(folds.y, lengths.y) * cover(folds.z, lengths.z) * "
+               "cover(folds.w, lengths.w);");
+    line(text, "for (i64 cell = get_global_id(0); cell < CELLS; cell += get_global_size(0)) {");
+    line(text, "u32 rest = cell;");
+    for (int i = tiling->axes.count - 1; i >= 0; i--)
+        line(text, "const index_t %s = take(&rest, extent.s%d);",
+             tiling->pass->grid[tiling->axes.items[i]]->label, MAX_RANK - tiling->axes.count + i);
+    for (int i = 0; i < facts->reductions.count; i++) {
+        const Array *result = facts->reductions.items[i].array;
+        const char *label = result->label, *type = print_type(printer, result->fed),
+                   *identity = print_initializer(printer, result->identity);
+        line(text, "%s %stotal = %s;", type, label, identity);
+        if (sums_floats(result)) line(text, "%s %ssettled = %s;", type, label, identity);
+        line(text, "UNROLL_BY_8 for (int part = 0; part < parts; part++) {");
+        line(text, "%stotal = %s(%stotal, %spartials[part * CELLS + cell]);", label,
+             join_helper(printer, result->combine, result->fed), label, label);
+        if (sums_floats(result))
+            line(text, "%s(&%ssettled, &%stotal);", settle_helper(printer, result->fed), label,
+                 label);
+        line(text, "}");
+        print_delivery(
+            printer, text, &facts->reductions.items[i],
+            format(printer->arena, sums_floats(result) ? "%ssettled" : "%stotal", label));
+    }
+    line(text, "}\n}");
+}
+
+void print_tiled_kernels(Printer *printer, Text *text, const Tiling *tiling) {
+    line(text, "/* The body, at the points of one tile. */");
+    open_entry(printer, text, tiling, TASK_VISIT);
+    if (tiling->is_uneven) line(text, "local Ballot ballot;");
+    for (int i = 0; i < tiling->slabs.count; i++)
+        print_slab(printer, text, &tiling->slabs.items[i]);
+    line(text, "FIND_TILE(extent);");
+    print_outer_axes(text, tiling);
+    print_tiled_body(printer, text, tiling);
+    line(text, "}");
+    if (tiling->folded.count) print_merge(printer, text, tiling);
+}

@@ -1,0 +1,9 @@
+#ifndef KSPEC_EXPLAIN_TILING_H
+#define KSPEC_EXPLAIN_TILING_H
+
+#include "explain/words.h"
+#include "schedule/tiling.h"
+
+void explain_tiling(Explainer *explainer, const Tiling *tiling);
+
+#endif

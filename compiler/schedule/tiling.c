@@ -1,0 +1,301 @@
+#include "schedule/tiling.h"
+
+#include "ir/print.h"
+#include "ir/rewrite.h"
+#include "transform/transform.h"
+
+enum {
+    MOST_FEEDS = 4, /* at one point, since a chunk's are added without compensation */
+    MOST_LOOPS = 8,
+    MOST_POINT_BYTES = 512,
+    STATE_WORDS = 64, /* of a work-item's registers, that its points' variables may take */
+    STEP_COST = 512 /* of one step at all of a work-item's points */
+};
+
+static bool has(Numbers numbers, int number) {
+    for (int i = 0; i < numbers.count; i++)
+        if (numbers.items[i] == number) return true;
+    return false;
+}
+
+/* The axes that all results keep, in the first one's order. Fails unless all are such folds. */
+static bool find_kept_axes(Arena *arena, const Facts *facts, Numbers *axes) {
+    for (int i = 0; i < facts->reductions.count; i++) {
+        const Reduction *reduction = &facts->reductions.items[i];
+        const Array *array = reduction->array;
+        if (!reduction->folds || array->reducer != REDUCER_FOLD || reduction->feeds > MOST_FEEDS ||
+            !same_type(array->fed, array->element) || (i && array->rank != axes->count))
+            return false;
+        for (int axis = 0; axis < array->rank; axis++) {
+            int kept = reduction->pattern.grid_axis[axis];
+            if (kept == FIXED_AXIS || (i && !has(*axes, kept))) return false;
+            if (!i) APPEND(arena, *axes, kept);
+        }
+    }
+    /* Each element of a stream is used once, and the traversals move those best. */
+    for (int i = 0; i < facts->accesses.count; i++)
+        if (facts->accesses.items[i].stream && is_near(&facts->accesses.items[i])) return false;
+    return axes->count && axes->count < facts->pass->rank;
+}
+
+static Expression *end_of_part(Arena *arena, const Variable *counter, const char *word) {
+    Variable *end = NEW(arena, Variable);
+    *end = (Variable){VARIABLE_ARGUMENT,
+                      counter->name,
+                      format(arena, "%s%s", counter->label, word),
+                      counter->type,
+                      counter->span,
+                      .range = {size_range(ANY_SIZES), size_range(SMALL_SIZES)}};
+    return variable_node(arena, end, counter->span);
+}
+
+/* A launch may give each group only a part of a folded axis. */
+static Pass *loop_over(Arena *arena, const Pass *pass, Numbers folded) {
+    Block body = pass->body;
+    for (int i = folded.count - 1; i >= 0; i--) {
+        Variable *counter = pass->grid[folded.items[i]];
+        Statement *loop = NEW(arena, Statement);
+        *loop = (Statement){STATEMENT_FOR, counter, .value = end_of_part(arena, counter, "from"),
+                            .limit = end_of_part(arena, counter, "to"), .body = body};
+        body = (Block){0};
+        APPEND(arena, body, loop);
+    }
+    return pass_with_body(arena, pass, body);
+}
+
+static void list_loops(Arena *arena, SharedLoops loops, SharedLoops *all) {
+    for (int i = 0; i < loops.count; i++) {
+        APPEND(arena, *all, loops.items[i]);
+        list_loops(arena, loops.items[i]->inner, all);
+    }
+}
+
+/* Whether some read changes with `own` and not with `other`, so that points along that share it. */
+static bool has_read(const SharedLoop *loop, unsigned own, unsigned other) {
+    for (int i = 0; i < loop->reads.count; i++) {
+        unsigned depends = loop->reads.items[i]->depends;
+        if (depends & own && !(depends & other)) return true;
+    }
+    return false;
+}
+
+static bool reuses_both_ways(SharedLoops loops, unsigned rows, unsigned columns) {
+    for (int i = 0; i < loops.count; i++)
+        if (has_read(loops.items[i], rows, columns) && has_read(loops.items[i], columns, rows))
+            return true;
+    return false;
+}
+
+static void move_to_end(Numbers axes, int place) {
+    for (int i = place; i + 1 < axes.count; i++) {
+        int axis = axes.items[i];
+        axes.items[i] = axes.items[i + 1];
+        axes.items[i + 1] = axis;
+    }
+}
+
+/* Later axes are nearer in the result's memory, so they are tried first. */
+static bool choose_grid_rows(Tiling *tiling, SharedLoops all) {
+    Numbers axes = tiling->axes;
+    for (int column = axes.count - 1; column > 0; column--) {
+        for (int row = column - 1; row >= 0; row--) {
+            if (!reuses_both_ways(all, 1U << axes.items[row], 1U << axes.items[column])) continue;
+            move_to_end(axes, row);
+            move_to_end(axes, column - 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool can_jam(const SharedLoop *outer, unsigned columns) {
+    const Statement *loop = outer->loop;
+    for (int i = 0; i < outer->inner.count; i++)
+        if (outer->inner.items[i]->inner.count || outer->inner.items[i]->range_depends & outer->bit)
+            return false;
+    return outer->independent && reuses_both_ways(outer->inner, outer->bit, columns) &&
+           range_fits(range_hull(loop->value->range[SMALL_SIZES], loop->limit->range[SMALL_SIZES]),
+                      SCALAR_I32);
+}
+
+static bool is_in(SharedLoops loops, const SharedLoop *loop) {
+    for (int i = 0; i < loops.count; i++)
+        if (loops.items[i] == loop) return true;
+    return false;
+}
+
+/* Returns whether all of the loop's reads are staged. */
+static bool add_slabs(Arena *arena, Tiling *tiling, const SharedLoop *loop) {
+    const Variable *column = column_variable(tiling);
+    const SharedLoop *jammed = tiling->jammed;
+    unsigned columns = 1U << column->axis,
+             rows = tiling->has_grid_rows                  ? 1U << row_variable(tiling)->axis
+                    : jammed && is_in(jammed->inner, loop) ? jammed->bit
+                                                           : 0;
+    bool all = !loop->has_other_reads;
+    for (int i = 0; i < loop->reads.count; i++) {
+        const SteppedRead *read = loop->reads.items[i];
+        const Array *array = read->alone->array;
+        if (read->depends & columns && (read->depends & rows || tiling->is_uneven)) {
+            all = false;
+            continue;
+        }
+        Slab slab = {format(arena, "%sslab%d", array->label, tiling->slabs.count + 1), loop, read,
+                     .side = read->depends & columns ? SIDE_COLUMN
+                             : read->depends & rows  ? SIDE_ROW
+                                                     : SIDE_NONE};
+        if (slab.side == SIDE_COLUMN)
+            slab.slides = sliding_direction(read, column, loop->loop->variable);
+        *(slab.slides ? &tiling->sliding_bytes : &tiling->bytes[slab.side]) +=
+            type_size(array->element);
+        APPEND(arena, tiling->slabs, slab);
+    }
+    return all;
+}
+
+/* Of what is declared beside the loops, and so lasts through them. */
+static int kept_bytes(Block block, SharedLoops loops, bool with_lets) {
+    int bytes = 0;
+    for (int i = 0, next = 0; i < block.count && next < loops.count; i++) {
+        const Statement *statement = block.items[i];
+        if (statement == loops.items[next]->loop)
+            bytes += kept_bytes(statement->body, loops.items[next++]->inner, with_lets);
+        else if (statement->kind == STATEMENT_ARRAY)
+            bytes += (int)element_count(statement->array) * type_size(statement->array->element);
+        else if (statement->kind == STATEMENT_DECLARE &&
+                 (with_lets || statement->variable->kind == VARIABLE_VAR))
+            bytes += type_size(statement->variable->type);
+    }
+    return bytes;
+}
+
+static void count_registers(Tiling *tiling, const Facts *facts, bool stages_all) {
+    const Pass *pass = tiling->pass;
+    const SharedLoop *jammed = tiling->jammed;
+    int results = 0;
+    for (int i = 0; i < facts->reductions.count; i++) {
+        results += type_size(facts->reductions.items[i].array->fed);
+        tiling->is_compensated |= sums_floats(facts->reductions.items[i].array);
+    }
+    tiling->point_bytes = kept_bytes(pass->body, tiling->loops, true) + 2 * results;
+    for (int i = 0; i < pass->streams.count; i++)
+        tiling->point_bytes += type_size(pass->streams.items[i]->array->element);
+    int changing = jammed ? kept_bytes(jammed->loop->body, jammed->inner, false)
+                          : kept_bytes(pass->body, tiling->loops, false) + results;
+    Measure step = measure_block(tiling->longest->loop->body);
+    tiling->step_cost = step.cost + 1;
+    tiling->most_points = row_variable(tiling) ? STATE_WORDS : 4;
+    if (!stages_all || step.has_open_loops || pass->measure.private_bytes)
+        tiling->most_points = row_variable(tiling) ? 4 : 1;
+    while (tiling->most_points > 1 && (tiling->most_points * changing > 4 * STATE_WORDS ||
+                                       tiling->most_points * step.cost > STEP_COST ||
+                                       tiling->most_points * pass->measure.cost > BLOCK_COST))
+        tiling->most_points /= 2;
+}
+
+/* The traversals' own folds are as quick, unless every read serves many points. */
+static bool reuses_every_read(const Tiling *tiling) {
+    bool shares = false;
+    for (int i = 0; i < tiling->slabs.count; i++) {
+        const Slab *slab = &tiling->slabs.items[i];
+        if (slab->side == SIDE_COLUMN && !slab->slides && !row_variable(tiling)) return false;
+        shares |= slab->side != SIDE_COLUMN;
+    }
+    return shares;
+}
+
+static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
+    const Pass *pass = tiling->pass;
+    SharedLoops all = {0};
+    tiling->loops = find_shared_loops(arena, pass->body);
+    if (!tiling->loops.count && pass->rank == 1) {
+        SharedLoop *uneven = find_uneven_loop(arena, pass->body);
+        tiling->is_uneven = uneven;
+        if (uneven) APPEND(arena, tiling->loops, uneven);
+    }
+    list_loops(arena, tiling->loops, &all);
+    if (!all.count || all.count > MOST_LOOPS) return false;
+    tiling->has_grid_rows = choose_grid_rows(tiling, all);
+    for (int i = 0; i < all.count && !row_variable(tiling); i++)
+        if (can_jam(all.items[i], 1U << column_variable(tiling)->axis))
+            tiling->jammed = all.items[i];
+    bool stages_all = true;
+    for (int i = 0, most = -1; i < all.count; i++) {
+        int before = tiling->slabs.count;
+        stages_all &= add_slabs(arena, tiling, all.items[i]);
+        if (all.items[i]->inner.count || tiling->slabs.count - before <= most) continue;
+        most = tiling->slabs.count - before;
+        tiling->longest = all.items[i];
+    }
+    count_registers(tiling, facts, stages_all);
+    if (tiling->point_bytes > MOST_POINT_BYTES) return false;
+    if (tiling->is_uneven) return tiling->slabs.count;
+    return !tiling->folded.count || (stages_all && reuses_every_read(tiling));
+}
+
+static bool has_loop(Block block) {
+    for (int i = 0; i < block.count; i++)
+        if (block.items[i]->kind == STATEMENT_FOR) return true;
+    return false;
+}
+
+/* A block of points already shares the windows of a body that is written out in full. */
+static bool is_stencil(const Facts *facts) {
+    Measure measure = facts->pass->measure;
+    if (facts->reductions.count || measure.has_open_loops || !is_unrolled(measure)) return false;
+    for (int i = 0; i < facts->accesses.count; i++) {
+        const Access *access = &facts->accesses.items[i];
+        int moving = 0;
+        for (int axis = 0; axis < access->array->rank; axis++)
+            moving += (access->indices[axis].depends & ON_GRID) != 0;
+        if (access->node && access->repeats > 1 && moving && moving < facts->pass->rank)
+            return false;
+    }
+    return true;
+}
+
+Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
+                       const Tiling **result) {
+    Arena *arena = scheduler->arena;
+    const Pass *pass = facts->pass;
+    Tiling *tiling = NEW(arena, Tiling);
+    if (!pass->rank || has_layout(pass) || uses_images(facts) || facts->binnings.count ||
+        argument_bytes(facts) > SPARE_ARGUMENT_BYTES || is_stencil(facts) ||
+        !(facts->reductions.count ? find_kept_axes(arena, facts, &tiling->axes)
+                                  : has_loop(pass->body)))
+        return NULL;
+    for (int axis = 0; axis < pass->rank; axis++) {
+        if (!facts->reductions.count) APPEND(arena, tiling->axes, axis);
+        else if (!has(tiling->axes, axis)) APPEND(arena, tiling->folded, axis);
+    }
+    Kernel *kernel = NEW(arena, Kernel);
+    *kernel = (Kernel){format(arena, "TILED_%s_%d", op->name, pass->origins.items[0] + 1),
+                       1,
+                       .unrolling = is_unrolled(pass->measure) ? UNROLL_ALWAYS : UNROLL_NEVER,
+                       .measure = pass->measure,
+                       .block = {.run = 1, .rows = 1, .least_run = 1},
+                       .loop = {.run = 1, .step = 1}};
+    APPEND(arena, kernel->sweeps, ((Sweep){.runs = 1}));
+    add_stages(scheduler, kernel, &facts, NULL);
+    lower_stages(scheduler, kernel);
+    tiling->pass = loop_over(arena, kernel->stages.items[0].pass, tiling->folded);
+    if (!find_tiles(arena, tiling, facts)) return NULL;
+    *result = tiling;
+    return kernel;
+}
+
+void dump_tiling(Text *text, const Tiling *tiling) {
+    static const char *const sides[] = {"the tile", "each row", "each column"};
+    const Variable *row = row_variable(tiling);
+    line(text, "%s: %s%s%s%s", tiling->is_uneven ? "uneven tiles" : "tiles",
+         tiling->jammed ? "jammed " : "", row ? row->name : "", row ? " x " : "",
+         column_variable(tiling)->name);
+    for (int i = 0; i < tiling->folded.count; i++)
+        line(text, "loop for the folded axis %s",
+             tiling->pass->grid[tiling->folded.items[i]]->name);
+    for (int i = 0; i < tiling->slabs.count; i++) {
+        const Slab *slab = &tiling->slabs.items[i];
+        line(text, "%sslab %s for %s", slab->slides ? "sliding " : "",
+             expression_text(text->arena, slab->read->alone), sides[slab->side]);
+    }
+}
