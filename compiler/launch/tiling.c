@@ -4,8 +4,6 @@
 #include "ir/node.h"
 #include "launch/arguments.h"
 #include "transform/transform.h"
-#include <stdlib.h>
-#define KNOB(name, value) (getenv(name) ? atoi(getenv(name)) : (value))
 
 enum {
     LONG_LOOP = 1 << 12, /* longer ones are all alike */
@@ -57,68 +55,78 @@ static Formulas measure_grid(Builder *builder, const Tiling *tiling) {
     return kept;
 }
 
-/* A work-item takes as many points as its registers hold, while that leaves every unit a group.
+/* A work-item takes as many points as its registers hold, while that leaves most units a group.
  * Tiles and a work-item's share of them are as square as the grid allows. In a small grid some
  * work-items have no points, and only help to fetch. */
 static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
-    int group = tiling->is_uneven
-                    ? KNOB("K_UG", 64)
-                    : KNOB("K_G", tiling->has_grid_rows && !tiling->is_compensated ? 256 : 128),
-        most = KNOB("K_P", tiling->most_points),
-        own = tiling->is_uneven ? 1
-              : tiling->jammed  ? KNOB("K_J", most > 1 ? 2 : 1)
-                                : most;
-    let(builder, "$items", "power(min(%d, $group_limit))", group);
-    let(builder, "$spread",
-        "power(max(min($cells, 1 << 40) * $most_parts / ($units * 7 / 8 + 1), 32))");
-    let(builder, "$tile",
-        tiling->is_uneven ? "$items" : "min(min($items * %d, $spread), $wide * $tall)", own);
-    let(builder, "$each", "max($tile / $items, 1)");
-    let(builder, "$tile_columns",
-        tiling->is_uneven ? "$tile"
-                          : "min($wide, max(power(int(sqrt(2 * $tile))), $tile / $tall))");
+    int most = tiling->most_points, in_grid = tiling->jammed && most > 2 ? 2 : most;
+    let(builder, "$items", "power(min(%d, $group_limit))", tiling->has_grid_rows ? 256 : 128);
+    let(builder, "$spread", "power(max($work / ($units * 7 / 8 + 1), 32))");
+    if (tiling->is_uneven) {
+        let(builder, "$tile", "$items");
+        let(builder, "$tile_columns", "$tile");
+    } else {
+        let(builder, "$tile", "min(min($items * %d, $spread), $wide * $tall)", in_grid);
+        let(builder, "$tile_columns",
+            "min($wide, max(power(int(sqrt(2 * $tile))), $tile / $tall))");
+    }
     let(builder, "$tile_rows", "$tile / $tile_columns");
+    let(builder, "$each", "max($tile / $items, 1)");
     let(builder, "$run", "min($tile_columns, max(power(int(sqrt($each))), $each / $tile_rows))");
-    let(builder, "$own_rows", tiling->jammed ? "min(min(%d / $run, 32), $jammed)" : "$each / $run",
-        most);
+    if (tiling->jammed) let(builder, "$own_rows", "min(min(%d / $run, 32), $jammed)", most);
+    else let(builder, "$own_rows", "$each / $run");
 }
 
 /* Long rows suit a CPU's vectors, and many of them share the work of staging. */
 static void shape_cpu_tile(Builder *builder, const Tiling *tiling) {
-    let(builder, "$room",
-        "power(max(min(%d, min($cells, 1 << 40) * $most_parts * $jammed / $units), 16))",
-        KNOB("K_CT", CPU_TILE_BYTES) / (tiling->point_bytes + 1));
+    let(builder, "$room", "power(max(min(%d, $work * $jammed / $units), 16))",
+        CPU_TILE_BYTES / (tiling->point_bytes + 1));
     let(builder, "$cpu_run", "min(max($wide, 16), min($room / min($jammed, 16), %d))",
-        KNOB("K_CR", row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] ? 256 : 64));
+        row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] ? 256 : 64);
     let(builder, "$cpu_rows", "min(min($room / $cpu_run, $tall * $jammed), 64)");
 }
 
-/* A GPU keeps two chunks in local memory, and a third in registers on its way there. */
+/* A GPU keeps two chunks in local memory, and a third in registers on its way there. A work-item
+ * with many points has fewer registers left for that. */
 static void define_depth(Builder *builder, const Tiling *tiling) {
+    Arena *arena = builder->arena;
     const int *bytes = tiling->bytes;
     int padding = 4 * (bytes[SIDE_ROW] + bytes[SIDE_COLUMN]) + 16;
     let(builder, "$step_bytes", "%d + %d * $ROWS * $DOWN + %d * $RUN * $ACROSS",
         bytes[SIDE_NONE] + tiling->sliding_bytes + 1, bytes[SIDE_ROW], bytes[SIDE_COLUMN]);
-    let(builder, "$fits",
-        "$cpu ? max(%d / $step_bytes, 8) : ($local_memory * 15 / 32 - %d * $RUN * $ACROSS) / "
-        "($step_bytes + %d)",
-        KNOB("K_CS", CPU_SLAB_BYTES), tiling->sliding_bytes, padding);
-    if (tiling->is_uneven)
-        define(builder, "$DEPTH", "power(max(min($fits, %d * $GROUP), 1))", KNOB("K_UD", 8));
-    else
-        define(builder, "$DEPTH",
-               "power(max(min(min($fits, $cpu ? $fits : $GROUP * ($RUN * $ROWS > 16 ? %d : 136) / "
-               "$step_bytes), min(%f, %d)), 1))",
-               KNOB("K_D", 68), rounded_up(builder, formula(builder->arena, "$trips")),
-               tiling->is_compensated ? PLAIN_STEPS : 256);
-    define(builder, "$STEPS",
-           "min(min($DEPTH, $cpu ? ($ROWS > 1 ? 4 : 8) : %d), power(max(%l / ($cpu ? 32 : $RUN * "
-           "$ROWS), 1)))",
-           KNOB("K_S", 16), KNOB("K_U", UNROLLED_COST) / tiling->step_cost);
+    const Formula *in_cache = formula(arena, "max(%d / $step_bytes, min(%d / $step_bytes, 8))",
+                                      CPU_SLAB_BYTES, CPU_TILE_BYTES),
+                  *in_local = formula(
+                      arena, "($local_memory * 15 / 32 - %d * $RUN * $ACROSS) / ($step_bytes + %d)",
+                      tiling->sliding_bytes, padding);
+    let(builder, "$fits", "%f", by_family(arena, in_local, in_cache));
+    let(builder, "$held", "$cpu ? $fits : $GROUP * ($RUN * $ROWS > 16 ? 68 : 136) / $step_bytes");
+    const Formula *wanted =
+        tiling->is_uneven
+            ? formula(arena, "8 * $GROUP")
+            : formula(arena, "min(%f, %d)", rounded_up(builder, formula(arena, "$trips")),
+                      tiling->is_compensated ? PLAIN_STEPS : 256);
+    define(builder, "$DEPTH", "power(max(min(min($fits, $held), %f), 1))", wanted);
+    let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS), 1))",
+        UNROLLED_COST / tiling->step_cost);
+    define(builder, "$STEPS", "min(min($DEPTH, $unrolled), !$cpu ? 32 : $ROWS > 1 ? 4 : 8)");
+}
+
+/* A folded axis is cut until there are groups enough to fill the device. */
+static void count_groups(Builder *builder) {
+    let(builder, "$in_plane",
+        "$cells ? cover($rows, $ROWS * $DOWN) * cover($columns, $RUN * $ACROSS) : 0");
+    let(builder, "$tiles", "$cells ? $cells / ($rows * $columns) * $in_plane : 0");
+    let(builder, "$places", "$units * ($cpu || $RUN * $ROWS > 16 ? 2 : 8)");
+    let(builder, "$wanted_parts", "min(max($places / max($tiles, 1), 1), $most_parts)");
+    let(builder, "$part", "cover(cover($folded, $wanted_parts), 64) * 64");
+    let(builder, "$parts", "cover($folded, $part)");
+    builder->plan->pieces = let(builder, "$pieces", "$parts > 1 ? $parts : 0");
 }
 
 static void define_tile(Builder *builder, const Tiling *tiling) {
     KernelPlan *plan = builder->plan;
+    let(builder, "$work", "min($cells, 1 << 40) * $most_parts");
     shape_gpu_tile(builder, tiling);
     shape_cpu_tile(builder, tiling);
     plan->group = define(builder, "$GROUP", "$cpu ? 1 : $items");
@@ -128,15 +136,7 @@ static void define_tile(Builder *builder, const Tiling *tiling) {
     define(builder, "$ACROSS", "$cpu ? 1 : $tile_columns / $run");
     define(builder, "$DOWN", tiling->has_grid_rows ? "$cpu ? 1 : $tile_rows / $own_rows" : "1");
     define_depth(builder, tiling);
-    let(builder, "$tiles",
-        "$cells / max($rows * $columns, 1) * cover($rows, $ROWS * $DOWN) * cover($columns, $RUN * "
-        "$ACROSS)");
-    let(builder, "$part",
-        "cover(cover($folded, min(max($units * ($cpu ? 2 : $RUN * $ROWS > 16 ? 2 : %d) / "
-        "max($tiles, 1), 1), $most_parts)), 64) * 64",
-        KNOB("K_W", 8));
-    let(builder, "$parts", "cover($folded, $part)");
-    plan->pieces = let(builder, "$pieces", "$parts > 1 ? $parts : 0");
+    count_groups(builder);
 }
 
 /* Whether a GPU gains: it has no need of tiles to run the points of a large grid side by side. */
