@@ -18,7 +18,7 @@ set_target_properties(kernspec PROPERTIES
   DEFINE_SYMBOL KSPEC_BUILDING_SHARED
   POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION}
-  SOVERSION 1)
+  SOVERSION 2)
 
 # For a program that loads generated code, which then finds the runtime's functions in the program.
 function(_kernspec_export_runtime program)

@@ -19,7 +19,7 @@
 #ifndef KERNSPEC_FORMAT_H
 #define KERNSPEC_FORMAT_H
 
-#define KSPEC_DESCRIPTOR_VERSION 1
+#define KSPEC_DESCRIPTOR_VERSION 2
 
 typedef enum kspec_action {
     KSPEC_END,
