@@ -11,6 +11,7 @@
 #include "emit/sinks.h"
 #include "emit/skeleton.h"
 #include "emit/stages.h"
+#include "emit/tiling.h"
 #include "schedule/sinks.h"
 
 static void define_if(Text *text, bool holds, const char *name) {
@@ -83,6 +84,15 @@ static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const 
     line(kernels, "#endif");
 }
 
+static void print_tiled(Printer *printer, Text *bindings, Text *kernels, const Op *op) {
+    open_section(printer, bindings, op);
+    print_tiled_bindings(printer, bindings, printer->kernel->tiling);
+    line(bindings, "#endif");
+    open_section(printer, kernels, op);
+    print_tiled_kernels(printer, kernels, printer->kernel->tiling);
+    line(kernels, "#endif");
+}
+
 static void extend(Arena *arena, Strings *pieces, Strings more) {
     for (int i = 0; i < more.count; i++) APPEND(arena, *pieces, more.items[i]);
 }
@@ -108,14 +118,17 @@ void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
         for (int k = 0; k < plan->kernels.count; k++) {
             printer.plan = plan->kernels.items[k];
             printer.kernel = printer.plan->kernel;
-            print_kernel(&printer, &parts[BINDINGS], &parts[KERNELS], plan->op);
+            (printer.kernel->tiling ? print_tiled : print_kernel)(&printer, &parts[BINDINGS],
+                                                                  &parts[KERNELS], plan->op);
         }
         append_pieces(arena, &known, text_string(&parts[BINDINGS]) + bindings,
                       &pieces[i][BINDINGS]);
         append_pieces(arena, &known, text_string(&parts[KERNELS]) + kernels, &pieces[i][KERNELS]);
     }
     parts[HELPERS] = printer.helpers;
+    line(&parts[TRAVERSALS], "#ifndef TILED");
     include_skeletons(&parts[TRAVERSALS], "traversal/traverse");
+    line(&parts[TRAVERSALS], "#endif");
     for (int part = 0; part < PARTS; part++) {
         if (part != BINDINGS && part != KERNELS)
             append_pieces(arena, &known, text_string(&parts[part]), &shared[part]);

@@ -1,5 +1,6 @@
 /* Explains each kernel: its launches, traversals and limits. */
 #include "explain/parts.h"
+#include "explain/tiling.h"
 
 static StepValues geometry_of(const Explainer *explainer, const Run *run) {
     return explainer->evaluated->steps.items[run->step];
@@ -48,6 +49,7 @@ static void explain_runs(Explainer *explainer) {
                 counted(explainer, geometry.second, "work-item"));
     }
     if (*explainer->label) say(explainer, "None: the grid is empty.");
+    if (explainer->kernel->tiling) return;
     explainer->label = "Traversal";
     for (int i = 0; i < plan->runs.count; i++) {
         const Run *run = &plan->runs.items[i];
@@ -143,6 +145,11 @@ static void explain_kernel(Explainer *explainer) {
                   counted(explainer, value_of(explainer, explainer->plan->points), "point")));
     explain_fusion(explainer);
     explain_runs(explainer);
+    if (kernel->tiling) {
+        explain_tiling(explainer, kernel->tiling);
+        explain_scratch(explainer);
+        return;
+    }
     explain_arrays(explainer);
     explainer->label = "Reducers";
     for (int i = 0; i < kernel->sinks.count; i++)

@@ -75,7 +75,7 @@ static const Operation operations[] = {
                        "$U high = (x >> half) * (y >> half) + (middle >> half) + (other >> half);\n"
                        "return ($T)(high - (a < 0 ? y : 0) - (b < 0 ? x : 0));"},
     {FUNCTION("mix", 3, FLOATS), .fold_three = mix, .float_form = "a + (b - a) * c"},
-    {FUNCTION("fma", 3, FLOATS), .fold_three = fma},
+    {FUNCTION("fma", 3, FLOATS), .fold_three = fma, .float_form = "$N(fma)(a, b, c)"},
     {FUNCTION("isnan", 1, CLASSIFY), .fold_one = is_nan, .float_form = "a != a"},
     {FUNCTION("isinf", 1, CLASSIFY), .fold_one = is_infinite,
      .float_form = "$N(fabs)(a) == INFINITY"},

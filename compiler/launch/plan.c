@@ -9,6 +9,7 @@
 #include "launch/geometry.h"
 #include "launch/sinks.h"
 #include "launch/specialize.h"
+#include "launch/tiling.h"
 #include "launch/variant.h"
 #include "schedule/fusion.h"
 #include "schedule/sinks.h"
@@ -186,6 +187,10 @@ static void plan_kernel(Builder *builder, const Formula *fused) {
     specialize(builder);
     define_variant(builder);
     bind_inputs(builder);
+    if (kernel->tiling) {
+        plan_tiling(builder, kernel->tiling);
+        return;
+    }
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
         if (is_table(sink)) define_form(builder, sink, &plan->sinks[i]);

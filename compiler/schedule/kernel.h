@@ -154,6 +154,7 @@ typedef struct Kernel {
     const Pass *pass; /* their grid, with the streams and the bodies of them all */
     const Facts *facts; /* of that */
     const struct Kernel *fused; /* that does this one's work in the launches where it can */
+    const struct Tiling *tiling; /* NULL unless it runs in tiles, and so has no sweeps or sinks */
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */

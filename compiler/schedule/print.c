@@ -2,6 +2,7 @@
 #include "schedule/schedule.h"
 
 #include "ir/print.h"
+#include "schedule/tiling.h"
 
 static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buffer *buffer) {
     Strings axes = {0};
@@ -62,7 +63,14 @@ static void dump_loops(Text *text, const Kernel *kernel) {
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column", "line"};
     line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
-         kernel->fused ? ", unless fused" : "");
+         !kernel->fused          ? ""
+         : kernel->fused->tiling ? ", unless tiled"
+                                 : ", unless fused");
+    if (kernel->tiling) {
+        dump_tiling(text, kernel->tiling);
+        line(text, "}");
+        return;
+    }
     for (int i = 0; i < kernel->sweeps.count; i++) dump_sweep(text, &kernel->sweeps.items[i]);
     dump_loops(text, kernel);
     for (int i = 0; i < kernel->buffers.count; i++) dump_buffer(text, kernel, i);

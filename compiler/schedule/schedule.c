@@ -5,6 +5,7 @@
 #include "schedule/fusion.h"
 #include "schedule/sinks.h"
 #include "schedule/sweeps.h"
+#include "schedule/tiling.h"
 #include "schedule/windows.h"
 #include "transform/transform.h"
 
@@ -116,10 +117,15 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     for (int i = 0; i < passes.count; i++)
         APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
     for (int first = 0, count = 1; first < graph.count; first += count) {
-        const Kernel *fused = schedule_fused(scheduler, op, graph, first);
+        const Tiling *tiling = NULL;
+        Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling);
+        if (tiled) tiled->tiling = tiling;
+        const Kernel *fused =
+            tiled && tiling->folded.count ? NULL : schedule_fused(scheduler, op, graph, first);
+        if (!fused) fused = tiled;
         count = fused ? fused->count : 1;
         if (fused) APPEND(arena, schedule, fused);
-        for (int i = 0; i < count && (!fused || may_overflow_lines(fused)); i++) {
+        for (int i = 0; i < count && (fused == tiled || may_overflow_lines(fused)); i++) {
             Kernel *kernel = schedule_alone(scheduler, op, graph.items[first + i]);
             kernel->fused = fused;
             APPEND(arena, schedule, kernel);

@@ -77,6 +77,10 @@ typedef uint4 MAY_ALIAS FourWords;
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
 #define NATIVE(function, suffix) __builtin_##function##suffix
+#if defined(__SSE4_1__) && !defined(__FMA__) /* they would call the C library */
+#define __builtin_fmaf fma
+#define __builtin_fma fma
+#endif
 #define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))
 #else
 #define VECTORIZES 0
