@@ -50,7 +50,7 @@ class Instance:
             if all(self.arrays[source[0]].is_out for source in sources)
         ]
 
-    def __call__(self, scalars: Values, arrays: Values, sizes: Values, work: Values | None) -> Any:
+    def call(self, scalars: Values, arrays: Values, sizes: Values, work: Values | None) -> Any:
         """`sizes` has the free ones, and `work` an extern op's range. None means left out."""
         try:
             packed = self.pack(scalars) if self.has_vectors else self.pack_quickly(*scalars)
@@ -116,23 +116,12 @@ class Instance:
         return shapes
 
     def find_gaps(self, device: Device, packed: bytes, arrays: Values, free: Values) -> list[Gap]:
-        """The outputs to make. Loops meet the same few cases again and again."""
-        key: list[Any] = [None if array is None else array.shape for array in arrays]
-        if free:
-            key.append(self.find_sizes(arrays, free))
-        if self.is_shaped_by_scalars:
-            key.append(packed)
-        gaps = self.known_gaps.get(case := tuple(key))
-        if gaps is None:
-            shapes = self.find_shapes(device, packed, arrays, self.find_sizes(arrays, free))
-            if len(self.known_gaps) >= KNOWN_CASES:
-                self.known_gaps.clear()
-            gaps = self.known_gaps[case] = [
-                (index, each, shape, _layout.dense_strides(shape, each.dtype.itemsize))
-                for index, (each, shape) in enumerate(zip(self.arrays, shapes, strict=True))
-                if arrays[index] is None
-            ]
-        return gaps
+        shapes = self.find_shapes(device, packed, arrays, self.find_sizes(arrays, free))
+        return [
+            (index, each, shape, _layout.dense_strides(shape, each.dtype.itemsize))
+            for index, (each, shape) in enumerate(zip(self.arrays, shapes, strict=True))
+            if arrays[index] is None
+        ]
 
     def run_again(
         self, packed: bytes, arrays: Values, sizes: Values, work: _core.Range | None
@@ -143,6 +132,7 @@ class Instance:
         """
         device = None
         views: list[Any] = []
+        case: Values = (packed,) if self.is_shaped_by_scalars else ()  # all that decides shapes
         for parameter, array in zip(self.arrays, arrays):  # noqa: B905 (a keyword costs time)
             if type(array) is DeviceArray:
                 view = array._views.get(parameter.view_key)
@@ -150,16 +140,25 @@ class Instance:
                     return None
                 device = array.device
                 views.append(view)
+                case += (array.shape,)
             elif array is None and parameter.is_out and not parameter.is_image:
                 views.append(None)
+                case += (None,)
             else:
                 return None
         if device is None:
             return None
         results: Sequence[Any] = arrays
         if sizes or None in views:
+            if sizes:
+                case += self.find_sizes(arrays, sizes)
+            gaps = self.known_gaps.get(case)
+            if gaps is None:
+                if len(self.known_gaps) >= KNOWN_CASES:
+                    self.known_gaps.clear()
+                gaps = self.known_gaps[case] = self.find_gaps(device, packed, arrays, sizes)
             results = list(arrays)
-            for index, parameter, shape, strides in self.find_gaps(device, packed, arrays, sizes):
+            for index, parameter, shape, strides in gaps:
                 made = results[index] = parameter.make(device, shape, strides)
                 views[index] = made._buffer[0]
         try:

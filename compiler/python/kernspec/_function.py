@@ -72,9 +72,9 @@ def make_function(name: str, module: str, instances: list[Instance]) -> Callable
         f"lambda {', '.join(signature)}: "
         f"{target}({scalars}, {arrays}, {_tuple(sizes)}, {_tuple(work) if work else None})"
     )
-    call = first if len(instances) == 1 else Generic(instances)
+    op = first if len(instances) == 1 else Generic(instances)
     code = compile(source, f"<{module}>", "eval")
-    function: Callable[..., Any] = eval(code, {target: call.__call__})
+    function: Callable[..., Any] = eval(code, {target: op.call})
     function.__code__ = function.__code__.replace(co_name=name, co_qualname=name)
     function.__name__ = function.__qualname__ = name
     function.__module__ = module

@@ -42,9 +42,17 @@ class Generic:
         ]
         self.telling_arrays = [entry for entry in arrays if len(entry[2]) > 1]
         self.telling_scalars = [entry for entry in scalars if len(entry[1]) > 1]
+        # Mostly the first of those arrays settles it by its dtype alone.
+        self.first = self.telling_arrays[0][0] if self.telling_arrays else 0
+        self.by_dtype: dict[object, Instance] = {
+            each.arrays[self.first].dtype: each for each in instances
+        }
+        if len(self.by_dtype) < len(instances):
+            self.by_dtype = {}
 
-    def __call__(self, scalars: Values, arrays: Values, sizes: Values, work: Values | None) -> Any:
-        return self.choose(scalars, arrays)(scalars, arrays, sizes, work)
+    def call(self, scalars: Values, arrays: Values, sizes: Values, work: Values | None) -> Any:
+        instance = self.by_dtype.get(getattr(arrays[self.first], "dtype", None))
+        return (instance or self.choose(scalars, arrays)).call(scalars, arrays, sizes, work)
 
     def choose(self, scalars: Values, arrays: Values) -> Instance:
         """Arrays decide, in their order, and then NumPy's scalars. Python's own values never do."""
