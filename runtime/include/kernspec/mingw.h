@@ -47,6 +47,7 @@ static inline float kspec_mingw_fmaf(float left, float right, float addend) {
 #define cosf kspec_mingw_cosf
 #define tanf kspec_mingw_tanf
 #define fmaf kspec_mingw_fmaf
+#define erfcf(value) ((float)erfc((double)(value))) /* its own can be off by 17 units */
 #endif
 
 #endif
