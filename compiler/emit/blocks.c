@@ -1,15 +1,23 @@
 #include "emit/blocks.h"
 
 #include "emit/context.h"
+#include "emit/copies.h"
+#include "emit/segments.h"
 #include "emit/windows.h"
 #include "schedule/blocks.h"
+#include "schedule/copies.h"
+#include "schedule/segments.h"
 
 void print_block_type(Printer *printer, Text *text) {
     Arena *arena = printer->arena;
     Strings members = {0};
+    bool copies = copied_bytes(printer->kernel);
     Map declared = {0}; /* the stages of fused rows take turns with one member */
     for (int i = 0; i < printer->kernel->buffers.count; i++) {
         const Buffer *buffer = printer->kernel->buffers.items[i];
+        if (copies && is_copied(printer->kernel, buffer))
+            APPEND(arena, members, copy_member(printer, buffer));
+        if (buffer->kind == BUFFER_SEGMENT) APPEND(arena, members, segment_member(printer, buffer));
         if (!moves_in_words(buffer)) continue;
         if (!buffer->stream) APPEND(arena, members, window_member(printer, buffer));
         for (int stored = 0; stored < 2 && buffer->stream; stored++) {
@@ -52,14 +60,21 @@ static void print_stream_move(Printer *printer, Text *text, const Buffer *buffer
 static void print_loads(Printer *printer, Text *text) {
     const Kernel *kernel = printer->kernel;
     bool opened = false;
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
+    for (int i = 0; i < kernel->buffers.count; i++) {
         const Buffer *buffer = kernel->buffers.items[i];
-        if (!moves_in_words(buffer) || !buffer->stream->loaded) continue;
+        bool is_segment = buffer->kind == BUFFER_SEGMENT;
+        if (!is_segment && !(moves_in_words(buffer) && buffer->stream && buffer->stream->loaded))
+            continue;
         if (!opened)
             line(text, "UNROLL for (int row = 0; row < %s; row++) {",
                  kernel->block.rolls ? "1" : "ROWS");
         opened = true;
-        print_stream_move(printer, text, buffer, false, when_stage(printer, buffer->stages));
+        if (is_segment)
+            line(text, "if (%s %% 4 == 0) %s_load(%s, block->%s[row], (Place){corner, row, %s});",
+                 scaled(printer->arena, type_size(buffer->array->element), "RUN"), buffer->label,
+                 context_arguments(printer), buffer->label,
+                 runs_backward(buffer) ? "RUN - 1" : "0");
+        else print_stream_move(printer, text, buffer, false, when_stage(printer, buffer->stages));
     }
     if (opened) line(text, "}");
     for (int i = kernel->pass->streams.count; i < kernel->buffers.count; i++)
@@ -108,7 +123,11 @@ void print_block_hooks(Printer *printer, Text *text) {
     const Kernel *kernel = printer->kernel;
     const char *context = context_parameters(printer),
                *unless_specialized = is_specialized(kernel) ? "\nif (!SPECIALIZED) return;" : "";
+    for (int i = 0; i < kernel->buffers.count; i++)
+        if (kernel->buffers.items[i]->kind == BUFFER_SEGMENT)
+            print_segment(printer, text, kernel->buffers.items[i]);
     blank_line(text);
+    if (copied_bytes(kernel)) print_copies(printer, text);
     if (kernel->loop.prefetches) print_prefetches(printer, text);
     line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context,
          unless_specialized);

@@ -24,7 +24,7 @@ Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
     Arena *arena = printer->arena;
     const Buffer *buffer = printer->kernel->buffers.items[node->buffer];
     if (buffer->kind == BUFFER_RESAMPLED) return primary(resampler_code(printer, buffer, value));
-    if (has_footprint(buffer)) {
+    if (has_footprint(buffer) || buffer->kind == BUFFER_SEGMENT) {
         const char *list = "";
         for (int axis = 0; axis < node->operands.count; axis++)
             list = format(arena, "%s, %s", list, offsets[axis].text);

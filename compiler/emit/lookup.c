@@ -1,5 +1,5 @@
 /* The functions that take a whole array: search, bilinear and sample. */
-#include "emit/printer.h"
+#include "emit/gathers.h"
 
 static Code name_code(const char *name) { return (Code){name, PRECEDENCE_PRIMARY, true}; }
 
@@ -65,8 +65,10 @@ static const char *between_helper(Printer *printer, Border border, Scalar real) 
 static const char *corner_code(Printer *printer, const Array *array, const char *row,
                                const char *column) {
     bool pads = array->border == BORDER_CONSTANT;
+    Code indices[] = {name_code(row), name_code(column)};
     const char *element =
-        read_code(printer, array, (Code[]){name_code(row), name_code(column)}, pads).text;
+        (pads ? read_code(printer, array, indices, true) : gather_code(printer, array, indices))
+            .text;
     return pads ? element
                 : format(printer->arena, "(FILLED || (%s && %s) ? %s : %s)",
                          extent_code(printer, array, 0), extent_code(printer, array, 1), element,
@@ -82,27 +84,35 @@ static const char *real_lane(Printer *printer, const Array *array, Type result, 
         .text;
 }
 
-/* Reads the four elements around a position, and returns their blend. */
-static const char *blend_code(Printer *printer, const Array *array, Type result, bool bordered) {
-    Arena *arena = printer->arena;
-    const char *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar,
-                                    scalar_name(result.scalar)),
-               *lanes[4];
-    Text body = {.arena = arena};
+/* Declares the four elements around a position, a to d. */
+static const char *four_corners(Printer *printer, const Array *array, bool bordered) {
+    Text text = {.arena = printer->arena};
     for (int corner = 0; corner < 4; corner++) {
-        const char *name = format(arena, "%c", 'a' + corner), *row = corner / 2 ? "lower" : "upper",
-                   *column = corner % 2 ? "right" : "left";
-        append(&body,
-               format(arena, "const %s %s = %s;\n", print_type(printer, array->element), name,
+        const char *row = corner / 2 ? "lower" : "upper", *column = corner % 2 ? "right" : "left";
+        append(&text,
+               format(printer->arena, "const %s %c = %s;\n", print_type(printer, array->element),
+                      'a' + corner,
                       bordered ? corner_code(printer, array, row, column)
                                : read_code(printer, array,
                                            (Code[]){name_code(row), name_code(column)}, false)
                                      .text));
-        lanes[corner] = real_lane(printer, array, result, name, "#");
     }
+    if (!bordered || !gathers_pairs(printer, array)) return text.data;
+    return format(printer->arena, "#if GATHERS_WORDS\n%s#else\n%s#endif\n",
+                  paired_corners(printer, array), text.data);
+}
+
+/* Reads those, and returns their blend. */
+static const char *blend_code(Printer *printer, const Array *array, Type result, bool bordered) {
+    Arena *arena = printer->arena;
+    const char *mix = scalar_helper(printer, operation_named("mix", 3), result.scalar,
+                                    scalar_name(result.scalar)),
+               *corners = four_corners(printer, array, bordered), *lanes[4];
+    for (int corner = 0; corner < 4; corner++)
+        lanes[corner] = real_lane(printer, array, result, format(arena, "%c", 'a' + corner), "#");
     const char *blend = format(arena, "%s(%s(%s, %s, across), %s(%s, %s, across), down)", mix, mix,
                                lanes[0], lanes[1], mix, lanes[2], lanes[3]);
-    return format(arena, "%sreturn %s;", body.data, lanes_literal(printer, result, blend));
+    return format(arena, "%sreturn %s;", corners, lanes_literal(printer, result, blend));
 }
 
 static const char *corners_code(Printer *printer, const Array *array, Border border, Scalar real) {

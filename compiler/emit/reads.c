@@ -1,5 +1,5 @@
 /* Reads at computed indices, with or without a border. */
-#include "emit/printer.h"
+#include "emit/gathers.h"
 
 static Code plain_read(Printer *printer, const Array *array, const Code *indices) {
     Arena *arena = printer->arena;
@@ -72,14 +72,14 @@ static const char *bordered_body(Printer *printer, const Array *array, const cha
     if (array->role <= ROLE_TEMP)
         append(&body, format(arena, "if (!FILLED && (%s)) return %s;\n", join(arena, empty, " || "),
                              pads ? "outside" : lanes_literal(printer, array->element, "0")));
-    const char *element = plain_read(printer, array, indices).text,
+    const char *element = gather_code(printer, array, indices).text,
                *lane = array->element.lanes > 1 ? ".lane[#]" : "";
     if (pads) {
         append(&body, format(arena, "const %s element = %s;\n", print_type(printer, array->element),
                              element));
         element = lanes_literal(
             printer, array->element,
-            format(arena, "%s ? element%s : outside%s", join(arena, inside, " & "), lane, lane));
+            format(arena, "(%s) ? element%s : outside%s", join(arena, inside, " & "), lane, lane));
     }
     return format(arena, "%sreturn %s;", text_string(&body), element);
 }

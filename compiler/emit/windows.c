@@ -1,7 +1,9 @@
 #include "emit/windows.h"
 
 #include "emit/context.h"
+#include "emit/copies.h"
 #include "schedule/blocks.h"
+#include "schedule/copies.h"
 #include "schedule/windows.h"
 
 const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead) {
@@ -31,7 +33,7 @@ static const char *block_length(const Printer *printer, int grid_axis) {
                                                            : "ROWS";
 }
 
-static const char *shifted(Arena *arena, const char *value, int64_t amount) {
+const char *shifted(Arena *arena, const char *value, int64_t amount) {
     return amount ? format(arena, "%s %c %lld", value, amount < 0 ? '-' : '+',
                            (long long)(amount < 0 ? -amount : amount))
                   : value;
@@ -183,8 +185,12 @@ void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
     if (moves_in_words(window))
         line(text, "if (at.source == LOADED) return %s(%s);", unpack_helper(printer, element),
              loaded_place(printer, window));
+    bool copies = copied_bytes(printer->kernel),
+         is_copy = copies && is_copied(printer->kernel, window);
+    if (is_copy) line(text, "if (at.source == COPIED) return %s;", copied_element(printer, window));
     if (window->needs_border)
-        line(text, "if (at.source == BOUNDARY) return %s;", element_code(printer, window, true));
+        line(text, "if (at.source %s) return %s;", copies && !is_copy ? "!= INSIDE" : "== BOUNDARY",
+             element_code(printer, window, true));
     line(text, "return %s;\n}", element_code(printer, window, false));
     if (!stage_at(printer->kernel, LEVEL_PAIR) || !gives_pairs(window)) return;
     need_skeleton(printer, "common/swar");

@@ -16,4 +16,7 @@ void print_window_load(Printer *printer, Text *text, const Buffer *window);
 /* The functions that stages call for its elements. */
 void print_window_reads(Printer *printer, Text *text, const Buffer *window);
 
+/* `value + amount`, as one would write it. */
+const char *shifted(Arena *arena, const char *value, int64_t amount);
+
 #endif

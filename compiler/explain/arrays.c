@@ -2,10 +2,17 @@
 #include "explain/parts.h"
 
 #include "ir/node.h"
+#include "schedule/copies.h"
+#include "schedule/segments.h"
 
 static bool is_loaded(const Explainer *explainer, const Buffer *buffer) {
     return (moves_in_words(buffer) || buffer->source) && !explainer->is_cpu &&
            value_of(explainer, explainer->plan->specialized);
+}
+
+static bool has_copy(const Explainer *explainer, const Buffer *buffer) {
+    return explainer->is_cpu && copied_bytes(explainer->kernel) &&
+           is_copied(explainer->kernel, buffer);
 }
 
 static void explain_window(Explainer *explainer, int place) {
@@ -21,7 +28,9 @@ static void explain_window(Explainer *explainer, int place) {
     say(explainer, "'%s' is read in a window of %s%s%s.", window->array->name,
         join(arena, sides, " x "),
         is_loaded(explainer, window) ? ", loaded once for a whole block" : "",
-        window->needs_border ? "; only the boundary applies the border" : "");
+        has_copy(explainer, window) ? ", whose rows are copied once for a whole run"
+        : window->needs_border      ? "; only the boundary applies the border"
+                                    : "");
     if (!moves_in_words(window) && !explainer->is_cpu)
         because(explainer,
                 "The window on '%s' is read element by element: only a small one along an "
@@ -41,6 +50,9 @@ static void explain_buffer(Explainer *explainer, int place, ArraySet *told) {
                              : "stored",
             is_loaded(explainer, buffer) ? ", a block at a time" : "");
     }
+    if (buffer->kind == BUFFER_SEGMENT)
+        say(explainer, "'%s' is read %s along a row, a run at a time.", buffer->array->name,
+            runs_backward(buffer) ? "backward" : "forward");
     if (buffer->kind == BUFFER_RESAMPLED)
         say(explainer,
             "'%s' is resampled: two of its rows are blended along x, and kept while y stays "

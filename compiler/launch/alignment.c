@@ -114,11 +114,40 @@ static void define_vectors(Builder *builder) {
     if (conditions.count) define(builder, "$VECTORS", "%f", all_of(builder, conditions));
 }
 
+/* See common/gather.cl. The rest of a word may be another pass's to store. */
+static void define_word_gathers(Builder *builder) {
+    Arena *arena = builder->arena;
+    const Kernel *kernel = builder->kernel;
+    const Facts *facts = kernel->facts;
+    bool scatters = false;
+    for (int i = 0; i < facts->accesses.count; i++) {
+        const Access *access = &facts->accesses.items[i];
+        scatters |= access->node && fits_in_word(access->array) && !is_near(access);
+    }
+    if (!scatters || kernel->count > 1) return;
+    Formulas conditions = {0};
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        if (!fits_in_word(array) || !(facts->gathered & set_of(array))) continue;
+        const Formula *row = formula(arena, "%s.shape%d * %d", array->name, array->rank - 1,
+                                     type_size(array->element)),
+                      *all = row;
+        for (int axis = 0; axis + 1 < array->rank; axis++) {
+            APPEND(arena, conditions, formula(arena, "%s.shape%d > 0", array->name, axis));
+            all = formula(arena, "%f + min(%s.shape%d, 1 << 29) * min(%s.pitch%d, 1 << 31)", all,
+                          array->name, axis, array->name, axis);
+        }
+        APPEND(arena, conditions, formula(arena, "%f >= 4 && %f < 1 << 31", row, all));
+    }
+    define(builder, "$WORD_GATHERS", "$cpu && $NARROW && %f", all_of(builder, conditions));
+}
+
 void define_alignments(Builder *builder) {
     Movers movers = find_movers(builder);
     define_alignment(builder, movers);
     shorten_unaligned_runs(builder, movers);
     define_vectors(builder);
+    define_word_gathers(builder);
 }
 
 void define_skews(Builder *builder, const Formula *first_row) {

@@ -1,6 +1,7 @@
 #include "schedule/blocks.h"
 
 #include "ir/node.h"
+#include "schedule/copies.h"
 #include "schedule/windows.h"
 
 enum {
@@ -57,6 +58,9 @@ static void find_demands(const Kernel *kernel, Demand *columns, Demand *rows) {
             add_demand(columns, size);
             columns->loaded += buffer->stream->loaded * size;
             columns->stored += buffer->stream->stored * size;
+        } else if (buffer->kind == BUFFER_SEGMENT) {
+            add_demand(columns, type_size(buffer->array->element));
+            columns->loaded += type_size(buffer->array->element);
         } else if (moves_in_words(buffer) && follows_columns(kernel, buffer)) {
             add_demand(buffer->transposed ? rows : columns, bytes_along(buffer));
             columns->loaded += bytes_along(buffer);
@@ -320,6 +324,7 @@ static int choose_cpu_run(const Kernel *kernel) {
                           CPU_STATE_BYTES / type_size(sink->array->fed));
     }
     if (column_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / column_bytes(kernel));
+    if (copied_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / copied_bytes(kernel));
     return kernel->pass->rank ? power_up_to(run) : 1;
 }
 

@@ -31,6 +31,7 @@ typedef enum BufferKind {
     BUFFER_STREAM, /* a block's own elements of an array */
     BUFFER_WINDOW, /* those and a halo around them */
     BUFFER_STAGING, /* a tile's elements on their way out, where blocks lie at odd addresses */
+    BUFFER_SEGMENT, /* a run's elements along some row of an array, forward or backward */
     BUFFER_ROW, /* a hoisted value */
     BUFFER_COLUMNS, /* a hoisted value for each column of a run */
     BUFFER_RESAMPLED, /* for each column, two rows of an array that are blended along x */
@@ -44,6 +45,7 @@ typedef struct Buffer {
     const Array *array; /* NULL for a hoisted value */
     const Stream *stream; /* stream, staging */
     const Expression *value; /* hoisted, resampled */
+    const Expression *read; /* segment: in terms of the point alone */
     const struct Buffer *source; /* a window that has a stream's elements already */
     Offsets footprint[MAX_RANK]; /* window, lines: what one point reads */
     bool needs_border;

@@ -12,9 +12,9 @@ static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buff
 }
 
 static void dump_buffer(Text *text, const Kernel *kernel, int place) {
-    static const char *const kinds[] = {"stream",     "window",        "staging",
-                                        "row value",  "column values", "resampled rows",
-                                        "line buffer"},
+    static const char *const kinds[] = {"stream",         "window",     "staging",
+                                        "segment",        "row value",  "column values",
+                                        "resampled rows", "line buffer"},
                              *const spaces[] = {"global memory", "registers", "local memory"};
     const Buffer *buffer = kernel->buffers.items[place];
     line(text, "buffer #%d: %s%s %s in %s", place, buffer->transposed ? "transposed " : "",

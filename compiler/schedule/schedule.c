@@ -3,6 +3,7 @@
 #include "ir/node.h"
 #include "schedule/blocks.h"
 #include "schedule/fusion.h"
+#include "schedule/segments.h"
 #include "schedule/sinks.h"
 #include "schedule/sweeps.h"
 #include "schedule/tiling.h"
@@ -51,6 +52,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
     if (can_flatten(kernel->facts)) kernel->axes = AXES_FLATTENED;
     choose_unrolling(arena, kernel);
     add_sinks(arena, kernel, passes);
+    add_segments(arena, kernel);
     hoist_values(scheduler, kernel);
     add_windows(arena, kernel, lines);
     verify_stages(scheduler, kernel, "finding windows");

@@ -6,6 +6,7 @@ enum {
     MAX_WINDOWS = 16,
     MAX_LOADED_OFFSET = 16,
     MAX_LOADED_ROWS = 32,
+    MAX_SPARSE_ROWS = 256,
     SHORT_STRIDE = 4,
     MAX_STRIDE_BYTES = 64
 };
@@ -171,14 +172,45 @@ int words_after(const Buffer *window) {
     return words_for(along_rows(window).high - along_rows(window).scale + 1, window);
 }
 
-/* Wide loads gain nothing where most of what a long stride passes over is not read. */
-static bool is_worth_loading(const Buffer *window) {
-    Offsets last = along_rows(window);
+bool is_close(Offsets offsets) {
+    return offsets.low >= -MAX_LOADED_OFFSET && offsets.high <= MAX_LOADED_OFFSET;
+}
+
+int64_t window_rows(const Buffer *window) {
     int64_t rows = 1;
-    for (int axis = 0; axis + 1 < window->array->rank && rows <= MAX_LOADED_ROWS; axis++)
+    for (int axis = 0; axis + 1 < window->array->rank && rows <= INT32_MAX; axis++)
         rows *= window->footprint[axis].high - window->footprint[axis].low + 1;
-    return rows <= MAX_LOADED_ROWS && last.low >= -MAX_LOADED_OFFSET &&
-           last.high <= MAX_LOADED_OFFSET &&
+    return rows < INT32_MAX ? rows : INT32_MAX;
+}
+
+typedef struct Tally {
+    int place;
+    int64_t reads;
+} Tally;
+
+static void count_read(Visitor *visitor, Expression *node) {
+    Tally *tally = visitor->context;
+    if (node->kind == EXPRESSION_BUFFER && node->buffer == tally->place && tally->reads < INT32_MAX)
+        tally->reads += visitor->repeats;
+}
+
+int64_t reads_of(const Kernel *kernel, int place) {
+    Tally tally = {place, 0};
+    for (int i = 0; i < kernel->count; i++)
+        visit_block(&(Visitor){.expression = count_read, .context = &tally},
+                    kernel->stages.items[i].pass->body);
+    return tally.reads;
+}
+
+/* Drivers drop the loads of rows that no point reads. Wide loads gain nothing where most of what a
+ * long stride passes over is not read. */
+static bool is_worth_loading(const Kernel *kernel, int place) {
+    const Buffer *window = kernel->buffers.items[place];
+    Offsets last = along_rows(window);
+    int64_t rows = window_rows(window);
+    if (rows > MAX_LOADED_ROWS && rows <= MAX_SPARSE_ROWS && !is_stretched(window))
+        rows = reads_of(kernel, place);
+    return rows <= MAX_LOADED_ROWS && is_close(last) &&
            (last.scale <= SHORT_STRIDE ||
             (bytes_along(window) <= MAX_STRIDE_BYTES &&
              (last.stretch.low || 2 * (last.high - last.low + 1) > last.scale)));
@@ -197,7 +229,7 @@ void place_windows(Kernel *kernel) {
              goes_down = (walks_tiles(kernel) && as_written) || !follows;
         if (!last.scale || last.grid_axis < rank - (goes_down ? 2 : 1) || !kernel->unrolling ||
             (is_stretched(window) && !is_specialized(kernel)) || window->array->is_image ||
-            !is_worth_loading(window))
+            !is_worth_loading(kernel, i))
             continue;
         window->space = SPACE_REGISTERS;
         window->transposed = last.grid_axis != rank - 1 && follows;

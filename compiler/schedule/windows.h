@@ -20,6 +20,17 @@ bool follows_columns(const Kernel *kernel, const Buffer *window);
 static inline Offsets along_rows(const Buffer *window) {
     return window->footprint[window->array->rank - 1];
 }
+/* Whether a window with these offsets along its rows stays close enough to be loaded. */
+bool is_close(Offsets offsets);
+/* That one point's footprint spans, without any stretch; saturates. */
+int64_t window_rows(const Buffer *window);
+/* Of the buffer in that place, at one point. */
+int64_t reads_of(const Kernel *kernel, int place);
+/* Whether a CPU could gather its elements as parts of words. */
+static inline bool fits_in_word(const Array *array) {
+    return array->role <= ROLE_TEMP && array->rank && !array->is_image &&
+           type_size(array->element) <= 4;
+}
 /* For each point along its last axis. */
 int bytes_along(const Buffer *window);
 /* That are loaded on either side of a block's own, without any stretch. */

@@ -45,7 +45,13 @@ typedef uint4 MAY_ALIAS FourWords;
 #define FILLED 0
 #endif
 
+/* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and keep
+ * loops from being vectorized. */
+#if CPU && defined(__clang__) && defined(__x86_64__)
+#define INLINE static inline __attribute__((always_inline, regcall))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #if CPU
 #define SELDOM static __attribute__((noinline))
 #else
@@ -153,8 +159,9 @@ typedef struct {
     i64 volume, plane, row, column;
 } Point;
 
-/* How a point's reads are served: with borders, without, or from its loaded block. */
-enum { BOUNDARY, INSIDE, LOADED };
+/* How a point's reads are served: with borders, without, from its loaded block, or from a CPU's
+ * copies. */
+enum { BOUNDARY, INSIDE, LOADED, COPIED };
 
 typedef struct {
     Point corner; /* of the block */

@@ -1,20 +1,38 @@
 #if CPU
+#if COPIES
+#define IN_RUN COPIED
+#else
+#define IN_RUN INSIDE
+#endif
+
+/* A loop's promise that its points are independent is a mark on its calls. Clang rewrites the calls
+ * of static functions, and drops the mark, so this one is not static. */
+#if VECTORIZES
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+inline __attribute__((always_inline))
+#else
+INLINE
+#endif
+void visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved) {
+    visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved});
+}
+
 /* Points that need no border, in a tight loop. It vectorizes unless they feed a sink in turn. */
-INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {
+INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to) {
 #ifndef AT_ONCE
     for (; from + 8 <= to; from += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
-            visit(IN_CONTEXT, 0, (Place){corner, 0, from + copy, 0, INSIDE, copy});
+            visit(IN_CONTEXT, block, (Place){corner, 0, from + copy, 0, IN_RUN, copy});
     }
-    for (; from < to; from++) visit(IN_CONTEXT, 0, (Place){corner, 0, from, 0, INSIDE});
+    for (; from < to; from++) visit(IN_CONTEXT, block, (Place){corner, 0, from, 0, IN_RUN});
 #else
 #if HALVES
     AT_ONCE for (int k = from / 2; k < to / 2; k++) {
-        visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k, 0, INSIDE, 0, k});
-        visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});
+        visit_column(IN_CONTEXT, block, &corner, 2 * k, k);
+        visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k);
     }
 #else
-    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});
+    AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0);
 #endif
 #endif
 }
@@ -25,7 +43,10 @@ INLINE void visit_runs(CONTEXT) {
     /* A loop that seems to repeat a single point misleads Intel's vectorizer. */
     const int count = RANK ? walk->counts[0] : 1;
     int from = 0, to = count;
-#if WINDOWS
+    Block block;
+#if COPIES
+    copy_all(IN_CONTEXT, &block, (Place){corner}, count);
+#elif WINDOWS
     find_inside(walk, corner, count, &from, &to);
 #endif
 #if HALVES
@@ -40,7 +61,7 @@ INLINE void visit_runs(CONTEXT) {
 #if LINE_BUFFER
     advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, BOUNDARY}, count);
 #endif
-    visit_inside(IN_CONTEXT, corner, from, to);
+    visit_inside(IN_CONTEXT, &block, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, BOUNDARY});
     step_all(IN_CONTEXT);
