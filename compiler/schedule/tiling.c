@@ -33,8 +33,8 @@ static bool find_kept_axes(Arena *arena, const Facts *facts, Numbers *axes) {
         }
     }
     /* Each element of a stream is used once, and the traversals move those best. */
-    for (int i = 0; i < facts->accesses.count; i++)
-        if (facts->accesses.items[i].stream && is_near(&facts->accesses.items[i])) return false;
+    for (int i = 0; i < facts->pass->streams.count; i++)
+        if (is_at_point(facts->pass->streams.items[i])) return false;
     return axes->count && axes->count < facts->pass->rank;
 }
 
