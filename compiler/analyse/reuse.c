@@ -4,7 +4,7 @@
 #include "ir/rewrite.h"
 #include "support/text.h"
 
-enum { MAX_NODES = 96, MAX_NESTING = 6, LEAST_TRIPS = 16, MAX_READS = 16, MAX_SLOPE = 1 << 16 };
+enum { MAX_NODES = 96, MAX_NESTING = 6, MAX_READS = 32, MAX_SLOPE = 1 << 16 };
 
 /* What a name stands for. `value` is NULL for a counter. */
 typedef struct Meaning {
@@ -220,7 +220,7 @@ static SharedLoop *share_loop(Finder *finder, const Statement *loop, int depth) 
         shared->independent = is_independent(finder->arena, loop->body, count);
         return shared;
     }
-    if (loop->variable->trips && loop->variable->trips < LEAST_TRIPS) return NULL;
+    if (loop->variable->trips && loop->variable->trips < LEAST_SHARED_TRIPS) return NULL;
     find_reads(finder, shared, loop->body, false);
     return shared;
 }

@@ -5,6 +5,8 @@
 
 #include "analyse/access.h"
 
+enum { LEAST_SHARED_TRIPS = 16 }; /* a shorter constant loop is left to each point */
+
 /* A read that moves with its loop's counter, and depends on nothing that a point assigns. */
 typedef struct SteppedRead {
     Expressions nodes; /* where the body has it */

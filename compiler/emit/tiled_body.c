@@ -396,6 +396,21 @@ static const char *end_text(Writer *writer, const Statement *loop, Expression *l
                   point_text(writer, limit));
 }
 
+/* The fetches of a work-item differ in their outer indices, so those are added last. */
+static const char *fetched_text(Writer *writer, Expression *read) {
+    Arena *arena = writer->printer->arena;
+    const Array *array = read->array;
+    if (!read->proven || read->type.lanes > 1 || array->rank < 2) return point_text(writer, read);
+    const char *view = given_name(writer->printer, array->label),
+               *address = format(arena, "%s.data + (i64)(%s) * %d", view,
+                                 point_text(writer, operand(read, array->rank - 1)),
+                                 type_size(read->type));
+    for (int axis = array->rank - 2; axis >= 0; axis--)
+        address = format(arena, "advanced(%s, %s, %s.pitch[%d])", address,
+                         point_text(writer, operand(read, axis)), view, axis);
+    return format(arena, "*(global %s *)%s", print_type(writer->printer, read->type), address);
+}
+
 static void print_fetches(Writer *writer, const SharedLoop *shared) {
     Arena *arena = writer->printer->arena;
     const Tiling *tiling = writer->tiling;
@@ -411,7 +426,7 @@ static void print_fetches(Writer *writer, const SharedLoop *shared) {
         name_coordinate(writer, shared->loop->variable,
                         format(arena, "ahead + STEP_OF(%s)", slab->label), NULL);
         line(writer->text, "FETCHED(%s) = %s;\n}", slab->label,
-             point_text(writer, slab->read->alone));
+             fetched_text(writer, slab->read->alone));
     }
 }
 

@@ -37,3 +37,16 @@ void explain_tiling(Explainer *explainer, const Tiling *tiling) {
             slab->slides ? ", as a window that slides" : "");
     }
 }
+
+void explain_axis_order(Explainer *explainer) {
+    const Pass *pass = explainer->kernel->pass;
+    Strings names = {0};
+    bool as_written = true;
+    for (int axis = 0; axis < pass->rank; axis++) {
+        APPEND(explainer->arena, names, pass->grid[axis]->name);
+        as_written &= !axis || pass->grid[axis - 1]->span.start <= pass->grid[axis]->span.start;
+    }
+    if (!as_written && explainer->kernel->axes != AXES_INTERCHANGED)
+        say(explainer, "The grid is walked in the order of its arrays: %s.",
+            join(explainer->arena, names, ", "));
+}

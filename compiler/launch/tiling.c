@@ -108,7 +108,7 @@ static void define_depth(Builder *builder, const Tiling *tiling) {
                       tiling->is_compensated ? PLAIN_STEPS : 256);
     define(builder, "$DEPTH", "power(max(min(min($fits, $held), %f), 1))", wanted);
     let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS), 1))",
-        UNROLLED_COST / tiling->step_cost);
+        UNROLLED_COST / (tiling->step_cost + 2));
     define(builder, "$STEPS", "min(min($DEPTH, $unrolled), !$cpu ? 32 : $ROWS > 1 ? 4 : 8)");
 }
 

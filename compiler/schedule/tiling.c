@@ -2,6 +2,7 @@
 
 #include "ir/print.h"
 #include "ir/rewrite.h"
+#include "transform/short_loops.h"
 #include "transform/transform.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     MOST_LOOPS = 8,
     MOST_POINT_BYTES = 512,
     STATE_WORDS = 64, /* of a work-item's registers, that its points' variables may take */
-    STEP_COST = 512 /* of one step at all of a work-item's points */
+    STEP_COST = 1280 /* of one step at all of a work-item's points */
 };
 
 static bool has(Numbers numbers, int number) {
@@ -169,6 +170,19 @@ static int kept_bytes(Block block, SharedLoops loops, bool with_lets) {
     return bytes;
 }
 
+/* Of the loop's reads and their indices, which the points are spared. */
+static int64_t staged_cost(const Tiling *tiling, const SharedLoop *loop) {
+    int64_t cost = 0;
+    for (int i = 0; i < tiling->slabs.count; i++) {
+        const Slab *slab = &tiling->slabs.items[i];
+        for (int k = 0; k < slab->read->nodes.count && slab->loop == loop; k++) {
+            Statement use = {STATEMENT_RETURN, .value = slab->read->nodes.items[k]};
+            cost += measure_block((Block){(Statement *[]){&use}, 1}).cost - 1;
+        }
+    }
+    return cost;
+}
+
 static void count_registers(Tiling *tiling, const Facts *facts, bool stages_all) {
     const Pass *pass = tiling->pass;
     const SharedLoop *jammed = tiling->jammed;
@@ -183,13 +197,18 @@ static void count_registers(Tiling *tiling, const Facts *facts, bool stages_all)
     int changing = jammed ? kept_bytes(jammed->loop->body, jammed->inner, false)
                           : kept_bytes(pass->body, tiling->loops, false) + results;
     Measure step = measure_block(tiling->longest->loop->body);
-    tiling->step_cost = step.cost + 1;
-    tiling->most_points = row_variable(tiling) ? STATE_WORDS : 4;
-    if (!stages_all || step.has_open_loops || pass->measure.private_bytes)
+    int64_t spared = staged_cost(tiling, tiling->longest),
+            whole = measure_block(pass->body).cost - spared;
+    tiling->step_cost = step.cost - spared + 1;
+    /* Points side by side share only the loads from slabs, which a costly step hardly notices. */
+    tiling->most_points = row_variable(tiling)                               ? STATE_WORDS
+                          : tiling->step_cost > 24 && !tiling->sliding_bytes ? 2
+                                                                             : 4;
+    if (!stages_all || step.has_open_loops || step.private_bytes)
         tiling->most_points = row_variable(tiling) ? 4 : 1;
     while (tiling->most_points > 1 && (tiling->most_points * changing > 4 * STATE_WORDS ||
-                                       tiling->most_points * step.cost > STEP_COST ||
-                                       tiling->most_points * pass->measure.cost > BLOCK_COST))
+                                       tiling->most_points * tiling->step_cost > STEP_COST ||
+                                       tiling->most_points * whole > BLOCK_COST))
         tiling->most_points /= 2;
 }
 
@@ -277,6 +296,8 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
                        .loop = {.run = 1, .step = 1}};
     APPEND(arena, kernel->sweeps, ((Sweep){.runs = 1}));
     add_stages(scheduler, kernel, &facts, NULL);
+    Stage *stage = kernel->stages.items;
+    stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count);
     lower_stages(scheduler, kernel);
     tiling->pass = loop_over(arena, kernel->stages.items[0].pass, tiling->folded);
     if (!find_tiles(arena, tiling, facts)) return NULL;

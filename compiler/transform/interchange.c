@@ -131,7 +131,10 @@ static Expression *find_streams(Rewriter *rewriter, Expression *node) {
         return node->stream->array->rank ? stream_as_read(arena, pass, node)
                                          : streamed(arena, pass, *node->stream, node);
     if (!is_own_element(arena, pass, node)) return rewrite_parts(rewriter, node);
-    Stream own = {node->array, {.grid_axis = {0, 1, 2, 3}}, node->array->label, .loaded = true,
+    Stream own = {node->array,
+                  {.grid_axis = {0, 1, 2, 3}},
+                  node->array->label,
+                  .loaded = true,
                   .fixed = true};
     return streamed(arena, pass, own, node);
 }

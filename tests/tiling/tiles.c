@@ -1,12 +1,14 @@
 /* Tiled kernels against the C reference, at sizes that leave ragged tiles and chunks.
  *
- *     test_tiles [--large [PATTERN]]
+ *     test_tiles [--small | --large [PATTERN]]
  *
  * --large takes sizes at which a GPU's tiles are full-grown. */
 #include "testing.h"
 #include "workbench/trial/trial.h"
 
 #include "tiles.h"
+
+#include <math.h>
 
 extern const kspec_op *const kspec_ops_tiles[];
 
@@ -30,6 +32,9 @@ static const Case cases[] = {
     {"tiles_pair_sums", {90}, {5001}},
     {"tiles_least_distance", {40, 9, 33}, {9001, 20, 500}},
     {"tiles_uneven", {150}, {100001}},
+    {"tiles_layer", {9, 10, 7}, {20, 130, 200}},
+    {"tiles_two_loops", {35, 21}, {70001, 50}},
+    {"tiles_reordered", {3, 5, 40}, {30, 50, 1001}},
 };
 
 typedef struct Test {
@@ -52,8 +57,23 @@ static void agrees_with_reference(void **state) {
     assert_int_equal(verdict.outcome, OUTCOME_AGREES);
 }
 
+/* Plain sums of so many tenths are a percent too high. Only an infinity may make one infinite. */
+static void a_long_contraction_is_compensated(void **state) {
+    enum { ROWS = 2, DEPTH = 1 << 20 };
+    const Test *test = *state;
+    float *a = allocate(sizeof(float) * ROWS * DEPTH), *b = allocate(sizeof(float) * DEPTH),
+          c[ROWS];
+    for (int p = 0; p < DEPTH; p++) a[p] = a[DEPTH + p] = 0.1f, b[p] = 1;
+    a[DEPTH + 5] = INFINITY;
+    assert_ok(tiles_contraction_host(test->context, a, b, c, ROWS, DEPTH, 1));
+    assert_true(fabs(c[0] / ((double)0.1f * DEPTH) - 1) < 2e-6);
+    assert_true(c[1] == INFINITY);
+    free(a);
+    free(b);
+}
+
 int main(int count, char **words) {
-    struct CMUnitTest tests[LENGTH(cases)];
+    struct CMUnitTest tests[LENGTH(cases) + 1];
     Test states[LENGTH(cases)];
     void *context = NULL;
     if (open_context(&context)) return 1;
@@ -62,6 +82,8 @@ int main(int count, char **words) {
         tests[i] =
             (struct CMUnitTest){cases[i].op, agrees_with_reference, .initial_state = &states[i]};
     }
+    tests[LENGTH(cases)] =
+        (struct CMUnitTest)cmocka_unit_test_prestate(a_long_contraction_is_compensated, states);
     if (count > 2) cmocka_set_test_filter(words[2]);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     return close_context(&context) || failures;

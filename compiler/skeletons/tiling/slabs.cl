@@ -59,20 +59,23 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
     local Type slab[2 - UNEVEN][ROOM(slab)] __attribute__((aligned(16)));                          \
     Type slab##_fetched[SHARE(slab)]
 #define EACH_FETCH(slab) UNROLL for (int j = 0; j < SHARE(slab); j++)
-/* The quotient and remainder of `j * GROUP + item`, in a constant part and the work-item's own. */
-#define OVER(n) (j * GROUP / (n) + (GROUP > (n) ? (int)((u32)item / (n)) : 0))
-#define UNDER(n) (j * GROUP % (n) + (int)((u32)item % (n)))
-#define OWN_PLACE(slab) (slab##_order == BY_STEPS ? OVER(DEPTH) : UNDER(WIDTH(slab)))
-#define OWN_STEP(slab) (slab##_order == BY_STEPS ? UNDER(DEPTH) : OVER(WIDTH(slab)))
-#define PLACE_OF(slab) (SLIDES(slab) ? SLID_PLACE(slab, j * GROUP + item) : OWN_PLACE(slab))
+/* Of element `k` in the order of fetching. Lengths are powers of two, so those of
+ * `j * GROUP + item` are the sums of a constant part and the work-item's own. */
+#define PLACE_IN(slab, k)                                                                          \
+    (int)(slab##_order == BY_STEPS ? (u32)(k) / DEPTH : (u32)(k) % WIDTH(slab))
+#define STEP_IN(slab, k) (int)(slab##_order == BY_STEPS ? (u32)(k) % DEPTH : (u32)(k) / WIDTH(slab))
+#define SLOT_IN(slab, k) (SLIDES(slab) ? (k) : SLOT(slab, STEP_IN(slab, k), PLACE_IN(slab, k)))
+#define PLACE_OF(slab)                                                                             \
+    (SLIDES(slab) ? SLID_PLACE(slab, j * GROUP + item)                                             \
+                  : PLACE_IN(slab, j * GROUP) + PLACE_IN(slab, item))
 #define STEP_OF(slab)                                                                              \
-    (SLIDES(slab) ? SLID_STEP(slab, j * GROUP + item) : LEAST(OWN_STEP(slab), fetched - 1))
+    (SLIDES(slab) ? SLID_STEP(slab, j * GROUP + item)                                              \
+                  : LEAST(STEP_IN(slab, j * GROUP) + STEP_IN(slab, item), fetched - 1))
 #define FETCHED(slab) slab##_fetched[j]
 #define PUBLISH(slab)                                                                              \
     EACH_FETCH(slab)                                                                               \
     if ((j + 1) * GROUP <= ELEMENTS(slab) || j * GROUP + item < ELEMENTS(slab))                    \
-    slab[side][SLIDES(slab) ? j * GROUP + item : SLOT(slab, OWN_STEP(slab), OWN_PLACE(slab))] =    \
-        FETCHED(slab)
+    (slab[side] + SLOT_IN(slab, item))[SLOT_IN(slab, j * GROUP)] = FETCHED(slab)
 
 /* A work-item takes up to four neighbours in one load: the places of a quad, or else successive
  * steps. Each point asks for the whole vector that has its element, and the compiler merges the

@@ -24,6 +24,17 @@ INLINE Span span_of(i64 first, i64 end, int most) {
     return (Span){first, LEAST(end - first, most)};
 }
 
+/* NVIDIA's compiler would multiply in 64 bits, which takes four instructions for one. */
+INLINE global u8 *advanced(global u8 *start, int count, int bytes) {
+#ifdef __NV_CL_C_VERSION
+    i64 offset;
+    __asm__("mul.wide.s32 %0, %1, %2;" : "=l"(offset) : "r"(count), "r"(bytes));
+    return start + offset;
+#else
+    return start + (i64)count * bytes;
+#endif
+}
+
 /* Takes the next digit of a group's number. */
 INLINE u32 take(u32 *rest, u32 count) {
     const u32 digit = *rest % count;
@@ -36,7 +47,7 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
 }
 
 #define FIND_TILE(extent)                                                                          \
-    const int item = GROUP > 1 ? get_local_id(0) : 0;                                              \
+    const int item = get_local_id(0) % GROUP;                                                      \
     const int right = (u32)item % ACROSS, below = (u32)item / ACROSS % DOWN;                       \
     const bool works = ACROSS * DOWN == GROUP || item < ACROSS * DOWN;                             \
     u32 part = get_group_id(0), side = 0, chunks = 0;                                              \
