@@ -60,13 +60,18 @@ static Formulas measure_grid(Builder *builder, const Tiling *tiling) {
  * work-items have no points, and only help to fetch. */
 static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
     int most = tiling->most_points, in_grid = tiling->jammed && most > 2 ? 2 : most;
-    let(builder, "$items", "power(min(%d, $group_limit))", tiling->has_grid_rows ? 256 : 128);
     let(builder, "$spread", "power(max($work / ($units * 7 / 8 + 1), 32))");
+    /* NVIDIA's units hold two groups of 256 only if each work-item keeps within 128 registers,
+     * which 64 points barely do. Half as many work-items with twice the points always fit. */
+    let(builder, "$doubled", "%d && $nvidia && min($spread, $wide * $tall) >= 256 * %d",
+        tiling->may_double, most);
+    let(builder, "$items", "power(min(%d >> $doubled, $group_limit))",
+        tiling->has_grid_rows ? 256 : 128);
     if (tiling->is_uneven) {
         let(builder, "$tile", "$items");
         let(builder, "$tile_columns", "$tile");
     } else {
-        let(builder, "$tile", "min(min($items * %d, $spread), $wide * $tall)", in_grid);
+        let(builder, "$tile", "min(min($items * %d << $doubled, $spread), $wide * $tall)", in_grid);
         let(builder, "$tile_columns",
             "min($wide, max(power(int(sqrt(2 * $tile))), $tile / $tall))");
     }
@@ -107,7 +112,7 @@ static void define_depth(Builder *builder, const Tiling *tiling) {
             : formula(arena, "min(%f, %d)", rounded_up(builder, formula(arena, "$trips")),
                       tiling->is_compensated ? PLAIN_STEPS : 256);
     define(builder, "$DEPTH", "power(max(min(min($fits, $held), %f), 1))", wanted);
-    let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS), 1))",
+    let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS >> $doubled), 1))",
         UNROLLED_COST / (tiling->step_cost + 2));
     define(builder, "$STEPS", "min(min($DEPTH, $unrolled), !$cpu ? 32 : $ROWS > 1 ? 4 : 8)");
 }

@@ -210,6 +210,10 @@ static void count_registers(Tiling *tiling, const Facts *facts, bool stages_all)
                                        tiling->most_points * tiling->step_cost > STEP_COST ||
                                        tiling->most_points * whole > BLOCK_COST))
         tiling->most_points /= 2;
+    tiling->may_double = tiling->has_grid_rows && !tiling->is_compensated &&
+                         tiling->most_points == STATE_WORDS &&
+                         2 * STATE_WORDS * tiling->step_cost <= STEP_COST / 2 &&
+                         2 * STATE_WORDS * whole <= BLOCK_COST;
 }
 
 /* The traversals' own folds are as quick, unless every read serves many points. */

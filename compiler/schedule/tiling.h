@@ -36,6 +36,7 @@ typedef struct Tiling {
     int sliding_bytes;
     int point_bytes; /* of the variables that a point keeps */
     int most_points; /* that a GPU's work-item has the registers for */
+    bool may_double; /* that, where a work-item can have 255 */
     int64_t step_cost;
 } Tiling;
 
