@@ -19,7 +19,7 @@ add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernsp
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
 # These seeds have each theme twice.
-add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 11..27)
+add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 11..28)
 add_test(NAME random.plants COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/plant.sh" --check)
 set_tests_properties(random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
 set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)

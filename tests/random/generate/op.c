@@ -177,8 +177,9 @@ static void generate_anything(Generator *generator) {
 Theme theme_of(uint64_t seed) { return seed % 11 < THEME_COUNT ? seed % 11 : NO_THEME; }
 
 void generate_spec(Spec *spec, uint64_t seed) {
-    static void (*const makers[])(Generator *) = {generate_anything, generate_bytes, generate_rows,
-                                                  generate_separable, generate_anything};
+    static void (*const makers[])(Generator *) = {generate_anything, generate_bytes,
+                                                  generate_rows,     generate_separable,
+                                                  generate_anything, generate_temps};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};
