@@ -1,10 +1,13 @@
 #include "emit/feeds.h"
 
 #include "emit/context.h"
+#include "schedule/sinks.h"
 
 static const char *when_active(const Printer *printer, const Sink *sink) {
     Arena *arena = printer->arena;
     if (printer->kernel->sweeps.count == 1) return "";
+    /* With a look-back, only sweep 1 is sure to visit every point. */
+    if (!sink->other_sweep && may_look_back(printer->kernel)) return "if (SWEEP == LOOKS_BACK) ";
     if (!sink->other_sweep) return format(arena, "if (SWEEP == %d) ", sink->sweep);
     if (!is_table(sink))
         return format(arena, "if (SWEEP == %d || SWEEP == %d) ", sink->sweep, sink->other_sweep);

@@ -1,6 +1,7 @@
 #include "emit/sinks.h"
 
 #include "emit/context.h"
+#include "schedule/patches.h"
 #include "schedule/sinks.h"
 
 /* Each of these prints settings, and returns the skeletons that use them. */
@@ -69,11 +70,26 @@ static const char *describe_total(Printer *printer, Text *settings, const Sink *
     return "fold/position fold/exact_total";
 }
 
+/* The outer axes of a Point, slowest first, by which a row fold counts its partials. */
+static const char *row_order(const Printer *printer, const Sink *sink) {
+    const Kernel *kernel = printer->kernel;
+    int unused = MAX_RANK - kernel->pass->rank;
+    Strings axes = {0};
+    for (int i = 0; i < MAX_RANK - 1; i++)
+        APPEND(
+            printer->arena, axes,
+            format(printer->arena, "%d",
+                   i < unused ? i : unused + kernel->sweeps.items[sink->sweep].order[i - unused]));
+    return join(printer->arena, axes, ", ");
+}
+
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
          in_panels =
              printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
+    if (sink->kind == SINK_ROWS && !in_panels)
+        line(settings, "#define SELF_ORDER %s", row_order(printer, sink));
     if (is_plain)
         line(settings, "enum { SELF_ACCUMULATES = %d };", sink->array->role == ROLE_INOUT);
     return format(printer->arena, "%s fold/across%s fold/partials %s%s", total,
@@ -92,12 +108,17 @@ static const char *describe_ordered(Printer *printer, Text *settings, const Sink
     if (sink->kind != SINK_LIST)
         line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
     if (sink->kind == SINK_COLUMN_SCAN) need_skeleton(printer, "order/streaming");
-    return format(printer->arena, "%s %s", total,
-                  sink->kind == SINK_COLUMN_SCAN ? "order/running order/column_scan"
-                  : is_compensated(sink)         ? "order/running order/float_scan"
-                  : sink->kind == SINK_SCAN
-                      ? "fold/across fold/tally order/prefix order/running order/scan"
-                      : "fold/across fold/tally order/prefix order/list");
+    if (sink->kind == SINK_LIST)
+        line(settings, "enum { SELF_CLEARS = %d };", sink->array->role == ROLE_TEMP);
+    const char *own = sink->kind == SINK_COLUMN_SCAN ? "order/running order/column_scan"
+                      : is_compensated(sink)         ? "order/running order/float_scan"
+                      : sink->kind == SINK_SCAN
+                          ? "fold/across fold/tally order/prefix order/running order/scan"
+                          : "fold/across fold/tally order/prefix order/list";
+    return format(printer->arena, "%s %s%s", total, own,
+                  !may_look_back(printer->kernel) ? ""
+                  : sink->kind == SINK_SCAN       ? " order/look_back order/chained_scan"
+                                                  : " order/look_back order/chained_list");
 }
 
 static const char *describe_cell(Printer *printer, Text *settings, const Sink *sink) {
@@ -146,6 +167,22 @@ static const char *known_shape(Arena *arena, const Array *array) {
     return join(arena, extents, ", ");
 }
 
+static void describe_patch(Printer *printer, Text *settings, const Sink *sink) {
+    Arena *arena = printer->arena;
+    Strings followed = {0}, kept = {0};
+    for (int place = 0; place < MAX_RANK; place++) {
+        int axis = place + sink->array->rank - MAX_RANK,
+            grid_axis =
+                axis < 0 ? FIXED_AXIS : following_of(arena, printer->kernel, sink, axis).grid_axis;
+        if (grid_axis != FIXED_AXIS) grid_axis += MAX_RANK - printer->kernel->pass->rank;
+        APPEND(arena, followed, format(arena, "%d", grid_axis));
+        APPEND(arena, kept, axis < 0 ? "1" : format(arena, "SELF_kept%d", place));
+    }
+    line(settings, "#define SELF_FOLLOWED %s", join(arena, followed, ", "));
+    line(settings, "#define SELF_KEPT %s", join(arena, kept, ", "));
+    line(settings, "#define SELF_ELEMENTS (%s)", join(arena, kept, " * "));
+}
+
 static const char *describe_table(Printer *printer, Text *settings, const Sink *sink) {
     const Array *array = sink->array;
     const char *cell = describe_cell(printer, settings, sink);
@@ -154,7 +191,12 @@ static const char *describe_table(Printer *printer, Text *settings, const Sink *
          array->element.lanes, array->rank, array->role == ROLE_INOUT);
     line(settings, "#define SELF_KNOWN_SHAPE %s", known_shape(printer->arena, array));
     need_skeleton(printer, "table/index");
-    return format(printer->arena, "%s table/table_result table/cells table/table", cell);
+    line(settings, "#define SELF_SUMMED_BITS %d",
+         is_compensated(sink) ? 8 * type_size(sink->value) : 0);
+    bool patches = may_take_patches(printer->arena, printer->kernel);
+    if (patches) describe_patch(printer, settings, sink);
+    return format(printer->arena, "%s table/table_result%s table/cells table/table", cell,
+                  patches ? " table/patch" : "");
 }
 
 static const char *describe_histogram(Printer *printer, Text *settings, const Sink *sink) {
@@ -178,6 +220,7 @@ static const char *describe_histogram(Printer *printer, Text *settings, const Si
 void print_sink(Printer *printer, Text *text, const Sink *sink) {
     Text settings = {.arena = printer->arena};
     need_skeleton(printer, "common/cells");
+    if (!is_table(sink)) need_skeleton(printer, "fold/warp");
     line(&settings, "typedef %s SELF_Fed;", print_type(printer, sink->array->fed));
     const char *skeletons =
         (sink->kind <= SINK_COLUMNS     ? describe_fold

@@ -5,6 +5,10 @@
 
 void explain_binning(Explainer *explainer, const BinningPlan *plan, const char *subject);
 void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan);
+bool looks_back(const Explainer *explainer);
+/* Words for a traversal that the launch has chosen for its sinks; NULL if it keeps the schedule's.
+ */
+const char *sinks_traversal(const Explainer *explainer);
 void explain_arrays(Explainer *explainer);
 
 #endif

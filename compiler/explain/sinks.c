@@ -1,7 +1,9 @@
 /* Explains how each reducer is worked out. */
 #include "explain/parts.h"
 
+#include "launch/patches.h"
 #include "schedule/sinks.h"
+#include "schedule/sweeps.h"
 
 void explain_binning(Explainer *explainer, const BinningPlan *plan, const char *subject) {
     if (value_of(explainer, plan->method) > 0)
@@ -51,27 +53,56 @@ static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan
     if (is_float(sink->value) && !explainer->is_cpu &&
         value_of(explainer, explainer->plan->group) > copies)
         because(explainer,
-                "'%s' holds floats, for which OpenCL has no atomics, so each feed takes several "
+                "'%s' holds floats, for which OpenCL has no atomics, so each feed in local memory "
+                "takes several "
                 "exchanges. A small table of sums gives each work-item its own copy instead.",
                 name);
 }
 
+/* Whether some sink of these kinds has that form. */
+static bool has_form(const Explainer *explainer, unsigned kinds, int form) {
+    for (int i = 0; i < explainer->kernel->sinks.count; i++)
+        if (kinds >> explainer->kernel->sinks.items[i]->kind & 1 &&
+            value_of(explainer, explainer->plan->sinks[i].form) == form)
+            return true;
+    return false;
+}
+
+bool looks_back(const Explainer *explainer) { return has_form(explainer, ORDERED_SINKS, 1); }
+
+const char *sinks_traversal(const Explainer *explainer) {
+    if (looks_back(explainer))
+        return "Batches: groups take short stretches of the row-major order in turn";
+    return has_form(explainer, TABLE_SINKS, PATCHES_FORM)
+               ? "Patches: work-items take the blocks that the tables' indices follow"
+               : NULL;
+}
+
 void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name;
-    if (is_table(sink)) {
+    if (is_table(sink) && value_of(explainer, plan->form) == PATCHES_FORM) {
+        say(explainer,
+            "'%s' is a table whose indices follow the grid in blocks. Each block's cells are "
+            "filled in local memory, and stored once.",
+            name);
+    } else if (is_table(sink)) {
         explain_table(explainer, sink, plan);
     } else if (sink->kind == SINK_COLUMN_SCAN) {
         say(explainer,
             "'%s' is a scan down the columns: each panel starts from the totals of those above it.",
             name);
+    } else if (is_ordered(sink) && value_of(explainer, plan->form) > 0) {
+        say(explainer,
+            "'%s' is a %s that reads its input once: each batch looks back at the totals of those "
+            "before it. One that has to wait too long is left to a second kernel.",
+            name, sink->kind == SINK_SCAN ? "scan" : "list");
     } else if (is_ordered(sink)) {
         say(explainer, "'%s' is a %s: each chunk starts from the total of the chunks before it.",
             name, sink->kind == SINK_SCAN ? "scan" : "list");
         if (value_of(explainer, explainer->plan->groups) > 1)
-            because(explainer,
-                    "'%s' takes two sweeps, since in OpenCL one group cannot safely wait for "
-                    "another's total.",
-                    name);
+            because(explainer, "'%s' takes two sweeps%s.", name,
+                    plan->form ? ", since one is enough only for a large grid on NVIDIA's GPUs"
+                               : ", since each chunk needs the totals of those before it");
     } else {
         say(explainer,
             "'%s' folds %s. Partial results are joined in a fixed order, with no atomics%s.", name,
@@ -79,6 +110,9 @@ void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) 
             : sink->kind == SINK_ROWS ? "along the rows"
                                       : "down the columns",
             is_compensated(sink) ? ", and the sum is compensated" : "");
+        if (sink->kind == SINK_ROWS && joinable_axes(explainer->kernel) > 1)
+            say(explainer, "The last %d axes make one row wherever the arrays have no gaps there.",
+                joinable_axes(explainer->kernel));
         if (sink->sweep)
             because(explainer,
                     "'%s' cannot share the traversal of the other results, so the body runs again "

@@ -1,10 +1,13 @@
 #include "launch/cells.h"
 
 #include "launch/arguments.h"
+#include "launch/patches.h"
 #include "schedule/sinks.h"
 
 enum {
     MAX_SLICES = 11, /* beyond this, reading again for each slice costs more than global atomics */
+    MAX_FLOAT_SLICES = 2, /* the same, where the hardware adds floats */
+    FLOAT_CACHE_CELLS = 1024, /* there, a cache need only catch the most crowded cells */
     GPU_TABLE_BYTES = 48 << 10,
     CPU_TABLE_BYTES = 1 << 20,
     GPU_COPIES = 32, /* one for each bank of local memory */
@@ -16,6 +19,10 @@ static const Formula *result_cells(const Builder *builder, const Array *array) {
     return formula(builder->arena, "%f * %d",
                    product_of(builder->arena, array_fields(builder, array, "shape")),
                    array->element.lanes);
+}
+
+const Formula *adds_floats(const Builder *builder) {
+    return formula(builder->arena, "!$cpu && $nvidia >= 6");
 }
 
 static int count_tables(const Kernel *kernel) {
@@ -89,8 +96,12 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     const Formula *fit = plan->fit = let(builder, own_name(builder, label, "fit"),
                                          "max(%f / %d - ($cpu ? 16 : 4), 2)", bytes, size);
     const Formula *most = formula(arena, "%f * %d", fit, MAX_SLICES),
+                  *reread = is_compensated(sink)
+                                ? formula(arena, "%f ? %f * %d : %f", adds_floats(builder), fit,
+                                          MAX_FLOAT_SLICES, most)
+                                : most,
                   *sliced =
-                      formula(arena, sink->other_sweep ? "%f <= %f ? 1 : 2" : "2", cells, most),
+                      formula(arena, sink->other_sweep ? "%f <= %f ? 1 : 2" : "2", cells, reread),
                   *wanted = formula(arena, "power(2 * max(%f, 16) - 1)", cells), *fed = cells;
     if (sink->slab) {
         plan->by_slabs = measure_slabs(builder, sink, cells, most);
@@ -99,9 +110,18 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
                          wanted);
         fed = formula(arena, "$by_slabs ? min(%f, $layers * $layer) : %f", cells, cells);
     }
-    plan->form = define(builder, form, "%f <= %f ? 0 : %f", cells, fit, sliced);
-    plan->room = define(builder, own_name(builder, label, "room"), "%s == 2 ? %f / 2 : min(%f, %f)",
-                        form, fit, fit, wanted);
+    const Formula *chosen = formula(arena, "%f <= %f ? 0 : %f", cells, fit, sliced);
+    if (may_take_patches(arena, builder->kernel)) {
+        chosen = formula(arena, "$BY_PATCHES ? %d : %f", PATCHES_FORM, chosen);
+        wanted = formula(arena, "$BY_PATCHES ? 1 : %f", wanted);
+    }
+    plan->form = define(builder, form, "%f", chosen);
+    const Formula *cached = formula(arena, "%f / 2", fit);
+    if (is_compensated(sink))
+        cached = formula(arena, "%f ? min(%f, %d) : %f", adds_floats(builder), cached,
+                         FLOAT_CACHE_CELLS, cached);
+    plan->room = define(builder, own_name(builder, label, "room"), "%s == 2 ? %f : min(%f, %f)",
+                        form, cached, fit, wanted);
     plan->copies =
         define(builder, own_name(builder, label, "copies"),
                "%s == 2 ? 1 : max(min($cpu ? 8 : %d, power(min(%f, $cpu ? %d : %d) / (%d * "

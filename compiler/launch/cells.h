@@ -6,6 +6,8 @@
 
 enum { SLICE_POINTS = 1 << 17 }; /* that pay for a group's start and finish */
 
+/* Whether the hardware adds floats atomically; see table/table_result.cl. */
+const Formula *adds_floats(const Builder *builder);
 /* At most `group`. */
 const Formula *group_for_tables(const Builder *builder, const Formula *group);
 /* Chooses among the forms in table/cells.cl. */

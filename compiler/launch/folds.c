@@ -24,7 +24,7 @@ static Cells find_cells(const Builder *builder, const Sink *sink) {
             APPEND(arena, cells.shape, builder->bounds.items[grid_axis]);
             APPEND(arena, cells.strides, formula(arena, "%s.pitch%d", array->name, axis));
         } else if (i < rank - 1) {
-            APPEND(arena, cells.folded_rows, builder->bounds.items[grid_axis]);
+            APPEND(arena, cells.folded_rows, builder->extents.items[grid_axis]);
         }
     }
     for (int axis = 0; axis < array->rank; axis++)
@@ -37,7 +37,9 @@ static Cells find_cells(const Builder *builder, const Sink *sink) {
 /* The partial values of each cell. */
 static const Formula *name_depth(Builder *builder, const Sink *sink, const Cells *cells) {
     const char *name = own_name(builder, sink->label, "depth");
-    if (sink->kind == SINK_WHOLE) return let(builder, name, "$groups");
+    if (sink->kind == SINK_WHOLE)
+        return let(builder, name,
+                   may_look_back(builder->kernel) ? "$LOOKS_BACK ? $groups1 : $groups" : "$groups");
     if (sink->kind == SINK_ROWS)
         return let(builder, name, "%f * %s", product_of(builder->arena, cells->folded_rows),
                    sweep_name(builder, sink->sweep, "tiles"));

@@ -3,7 +3,10 @@
 #include "launch/alignment.h"
 #include "launch/cells.h"
 #include "launch/interior.h"
+#include "launch/look_back.h"
+#include "launch/patches.h"
 #include "launch/specialize.h"
+#include "schedule/sinks.h"
 
 enum {
     GPU_ITEMS_PER_UNIT = 1024, /* that fit at once, with up to 64 registers each */
@@ -78,6 +81,12 @@ static const Formula *group_limit(const Builder *builder, const Sweep *sweep) {
     if (sweep->sliced) limit = groups_for_slice(builder, sweep->sliced, limit);
     for (int i = 0; i < builder->kernel->sinks.count; i++) {
         const Sink *sink = builder->kernel->sinks.items[i];
+        /* Units differ in how fast their atomics go, which more groups even out. */
+        if (sink->kind == SINK_TABLE && is_compensated(sink) && builder->kernel->sinks.count == 1 &&
+            !sweep->sliced && !has_layout(builder->kernel->pass))
+            limit = formula(builder->arena,
+                            "%f && $%sform == 2 ? max(%f, min($units * 16, $points >> 14)) : %f",
+                            adds_floats(builder), sink->label, limit, limit);
         if (sink->kind == SINK_HISTOGRAM && sink->value.scalar == SCALAR_U32 &&
             (!sweep->sliced || sweep->sliced == sink))
             limit = formula(builder->arena, "max(%f, cover($points, %l))", limit,
@@ -102,6 +111,7 @@ static Geometry follow_leader(const Cutter *cutter, Geometry geometry) {
         list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
     geometry.groups = let(builder, name,
                           restarts_each_row(builder->kernel) ? "$share %% $row ? $groups - 1 : 0"
+                          : may_look_back(builder->kernel)   ? "$LOOKS_BACK ? $takers : $groups - 1"
                                                              : "$groups - 1");
     return geometry;
 }
@@ -128,6 +138,11 @@ static const Formula *runs_in_step(const Cutter *cutter) {
         runs = let(builder, name_in(cutter, "along"),
                    "min(min(%f, %f < $RUN << 12 ? 4 : 8), power(max(%f / ($RUN * 4), 1)))", runs,
                    last_extent(builder), last_extent(builder));
+    if (may_look_back(builder->kernel))
+        runs = formula(builder->arena, "$LOOKS_BACK ? $batch_runs : %f", runs);
+    if (cutter->sweep == builder->kernel->sweeps.items &&
+        may_take_patches(builder->arena, builder->kernel))
+        runs = formula(builder->arena, "$BY_PATCHES ? min(%f, 4) : %f", runs, runs);
     return formula(builder->arena, "$cpu ? 1 : %f", runs);
 }
 
@@ -153,18 +168,26 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
                                               : cut_chunks(&cutter);
     Cut gpu = tiles ? cut_tiles(&cutter, box) : cpu;
     if (tiles && !index && box.low.count) define_skews(builder, box.low.items[0]);
-    const Formula *groups =
-        traversal == TRAVERSAL_ROWS
-            ? cpu.groups
-            : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups));
+    Cut cut = {for_families(arena, gpu.values, cpu.values),
+               for_families(arena, gpu.steps, cpu.steps),
+               traversal == TRAVERSAL_ROWS
+                   ? cpu.groups
+                   : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups))};
+    const Formula *walk =
+        formula(arena, "$cpu ? %d : %d", traversal, sweep->traversals[FAMILY_GPU]);
+    if (!index && may_take_patches(arena, builder->kernel)) {
+        cut = cut_patches(&cutter, cut);
+        walk = formula(arena, "$BY_PATCHES ? %d : %f", PATCHES_TRAVERSAL, walk);
+    }
+    if (may_look_back(builder->kernel)) cut.groups = look_back_groups(&cutter, cut.groups);
     Geometry geometry = {
         cutter.runs,
-        let(builder, name_in(&cutter, "groups"), "%f", guarded_groups(builder, sweep, groups)),
+        let(builder, name_in(&cutter, "groups"), "%f", guarded_groups(builder, sweep, cut.groups)),
         four(builder, box.low, 0),
         four(builder, box.high, 1),
-        for_families(arena, gpu.values, cpu.values),
-        for_families(arena, gpu.steps, cpu.steps),
-        formula(arena, "$cpu ? %d : %d", traversal, sweep->traversals[FAMILY_GPU])};
+        cut.values,
+        cut.steps,
+        walk};
     APPEND(arena, geometry.steps,
            sweep->sliced ? formula(arena, "$%sslices", sweep->sliced->label)
                          : number_formula(arena, 1));

@@ -15,6 +15,22 @@ static void bind_totals(Builder *builder, const Sink *sink, SinkPlan *plan, cons
                             list_of(builder, "%f * %d", count, type_size(sink->value))));
 }
 
+/* A batch posts each 32 bits of its value in a word of 64. */
+static void bind_look_back(Builder *builder, const Sink *sink, SinkPlan *plan, const char *result) {
+    Arena *arena = builder->arena;
+    int size = type_size(sink->value);
+    const char *totals = pass_scratch(builder, sink->label, "totals", "SELF_Value",
+                                      list_of(builder, "$LOOKS_BACK ? $batches * %d : $groups * %d",
+                                              (size + 3) / 4 * 8, size)),
+               *queue = pass_scratch(builder, sink->label, "queue", "u32",
+                                     list_of(builder, "$LOOKS_BACK * ($batches + 2) * 4"));
+    APPEND(arena, builder->plan->fields, ((Field){"global u32 *", "queue", queue}));
+    plan->initializer = format(arena, "{%s, %s, %s}", result, totals, queue);
+    plan->form = let(builder, own_name(builder, sink->label, "chained"), "$LOOKS_BACK");
+    plan->prepare_groups =
+        larger(arena, plan->prepare_groups, formula(arena, "cover($batches, $GROUP)"));
+}
+
 void bind_ordered(Builder *builder, const Sink *sink, SinkPlan *plan) {
     Arena *arena = builder->arena;
     const Array *array = sink->array;
@@ -24,9 +40,10 @@ void bind_ordered(Builder *builder, const Sink *sink, SinkPlan *plan) {
         result = format(
             arena, "(global %sFed *)(%s), %s", sink->label, result,
             pass_numbers(builder, sink->label, "room", list_of(builder, "%s.shape0", array->name)));
-    bind_totals(builder, sink, plan, result, builder->plan->groups);
-    if (is_prepared(sink))
+    if (sink->kind == SINK_LIST && array->role == ROLE_TEMP)
         plan->prepare_groups = formula(arena, "cover(%s.shape0, 1024)", array->name);
+    if (may_look_back(builder->kernel)) bind_look_back(builder, sink, plan, result);
+    else bind_totals(builder, sink, plan, result, builder->plan->groups);
 }
 
 void bind_column_scan(Builder *builder, const Sink *sink, SinkPlan *plan) {

@@ -2,6 +2,7 @@
 #include "launch/sinks.h"
 
 #include "launch/arguments.h"
+#include "launch/patches.h"
 #include "schedule/sinks.h"
 
 enum { PARTIALS_BYTES = 8 << 20 };
@@ -39,6 +40,13 @@ static const Formula *counts_arrivals(Builder *builder, const Sink *sink, const 
     return let(builder, own_name(builder, label, "once"), "%f", once);
 }
 
+/* Patches store their cells straight into the result. */
+static const Formula *dense_cells(const Builder *builder, const SinkPlan *plan) {
+    return may_take_patches(builder->arena, builder->kernel)
+               ? formula(builder->arena, "$BY_PATCHES ? 0 : %f", plan->cells)
+               : plan->cells;
+}
+
 static const char *bind_table_result(Builder *builder, const Sink *sink, const SinkPlan *plan) {
     const Array *array = sink->array;
     const char *start = pass_start(builder, array),
@@ -46,14 +54,16 @@ static const char *bind_table_result(Builder *builder, const Sink *sink, const S
                                      four(builder, array_fields(builder, array, "shape"), 1)),
                *strides = pass_numbers(builder, sink->label, "strides",
                                        four(builder, array_fields(builder, array, "pitch"), 0));
-    return format(builder->arena, "%s, %s, %s, %s", start, shape, strides,
-                  pass_scratch(builder, sink->label, "dense", "SELF_Cell",
-                               list_of(builder, "%f * %d", plan->cells, cell_bytes(sink))));
+    return format(
+        builder->arena, "%s, %s, %s, %s", start, shape, strides,
+        pass_scratch(builder, sink->label, "dense", "SELF_Cell",
+                     list_of(builder, "%f * %d", dense_cells(builder, plan), cell_bytes(sink))));
 }
 
 static void count_side_groups(const Builder *builder, const Sink *sink, SinkPlan *plan) {
     Arena *arena = builder->arena;
-    const Formula *groups = formula(arena, "cover(%f, $cpu ? 65536 : $GROUP)", plan->cells);
+    const Formula *groups =
+        formula(arena, "cover(%f, $cpu ? 65536 : $GROUP)", dense_cells(builder, plan));
     if (sink->kind == SINK_TABLE) {
         plan->prepare_groups = plan->merge_groups = groups;
         return;

@@ -2,6 +2,9 @@
 
 #include "launch/alignment.h"
 #include "launch/cells.h"
+#include "launch/look_back.h"
+#include "launch/patches.h"
+#include "launch/rows.h"
 #include "launch/specialize.h"
 #include "schedule/blocks.h"
 #include "schedule/sinks.h"
@@ -145,6 +148,7 @@ static void deepen_staged_blocks(Builder *builder) {
 void define_variant(Builder *builder) {
     const Kernel *kernel = builder->kernel;
     KernelPlan *plan = builder->plan;
+    join_rows(builder);
     define(builder, "$CPU", "$cpu");
     plan->run = define(builder, "$RUN", "$cpu ? %f : %f", cpu_run(builder),
                        size_if_specialized(builder, kernel->block.run, 1));
@@ -154,6 +158,8 @@ void define_variant(Builder *builder) {
     define_filled(builder);
     define_alignments(builder);
     deepen_staged_blocks(builder);
+    choose_patches(builder, largest_group(kernel));
+    choose_look_back(builder, largest_group(kernel));
     if (stage_at(kernel, LEVEL_PAIR))
         plan->swar =
             define(builder, "$SWAR", "!$cpu && $RUN %% %d == 0", 2 * kernel->block.least_run);

@@ -108,10 +108,34 @@ bool leaves_partials(const Kernel *kernel) {
                                              layouts[FAMILY_CPU].merge == MERGE_PARTIALS);
 }
 
+static bool joins_exactly(const Sink *sink) {
+    return is_integer(sink->value) || (!sink->array->function && !is_compensated(sink));
+}
+
+/* The bits of a float sum would depend on which totals a look-back happened to meet. */
+static bool can_chain(const Sink *sink) {
+    return sink->kind == SINK_LIST ||
+           (sink->kind == SINK_SCAN && sink->array->rank == 1 && joins_exactly(sink));
+}
+
+/* Groups take batches as they come, so other folds must not mind which. A batch that is put off
+ * runs again, so the body must have stored nothing. */
+bool may_look_back(const Kernel *kernel) {
+    ArraySet fed = 0;
+    int chains = 0;
+    for (int i = 0; i < kernel->sinks.count; i++) {
+        const Sink *sink = kernel->sinks.items[i];
+        if (can_chain(sink)) chains++;
+        else if (sink->kind != SINK_WHOLE || !joins_exactly(sink)) return false;
+        fed |= set_of(sink->array);
+    }
+    return chains == 1 && kernel->facts->written == fed && kernel->count == 1 &&
+           kernel->pass->rank == 1 && !has_layout(kernel->pass);
+}
+
 bool is_prepared(const Sink *sink) {
     return sink->kind == SINK_TABLE ||
-           (sink->kind == SINK_HISTOGRAM && sink->array->role != ROLE_INOUT) ||
-           (sink->kind == SINK_LIST && sink->array->role == ROLE_TEMP);
+           (sink->kind == SINK_HISTOGRAM && sink->array->role != ROLE_INOUT) || can_chain(sink);
 }
 
 bool is_merged(const Kernel *kernel, const Sink *sink) {

@@ -21,6 +21,8 @@ bool needs_wide_atomics(const Sink *sink);
 bool may_be_sliced(const Sink *sink);
 /* Whether the spec's layout has groups leave their tables to a second kernel. */
 bool leaves_partials(const Kernel *kernel);
+/* Whether its one scan or list can be made in one sweep; see order/look_back.cl. */
+bool may_look_back(const Kernel *kernel);
 /* Whether a kernel runs for it before the sweeps, and one after. */
 bool is_prepared(const Sink *sink);
 bool is_merged(const Kernel *kernel, const Sink *sink);

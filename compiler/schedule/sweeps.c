@@ -1,5 +1,6 @@
 #include "schedule/sweeps.h"
 
+#include "ir/node.h"
 #include "schedule/sinks.h"
 
 static Traversal *traversal_of(Sweep *sweep) { return &sweep->traversals[FAMILY_GPU]; }
@@ -49,10 +50,8 @@ static int totals_sweep(Arena *arena, Kernel *kernel, int leader) {
                      (Sweep){.totals = true, .leader = leader});
 }
 
-/* Panels that only fold rows, in the grid's order, are better walked along them. */
+/* Panels that only fold rows are better walked along them. */
 static bool walks_rows(const Kernel *kernel, Sweep *sweep) {
-    for (int axis = 0; axis < kernel->pass->rank - 1; axis++)
-        if (sweep->order[axis] != axis) return false;
     return *traversal_of(sweep) == TRAVERSAL_PANELS && sweep->stack_axes < 0 &&
            !column_bytes(kernel);
 }
@@ -86,4 +85,37 @@ void choose_cpu_traversals(Kernel *kernel) {
                                         : goes_down ? TRAVERSAL_PANELS
                                                     : TRAVERSAL_CHUNKS;
     }
+}
+
+static void note_axis(Visitor *visitor, Expression *node) {
+    if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
+}
+
+/* Whether each stream has the axis as far from its last as the grid has. */
+static bool ends_alike(const Pass *pass, int grid_axis) {
+    for (int i = 0; i < pass->streams.count; i++) {
+        const Stream *stream = pass->streams.items[i];
+        int axis = stream->array->rank - pass->rank + grid_axis;
+        if (stream->array->rank &&
+            (stream->array->is_image || axis < 0 || stream->pattern.grid_axis[axis] != grid_axis))
+            return false;
+    }
+    return true;
+}
+
+int joinable_axes(const Kernel *kernel) {
+    const Pass *pass = kernel->pass;
+    unsigned used = 0;
+    if (kernel->count > 1 || kernel->axes != AXES_AS_WRITTEN || kernel->sweeps.count > 1 ||
+        kernel->sweeps.items[0].traversals[FAMILY_GPU] != TRAVERSAL_ROWS)
+        return 0;
+    visit_block(&(Visitor){.expression = note_axis, .context = &used}, pass->body);
+    for (int i = 0; i < kernel->sinks.count; i++)
+        for (int axis = 0; axis < pass->rank; axis++)
+            if (kernel->sinks.items[i]->kind == SINK_ROWS &&
+                keeps_axis(kernel->sinks.items[i], axis))
+                used |= 1U << axis;
+    int axis = pass->rank - 1;
+    while (axis >= 0 && !(used >> axis & 1) && ends_alike(pass, axis)) axis--;
+    return pass->rank - 1 - axis;
 }

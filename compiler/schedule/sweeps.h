@@ -7,5 +7,7 @@
 void assign_sweeps(Arena *arena, Kernel *kernel);
 /* Once the windows are known. */
 void choose_cpu_traversals(Kernel *kernel);
+/* How many of the grid's last axes nothing but its streams tells apart, where it folds rows. */
+int joinable_axes(const Kernel *kernel);
 
 #endif

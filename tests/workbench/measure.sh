@@ -19,6 +19,14 @@ exits 0 kspec explain ops.kspec count bins=1e7 lo=1 hi=1e7
 said "local memory caches" "Not faster 'counts' has 10000000 cells, but local memory holds"
 exits 0 env KSPEC_STYLE=gpu kspec explain ops.kspec gray w=1001
 said "kernels for GPUs" "window of 2 x 2" "do not start on a 16-byte boundary"
+exits 0 kspec explain "$checkout/tests/ops/specs/patches.kspec" splat
+said "indices follow the grid in blocks"
+exits 0 kspec explain "$checkout/tests/ops/specs/patches.kspec" channels
+said "The last 2 axes make one row"
+exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/scan.kspec" compact
+said "is a list that reads its input once"
+exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/scan.kspec" prefix_sum_f32
+said "takes two sweeps"
 
 # Each way of sharing out a subtraction gives another result, so none may be taken.
 cp ops.kspec before.kspec

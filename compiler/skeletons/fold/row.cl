@@ -14,12 +14,33 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     SELF(tick)(state, walk);
 }
 
+/* Rows are walked in the grid's order, but the partials of one cell must lie together. */
+INLINE i64 SELF(reordered)(const Walk *walk, i64 row) {
+    const int order[3] = {SELF(ORDER)};
+    if (order[0] == 0 && order[1] == 1) return row;
+    const i64 extents[3] = {walk->extent.volume, walk->extent.plane, walk->extent.row},
+              plane = row / extents[2], volume = RANK < 4 ? 0 : plane / extents[1],
+              at[3] = {volume, plane - volume * extents[1], row - plane * extents[2]};
+    return (at[order[0]] * extents[order[1]] + at[order[1]]) * extents[order[2]] + at[order[2]];
+}
+
 INLINE void SELF(turn)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SELF(Value) value = SELF(settle)(state, walk->extent.column);
     state->total = SELF(nothing)();
     state->steps = 0;
-#if SIDE > 1
     local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange + walk->item;
+#if WARP_LANES > 1
+    value = SELF(across_warp)(value, 1, SIDE);
+#if SIDE > WARP_LANES
+    values[0] = value;
+    SYNC();
+    if (walk->right == 0) {
+        UNROLL for (int k = WARP_LANES; k < SIDE; k += WARP_LANES) value =
+            SELF(join)(value, values[k]);
+    }
+    SYNC();
+#endif
+#elif SIDE > 1
     const int leaders = SIDE > 8 ? 8 : 1;
     values[0] = value;
     SYNC();
@@ -33,6 +54,8 @@ INLINE void SELF(turn)(const SELF(Given) *given, SELF(State) *state, const Walk 
     }
     SYNC();
 #endif
-    if (walk->right == 0 && walk->first < walk->end)
-        SELF(offer)(given, walk->first, walk->first * walk->across + walk->piece, value);
+    if (walk->right == 0 && walk->first < walk->end) {
+        const i64 row = SELF(reordered)(walk, walk->first);
+        SELF(offer)(given, row, row * walk->across + walk->piece, value);
+    }
 }

@@ -3,10 +3,19 @@ typedef struct {
     global SELF(Fed) *result;
     i64 room;
     global SELF(Value) *totals;
+    global u32 *queue; /* see order/look_back.cl */
 } SELF(Given);
 
 typedef SELF(Fed) MAY_ALIAS SELF(Staged);
 
+INLINE void SELF(clear_result)(const SELF(Given) *given, const Walk *walk) {
+    const SELF(Fed) zero = {0};
+    for (i64 k = walk->group * GROUP + walk->item; SELF(CLEARS) &&k < given->room;
+         k += walk->groups * GROUP)
+        given->result[k] = zero;
+}
+
+#if !LOOKS_BACK
 typedef struct {
     SELF(Prefix) prefix;
     SELF(Fed) items[RUNS][RUN];
@@ -14,9 +23,7 @@ typedef struct {
 } SELF(State);
 
 INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
-    const SELF(Fed) zero = {0};
-    for (i64 k = walk->group * GROUP + walk->item; k < given->room; k += walk->groups * GROUP)
-        given->result[k] = zero;
+    SELF(clear_result)(given, walk);
 }
 
 INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
@@ -64,3 +71,4 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SELF(close)(&state->prefix, walk, given->totals);
 }
+#endif

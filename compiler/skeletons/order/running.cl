@@ -2,6 +2,7 @@
 typedef struct {
     View result;
     global SELF(Value) *totals;
+    global u32 *queue; /* see order/look_back.cl */
 } SELF(Given);
 
 INLINE global u8 *SELF(address)(const SELF(Given) *given, Point at) {

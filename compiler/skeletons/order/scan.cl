@@ -1,8 +1,11 @@
+#if !LOOKS_BACK
 /* Scans along rows, where the order of joining makes no difference. */
 typedef struct {
     SELF(Prefix) prefix;
     SELF(Value) values[RUNS][RUN];
 } SELF(State);
+
+INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {}
 
 INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SELF(open)(&state->prefix, walk, given->totals);
@@ -51,3 +54,4 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SELF(close)(&state->prefix, walk, given->totals);
 }
+#endif

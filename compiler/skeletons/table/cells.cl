@@ -1,7 +1,9 @@
 /* Each group keeps cells in local memory, and spills them at the end. SELF(form) says which:
  *   0  all of them, in SELF(copies) copies, so that work-items seldom meet at one address;
  *   1  one slice of them, while neighbouring groups read the same points for the other slices;
- *   2  the first to claim each place; the others are spilled at once. */
+ *   2  the first to claim each place; the others are spilled at once;
+ *   3  those of some patches of the grid, for which table/patch.cl takes the place of this file. */
+#if SELF(form) < 3
 #if CPU
 #define CELL_PLACE(cell, copy) ((copy) * (SELF(room) + 16) + (cell))
 #else
@@ -11,6 +13,13 @@
 /* NVIDIA's newer GPUs merge increments of one address. There, counts that miss go to a spare cell,
  * which is cheaper than a branch. */
 #define HAS_SPARES (!CPU && NVIDIA_GENERATION >= 8 && SELF(form) != 2 && SELF(COUNTS))
+
+/* A place keeps its owner, so most feeds need only read it. OpenCL itself calls that a race. */
+#ifdef __NV_CL_C_VERSION
+#define GLANCE(owner) (*(volatile local u32 *)(owner))
+#else
+#define GLANCE(owner) UINT_MAX
+#endif
 
 typedef struct {
     SELF(Cell) cells[(SELF(room) + (CPU ? 16 : HAS_SPARES && !SELF(BYTES) ? 4 : 0)) * SELF(copies)];
@@ -48,7 +57,9 @@ INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, bool inside,
     if (!inside) place = SELF(room);
     if (SELF(form) == 2) {
         place = mul_hi(cell * 2654435761u, state->count);
-        const u32 owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
+        u32 owner = GLANCE(&state->shared->owners[place]);
+        if (owner == UINT_MAX)
+            owner = atomic_cmpxchg(&state->shared->owners[place], UINT_MAX, cell);
         if (owner != UINT_MAX && owner != cell) {
             SELF(spill)(given, cell, amount);
             return;
@@ -97,5 +108,6 @@ INLINE void SELF(collect)(const SELF(Given) *given, u32 cell) {
     /* Even an identity: under a condition, PoCL 7 does this twice. */
     SELF(spill)(given, cell, SELF(amount)(all));
 }
+#endif
 
 #undef UPDATE

@@ -1,3 +1,4 @@
+#if SELF(form) < 3
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
                        Point index, SELF(Fed) fed) {
     const uint4 known = (uint4)(SELF(KNOWN_SHAPE));
@@ -15,6 +16,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
         SELF(put)(given, state, inside, element * SELF(LANES), lane, CPU ? at.copy : walk->item,
                   ((const SELF(Lane) *)&fed)[lane]);
 }
+#endif
 
 INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
     for (i64 cell = walk->group * GROUP + walk->item; cell < given->cells;
@@ -22,11 +24,7 @@ INLINE void SELF(merge)(const SELF(Given) *given, const Walk *walk) {
 #if PARTIALS
         SELF(collect)(given, cell);
 #endif
-        global SELF(Lane) *result =
-            (global SELF(Lane) *)(given->result +
-                                  cell_offset(given->shape, given->strides, cell / SELF(LANES))) +
-            cell % SELF(LANES);
-        const SELF(Amount) amount = SELF(amount)(given->dense[cell]);
-        *result = SELF(ACCUMULATES) ? SELF(join)(*result, amount) : amount;
+        SELF(write)(given, cell_offset(given->shape, given->strides, cell / SELF(LANES)),
+                    cell % SELF(LANES), SELF(spilled)(given, cell));
     }
 }

@@ -21,7 +21,10 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
     to = is_inner_row(walk, corner) ? min(end, walk->high.column) : 0;
 #endif
     to = from + (max(to - from, 0L) & -RUN);
-    for (i64 column = from + walk->right * RUN; column < to; column += RUNS * SIDE * RUN) {
+    /* Every other stage goes backwards, and so starts with what is still in the cache. */
+    const i64 last = from + (to - from - 1) / (RUNS * SIDE * RUN) * (RUNS * SIDE * RUN);
+    for (i64 done = 0; done < to - from; done += RUNS * SIDE * RUN) {
+        const i64 column = (walk->stage % 2 ? last - done : from + done) + walk->right * RUN;
         const int left = min(to - column, (i64)INT_MAX);
         Block blocks[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
