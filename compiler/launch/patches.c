@@ -184,7 +184,7 @@ void choose_patches(Builder *builder, int64_t largest) {
     define(builder, "$TEAM", "$BY_PATCHES ? $team : 1");
     define(builder, "$ABREAST", "$BY_PATCHES ? $abreast : 1");
     define(builder, "$PLAIN", "$BY_PATCHES && $plain");
-    define(builder, "$COPIES",
+    define(builder, "$CELL_COPIES",
            "!$BY_PATCHES || $cpu && $terms < 32 * $block_cells ? 1 : min($cpu ? %d : $team, "
            "power($patch_room * $team / ($abreast * $block_bytes)))",
            CPU_COPIES);

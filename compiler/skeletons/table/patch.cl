@@ -1,11 +1,12 @@
 #if SELF(form) == 3
 /* The cells of the patches that a group has in hand; see traversal/patches.cl. Along each axis of
  * the table, a patch has SELF(KEPT) indices. They start from its place on the grid's axis that
- * SELF(FOLLOWED) names, or from 0 if that is -1. Each cell has COPIES copies, which take no atomics
- * if there is one for each of the team. With PLAIN, a float sum is too short to need compensation.
+ * SELF(FOLLOWED) names, or from 0 if that is -1. Each cell has CELL_COPIES copies, which take no
+ * atomics if there is one for each of the team. With PLAIN, a float sum is too short to need
+ * compensation.
  */
 #define TEAMS (GROUP / TEAM)
-#define PATCH_PLACE(cell, team, copy) (((cell)*TEAMS + (team)) * COPIES + (copy))
+#define PATCH_PLACE(cell, team, copy) (((cell)*TEAMS + (team)) * CELL_COPIES + (copy))
 #if PLAIN
 typedef SELF(Amount) SELF(Kept);
 #else
@@ -13,7 +14,7 @@ typedef SELF(Cell) SELF(Kept);
 #endif
 
 typedef struct {
-    SELF(Kept) cells[SELF(ELEMENTS) *SELF(LANES) *TEAMS * COPIES];
+    SELF(Kept) cells[SELF(ELEMENTS) *SELF(LANES) *TEAMS * CELL_COPIES];
     u32 origins[4][TEAMS];
 } SELF(Shared);
 
@@ -34,7 +35,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
             shared->origins[axis][walk->item / TEAM] =
                 walk->first < walk->end ? state->origin[axis] : 1u << 31;
     }
-    for (int k = walk->item; k < SELF(ELEMENTS) *SELF(LANES) *TEAMS * COPIES; k += GROUP)
+    for (int k = walk->item; k < SELF(ELEMENTS) *SELF(LANES) *TEAMS * CELL_COPIES; k += GROUP)
 #if PLAIN
         shared->cells[k] = SELF(identity)();
 #else
@@ -57,10 +58,10 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
         const SELF(Amount) amount = ((const SELF(Lane) *)&fed)[lane];
         local SELF(Kept) *cell =
             &state->shared->cells[PATCH_PLACE(element * SELF(LANES) + lane, (u32)walk->item / TEAM,
-                                              (u32)(CPU ? at.copy : walk->item) % COPIES)];
+                                              (u32)(CPU ? at.copy : walk->item) % CELL_COPIES)];
 #if PLAIN
         *cell = SELF(join)(*cell, amount);
-#elif COPIES >= TEAM
+#elif CELL_COPIES >= TEAM
         SELF(update_alone)(cell, amount);
 #else
         UPDATE(local, cell, amount);
@@ -71,14 +72,15 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
 /* Neighbouring work-items start from different copies, and so from different memory banks. */
 INLINE SELF(Amount) SELF(join_copies)(const SELF(State) *state, u32 cell, u32 team, u32 first) {
     SELF(Cell) all = SELF(cell)(SELF(identity)());
-    for (u32 k = 0; k < COPIES; k++) {
-        const SELF(Kept) copy = state->shared->cells[PATCH_PLACE(cell, team, (first + k) % COPIES)];
+    for (u32 k = 0; k < CELL_COPIES; k++) {
+        const SELF(Kept) copy =
+            state->shared->cells[PATCH_PLACE(cell, team, (first + k) % CELL_COPIES)];
 #if PLAIN
         const SELF(Amount) amount = copy;
 #else
         const SELF(Amount) amount = SELF(amount)(copy);
 #endif
-        if (COPIES == 1) return amount;
+        if (CELL_COPIES == 1) return amount;
         all = SELF(plus)(all, amount);
     }
     return SELF(amount)(all);
