@@ -2,6 +2,7 @@
 
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "transform/interchange.h"
 #include "transform/transform.h"
 
 static bool dumps(const Inspection *inspection, const char *stage) {
@@ -42,6 +43,7 @@ static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspecti
     Passes passes = verified(arena, inspection, "checking", number_passes(arena, op));
     passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes));
+    passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
     passes = verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
     Schedule schedule = schedule_passes(scheduler, op, passes);
     Plan *plan = plan_launches(arena, plan_checks(arena, op), schedule);

@@ -61,6 +61,7 @@ static void explain_runs(Explainer *explainer) {
         say(explainer, "The arrays are dense, so the grid is walked as one long row.");
     if (explainer->kernel->axes == AXES_INTERCHANGED)
         say(explainer, "The grid's last axis is short, so runs go along the one before it.");
+    explain_axis_order(explainer);
     explainer->label = "Sweeps";
     say(explainer, "%s over the grid.", counted(explainer, sweeps, "sweep"));
 }

@@ -14,9 +14,27 @@ foreach(style cpu gpu)
   if(OCLGRIND)
     add_test(NAME oclgrind.tiles.${style}
              COMMAND "${OCLGRIND}" --data-races --uniform-writes --max-errors 3 --max-wgsize 12
-                     --local-mem-size 16384 --compute-units 2 $<TARGET_FILE:test_tiles>)
+                     --local-mem-size 16384 --compute-units 2 $<TARGET_FILE:test_tiles> --small tiles_*)
     set_tests_properties(oclgrind.tiles.${style} PROPERTIES
       ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind
       FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL|divergence")
   endif()
 endforeach()
+
+# Whether tiles are used is decided at the launch, which only `kspec explain` shows.
+function(expect_words name style words)
+  add_test(NAME tiles.explain.${name}
+           COMMAND kspec explain "${CMAKE_CURRENT_SOURCE_DIR}/tiles.kspec" ${ARGN})
+  set_tests_properties(tiles.explain.${name} PROPERTIES
+    ENVIRONMENT KSPEC_STYLE=${style} PASS_REGULAR_EXPRESSION "${words}")
+endfunction()
+if(TARGET kspec)
+  expect_words(product gpu "Tiled loops.*staged in local memory" product m=37 k=21 n=70)
+  expect_words(cached cpu "Tiled loops.*staged in the cache" product m=37 k=21 n=70)
+  expect_words(short gpu "Tiles: blocks of points" product m=370 k=3 n=700)
+  expect_words(jammed gpu "of 'c' by [0-9]+ of 'i'" nearest n=70 d=5 k=37)
+  expect_words(sliding gpu "a window that slides" long_filter n=150)
+  expect_words(split gpu "cut into [0-9]+[ \n]+parts" contraction m=3 k=1100 n=5)
+  expect_words(uneven gpu "Uneven loop" uneven n=150)
+  expect_words(order gpu "order of its arrays: z, y, x" reordered m=3 k=5 n=40)
+endif()
