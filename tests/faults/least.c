@@ -112,7 +112,6 @@ static void memory_may_run_out_only_at_the_launch(void **state) {
 
 /* Some drivers take more than they say, so the runtime tries before it refuses. */
 static void too_many_arguments_are_named_as_the_cause(void **state) {
-    extern const kspec_op *const kspec_ops_crowded[];
     const kspec_op *op = *kspec_ops_crowded;
     kspec_context *context = open_with(state, (Pretence){CL_DEVICE_MAX_PARAMETER_SIZE, 1024, NULL});
     uint32_t one = 1, total = 0;
@@ -132,7 +131,6 @@ static void too_many_arguments_are_named_as_the_cause(void **state) {
 
 /* NVIDIA's log counts the lines of the whole source. */
 static void a_log_that_ignores_line_directives_is_corrected(void **state) {
-    extern const kspec_op *const kspec_ops_fragile[];
     static const char *const source[] = {"#define N (1)\n", "#line 1 \"op.cl\"\n",
                                          "first\n",         "#line 1 \"parts/a.h\"\n",
                                          "a long ",         "line\n",

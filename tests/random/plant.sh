@@ -31,6 +31,9 @@ try() {
         oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 64 \
             --build-options '-cl-opt-disable -Dalways_inline=unused' "${specs[@]}" --only gpu --points 400
         ;;
+    rows | temps)
+        "$programs/test_random" --kspecc "$2" --seeds "$(($3 * 110))..$(($3 * 110 + 110))" --theme "$1" --only cpu --once
+        ;;
     *) "${specs[@]}" --only "$1" ;;
     esac
 }
@@ -78,10 +81,10 @@ plant range reference ir/range.c 'wide_max(left.low, wide_negate(largest))' 'wid
 plant promotion reference check/operator.c 'keeps_shared || first == SCALAR_BOOL' 'true'
 plant offset cpu analyse/access.c 'offsets.high = wide_to_i64(range.high)' 'offsets.high = wide_to_i64(range.low)'
 plant inlining cpu transform/inline_temps.c 'temps &= ~consumer->gathered;' ''
-plant liveness cpu transform/dead_code.c 'mark(live, statement->body);' ''
+plant liveness temps transform/dead_code.c 'mark(live, statement->body);' ''
 plant trips cpu transform/narrow.c 'trip < counter->trips' 'trip + 1 < counter->trips'
-plant sign cpu transform/strength.c 'wide_sign(operand(node, 0)->range[ANY_SIZES].low) < 0' 'false'
+plant mask cpu transform/strength.c ': divisor - 1));' ': divisor));'
 plant footprint cpu schedule/windows.c 'index->offsets.low < all->low' 'false'
-plant fusion cpu schedule/fusion.c 'strays & shared ||' ''
+plant fusion rows schedule/fusion.c 'strays & shared ||' ''
 plant margin cpu launch/interior.c 'offsets.scale - 1 - offsets.low' 'offsets.scale - 2 - offsets.low'
 exit "$missed"
