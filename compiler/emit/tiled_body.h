@@ -7,9 +7,5 @@
 #include "schedule/tiling.h"
 
 void print_tiled_body(Printer *printer, Text *text, const Tiling *tiling);
-/* The function that moves a few steps' float sum into the settled one. */
-const char *settle_helper(Printer *printer, Type type);
-/* Stores a fold's value at the point that the grid's variables name. */
-void print_delivery(Printer *printer, Text *text, const Reduction *reduction, const char *value);
 
 #endif

@@ -3,6 +3,7 @@
 #include "emit/context.h"
 #include "emit/skeleton.h"
 #include "emit/tiled_body.h"
+#include "emit/tiled_results.h"
 
 void print_tiled_bindings(Printer *printer, Text *text, const Tiling *tiling) {
     Strings given = {0};

@@ -96,14 +96,16 @@ static void shape_cpu_tile(Builder *builder, const Tiling *tiling) {
 static void define_depth(Builder *builder, const Tiling *tiling) {
     Arena *arena = builder->arena;
     const int *bytes = tiling->bytes;
-    int padding = 4 * (bytes[SIDE_ROW] + bytes[SIDE_COLUMN]) + 16;
-    let(builder, "$step_bytes", "%d + %d * $ROWS * $DOWN + %d * $RUN * $ACROSS",
-        bytes[SIDE_NONE] + tiling->sliding_bytes + 1, bytes[SIDE_ROW], bytes[SIDE_COLUMN]);
-    const Formula *in_cache = formula(arena, "max(%d / $step_bytes, min(%d / $step_bytes, 8))",
-                                      CPU_SLAB_BYTES, CPU_TILE_BYTES),
-                  *in_local = formula(
-                      arena, "($local_memory * 15 / 32 - %d * $RUN * $ACROSS) / ($step_bytes + %d)",
-                      tiling->sliding_bytes, padding);
+    int unplaced = bytes[SIDE_NONE] + tiling->sliding_bytes;
+    let(builder, "$step_bytes", "%d + %d * $ROWS * $DOWN + %d * $RUN * $ACROSS", unplaced + 1,
+        bytes[SIDE_ROW], bytes[SIDE_COLUMN]);
+    /* Slabs are padded by up to four places for each step, and four elements at their ends. */
+    let(builder, "$half", "$local_memory * 15 / 32 - %d * $RUN * $ACROSS - %d",
+        tiling->sliding_bytes, 4 * unplaced + 16 * tiling->slabs.count);
+    const Formula *in_local = formula(arena, "$half / ($step_bytes + %d)",
+                                      4 * (bytes[SIDE_ROW] + bytes[SIDE_COLUMN])),
+                  *in_cache = formula(arena, "max(%d / $step_bytes, min(%d / $step_bytes, 8))",
+                                      CPU_SLAB_BYTES, CPU_TILE_BYTES);
     let(builder, "$fits", "%f", by_family(arena, in_local, in_cache));
     let(builder, "$held", "$cpu ? $fits : $GROUP * ($RUN * $ROWS > 16 ? 68 : 136) / $step_bytes");
     const Formula *wanted =

@@ -42,7 +42,7 @@ typedef struct Tiling {
 
 /* A kernel that does the pass's work in the launches where that pays; NULL if it never would. */
 Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
-                       const Tiling **tiling);
+                       const Tiling **result);
 void dump_tiling(Text *text, const Tiling *tiling);
 
 static inline const Variable *column_variable(const Tiling *tiling) {

@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-extern const kspec_op *const kspec_ops_tiles[];
-
 typedef struct Case {
     const char *op;
     size_t sizes[3], large[3]; /* in the order in which the op binds them */
