@@ -10,6 +10,8 @@ static const char *purpose_of(const Explainer *explainer, const Run *run) {
     const Kernel *kernel = explainer->kernel;
     if (run->task == TASK_PREPARE) return "clears the results";
     if (run->task == TASK_MERGE) return "joins the groups' partial results";
+    if (looks_back(explainer))
+        return run->sweep ? "runs the body" : "finishes the batches that were put off";
     if (kernel->sweeps.items[run->sweep].totals) return "runs the body to total each group's share";
     for (int i = 0; run->sweep && i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
@@ -30,7 +32,8 @@ static void explain_traversal(Explainer *explainer, const Run *run) {
               points = value_of(explainer, explainer->plan->run) * value_of(explainer, run->runs);
     if (sweep->totals) return;
     say(explainer, "%s. A %s takes %s%s at a time.",
-        ways[sweep->traversals[explainer->evaluated->family]],
+        sinks_traversal(explainer) ? sinks_traversal(explainer)
+                                   : ways[sweep->traversals[explainer->evaluated->family]],
         explainer->is_cpu ? "thread" : "work-item",
         rows > 1 ? format(explainer->arena, "%lld rows of ", rows) : "",
         counted(explainer, points, "point"));
@@ -63,7 +66,8 @@ static void explain_runs(Explainer *explainer) {
         say(explainer, "The grid's last axis is short, so runs go along the one before it.");
     explain_axis_order(explainer);
     explainer->label = "Sweeps";
-    say(explainer, "%s over the grid.", counted(explainer, sweeps, "sweep"));
+    say(explainer, "%s over the grid.",
+        counted(explainer, sweeps - looks_back(explainer), "sweep"));
 }
 
 static void explain_loops(Explainer *explainer) {

@@ -20,11 +20,11 @@ said "local memory caches" "Not faster 'counts' has 10000000 cells, but local me
 exits 0 env KSPEC_STYLE=gpu kspec explain ops.kspec gray w=1001
 said "kernels for GPUs" "window of 2 x 2" "do not start on a 16-byte boundary"
 exits 0 kspec explain "$checkout/tests/ops/specs/patches.kspec" splat
-said "indices follow the grid in blocks"
+said "indices follow the grid in blocks" "Traversal Patches"
 exits 0 kspec explain "$checkout/tests/ops/specs/patches.kspec" channels
 said "The last 2 axes make one row"
 exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/scan.kspec" compact
-said "is a list that reads its input once"
+said "is a list that reads its input once" "Traversal Batches" "1 sweep over"
 exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/scan.kspec" prefix_sum_f32
 said "takes two sweeps"
 

@@ -34,5 +34,3 @@ INLINE void crop_to_slabs(Walk *walk, long4 *cut, long4 *steps) {
                (*steps).x * ROWS * (walk->high.column - walk->low.column);
 }
 #endif
-
-#include "traversal/patches.cl"

@@ -44,4 +44,5 @@ INLINE void take_slice(Walk *walk, u32 slices) {
 #include "traversal/tiles.cl"
 #include "traversal/chunks.cl"
 #include "traversal/panels.cl"
+#include "traversal/patches.cl"
 #include "traversal/rows.cl"
