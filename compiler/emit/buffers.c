@@ -1,6 +1,7 @@
 #include "emit/buffers.h"
 
 #include "emit/context.h"
+#include "emit/strips.h"
 #include "emit/windows.h"
 
 const char *window_call(const Printer *printer, const Buffer *window, bool pair,
@@ -22,6 +23,7 @@ static const char *resampler_code(Printer *printer, const Buffer *buffer, const 
 Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
                   const char *value) {
     Arena *arena = printer->arena;
+    if (printer->kernel->pipeline) return print_ring_read(printer, node, offsets);
     const Buffer *buffer = printer->kernel->buffers.items[node->buffer];
     if (buffer->kind == BUFFER_RESAMPLED) return primary(resampler_code(printer, buffer, value));
     if (has_footprint(buffer) || buffer->kind == BUFFER_SEGMENT) {
@@ -37,34 +39,12 @@ Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
                   is_narrow(printer, node->type, node->range)};
 }
 
-/* What traversal/line_buffer.cl needs to know. */
-static void print_line_settings(Printer *printer, Text *text, const Buffer *lines) {
-    const Array *temp = lines->array;
-    Offsets rows = lines->footprint[0];
-    const char *back = stretch_macro(printer->arena, lines, 0, false),
-               *ahead = stretch_macro(printer->arena, lines, 0, true);
-    line(text, "typedef %s LineElement;\ntypedef %s LineLane;\n#define LINE_LANES %d",
-         print_type(printer, temp->element), scalar_name(temp->element.scalar),
-         temp->element.lanes);
-    line(text, "#define LINES_ABOVE (%lld + %s)\n#define LINE_COUNT (LINES_ABOVE + %lld + %s)",
-         (long long)-rows.low, back ? back : "0", (long long)rows.high + 1, ahead ? ahead : "0");
-    line(
-        text, "#define LINE_ROW %s",
-        border_helper(printer, is_periodic(temp->border) ? temp->border : BORDER_CLAMP, "index_t"));
-    if (temp->outside) line(text, "#define LINE_OUTSIDE %s", print_text(printer, temp->outside));
-    blank_line(text);
-}
-
 void print_lasting_buffers(Printer *printer, Text *text, Strings *members) {
     Arena *arena = printer->arena;
     for (int i = 0; i < printer->kernel->buffers.count; i++) {
         const Buffer *buffer = printer->kernel->buffers.items[i];
         const Expression *value = buffer->value;
-        if (buffer->kind == BUFFER_LINES) {
-            print_line_settings(printer, text, buffer);
-            /* The padding keeps a CPU's lines in different sets of its cache. */
-            APPEND(arena, *members, "LineLane lines[LINE_COUNT][LINE_LANES][RUN + 32 * CPU];");
-        } else if (buffer->kind == BUFFER_RESAMPLED) {
+        if (buffer->kind == BUFFER_RESAMPLED) {
             Text settings = {.arena = arena};
             line(&settings, "%s", resampler_settings(printer, value));
             print_instance(text, buffer->label, &settings, "common/resampler");

@@ -49,6 +49,16 @@ void print_struct(Text *text, const char *name, Strings members) {
     else line(text, "typedef struct {\n%s\n} %s;", join(text->arena, members, "\n"), name);
 }
 
+void print_given_type(Printer *printer, Text *text) {
+    Strings members = {0};
+    for (int i = 0; i < printer->plan->fields.count; i++) {
+        Field field = printer->plan->fields.items[i];
+        if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
+        APPEND(printer->arena, members, format(printer->arena, "%s %s;", field.type, field.name));
+    }
+    print_struct(text, "Given", members);
+}
+
 void print_instance(Text *text, const char *label, const Text *settings, const char *skeletons) {
     line(text, "#define SELF(name) %s##name", label);
     append(text, replace(text->arena, text_string(settings), "SELF_", label));

@@ -17,5 +17,6 @@ const char *scaled(Arena *arena, int64_t scale, const char *value);
 void print_struct(Text *text, const char *name, Strings members);
 /* Includes skeletons with `label` as their SELF. In `settings`, SELF_ stands for the label. */
 void print_instance(Text *text, const char *label, const Text *settings, const char *skeletons);
+void print_given_type(Printer *printer, Text *text);
 
 #endif

@@ -3,32 +3,40 @@
 #include "emit/context.h"
 #include "schedule/sinks.h"
 
-static void open_entry(const Printer *printer, Text *text, Task task) {
+void print_signature(const Printer *printer, Text *text, Task task, const char *first) {
     Strings parameters = printer->plan->parameters;
     blank_line(text);
-    line(text, "KERNEL void %s(long4 extent, long4 low, long4 high, long4 cut, long4 steps%s",
-         task_name(task), parameters.count ? "," : ") {");
+    line(text, "KERNEL void %s(%s%s", task_name(task), first, parameters.count ? "," : ") {");
     for (int i = 0; i < parameters.count; i++) {
         text->depth = 2;
         line(text, "%s%s", parameters.items[i], i + 1 < parameters.count ? "," : ") {");
     }
     text->depth = 1;
+}
+
+static void open_entry(const Printer *printer, Text *text, Task task) {
+    print_signature(printer, text, task,
+                    "long4 extent, long4 low, long4 high, long4 cut, long4 steps");
     line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(extent, low, high, "
                "exchange);");
 }
 
-static void print_visit_grid(const Printer *printer, Text *text) {
-    const Kernel *kernel = printer->kernel;
+void print_context(const Printer *printer, Text *text) {
     const KernelPlan *plan = printer->plan;
-    bool slices = false;
-    for (int i = 0; i < kernel->sweeps.count; i++) slices |= kernel->sweeps.items[i].sliced != NULL;
-    open_entry(printer, text, TASK_VISIT);
     line(text, "local Shared shared;\nState state;\nconst Given given = {%s",
          plan->fields.count ? "" : "0};");
     for (int i = 0; i < plan->fields.count; i++)
         line(text, ".%s = %s%s", plan->fields.items[i].name, plan->fields.items[i].value,
              i + 1 < plan->fields.count ? "," : "};");
     text->depth = 1;
+}
+
+static void print_visit_grid(const Printer *printer, Text *text) {
+    const Kernel *kernel = printer->kernel;
+    bool slices = false;
+    for (int i = 0; i < kernel->sweeps.count; i++) slices |= kernel->sweeps.items[i].sliced != NULL;
+    open_entry(printer, text, TASK_VISIT);
+    print_context(printer, text);
     if (slices) line(text, "take_slice(&walk, steps.w);");
     if (sink_with_slabs(kernel)) line(text, "if (BY_SLABS) find_slabs(&walk, slabs);");
     line(text, "traverse(&given, &state, &walk%s, &shared, cut, steps);\n}",

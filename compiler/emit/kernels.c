@@ -12,6 +12,8 @@
 #include "emit/skeleton.h"
 #include "emit/stages.h"
 #include "emit/tiling.h"
+#include "emit/strips.h"
+#include "schedule/pipeline.h"
 #include "schedule/sinks.h"
 
 static void define_if(Text *text, bool holds, const char *name) {
@@ -34,10 +36,9 @@ static void print_shape(const Printer *printer, Text *text) {
     define_if(text, kernel->loop.prefetches, "PREFETCHES");
     define_if(text, kernel->block.even, "EVEN");
     define_if(text, kernel->block.rolls, "ROLLS");
-    define_if(text, buffer_of(kernel, BUFFER_WINDOW) || buffer_of(kernel, BUFFER_LINES), "WINDOWS");
+    define_if(text, buffer_of(kernel, BUFFER_WINDOW), "WINDOWS");
     define_if(text, stage_at(kernel, LEVEL_COLUMN), "HOISTS_COLUMNS");
     define_if(text, stage_at(kernel, LEVEL_ROW), "HOISTS_ROWS");
-    define_if(text, stage_at(kernel, LEVEL_LINE), "LINE_BUFFER");
     define_if(text, kernel->sinks.count, "SINKS");
     define_if(text, leaves_partials(kernel), "PARTIALS");
     if (printer->plan->images.count)
@@ -47,15 +48,10 @@ static void print_shape(const Printer *printer, Text *text) {
 }
 
 static void print_types(Printer *printer, Text *text) {
-    Strings given = {0}, state = {0}, shared = {0};
-    for (int i = 0; i < printer->plan->fields.count; i++) {
-        Field field = printer->plan->fields.items[i];
-        if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
-        APPEND(printer->arena, given, format(printer->arena, "%s %s;", field.type, field.name));
-    }
+    Strings state = {0}, shared = {0};
     list_sink_members(printer, &state, &shared);
     print_lasting_buffers(printer, text, &state);
-    print_struct(text, "Given", given);
+    print_given_type(printer, text);
     print_struct(text, "State", state);
     print_struct(text, "Shared", shared);
     print_block_type(printer, text);
@@ -66,8 +62,7 @@ static void open_section(const Printer *printer, Text *text, const Op *op) {
          passes_text(printer->arena, printer->kernel), op->passes.count, printer->kernel->name);
 }
 
-static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const Op *op) {
-    open_section(printer, bindings, op);
+static void print_bindings(Printer *printer, Text *bindings) {
     print_shape(printer, bindings);
     for (int i = 0; i < printer->plan->binnings.count; i++)
         print_binning(printer, bindings, printer->plan->binnings.items[i].binning);
@@ -76,11 +71,18 @@ static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const 
     print_types(printer, bindings);
     print_sink_hooks(printer, bindings);
     print_block_hooks(printer, bindings);
+}
+
+static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const Op *op) {
+    const Pipeline *pipeline = printer->kernel->pipeline;
+    if (printer->kernel->same) return;
+    open_section(printer, bindings, op);
+    (pipeline ? print_pipeline_bindings : print_bindings)(printer, bindings);
     line(bindings, "#endif");
 
     open_section(printer, kernels, op);
-    print_stages(printer, kernels);
-    print_entry_points(printer, kernels);
+    (pipeline ? print_pipeline : print_stages)(printer, kernels);
+    if (!pipeline) print_entry_points(printer, kernels);
     line(kernels, "#endif");
 }
 
@@ -126,7 +128,7 @@ void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
         append_pieces(arena, &known, text_string(&parts[KERNELS]) + kernels, &pieces[i][KERNELS]);
     }
     parts[HELPERS] = printer.helpers;
-    line(&parts[TRAVERSALS], "#ifndef TILED");
+    line(&parts[TRAVERSALS], "#if !TILED && !PIPELINE");
     include_skeletons(&parts[TRAVERSALS], "traversal/traverse");
     line(&parts[TRAVERSALS], "#endif");
     for (int part = 0; part < PARTS; part++) {

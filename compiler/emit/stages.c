@@ -16,10 +16,8 @@ static Strings own_indices(Printer *printer, const Stream *stream) {
     return stream_indices(printer, stream, coordinates);
 }
 
-/* NULL for the stream that goes into a line buffer. */
 static const Buffer *stream_buffer(const Printer *printer, const Stream *stream) {
-    const Kernel *kernel = printer->kernel;
-    return is_in_memory(kernel, stream->array) ? kernel->buffers.items[stream->index] : NULL;
+    return printer->kernel->buffers.items[stream->index];
 }
 
 static const char *first_value(Printer *printer, const Stream *stream, bool pair) {
@@ -62,9 +60,7 @@ static void print_pair_store(Text *text, const Stream *stream) {
 static void print_stream_store(Printer *printer, Text *text, const Stream *stream) {
     const Buffer *buffer = stream_buffer(printer, stream);
     const char *value = format(printer->arena, "%shere", stream->label);
-    if (!buffer) {
-        line(text, "return %s;", value);
-    } else if (printer->stage->level == LEVEL_PAIR) {
+    if (printer->stage->level == LEVEL_PAIR) {
         print_pair_store(text, stream);
     } else {
         if (moves_in_words(buffer))
@@ -76,15 +72,10 @@ static void print_stream_store(Printer *printer, Text *text, const Stream *strea
     }
 }
 
-static void note_axis(Visitor *visitor, Expression *node) {
-    if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
-}
-
 static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     const Pass *pass = stage->pass;
-    unsigned axes = 0;
+    unsigned axes = grid_axes_in(pass->body);
     printer->stage = stage;
-    visit_block(&(Visitor){.expression = note_axis, .context = &axes}, pass->body);
     if (fuses_rows(printer->kernel)) line(text, "%s{", when_stage(printer, 1U << stage->number));
     for (int axis = 0; axis < pass->rank; axis++)
         if (axes >> axis & 1)
@@ -107,9 +98,7 @@ void print_stages(Printer *printer, Text *text) {
         [LEVEL_PAIR] = {"The body again, at two points.", "void visit_pair",
                         "Block *block, Place at"},
         [LEVEL_ROW] = {"What the points of a run share.", "void hoist_row", "Place at, int count"},
-        [LEVEL_COLUMN] = {"What the points of a column share.", "void hoist_column", "Place at"},
-        [LEVEL_LINE] = {"The body that makes one element of the line buffer.",
-                        "LineElement make_element", "Block *block, Place at"}};
+        [LEVEL_COLUMN] = {"What the points of a column share.", "void hoist_column", "Place at"}};
     const Kernel *kernel = printer->kernel;
     for (int level = 0; level < COUNT_OF(levels); level++) {
         if (!stage_at(kernel, (Level)level)) continue;

@@ -112,16 +112,11 @@ static void explain_limits(Explainer *explainer) {
 
 static void explain_fusion(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
-    const Buffer *lines = buffer_of(kernel, BUFFER_LINES);
     explainer->label = "Fused";
     if (kernel->pass->origins.count > kernel->count)
         say(explainer,
             "Temps that are read only at their own point are computed where they are used.");
-    if (lines)
-        say(explainer,
-            "'%s' is never stored: the rows of it that a point needs are made in a line buffer.",
-            lines->array->name);
-    else if (value_of(explainer, explainer->plan->pieces) == 1)
+    if (value_of(explainer, explainer->plan->pieces) == 1)
         say(explainer, "Each row goes through all of these passes while it is in a cache.");
     else if (fuses_rows(kernel))
         because(explainer, "There are too few rows to fill the device, so they are cut into pieces "
@@ -139,15 +134,8 @@ static void explain_scratch(Explainer *explainer) {
               : "None");
 }
 
-static void explain_kernel(Explainer *explainer) {
+static void explain_sweeps(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
-    Numbers origins = kernel->pass->origins;
-    append(&explainer->text,
-           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n",
-                  passes_text(explainer->arena, kernel) + 1,
-                  span_line(explainer->evaluated->plan->op->passes.items[origins.items[0]]->span),
-                  origins.count == 1 ? "s" : "",
-                  counted(explainer, value_of(explainer, explainer->plan->points), "point")));
     explain_fusion(explainer);
     explain_runs(explainer);
     if (kernel->tiling) {
@@ -162,6 +150,22 @@ static void explain_kernel(Explainer *explainer) {
             explain_sink(explainer, kernel->sinks.items[i], &explainer->plan->sinks[i]);
     explain_scratch(explainer);
     explain_limits(explainer);
+}
+
+static void explain_kernel(Explainer *explainer) {
+    const Kernel *kernel = explainer->kernel;
+    Numbers origins = kernel->pass->origins;
+    append(&explainer->text,
+           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n",
+                  passes_text(explainer->arena, kernel) + 1,
+                  span_line(explainer->evaluated->plan->op->passes.items[origins.items[0]]->span),
+                  origins.count == 1 ? "s" : "",
+                  counted(explainer, value_of(explainer, explainer->plan->points), "point")));
+    explainer->label = "Code";
+    if (kernel->same)
+        say(explainer, "The same as for %s, so it is built only once.",
+            passes_text(explainer->arena, kernel->same));
+    (kernel->pipeline ? explain_pipeline : explain_sweeps)(explainer);
     explainer->label = "Not faster";
     for (int i = 0; i < explainer->reasons.count; i++)
         say(explainer, "%s", explainer->reasons.items[i]);

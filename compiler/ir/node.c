@@ -157,3 +157,13 @@ void visit_block(Visitor *visitor, Block block) {
     if (!visitor->repeats) visitor->repeats = 1;
     for (int i = 0; i < block.count; i++) visit_statement(visitor, block.items[i]);
 }
+
+static void note_axis(Visitor *visitor, Expression *node) {
+    if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
+}
+
+unsigned grid_axes_in(Block block) {
+    unsigned axes = 0;
+    visit_block(&(Visitor){.expression = note_axis, .context = &axes}, block);
+    return axes;
+}

@@ -66,6 +66,8 @@ void visit_block(Visitor *visitor, Block block);
 void visit_expression(Visitor *visitor, Expression *node);
 /* Those of the statement itself, and not of the blocks in it. */
 void visit_own_expressions(Visitor *visitor, const Statement *statement);
+/* Those whose variables it uses, as bits. */
+unsigned grid_axes_in(Block block);
 
 /* Rough instructions, without the operands. */
 int64_t own_cost(const Expression *node);

@@ -1,5 +1,7 @@
 #include "launch/arguments.h"
 
+#include <string.h>
+
 static const char *add_parameter(Builder *builder, const char *label, const char *word,
                                  const char *type, Step argument) {
     Arena *arena = builder->arena;
@@ -81,4 +83,37 @@ const char *pass_view(Builder *builder, const Array *array, bool gathered) {
                       ? "{%s, {%s}, {%s}}"
                       : "view_of(%s, (long3)(%s), (long4)(%s))",
                   start, join(arena, pitch_lanes, ", "), join(arena, shape_lanes, ", "));
+}
+
+/* The name is an array's, or one of its fields. */
+static const char *substituted_name(Arena *arena, const Kernel *kernel, const char *name) {
+    size_t length = strcspn(name, ".");
+    for (int i = 0; i < kernel->facts->arrays.count; i++) {
+        const char *other = kernel->same->facts->arrays.items[i]->name;
+        if (strncmp(other, name, length) == 0 && !other[length])
+            return format(arena, "%s%s", kernel->facts->arrays.items[i]->name, name + length);
+    }
+    return name;
+}
+
+static const Formula *substituted(Arena *arena, const Kernel *kernel, const Formula *node) {
+    Formula *copy = NEW(arena, Formula);
+    *copy = *node;
+    if (node->kind == FORMULA_NAME) copy->text = substituted_name(arena, kernel, node->text);
+    for (int i = 0; i < node->count; i++)
+        copy->operands[i] = substituted(arena, kernel, node->operands[i]);
+    return copy;
+}
+
+void substitute_arrays(const Builder *builder, const Kernel *kernel) {
+    Arena *arena = builder->arena;
+    for (int i = builder->plan->first; i < builder->plan->end; i++) {
+        Step *step = &builder->steps->items[i];
+        Formulas formulas = {0};
+        for (int k = 0; k < step->formulas.count; k++)
+            APPEND(arena, formulas, substituted(arena, kernel, step->formulas.items[k]));
+        step->formulas = formulas;
+        if (step->action == KSPEC_ARGUMENT)
+            step->name = substituted_name(arena, kernel, step->name);
+    }
 }

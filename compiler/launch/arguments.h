@@ -17,5 +17,7 @@ const char *pass_view(Builder *builder, const Array *array, bool gathered);
 const char *pass_start(Builder *builder, const Array *array);
 /* For each axis, its `field`: "shape" or "pitch". */
 Formulas array_fields(const Builder *builder, const Array *array, const char *field);
+/* Makes the steps that were planned for the kernel's `same` name its own arrays. */
+void substitute_arrays(const Builder *builder, const Kernel *kernel);
 
 #endif

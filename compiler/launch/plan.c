@@ -10,8 +10,9 @@
 #include "launch/sinks.h"
 #include "launch/specialize.h"
 #include "launch/tiling.h"
+#include "launch/strips.h"
 #include "launch/variant.h"
-#include "schedule/fusion.h"
+#include "schedule/pipeline.h"
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
 
@@ -66,7 +67,9 @@ static void bind_inputs(Builder *builder) {
             APPEND(arena, builder->plan->images, ((Field){type, name, NULL}));
         }
         add_field(builder, "View", array->label,
-                  pass_view(builder, array, facts->gathered & set_of(array)));
+                  pass_view(builder, array,
+                            builder->kernel->pipeline ? !(facts->written & set_of(array))
+                                                      : facts->gathered & set_of(array)));
     }
     for (int i = 0; i < facts->scalars.count; i++) {
         const Variable *variable = facts->scalars.items[i];
@@ -141,6 +144,13 @@ static const Formula *side_groups(const Builder *builder, Task task, int stage) 
     return groups;
 }
 
+static void add_arguments(Builder *builder) {
+    for (int i = 0; i < builder->arguments.count; i++) {
+        Step argument = builder->arguments.items[i];
+        add_step(builder, argument.action, argument.name, argument.formulas);
+    }
+}
+
 /* Extra sweeps run first, so that they all see the arrays as they were before the stores. Fused
  * rows go through all stages in one run, unless they are cut into pieces. */
 static void add_runs(Builder *builder, const Geometry *geometries) {
@@ -148,10 +158,7 @@ static void add_runs(Builder *builder, const Geometry *geometries) {
     int last = fuses_rows(kernel) ? kernel->count - 1 : 0;
     add_step(builder, KSPEC_ARGUMENT, "$extent", four(builder, builder->extents, 1));
     const Formula *runs = select_sweep(builder, 0, geometries);
-    for (int i = 0; i < builder->arguments.count; i++) {
-        Step argument = builder->arguments.items[i];
-        add_step(builder, argument.action, argument.name, argument.formulas);
-    }
+    add_arguments(builder);
     add_run(builder, (Run){.task = TASK_PREPARE}, side_groups(builder, TASK_PREPARE, 0));
     for (int stage = 0; stage <= last; stage++) {
         if (last) {
@@ -168,21 +175,31 @@ static void add_runs(Builder *builder, const Geometry *geometries) {
     }
 }
 
-static const Formula *fits_line_buffer(Builder *builder) {
-    const Kernel *kernel = builder->kernel;
-    Interval rows = whole_interval(builder->arena, buffer_of(kernel, BUFFER_LINES)->footprint[0]);
-    return let(builder, "$fused", "%f && %f - %f < ($cpu ? %d : %d)",
-               size_if_specialized(builder, 1, 0), rows.high, rows.low,
-               most_lines(kernel, FAMILY_CPU), most_lines(kernel, FAMILY_GPU));
+static void plan_pipeline(Builder *builder) {
+    name_extents(builder);
+    const Formula *groups = plan_strips(builder);
+    bind_inputs(builder);
+    add_arguments(builder);
+    add_run(builder, (Run){.task = TASK_VISIT}, groups);
 }
 
-/* `fused` says whether the latest kernel that has others in reserve applies. */
-static void plan_kernel(Builder *builder, const Formula *fused) {
+/* Whether no pipeline does the kernel's work; NULL if none ever does. */
+static const Formula *runs_apart(Builder *builder, const Plan *plan) {
+    const Kernel *const *fused = builder->plan->kernel->fused;
+    const Formula *apart = NULL;
+    for (int i = plan->kernels.count - 1; i >= 0 && (fused[FAMILY_GPU] || fused[FAMILY_CPU]); i--) {
+        const KernelPlan *other = plan->kernels.items[i];
+        if (other->kernel != fused[FAMILY_GPU] && other->kernel != fused[FAMILY_CPU]) continue;
+        apart = apart ? let(builder, "$apart", "%f && !%f", apart, other->applies)
+                      : let(builder, "$apart", "!%f", other->applies);
+    }
+    return apart;
+}
+
+static void plan_sweeps(Builder *builder) {
     const Kernel *kernel = builder->kernel;
     KernelPlan *plan = builder->plan;
     Geometry *geometries = NEW_ARRAY(builder->arena, Geometry, kernel->sweeps.count);
-    add_step(builder, KSPEC_SECTION, kernel->name, (Formulas){0});
-    if (kernel->fused) plan->applies = let(builder, "$apart", "!%f", fused);
     name_extents(builder);
     specialize(builder);
     define_variant(builder);
@@ -201,7 +218,6 @@ static void plan_kernel(Builder *builder, const Formula *fused) {
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
     define_staging(builder, geometries[0].runs);
-    if (may_overflow_lines(kernel)) plan->applies = fits_line_buffer(builder);
     bind_sinks(builder);
     add_runs(builder, geometries);
 }
@@ -222,7 +238,6 @@ static unsigned needs_of(const Op *op, Schedule schedule) {
 Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
     Plan *plan = NEW(arena, Plan);
     *plan = (Plan){checks->op, checks, .needs = needs_of(checks->op, schedule)};
-    const Formula *fused = NULL;
     for (int i = 0; i < schedule.count; i++) {
         const Kernel *kernel = schedule.items[i];
         KernelPlan *own = NEW(arena, KernelPlan);
@@ -230,10 +245,13 @@ Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
                             .sinks = NEW_ARRAY(arena, SinkPlan, kernel->sinks.count)};
         own->stretches =
             arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
-        plan_kernel(&(Builder){arena, checks, .steps = &plan->steps, .kernel = kernel, .plan = own},
-                    fused);
+        Builder builder = {arena, checks, .steps = &plan->steps,
+                           .kernel = kernel->same ? kernel->same : kernel, .plan = own};
+        add_step(&builder, KSPEC_SECTION, builder.kernel->name, (Formulas){0});
+        own->applies = runs_apart(&builder, plan);
+        (kernel->pipeline ? plan_pipeline : plan_sweeps)(&builder);
         own->end = plan->steps.count;
-        if (!kernel->fused) fused = own->applies;
+        if (kernel->same) substitute_arrays(&builder, kernel);
         APPEND(arena, plan->kernels, own);
     }
     return plan;

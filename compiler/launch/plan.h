@@ -70,14 +70,21 @@ typedef struct Field {
     const char *type, *name, *value;
 } Field;
 
+/* A macro whose value is the same in every launch. */
+typedef struct Macro {
+    const char *name;
+    int64_t value;
+} Macro;
+
 typedef struct KernelPlan {
     const Kernel *kernel;
     int first, end; /* its steps */
     const Formula *applies; /* in a launch; NULL if it always does */
     const Formula *points, *flat, *specialized, *run, *rows, *group, *alignment, *narrow, *swar;
-    const Formula *groups, *pieces; /* of sweep 0; and of each row, where rows are fused */
+    const Formula *groups, *pieces; /* of sweep 0; of each fused row, or the columns of a strip */
     const Formula *(*stretches)[MAX_RANK][2]; /* of each buffer's axes, back and ahead */
     LIST(Run) runs;
+    LIST(Macro) macros;
     SinkPlan *sinks;
     LIST(BinningPlan) binnings;
     Strings parameters; /* of the kernels, after those of the traversal; an array's are one item */

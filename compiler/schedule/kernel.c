@@ -1,6 +1,8 @@
 /* Questions about a kernel. */
 #include "schedule/kernel.h"
 
+#include "schedule/pipeline.h"
+
 const Stage *stage_at(const Kernel *kernel, Level level) {
     for (int i = 0; i < kernel->stages.count; i++)
         if (kernel->stages.items[i].level == level) return &kernel->stages.items[i];
@@ -55,8 +57,8 @@ int column_bytes(const Kernel *kernel) {
 }
 
 ArraySet stored_arrays(const Kernel *kernel) {
-    const Buffer *lines = buffer_of(kernel, BUFFER_LINES);
-    return (kernel->facts->read | kernel->facts->written) & ~(lines ? set_of(lines->array) : 0);
+    return kernel->pipeline ? kernel->pipeline->in_memory
+                            : kernel->facts->read | kernel->facts->written;
 }
 
 const char *passes_text(Arena *arena, const Kernel *kernel) {

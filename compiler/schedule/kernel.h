@@ -155,8 +155,11 @@ typedef struct Kernel {
     int count; /* of passes */
     const Pass *pass; /* their grid, with the streams and the bodies of them all */
     const Facts *facts; /* of that */
-    const struct Kernel *fused; /* that does this one's work in the launches where it can */
     const struct Tiling *tiling; /* NULL unless it runs in tiles, and so has no sweeps or sinks */
+    struct Pipeline *pipeline; /* which then takes the place of buffers, sinks and sweeps */
+    const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
+    /* The pipeline or the tiles that do this one's work, in the launches where they can. */
+    const struct Kernel *fused[FAMILY_COUNT];
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */
@@ -203,7 +206,7 @@ static inline bool walks_tiles(const Kernel *kernel) {
 }
 /* Whether a group takes each row through several passes in turn. */
 static inline bool fuses_rows(const Kernel *kernel) {
-    return kernel->count > 1 && !stage_at(kernel, LEVEL_LINE);
+    return kernel->count > 1 && !kernel->pipeline;
 }
 static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind & 1; }
 static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }

@@ -3,6 +3,7 @@
 
 #include "ir/print.h"
 #include "schedule/tiling.h"
+#include "schedule/pipeline.h"
 
 static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buffer *buffer) {
     Strings axes = {0};
@@ -60,19 +61,42 @@ static void dump_loops(Text *text, const Kernel *kernel) {
         line(text, "axes: %s", kernel->axes == AXES_FLATTENED ? "flattened" : "interchanged");
 }
 
+static const char *amount_text(Arena *arena, Amount amount) {
+    return amount.formula ? "some" : format(arena, "%lld", (long long)amount.value);
+}
+
+static void dump_pipeline(Text *text, const Pipeline *pipeline) {
+    static const char *const families[] = {"", "gpu", "cpu", "gpu and cpu"};
+    Arena *arena = text->arena;
+    line(text, "pipeline on %s: strips%s, halo of %s + %s columns and %s rows",
+         families[pipeline->families], pipeline->wraps ? " that wrap" : "",
+         amount_text(arena, pipeline->left), amount_text(arena, pipeline->right),
+         amount_text(arena, pipeline->warm_up));
+    if (pipeline->families >> FAMILY_GPU & 1) line(text, "gpu run: %d", pipeline->gpu_run);
+    for (int i = 0; i < pipeline->rings.count; i++) {
+        const Ring *ring = pipeline->rings.items[i];
+        line(text, "buffer #%d: ring of %s, depth %s, lead %s%s", i, ring->array->name,
+             amount_text(arena, ring->depth), amount_text(arena, ring->needed.below),
+             ring->is_loaded   ? ", loaded"
+             : ring->is_stored ? ", stored"
+                               : "");
+    }
+}
+
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column", "line"};
+    const Kernel *fused = kernel->fused[kernel->fused[FAMILY_GPU] ? FAMILY_GPU : FAMILY_CPU];
     line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
-         !kernel->fused          ? ""
-         : kernel->fused->tiling ? ", unless tiled"
-                                 : ", unless fused");
-    if (kernel->tiling) {
-        dump_tiling(text, kernel->tiling);
+         !fused ? "" : fused->tiling ? ", unless tiled" : ", unless fused");
+    if (kernel->same || kernel->tiling) {
+        if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
+        else dump_tiling(text, kernel->tiling);
         line(text, "}");
         return;
     }
     for (int i = 0; i < kernel->sweeps.count; i++) dump_sweep(text, &kernel->sweeps.items[i]);
-    dump_loops(text, kernel);
+    if (kernel->pipeline) dump_pipeline(text, kernel->pipeline);
+    else dump_loops(text, kernel);
     for (int i = 0; i < kernel->buffers.count; i++) dump_buffer(text, kernel, i);
     for (int i = 0; i < kernel->sinks.count; i++) dump_sink(text, kernel->sinks.items[i]);
     for (int i = 0; i < kernel->stages.count; i++) {

@@ -4,7 +4,10 @@
 #include "schedule/blocks.h"
 #include "schedule/fusion.h"
 #include "schedule/segments.h"
+#include "schedule/grouping.h"
+#include "schedule/sharing.h"
 #include "schedule/sinks.h"
+#include "schedule/strips.h"
 #include "schedule/sweeps.h"
 #include "schedule/tiling.h"
 #include "schedule/windows.h"
@@ -42,21 +45,20 @@ static bool can_flatten(const Facts *facts) {
 
 /* One kernel for `count` passes; NULL if several do better apart. */
 static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *const *passes,
-                               int count, const Array *lines, AxisOrder axes) {
+                               int count, AxisOrder axes) {
     Arena *arena = scheduler->arena;
     Kernel *kernel = NEW(arena, Kernel);
     *kernel = (Kernel){format(arena, "PASS%s_%s_%d", count > 1 ? "ES" : "", op->name,
                               passes[0]->pass->origins.items[0] + 1),
                        count, .axes = axes};
-    add_stages(scheduler, kernel, passes, lines);
+    add_stages(scheduler, kernel, passes);
     if (can_flatten(kernel->facts)) kernel->axes = AXES_FLATTENED;
     choose_unrolling(arena, kernel);
     add_sinks(arena, kernel, passes);
     add_segments(arena, kernel);
     hoist_values(scheduler, kernel);
-    add_windows(arena, kernel, lines);
+    add_windows(arena, kernel, NULL);
     verify_stages(scheduler, kernel, "finding windows");
-    if (lines && !fit_line_buffer(arena, kernel, lines)) return NULL;
     assign_sweeps(arena, kernel);
     place_windows(kernel);
     if (count > 1 && (!kernel->unrolling || has_transposes(kernel) ||
@@ -98,40 +100,62 @@ static Kernel *schedule_alone(Scheduler *scheduler, const Op *op, const Facts *f
     bool interchanges = ends_in_channels(facts);
     if (interchanges)
         facts = analyse_pass(scheduler->arena, interchange_axes(scheduler->arena, facts->pass));
-    return schedule_kernel(scheduler, op, &facts, 1, NULL,
+    return schedule_kernel(scheduler, op, &facts, 1,
                            interchanges ? AXES_INTERCHANGED : AXES_AS_WRITTEN);
 }
 
-static Kernel *schedule_fused(Scheduler *scheduler, const Op *op, Graph graph, int first) {
-    const Facts *const *passes = graph.items + first;
+static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, int first) {
     Kernel *kernel = NULL;
     for (int count = row_fusion_length(scheduler->arena, graph, first); count > 1 && !kernel;
          count -= (count + 3) / 4)
-        kernel = schedule_kernel(scheduler, op, passes, count, NULL, AXES_AS_WRITTEN);
-    const Array *temp = kernel ? NULL : line_buffer_candidate(scheduler->arena, graph, first);
-    return temp ? schedule_kernel(scheduler, op, passes, 2, temp, AXES_AS_WRITTEN) : kernel;
+        kernel = schedule_kernel(scheduler, op, graph.items + first, count, AXES_AS_WRITTEN);
+    return kernel;
 }
 
+/* The kernel for the passes from `first` on that every launch can run. */
+static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, int first) {
+    const Tiling *tiling = NULL;
+    Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling),
+           *kernel = tiled && tiling->folded.count ? NULL : schedule_rows(scheduler, op, graph, first);
+    if (kernel) return kernel;
+    kernel = schedule_alone(scheduler, op, graph.items[first]);
+    if (tiled) tiled->tiling = tiling;
+    kernel->fused[FAMILY_GPU] = kernel->fused[FAMILY_CPU] = tiled;
+    return kernel;
+}
+
+static void add_kernel(Arena *arena, Schedule *schedule, Kernel *kernel) {
+    kernel->same = find_same_kernel(arena, *schedule, kernel);
+    APPEND(arena, *schedule, kernel);
+}
+
+/* Tiles and pipelines stand before the kernels whose work they do when they can. */
 Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     Arena *arena = scheduler->arena;
     Graph graph = {0};
     Schedule schedule = {0};
+    Kernel **kernels = NEW_ARRAY(arena, Kernel *, passes.count); /* by their first passes */
+    bool *taken = NEW_ARRAY(arena, bool, passes.count);
     for (int i = 0; i < passes.count; i++)
         APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
-    for (int first = 0, count = 1; first < graph.count; first += count) {
-        const Tiling *tiling = NULL;
-        Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling);
-        if (tiled) tiled->tiling = tiling;
-        const Kernel *fused =
-            tiled && tiling->folded.count ? NULL : schedule_fused(scheduler, op, graph, first);
-        if (!fused) fused = tiled;
-        count = fused ? fused->count : 1;
-        if (fused) APPEND(arena, schedule, fused);
-        for (int i = 0; i < count && (fused == tiled || may_overflow_lines(fused)); i++) {
-            Kernel *kernel = schedule_alone(scheduler, op, graph.items[first + i]);
-            kernel->fused = fused;
-            APPEND(arena, schedule, kernel);
+    for (int first = 0; first < graph.count; first += kernels[first]->count) {
+        const Kernel *kernel = kernels[first] = schedule_plain(scheduler, op, graph, first);
+        for (int i = 0; i < kernel->count; i++)
+            taken[first + i] = kernel->count > 1 || kernel->fused[FAMILY_GPU];
+    }
+    Pipelines pipelines = choose_pipelines(arena, graph, taken);
+    for (int first = 0, next = 0; first < graph.count; first += kernels[first]->count) {
+        const Kernel *tiled = taken[first] ? kernels[first]->fused[FAMILY_GPU] : NULL;
+        if (tiled) APPEND(arena, schedule, tiled);
+        while (next < pipelines.count && pipelines.items[next]->passes == graph.items + first) {
+            Pipeline *pipeline = pipelines.items[next++];
+            Kernel *fused = schedule_pipeline(scheduler, op, pipeline);
+            add_kernel(arena, &schedule, fused);
+            for (int family = 0; family < FAMILY_COUNT; family++)
+                for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
+                    kernels[first + i]->fused[family] = fused;
         }
+        add_kernel(arena, &schedule, kernels[first]);
     }
     return schedule;
 }

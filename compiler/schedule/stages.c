@@ -2,6 +2,7 @@
 
 #include "ir/rewrite.h"
 #include "ir/verify.h"
+#include "schedule/pipeline.h"
 #include "schedule/windows.h"
 #include "transform/hoist.h"
 #include "transform/swar.h"
@@ -10,15 +11,11 @@
 void verify_stages(const Scheduler *scheduler, const Kernel *kernel, const char *rewrite) {
     for (int i = 0; i < kernel->stages.count && scheduler->verifies; i++) {
         const Stage *stage = &kernel->stages.items[i];
-        const char *fault = verify_pass(scheduler->arena, stage->pass, kernel->buffers.count);
+        const char *fault =
+            verify_pass(scheduler->arena, stage->pass,
+                        kernel->pipeline ? kernel->pipeline->rings.count : kernel->buffers.count);
         if (fault) internal_fault("after %s in %s, %s", rewrite, kernel->name, fault);
     }
-}
-
-static Expression *read_lost_stream(Rewriter *rewriter, Expression *node) {
-    return node->stream && !rewriter->streams[node->stream->index]
-               ? stream_as_read(rewriter->arena, rewriter->context, node)
-               : rewrite_parts(rewriter, node);
 }
 
 static void add_stream(Arena *arena, Kernel *kernel, Pass *whole, Stream *stream, int stage) {
@@ -29,50 +26,43 @@ static void add_stream(Arena *arena, Kernel *kernel, Pass *whole, Stream *stream
     APPEND(arena, whole->streams, stream);
 }
 
-/* Lines are made in other rows than the point's, so their maker has no streams to load, and they
- * are a stream of neither pass's block. */
-static void add_stage(Arena *arena, Kernel *kernel, Pass *whole, const Pass *original,
-                      const Array *lines) {
+static void add_stage(Arena *arena, Kernel *kernel, Pass *whole, const Pass *original) {
     int number = kernel->stages.count;
-    bool makes = lines && number == 0;
     Stream *streams[MAX_STREAMS] = {0};
     Pass *pass = pass_with_body(arena, original, original->body);
     pass->streams = (Streams){0};
     for (int i = 0; i < original->streams.count; i++) {
-        const Stream *old = original->streams.items[i];
-        if (makes ? !old->stored && old->array->rank : old->array == lines) continue;
         Stream *stream = streams[i] = NEW(arena, Stream);
-        *stream = *old;
-        stream->index = old->array == lines ? MAX_STREAMS - 1 : whole->streams.count;
+        *stream = *original->streams.items[i];
+        stream->index = whole->streams.count;
         APPEND(arena, pass->streams, stream);
-        if (old->array != lines) add_stream(arena, kernel, whole, stream, number);
+        add_stream(arena, kernel, whole, stream, number);
     }
-    Rewriter rewriter = {arena, read_lost_stream,  NULL,
-                         pass,  lines ? "" : NULL, .streams = streams};
-    pass->body = rewrite_block(&rewriter, original->body);
+    pass->body = rewrite_block(&(Rewriter){arena, .streams = streams}, original->body);
     for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);
-    APPEND(arena, kernel->stages, ((Stage){makes ? LEVEL_LINE : LEVEL_POINT, number, pass}));
+    APPEND(arena, kernel->stages, ((Stage){LEVEL_POINT, number, pass}));
 }
 
-static void add_origin(Arena *arena, Numbers *origins, int origin) {
-    APPEND_ONCE(arena, *origins, origin);
-    for (int i = origins->count - 1; i > 0 && origins->items[i - 1] > origins->items[i]; i--) {
-        origins->items[i] = origins->items[i - 1];
-        origins->items[i - 1] = origin;
+void add_origins(Arena *arena, Pass *whole, const Pass *part) {
+    Numbers *origins = &whole->origins;
+    for (int k = 0; k < part->origins.count; k++) {
+        int origin = part->origins.items[k];
+        APPEND_ONCE(arena, *origins, origin);
+        for (int i = origins->count - 1; i > 0 && origins->items[i - 1] > origins->items[i]; i--) {
+            origins->items[i] = origins->items[i - 1];
+            origins->items[i - 1] = origin;
+        }
     }
 }
 
-void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes,
-                const Array *lines) {
+void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes) {
     Arena *arena = scheduler->arena;
     Pass *whole = pass_with_body(arena, passes[0]->pass, (Block){0});
     whole->streams = (Streams){0};
     whole->origins = (Numbers){0};
     for (int i = 0; i < kernel->count; i++) {
-        const Pass *pass = passes[i]->pass;
-        add_stage(arena, kernel, whole, pass, lines);
-        for (int k = 0; k < pass->origins.count; k++)
-            add_origin(arena, &whole->origins, pass->origins.items[k]);
+        add_stage(arena, kernel, whole, passes[i]->pass);
+        add_origins(arena, whole, passes[i]->pass);
     }
     if (kernel->count > 1) whole->measure = measure_block(whole->body);
     kernel->pass = whole;

@@ -12,10 +12,10 @@ typedef struct Scheduler {
     Map functions; /* a label -> the Function as kernels call it */
 } Scheduler;
 
-/* A stage for each pass, and a buffer for each stream. If the first pass makes `lines`, which may
- * be NULL, it runs at their level. */
-void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes,
-                const Array *lines);
+/* A stage for each pass, and a buffer for each stream. */
+void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes);
+/* Keeps them in order. */
+void add_origins(Arena *arena, Pass *whole, const Pass *part);
 void hoist_values(const Scheduler *scheduler, Kernel *kernel);
 /* False if the kernel cannot visit pairs. */
 bool add_pair_stage(const Scheduler *scheduler, Kernel *kernel);

@@ -299,7 +299,7 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
                        .block = {.run = 1, .rows = 1, .least_run = 1},
                        .loop = {.run = 1, .step = 1}};
     APPEND(arena, kernel->sweeps, ((Sweep){.runs = 1}));
-    add_stages(scheduler, kernel, &facts, NULL);
+    add_stages(scheduler, kernel, &facts);
     Stage *stage = kernel->stages.items;
     stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count);
     lower_stages(scheduler, kernel);

@@ -260,7 +260,10 @@ static kspec_status build_variant(kspec_context *context, Loaded *loaded, const 
 }
 
 static bool is_variant_for(const Program *program, const Script *script, const Step *run) {
-    if (program->section != run->section) return false;
+    /* Passes that differ only in their arrays select the same section. */
+    if (program->section != run->section &&
+        strcmp(program->section->source->name, run->section->source->name) != 0)
+        return false;
     int count = 0;
     for (const Step *step = run->section; step < run; step++) {
         if (!stands_at(step, KSPEC_DEFINE, run)) continue;

@@ -1,0 +1,34 @@
+/* Explains a pipeline: where each array lives, and what ends it. */
+#include "explain/parts.h"
+
+#include "schedule/pipeline.h"
+
+static void explain_ring(Explainer *explainer, const Ring *ring) {
+    const char *rows = ring->depth.formula ? "the rows that a point needs"
+                                           : counted(explainer, ring->depth.value, "row"),
+               *place = explainer->is_cpu ? "the cache" : "registers";
+    if (!ring->is_read) say(explainer, "'%s' is stored a row at a time.", ring->array->name);
+    else
+        say(explainer, "'%s' is %s, and a ring in %s has %s of it.", ring->array->name,
+            ring->is_loaded   ? "loaded"
+            : ring->is_stored ? "stored"
+                              : "never stored",
+            place, rows);
+}
+
+void explain_pipeline(Explainer *explainer) {
+    const Pipeline *pipeline = explainer->kernel->pipeline;
+    const KernelPlan *plan = explainer->plan;
+    explainer->label = "Fused";
+    say(explainer, "One kernel takes each row through all of these passes, as a pipeline.");
+    explainer->label = "Traversal";
+    say(explainer, "Strips: each of %s goes down %s of %s.",
+        counted(explainer, explainer->evaluated->steps.items[plan->runs.items[0].step].first,
+                explainer->is_cpu ? "task" : "group"),
+        counted(explainer, value_of(explainer, plan->rows), "row"),
+        counted(explainer, value_of(explainer, plan->pieces), "column"));
+    explainer->label = "Arrays";
+    for (int i = 0; i < pipeline->rings.count; i++)
+        explain_ring(explainer, pipeline->rings.items[i]);
+    if (pipeline->end) because(explainer, "The next pass is not fused: %s.", pipeline->end);
+}

@@ -1,0 +1,10 @@
+/* Plans the launch of a pipeline: when it applies, and how its grid is cut into strips. */
+#ifndef KSPEC_LAUNCH_STRIPS_H
+#define KSPEC_LAUNCH_STRIPS_H
+
+#include "launch/builder.h"
+
+/* Every step before the arrays' arguments. Returns the number of groups. */
+const Formula *plan_strips(Builder *builder);
+
+#endif

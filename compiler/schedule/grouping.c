@@ -1,0 +1,221 @@
+#include "schedule/grouping.h"
+
+#include "analyse/work.h"
+
+#include <math.h>
+
+enum {
+    MOST_STAGES = 16,
+    MOST_STEP_COST = 2000, /* of a work-item's unrolled code, which a driver must build */
+    TYPICAL_ROWS = 128, /* of a strip */
+    ARRAY_BYTES = 96, /* among a kernel's arguments */
+    SCALAR_BYTES = 16
+};
+
+/* Instructions that a device runs while it moves one byte. */
+static const double costs_per_byte[FAMILY_COUNT] = {8, 12};
+
+static int column_words(const Ring *ring) {
+    Type element = ring->array->element;
+    return ring->planes * element.lanes * (scalar_size(element.scalar) > 4 ? 2 : 1);
+}
+
+int exchanged_words(const Pipeline *pipeline) {
+    int words = 0;
+    for (int i = 0; i < pipeline->rings.count; i++)
+        if (!pipeline->rings.items[i]->is_loaded && pipeline->rings.items[i]->is_read)
+            words += column_words(pipeline->rings.items[i]);
+    return words;
+}
+
+Amount ring_registers(Arena *arena, const Pipeline *pipeline, int run) {
+    Amount total = {0};
+    for (int i = 0; i < pipeline->rings.count; i++) {
+        const Ring *ring = pipeline->rings.items[i];
+        /* The oldest row ends as the newest begins, but a load is a row ahead. */
+        Amount rows = plus(arena, ring->depth, exactly(ring->is_loaded ? 0 : -1)),
+               columns = plus(arena, plus(arena, ring->before, ring->after), exactly(run));
+        total = plus(arena, total,
+                     times(arena, times(arena, rows, columns), exactly(column_words(ring))));
+    }
+    return total;
+}
+
+Amount ring_bytes(Arena *arena, const Pipeline *pipeline) {
+    Amount total = {0};
+    for (int i = 0; i < pipeline->rings.count; i++) {
+        const Ring *ring = pipeline->rings.items[i];
+        int bytes = ring->planes * type_size(ring->array->element);
+        total = plus(arena, total, times(arena, ring->depth, exactly(bytes)));
+    }
+    return total;
+}
+
+/* An array that several stages load comes from a cache after the first time. */
+static int moved_bytes(const Pipeline *pipeline) {
+    int bytes = 0;
+    ArraySet counted = 0;
+    for (int i = 0; i < pipeline->rings.count; i++) {
+        const Ring *ring = pipeline->rings.items[i];
+        if (pipeline->in_memory & ~counted & set_of(ring->array))
+            bytes += ring->planes * type_size(ring->array->element);
+        counted |= set_of(ring->array);
+    }
+    return bytes;
+}
+
+static int64_t halo_items(const Pipeline *pipeline, int run) {
+    return (pipeline->left.value + run - 1) / run + (pipeline->right.value + run - 1) / run;
+}
+
+/* The longest run that fills whole words and leaves registers for enough warps; 0 if none does. */
+static int choose_gpu_run(Arena *arena, const Pipeline *pipeline) {
+    enum { WIDEST_MOVE = 16 };
+    for (int run = LONGEST_STRIP_RUN; run >= 1; run /= 2) {
+        int widest = 0;
+        for (int i = 0; i < pipeline->rings.count; i++) {
+            const Array *array = pipeline->rings.items[i]->array;
+            if (!(pipeline->in_memory & set_of(array))) continue;
+            if (run * type_size(array->element) % 4) return 0;
+            if (type_size(array->element) > widest) widest = type_size(array->element);
+        }
+        int64_t registers = ring_registers(arena, pipeline, run).value;
+        if (run == LONGEST_STRIP_RUN &&
+            (run * widest > WIDEST_MOVE || registers > FEW_STRIP_REGISTERS))
+            continue;
+        if (registers <= MOST_STRIP_REGISTERS && run * pipeline->work <= MOST_STEP_COST)
+            return halo_items(pipeline, run) <= MOST_HALO_ITEMS ? run : 0;
+    }
+    return 0;
+}
+
+/* A ring turns without a move if the loop is unrolled by its depth. */
+static int choose_unrolled_steps(const Pipeline *pipeline) {
+    enum { MOST_UNROLLED = 4 };
+    int64_t steps = 1;
+    for (int i = 0; i < pipeline->rings.count; i++)
+        if (pipeline->rings.items[i]->depth.value > steps)
+            steps = pipeline->rings.items[i]->depth.value;
+    if (steps > MOST_UNROLLED) steps = MOST_UNROLLED;
+    while (steps > 1 && steps * pipeline->gpu_run * pipeline->work > MOST_STEP_COST) steps--;
+    return (int)steps;
+}
+
+static bool fits_arguments(const Pipeline *pipeline) {
+    int bytes = 0;
+    for (ArraySet arrays = pipeline->in_memory; arrays; arrays &= arrays - 1) bytes += ARRAY_BYTES;
+    for (int i = 0; i < pipeline->count; i++)
+        for (int k = 0; k < pipeline->passes[i]->scalars.count; k++)
+            bytes += type_size(pipeline->passes[i]->scalars.items[k]->type) > SCALAR_BYTES / 2
+                         ? 4 * SCALAR_BYTES
+                         : SCALAR_BYTES / 2;
+    return bytes <= SPARE_ARGUMENT_BYTES;
+}
+
+/* The share of its work that is not done twice; 0 if the family has no room for it. */
+static double efficiency(Arena *arena, const Pipeline *pipeline, Family family) {
+    double rows = (double)TYPICAL_ROWS / (double)(TYPICAL_ROWS + pipeline->warm_up.value);
+    int64_t halo = pipeline->left.value + pipeline->right.value;
+    if (!fits_arguments(pipeline)) return 0;
+    if (family == FAMILY_CPU)
+        return ring_bytes(arena, pipeline).value * LEAST_CPU_STRIP > MOST_RING_BYTES ||
+                       2 * halo > LEAST_CPU_STRIP
+                   ? 0
+                   : sqrt(rows) * (1 - (double)halo / (2 * LEAST_CPU_STRIP));
+    int run = pipeline->gpu_run;
+    if (!run) return 0;
+    /* Short runs shuffle more for each point, and many registers leave few warps. */
+    double registers = (double)ring_registers(arena, pipeline, run).value / MOST_STRIP_REGISTERS;
+    return rows * (1 - (double)halo_items(pipeline, run) / STRIP_GROUP) * (run < 4 ? 0.8 : 1) *
+           (1 - 0.3 * registers * registers);
+}
+
+/* For one point. A device computes while it waits for memory, though not perfectly. */
+static double time_of(Arena *arena, const Pipeline *pipeline, Family family) {
+    double share = pipeline->count > 1 ? efficiency(arena, pipeline, family) : 1;
+    if (share <= 0) return INFINITY;
+    double moving = costs_per_byte[family] * moved_bytes(pipeline),
+           computing = (double)pipeline->work / share;
+    return fmax(moving, computing) + fmin(moving, computing) / 2;
+}
+
+/* Passes that share nothing gain nothing. */
+static bool is_connected(const Pipeline *pipeline) {
+    ArraySet written = 0;
+    for (int i = 0; i + 1 < pipeline->count; i++) written |= pipeline->passes[i]->written;
+    return pipeline->count == 1 || pipeline->passes[pipeline->count - 1]->read & written;
+}
+
+/* The best way to run the passes from one on. */
+typedef struct Choice {
+    double time;
+    Pipeline *first; /* NULL if that pass runs alone */
+} Choice;
+
+typedef struct Grouper {
+    Arena *arena;
+    Graph passes;
+    const char **obstacles; /* of each pass */
+    int64_t *works;
+    ArraySet *wanted; /* by each pass and those after it */
+    Choice *choices[FAMILY_COUNT];
+} Grouper;
+
+static void choose_from(const Grouper *grouper, int first) {
+    Arena *arena = grouper->arena;
+    const char *obstacle = NULL;
+    Pipeline *pipeline = NULL;
+    for (int family = 0; family < FAMILY_COUNT; family++)
+        grouper->choices[family][first] = (Choice){grouper->choices[family][first + 1].time, NULL};
+    for (int end = first + 1; end <= grouper->passes.count && end - first <= MOST_STAGES; end++) {
+        Pipeline *shorter = pipeline;
+        obstacle = grouper->obstacles[end - 1];
+        pipeline = obstacle ? NULL
+                            : lay_out_pipeline(arena, grouper->passes.items + first, end - first,
+                                               grouper->wanted[end], &obstacle);
+        if (shorter) shorter->end = obstacle ? obstacle : "a longer pipeline would be slower";
+        if (!pipeline) return;
+        for (int i = first; i < end; i++) pipeline->work += grouper->works[i];
+        if (!is_connected(pipeline)) continue;
+        pipeline->gpu_run = choose_gpu_run(arena, pipeline);
+        pipeline->unrolled_steps = choose_unrolled_steps(pipeline);
+        for (int family = 0; family < FAMILY_COUNT; family++) {
+            Choice *choices = grouper->choices[family];
+            double time = time_of(arena, pipeline, (Family)family) + choices[end].time;
+            /* Of equal cuts, the one whose parts are alike shares the most code. */
+            if (pipeline->count == 1 || time < choices[first].time * (1 + 1e-9))
+                choices[first] = (Choice){time, pipeline->count > 1 ? pipeline : NULL};
+        }
+    }
+}
+
+Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
+    int count = passes.count, next[FAMILY_COUNT] = {0};
+    Grouper grouper = {arena,
+                       passes,
+                       NEW_ARRAY(arena, const char *, count),
+                       NEW_ARRAY(arena, int64_t, count),
+                       NEW_ARRAY(arena, ArraySet, count + 1),
+                       {NEW_ARRAY(arena, Choice, count + 1), NEW_ARRAY(arena, Choice, count + 1)}};
+    Pipelines pipelines = {0};
+    if (count < 2) return pipelines;
+    for (int i = count - 1; i >= 0; i--) {
+        const Facts *pass = passes.items[i];
+        grouper.obstacles[i] = taken[i] ? "it runs in tiles or with the passes that fold its rows"
+                                        : pipeline_obstacle(arena, pass);
+        if (!grouper.obstacles[i]) grouper.works[i] = unrolled_work(pass);
+        grouper.wanted[i] = grouper.wanted[i + 1] | pass->read | pass->written;
+        choose_from(&grouper, i);
+    }
+    for (int i = 0; i < count; i++) {
+        for (int family = 0; family < FAMILY_COUNT; family++) {
+            if (next[family] != i) continue;
+            Pipeline *pipeline = grouper.choices[family][i].first;
+            next[family] += pipeline ? pipeline->count : 1;
+            if (pipeline && !pipeline->families) APPEND(arena, pipelines, pipeline);
+            if (pipeline) pipeline->families |= 1U << family;
+            if (pipeline && !pipeline->gpu_run) pipeline->gpu_run = 1; /* for the formulas */
+        }
+    }
+    return pipelines;
+}

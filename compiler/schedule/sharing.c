@@ -1,0 +1,52 @@
+#include "schedule/sharing.h"
+
+#include "ir/compare.h"
+#include "schedule/pipeline.h"
+
+static bool same_array(Arena *arena, const Array *left, const Array *right) {
+    bool same = same_type(left->element, right->element) && left->rank == right->rank &&
+                left->is_image == right->is_image && left->border == right->border &&
+                same_expression(left->outside, right->outside);
+    for (int axis = 0; same && axis < left->rank; axis++)
+        same = same_formula(spec_formula(arena, left->extents[axis]),
+                            spec_formula(arena, right->extents[axis]));
+    return same;
+}
+
+/* A border matters only to an array that is read off its points. */
+static bool same_use(Arena *arena, const Kernel *left, const Kernel *right, int place) {
+    Array one = *left->facts->arrays.items[place], other = *right->facts->arrays.items[place];
+    if (!(left->facts->gathered & set_of(&one)))
+        one.border = other.border, one.outside = other.outside;
+    return is_in_memory(left, &one) == is_in_memory(right, &other) &&
+           same_array(arena, &one, &other);
+}
+
+static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
+    const Facts *one = left->facts, *other = right->facts;
+    Renaming renaming = {arena, {0}};
+    if (left->same || left->tiling || left->count != right->count || !left->pipeline != !right->pipeline ||
+        one->reductions.count || one->binnings.count || has_layout(one->pass) ||
+        has_layout(other->pass) || one->arrays.count != other->arrays.count ||
+        one->pass->measure.nodes != other->pass->measure.nodes ||
+        one->pass->rank != other->pass->rank ||
+        !same_bounds(arena, one->pass, other->pass, one->pass->rank) ||
+        (left->pipeline && left->pipeline->families != right->pipeline->families))
+        return false;
+    for (int i = 0; i < one->arrays.count; i++) {
+        if (!same_use(arena, left, right, i)) return false;
+        rename_array(&renaming, one->arrays.items[i], other->arrays.items[i]);
+    }
+    if (!left->pipeline) return same_pass(&renaming, one->pass, other->pass);
+    for (int i = 0; i < left->count; i++)
+        if (!same_pass(&renaming, left->pipeline->passes[i]->pass,
+                       right->pipeline->passes[i]->pass))
+            return false;
+    return true;
+}
+
+const Kernel *find_same_kernel(Arena *arena, Schedule earlier, const Kernel *kernel) {
+    for (int i = 0; i < earlier.count; i++)
+        if (is_same_kernel(arena, earlier.items[i], kernel)) return earlier.items[i];
+    return NULL;
+}

@@ -1,0 +1,77 @@
+#include "schedule/strips.h"
+
+#include "ir/rewrite.h"
+
+typedef struct Reader {
+    const Pipeline *pipeline;
+    int stage;
+} Reader;
+
+static Expression *read_ring(Rewriter *rewriter, Expression *node) {
+    Arena *arena = rewriter->arena;
+    const Reader *reader = rewriter->context;
+    const Facts *facts = reader->pipeline->passes[reader->stage];
+    if (node->stream && !node->stream->stored) node = stream_as_read(arena, facts->pass, node);
+    if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP)
+        return rewrite_parts(rewriter, node);
+    Access access = analyse_read(arena, &facts->loops, node);
+    int place = ring_for(arena, reader->pipeline, reader->stage, &access);
+    if (place < 0) return rewrite_parts(rewriter, node);
+    Expression *read = copy_node(arena, node);
+    read->kind = EXPRESSION_BUFFER;
+    read->array = NULL;
+    read->buffer = place;
+    for (int axis = 0; axis < read->operands.count; axis++)
+        read->operands.items[axis] = access.indices[axis].offset;
+    return read;
+}
+
+static void add_ring_stage(Arena *arena, Kernel *kernel, int number) {
+    const Pass *original = kernel->pipeline->passes[number]->pass;
+    Pass *pass = pass_with_body(
+        arena, original,
+        map_expressions(arena, original->body, read_ring, &(Reader){kernel->pipeline, number}));
+    pass->streams = (Streams){0};
+    for (int i = 0; i < original->streams.count; i++)
+        if (original->streams.items[i]->stored)
+            APPEND(arena, pass->streams, original->streams.items[i]);
+    APPEND(arena, kernel->stages, ((Stage){LEVEL_POINT, number, pass}));
+}
+
+/* The launch's integers that size a ring are constants in its kernel. */
+static void specialize_for(Arena *arena, Kernel *kernel, const Facts *facts) {
+    for (int i = 0; i < facts->loops.parameters.count; i++)
+        APPEND_ONCE(arena, kernel->specialized, facts->loops.parameters.items[i]);
+    for (int i = 0; i < facts->accesses.count; i++) {
+        const Access *access = &facts->accesses.items[i];
+        for (int axis = 0; axis < access->array->rank && is_near(access); axis++)
+            for (int k = 0; k < access->indices[axis].parameters.count; k++)
+                APPEND_ONCE(arena, kernel->specialized, access->indices[axis].parameters.items[k]);
+    }
+}
+
+Kernel *schedule_pipeline(Scheduler *scheduler, const Op *op, Pipeline *pipeline) {
+    Arena *arena = scheduler->arena;
+    Kernel *kernel = NEW(arena, Kernel);
+    Pass *whole = pass_with_body(arena, pipeline->passes[0]->pass, (Block){0});
+    *kernel = (Kernel){.count = pipeline->count, .pass = whole, .pipeline = pipeline};
+    whole->streams = (Streams){0};
+    whole->origins = (Numbers){0};
+    for (int i = 0; i < pipeline->count; i++) {
+        const Pass *pass = pipeline->passes[i]->pass;
+        add_ring_stage(arena, kernel, i);
+        specialize_for(arena, kernel, pipeline->passes[i]);
+        add_origins(arena, whole, pass);
+        for (int k = 0; k < pass->body.count; k++) APPEND(arena, whole->body, pass->body.items[k]);
+        for (int k = 0; k < pass->streams.count; k++)
+            APPEND(arena, whole->streams, pass->streams.items[k]);
+    }
+    kernel->name = format(arena, "PIPELINE_%s_%d_%d", op->name, whole->origins.items[0] + 1,
+                          whole->origins.items[whole->origins.count - 1] + 1);
+    kernel->measure = whole->measure = measure_block(whole->body);
+    kernel->facts = analyse_pass(arena, whole);
+    kernel->unrolling = kernel->facts->loops.repeats ? UNROLL_IF_SPECIALIZED : UNROLL_ALWAYS;
+    verify_stages(scheduler, kernel, "finding rings");
+    lower_stages(scheduler, kernel);
+    return kernel;
+}

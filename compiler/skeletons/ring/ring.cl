@@ -1,0 +1,74 @@
+/* The latest DEPTH rows of an array, in a work-item's own columns and BEFORE and AFTER them. The
+ * newest is LEAD rows ahead of the step's, and those from ABOVE above the strip are needed. Each of
+ * the LANES of each of its PLANES has lines of its own. A GPU keeps them in registers, and moves
+ * them up at each step; a CPU keeps them in its cache, and takes turns. */
+#if CPU
+typedef SELF(Lane) SELF(Held);
+/* Lines start on a cache line, and lie in different sets of the cache. */
+enum {
+    SELF(START) = (SELF(BEFORE) + 31) / 32 * 32,
+    SELF(SPAN) = (SELF(START) + RUN + SELF(AFTER) + 31) / 32 * 32 | 32
+};
+#else
+typedef SELF(Register) SELF(Held);
+enum { SELF(START) = SELF(BEFORE), SELF(SPAN) = SELF(BEFORE) + RUN + SELF(AFTER) };
+#endif
+typedef SELF(Held) MAY_ALIAS SELF(Put);
+enum {
+    SELF(LINES) = SELF(PLANES) *SELF(LANES),
+    SELF(SIZE) = SELF(LANES) *sizeof(SELF(Lane)),
+    SELF(WORDS_BEFORE) = (SELF(BEFORE) *SELF(SIZE) + 3) / 4,
+    SELF(OWN_WORDS) = WORDS(RUN * SELF(SIZE)),
+    SELF(WORDS_AFTER) = (SELF(AFTER) *SELF(SIZE) + 3) / 4
+};
+
+typedef struct {
+    SELF(Held) lines[SELF(DEPTH)][SELF(LINES)][SELF(SPAN)] __attribute__((aligned(CPU ? 64 : 8)));
+    u32 next[SELF(PLANES)][SELF(WORDS_BEFORE) + SELF(OWN_WORDS) + SELF(WORDS_AFTER)]; /* loaded */
+} SELF(Ring);
+
+/* Column 0 of one line of the row that was made `age` steps ago. */
+INLINE SELF(Held) *SELF(line)(SELF(Ring) *ring, u32 turn, int age, int line) {
+    return ring->lines[CPU ? (turn + SELF(DEPTH) - age) % SELF(DEPTH) : age][line] + SELF(START);
+}
+
+INLINE SELF(Element) SELF(get)(SELF(Ring) *ring, Spot at, int plane, int down, int across) {
+    SELF(Element) element;
+    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
+        const SELF(Held) held = SELF(line)(ring, at.turn, SELF(LEAD) - at.lead - down,
+                                           plane * SELF(LANES) + lane)[at.k + across];
+#ifdef __NV_CL_C_VERSION
+        if (sizeof held > sizeof(SELF(Lane)) && (SELF(Lane))-1 > 0)
+            __builtin_assume((u32)held <= (SELF(Lane))-1);
+#endif
+        ((SELF(Lane) *)&element)[lane] = held;
+    }
+    return element;
+}
+
+/* A CPU's compiler must think that this may change any ring. Otherwise it carries each element over
+ * to the next column's point, and then cannot vectorize the loop. */
+INLINE void SELF(put)(SELF(Ring) *ring, Spot at, int plane, SELF(Element) element) {
+    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
+        ((SELF(Put) *)SELF(line)(ring, at.turn, 0, plane * SELF(LANES) + lane) + at.zero)[at.k] =
+            ((SELF(Lane) *)&element)[lane];
+    }
+}
+
+INLINE SELF(Lane) SELF(outside)(const Given *given, int line) {
+    const SELF(Element) element = SELF(OUTSIDE);
+    return ((const SELF(Lane) *)&element)[line % SELF(LANES)];
+}
+
+INLINE void SELF(clear)(SELF(Ring) *ring) {
+    EACH_HELD(age, SELF(DEPTH))
+    EACH_HELD(line, SELF(LINES)) EACH_HELD(k, SELF(SPAN)) ring->lines[age][line][k] = 0;
+}
+
+/* Makes room for a new row. */
+INLINE void SELF(turn)(SELF(Ring) *ring) {
+    UNROLL for (int age = CPU ? 0 : SELF(DEPTH) - 1; age > 0; age--) {
+        EACH_HELD(line, SELF(LINES))
+        EACH_HELD(k, SELF(SPAN)) ring->lines[age][line][k] = ring->lines[age - 1][line][k];
+    }
+}
