@@ -11,8 +11,8 @@
 #include "emit/sinks.h"
 #include "emit/skeleton.h"
 #include "emit/stages.h"
-#include "emit/tiling.h"
 #include "emit/strips.h"
+#include "emit/tiling.h"
 #include "schedule/pipeline.h"
 #include "schedule/sinks.h"
 

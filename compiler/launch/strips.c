@@ -152,6 +152,8 @@ static const Formula *has_room(Builder *builder) {
 }
 
 const Formula *plan_strips(Builder *builder) {
+    /* The families may cut the same passes into different pipelines. */
+    static const char *const names[] = {NULL, "$fused_on_gpu", "$fused_on_cpu", "$fused"};
     Arena *arena = builder->arena;
     const Pipeline *pipeline = builder->kernel->pipeline;
     KernelPlan *plan = builder->plan;
@@ -173,8 +175,7 @@ const Formula *plan_strips(Builder *builder) {
                    height, warm_up, width, left, right, reach, LARGE_GRID, LEAST_COLUMNS - 1,
                    LEAST_GPU_COLUMNS - 1));
     require_plain_sizes(builder, &conditions);
-    plan->applies =
-        let(builder, format(arena, "$fused%d", plan->first), "%f", all_of(builder, conditions));
+    plan->applies = let(builder, names[pipeline->families], "%f", all_of(builder, conditions));
 
     let(builder, "$planes", "%f ? %f * %f : 1", plan->applies, grid.items[0], grid.items[1]);
     let(builder, "$across", "max(cover(%f, max($GROUP * $RUN - $halo, 1)), 1)", width);

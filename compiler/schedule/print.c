@@ -2,8 +2,8 @@
 #include "schedule/schedule.h"
 
 #include "ir/print.h"
-#include "schedule/tiling.h"
 #include "schedule/pipeline.h"
+#include "schedule/tiling.h"
 
 static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buffer *buffer) {
     Strings axes = {0};
@@ -87,7 +87,9 @@ void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column", "line"};
     const Kernel *fused = kernel->fused[kernel->fused[FAMILY_GPU] ? FAMILY_GPU : FAMILY_CPU];
     line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
-         !fused ? "" : fused->tiling ? ", unless tiled" : ", unless fused");
+         !fused          ? ""
+         : fused->tiling ? ", unless tiled"
+                         : ", unless fused");
     if (kernel->same || kernel->tiling) {
         if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
         else dump_tiling(text, kernel->tiling);

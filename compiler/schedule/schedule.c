@@ -116,7 +116,8 @@ static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, in
 static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, int first) {
     const Tiling *tiling = NULL;
     Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling),
-           *kernel = tiled && tiling->folded.count ? NULL : schedule_rows(scheduler, op, graph, first);
+           *kernel =
+               tiled && tiling->folded.count ? NULL : schedule_rows(scheduler, op, graph, first);
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;

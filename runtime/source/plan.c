@@ -86,26 +86,55 @@ static kspec_status build_kernels(Launch *launch) {
     return KSPEC_OK;
 }
 
-/* Kernels that join passes may have no use for a temp. */
-static bool is_passed(const Script *script, int parameter) {
+/* The first and the last run that a temp is passed to. Fused passes may have no use for it. */
+typedef struct Life {
+    const Step *first, *last;
+} Life;
+
+static Life life_of(const Script *script, int parameter) {
     const Step *section = NULL;
+    Life life = {0};
     for (const Step *step = script->steps + script->check_count;
          step < script->steps + script->step_count; step++) {
         if (step->source->action == KSPEC_ARGUMENT && step->parameter == parameter)
             section = step->section;
-        if (step->section == section && is_active_run(script, step)) return true;
+        if (step->section == section && is_active_run(script, step))
+            life = (Life){life.first ? life.first : step, step};
     }
-    return false;
+    return life;
+}
+
+/* A temp takes over the memory of one whose last run comes before its own first. */
+static kspec_status lease_temps(Launch *launch) {
+    const Script *script = &launch->loaded->script;
+    struct {
+        cl_mem memory;
+        size_t bytes;
+        const Step *last;
+    } leases[MAX_PARAMETERS];
+    int count = 0;
+    for (int i = 0; i < script->op->parameter_count; i++) {
+        if (script->op->parameters[i].role != KSPEC_TEMP) continue;
+        kspec_array *view = &launch->loaded->views[i];
+        Life life = life_of(script, i);
+        size_t bytes = kspec_view_span(view);
+        int k = 0;
+        if (!life.first) continue;
+        while (k < count && (leases[k].last >= life.first || leases[k].bytes < bytes)) k++;
+        if (k == count) {
+            leases[count++].bytes = bytes;
+            TRY(kspec_scratch_lease(launch->context, &launch->chain, bytes, false,
+                                    &leases[k].memory));
+        }
+        leases[k].last = life.last;
+        view->memory = leases[k].memory;
+    }
+    return KSPEC_OK;
 }
 
 static kspec_status lease_scratch(Launch *launch) {
     Script *script = &launch->loaded->script;
-    for (int i = 0; i < script->op->parameter_count; i++) {
-        kspec_array *view = &launch->loaded->views[i];
-        if (script->op->parameters[i].role == KSPEC_TEMP && is_passed(script, i))
-            TRY(kspec_scratch_lease(launch->context, &launch->chain, kspec_view_span(view), false,
-                                    &view->memory));
-    }
+    TRY(lease_temps(launch));
     for (Step *step = script->steps + script->check_count;
          step < script->steps + script->step_count; step++)
         if (step->source->action == KSPEC_SCRATCH)

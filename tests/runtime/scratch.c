@@ -32,6 +32,23 @@ static void queues_in_flight_get_scratch_of_their_own(void **state) {
     kspec_u32_2d_free(&input);
 }
 
+static void temps_take_memory_only_while_they_are_live(void **state) {
+    (void)state;
+    kspec_context *context = NULL;
+    assert_ok(kspec_open(&context, NULL));
+    kspec_u32_2d input = new_grid(context, ROWS, COLUMNS, 0),
+                 output = new_grid(context, ROWS, COLUMNS, 0);
+    const size_t one = sizeof(uint32_t) * ROWS * COLUMNS;
+    assert_ok(sample_smooth(NULL, input, output));
+    assert_int_equal(kspec_scratch_bytes(context), 0);
+    assert_ok(sample_flip_often(NULL, input, output));
+    assert_in_range(kspec_scratch_bytes(context), 2 * one, 2 * one + one / 2);
+    assert_flipped_from(output, 10);
+    kspec_u32_2d_free(&input);
+    kspec_u32_2d_free(&output);
+    kspec_close(context);
+}
+
 static void scratch_reaches_a_steady_state(void **state) {
     (void)state;
     kspec_context *context = NULL;
@@ -176,6 +193,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(queues_in_flight_get_scratch_of_their_own, open_context,
                                         close_context),
+        cmocka_unit_test(temps_take_memory_only_while_they_are_live),
         cmocka_unit_test(scratch_reaches_a_steady_state),
         FRAME_TEST(two_queues_in_turn_share_it),
         FRAME_TEST(launches_chained_by_events_share_it),

@@ -80,8 +80,8 @@ INLINE void SELF(extend)(const Given *given, SELF(Ring) *ring, const Strip *stri
     if (SELF(BORDER) == CONSTANT_BORDER) {
         if (!SELF(pads)(row, height)) return;
         EACH_HELD(line, SELF(LINES))
-        EACH_HELD(k, SELF(SPAN)) SELF(line)(ring, step.turn, 0, line)[k - SELF(START)] =
-            SELF(outside)(given, line);
+        EACH_HELD(k, SELF(SPAN))
+        SELF(line)(ring, step.turn, 0, line)[k - SELF(START)] = SELF(outside)(given, line);
         return;
     }
     const int source = SELF(BORDER) == CLAMP_BORDER ? row - 1 : in_grid(SELF(BORDER), row, height);

@@ -45,50 +45,72 @@ INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip,
     }
 }
 #else
+#define SKEWED (ALIGNMENT < 4 && sizeof(SELF(Lane)) < 4)
+
+INLINE global const u8 *SELF(first_word)(const Given *given, const Strip *strip, int plane,
+                                         int row) {
+    return SELF(row_start)(given, strip, plane, row) + strip->first * SELF(SIZE) -
+           4 * SELF(WORDS_BEFORE);
+}
+
+/* At an odd address, a strip with room on both sides loads the whole words around its own. It
+ * shifts them when it uses them, and so need not wait for them here. */
+INLINE void SELF(request_words)(u32 *words, global const u8 *from, bool is_inside) {
+    const int before = SELF(WORDS_BEFORE), own = SELF(OWN_WORDS), after = SELF(WORDS_AFTER),
+              lane = sizeof(SELF(Lane)), alignment = ALIGNED(4 * own, lane);
+    if (SKEWED && is_inside) {
+        load_words(words, from - SKIPPED(from, -1), SELF(LOADED_WORDS) + 1, 4, 0);
+    } else if (SKEWED) {
+        load_words(words, from, SELF(LOADED_WORDS), 1, -1);
+    } else {
+        load_words(words, from, before, min(alignment, ALIGNED(4 * before, lane)), 0);
+        load_words(words + before, from + 4 * before, own, alignment, 0);
+        load_words(words + before + own, from + 4 * (before + own), after,
+                   min(alignment, ALIGNED(4 * after, lane)), 0);
+    }
+}
+
 /* Starts to load the row for `step`, which is used a step later. */
 INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     const int row = step.row + SELF(LEAD), height = SELF(VIEW).shape[SELF(RANK) - 2],
               width = SELF(VIEW).shape[SELF(RANK) - 1], first = strip->first;
-    const int before = SELF(WORDS_BEFORE), own = SELF(OWN_WORDS), after = SELF(WORDS_AFTER),
-              lane_size = sizeof(SELF(Lane)), alignment = ALIGNED(4 * own, lane_size);
+    const int source = step.is_inside ? row : in_grid(SELF(BORDER), row, height);
     const bool is_whole =
         step.is_inside ||
-        (first * SELF(SIZE) >= 4 * before && (width - first - RUN) * SELF(SIZE) >= 4 * after &&
-         (SELF(BORDER) != CONSTANT_BORDER || (u32)row < (u32)height));
+        (first * SELF(SIZE) >= 4 * SELF(WORDS_BEFORE) &&(width - first - RUN) * SELF(SIZE) >=
+         4 * SELF(WORDS_AFTER) &&(SELF(BORDER) != CONSTANT_BORDER || source == row));
     EACH_HELD(plane, SELF(PLANES)) {
-        global const u8 *start = SELF(row_start)(
-            given, strip, plane, step.is_inside ? row : in_grid(SELF(BORDER), row, height));
         u32 *words = ring->next[plane];
         if (is_whole) {
-            global const u8 *from = start + first * SELF(SIZE);
-            if (before)
-                load_words(words, from - 4 * before, before,
-                           min(alignment, ALIGNED(4 * before, lane_size)), -1);
-            load_words(words + before, from, own, alignment, -1);
-            if (after)
-                load_words(words + before + own, from + 4 * own, after,
-                           min(alignment, ALIGNED(4 * after, lane_size)), -1);
-        } else {
-            words[0] = 0;
-            UNROLL for (int i = -SELF(BEFORE) *SELF(LANES); i < (RUN + SELF(AFTER))*SELF(LANES);
-                        i++) {
-                const int counted = i + SELF(BEFORE) *SELF(LANES);
-                SELF(PACK)(words, 4 * before / lane_size + i,
-                           SELF(bordered)(given, start, row,
-                                          first - SELF(BEFORE) + counted / SELF(LANES),
-                                          counted % SELF(LANES)));
-            }
+            SELF(request_words)(words, SELF(first_word)(given, strip, plane, source),
+                                step.is_inside);
+            continue;
+        }
+        global const u8 *start = SELF(row_start)(given, strip, plane, source);
+        words[0] = 0;
+        EACH_HELD(i, SELF(SPAN) *SELF(LANES)) {
+            const int column = first - SELF(BEFORE) + i / SELF(LANES);
+            SELF(PACK)(words, SELF(FIRST_LANE) + i,
+                       SELF(bordered)(given, start, row, column, i % SELF(LANES)));
         }
     }
 }
 
 INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     SELF(turn)(ring);
-    EACH_HELD(line, SELF(LINES)) UNROLL for (int k = -SELF(BEFORE); k < RUN + SELF(AFTER); k++) {
-        const int index =
-            4 * SELF(WORDS_BEFORE) / (int)sizeof(SELF(Lane)) + k * SELF(LANES) + line % SELF(LANES);
-        SELF(line)(ring, 0, 0, line)[k] = SELF(UNPACK)(ring->next[line / SELF(LANES)], index);
+    EACH_HELD(plane, SELF(PLANES)) {
+        u32 *words = ring->next[plane];
+        if (SKEWED && step.is_inside) {
+            const int skipped =
+                SKIPPED(SELF(first_word)(given, strip, plane, step.row + SELF(LEAD)), -1);
+            EACH_HELD(i, SELF(LOADED_WORDS)) words[i] = FUNNEL(words[i], words[i + 1], skipped);
+        }
+        EACH_HELD(i, SELF(SPAN) *SELF(LANES)) {
+            ring->lines[0][plane * SELF(LANES) + i % SELF(LANES)][i / SELF(LANES)] =
+                SELF(UNPACK)(words, SELF(FIRST_LANE) + i);
+        }
     }
     SELF(request)(given, ring, strip, (Step){step.row + 1, 0, step.is_inside});
 }
+#undef SKEWED
 #endif

@@ -14,18 +14,22 @@ typedef SELF(Register) SELF(Held);
 enum { SELF(START) = SELF(BEFORE), SELF(SPAN) = SELF(BEFORE) + RUN + SELF(AFTER) };
 #endif
 typedef SELF(Held) MAY_ALIAS SELF(Put);
+/* clang-format off */
 enum {
-    SELF(LINES) = SELF(PLANES) *SELF(LANES),
-    SELF(SIZE) = SELF(LANES) *sizeof(SELF(Lane)),
-    SELF(WORDS_BEFORE) = (SELF(BEFORE) *SELF(SIZE) + 3) / 4,
+    SELF(LINES) = SELF(PLANES) * SELF(LANES),
+    SELF(SIZE) = SELF(LANES) * sizeof(SELF(Lane)),
+    SELF(WORDS_BEFORE) = (SELF(BEFORE) * SELF(SIZE) + 3) / 4,
     SELF(OWN_WORDS) = WORDS(RUN * SELF(SIZE)),
-    SELF(WORDS_AFTER) = (SELF(AFTER) *SELF(SIZE) + 3) / 4
+    SELF(WORDS_AFTER) = (SELF(AFTER) * SELF(SIZE) + 3) / 4,
+    SELF(LOADED_WORDS) = SELF(WORDS_BEFORE) + SELF(OWN_WORDS) + SELF(WORDS_AFTER),
+    SELF(FIRST_LANE) = 4 * SELF(WORDS_BEFORE) / (int)sizeof(SELF(Lane)) - SELF(BEFORE) * SELF(LANES)
 };
 
 typedef struct {
     SELF(Held) lines[SELF(DEPTH)][SELF(LINES)][SELF(SPAN)] __attribute__((aligned(CPU ? 64 : 8)));
-    u32 next[SELF(PLANES)][SELF(WORDS_BEFORE) + SELF(OWN_WORDS) + SELF(WORDS_AFTER)]; /* loaded */
+    u32 next[SELF(PLANES)][SELF(LOADED_WORDS) + 1]; /* a GPU's next row, on its way from memory */
 } SELF(Ring);
+/* clang-format on */
 
 /* Column 0 of one line of the row that was made `age` steps ago. */
 INLINE SELF(Held) *SELF(line)(SELF(Ring) *ring, u32 turn, int age, int line) {

@@ -130,8 +130,8 @@ INLINE void walk_strip(const Given *given, State *state, local Shared *shared, l
     clear_rings(state);
 #if SHUFFLES
     /* Loads run a row ahead, and round their columns up to words. */
-    if (first >= 0 && bottom + WARM_UP + UNROLLED_STEPS < inner.x && origin >= REACH + 3 &&
-        origin + GROUP * RUN + REACH + 3 <= inner.y) {
+    if (first >= 0 && bottom + WARM_UP + UNROLLED_STEPS < inner.x && origin >= REACH + 7 &&
+        origin + GROUP * RUN + REACH + 7 <= inner.y) {
         request_rows(IN_STRIP, (Step){first, 0, true});
         ROLLED for (int row = first; row < bottom; row += UNROLLED_STEPS) {
             EACH_HELD(k, UNROLLED_STEPS) take_step(IN_STRIP, (Step){row + k, 0, true});

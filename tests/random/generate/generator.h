@@ -144,12 +144,12 @@ void add_required_output(Generator *generator, Block *block, Array *sink);
 void shape_layers(Generator *generator, Array *array);
 Node *layer_index(Generator *generator);
 
-/* bytes.c, rows.c, separable.c and temps.c: whole ops of the shapes that the compiler treats
+/* bytes.c, rows.c, pipelines.c and temps.c: whole ops of the shapes that the compiler treats
  * specially, and near misses that it must not. */
-typedef enum Theme { NO_THEME, BYTES, ROWS, SEPARABLE, LAYERS, TEMPS, THEME_COUNT } Theme;
+typedef enum Theme { NO_THEME, BYTES, ROWS, PIPELINES, LAYERS, TEMPS, THEME_COUNT } Theme;
 void generate_bytes(Generator *generator);
 void generate_rows(Generator *generator);
-void generate_separable(Generator *generator);
+void generate_pipelines(Generator *generator);
 void generate_temps(Generator *generator);
 
 /* op.c */

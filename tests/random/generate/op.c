@@ -178,7 +178,7 @@ Theme theme_of(uint64_t seed) { return seed % 11 < THEME_COUNT ? seed % 11 : NO_
 
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {generate_anything, generate_bytes,
-                                                  generate_rows,     generate_separable,
+                                                  generate_rows,     generate_pipelines,
                                                   generate_anything, generate_temps};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
