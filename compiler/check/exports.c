@@ -46,7 +46,7 @@ static void check_file_name(Checker *checker, const Source *source) {
 }
 
 void check_exports(Checker *checker, Span module_span) {
-    static const char *const suffixes[] = {"", "_host", "_ref"};
+    static const char *const suffixes[] = {"", "_host", "_host_pitched", "_ref"};
     Arena *arena = checker->arena;
     const Module *module = checker->module;
     Map taken = {0};

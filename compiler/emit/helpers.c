@@ -75,8 +75,9 @@ const char *lanes_literal(Printer *printer, Type type, const char *pattern) {
     for (int lane = 0; lane < type.lanes; lane++)
         APPEND(printer->arena, lanes,
                replace(printer->arena, pattern, "#", format(printer->arena, "%d", lane)));
+    const char *name = print_type(printer, type);
     return type.lanes == 1 ? lanes.items[0]
-                           : format(printer->arena, "(%s)%s", print_type(printer, type),
+                           : format(printer->arena, "(%s)%s", name,
                                     lanes_list(printer, type, lanes, !strchr(pattern, '#')));
 }
 

@@ -88,10 +88,10 @@ static const char *real_lane(Printer *printer, const Array *array, Type result, 
 static const char *four_corners(Printer *printer, const Array *array, bool bordered) {
     Text text = {.arena = printer->arena};
     for (int corner = 0; corner < 4; corner++) {
-        const char *row = corner / 2 ? "lower" : "upper", *column = corner % 2 ? "right" : "left";
+        const char *row = corner / 2 ? "lower" : "upper", *column = corner % 2 ? "right" : "left",
+                   *type = print_type(printer, array->element);
         append(&text,
-               format(printer->arena, "const %s %c = %s;\n", print_type(printer, array->element),
-                      'a' + corner,
+               format(printer->arena, "const %s %c = %s;\n", type, 'a' + corner,
                       bordered ? corner_code(printer, array, row, column)
                                : read_code(printer, array,
                                            (Code[]){name_code(row), name_code(column)}, false)
@@ -125,34 +125,36 @@ static const char *corners_code(Printer *printer, const Array *array, Border bor
 /* Most positions need no border. A GPU gains by asking, where a CPU would no longer vectorize. */
 static const char *bilinear_body(Printer *printer, const Array *array, Type result) {
     Arena *arena = printer->arena;
-    const char *shortcut =
-        !printer->opencl ? ""
-                         : format(arena,
-                                  "#if !CPU \n%sif (USUALLY((upper | left) >= 0 && lower < "
-                                  "%s && right < %s)) {\n%s\n}\n#endif\n",
-                                  corners_code(printer, array, BORDER_CONSTANT, result.scalar),
-                                  extent_code(printer, array, 0), extent_code(printer, array, 1),
-                                  blend_code(printer, array, result, false));
+    const char *shortcut = "";
+    if (printer->opencl) {
+        const char *inside = corners_code(printer, array, BORDER_CONSTANT, result.scalar);
+        shortcut = format(arena,
+                          "#if !CPU \n%sif (USUALLY((upper | left) >= 0 && lower < "
+                          "%s && right < %s)) {\n%s\n}\n#endif\n",
+                          inside, extent_code(printer, array, 0), extent_code(printer, array, 1),
+                          blend_code(printer, array, result, false));
+    }
+    const char *corners = corners_code(printer, array, array->border, result.scalar);
     return format(arena, "index_t upper, lower, left, right;\n%s down, across;\n%s%s%s",
-                  scalar_name(result.scalar), shortcut,
-                  corners_code(printer, array, array->border, result.scalar),
+                  scalar_name(result.scalar), shortcut, corners,
                   blend_code(printer, array, result, true));
 }
 
 const char *resampler_settings(Printer *printer, const Expression *node) {
     Handle handle = handle_of(printer, node->array);
     const Array *array = &handle.inside;
+    const char *element = print_type(printer, array->element),
+               *blend = print_type(printer, node->type),
+               *between = between_helper(printer, array->border, node->type.scalar),
+               *corner = corner_code(printer, array, "row", "column");
     return format(printer->arena,
                   "typedef %s SELF_Element;\ntypedef %s SELF_Blend;\ntypedef %s SELF_Real;\n"
                   "enum { SELF_LANES = %d };\n#define SELF_SOURCE %s\n#define SELF_FROM %s\n"
                   "#define SELF_ROWS %s\n#define SELF_COLUMNS %s\n#define SELF_between %s\n"
                   "#define SELF_ELEMENT(row, column) %s\n#define SELF_REAL(element, k) %s",
-                  print_type(printer, array->element), print_type(printer, node->type),
-                  scalar_name(node->type.scalar), node->type.lanes, handle.parameters,
-                  handle_of(printer, array).arguments, extent_code(printer, array, 0),
-                  extent_code(printer, array, 1),
-                  between_helper(printer, array->border, node->type.scalar),
-                  corner_code(printer, array, "row", "column"),
+                  element, blend, scalar_name(node->type.scalar), node->type.lanes,
+                  handle.parameters, handle_of(printer, array).arguments,
+                  extent_code(printer, array, 0), extent_code(printer, array, 1), between, corner,
                   real_lane(printer, array, node->type, "element", "k"));
 }
 

@@ -1,6 +1,9 @@
 /* Prints expressions and statements, as OpenCL C or as C. The two read almost alike: both use the
  * spec's type names, and a vector is a struct of lanes. Whatever the language defines and C does
- * not, such as wrapping or saturating, becomes a small function, printed once when first needed. */
+ * not, such as wrapping or saturating, becomes a small function, printed once when first needed.
+ *
+ * So at most one argument of a call may itself print. Compilers evaluate arguments in different
+ * orders, and the helpers would come out in different orders too. */
 #ifndef KSPEC_EMIT_PRINTER_H
 #define KSPEC_EMIT_PRINTER_H
 

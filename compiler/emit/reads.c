@@ -116,9 +116,9 @@ Code read_code(Printer *printer, const Array *array, const Code *indices, bool b
         arguments[axis + 1] = indices[axis];
         handle.parameters = format(printer->arena, "%s, %s i%d", handle.parameters, type, axis);
     }
+    const char *element = print_type(printer, array->element);
     if (is_new)
-        define_helper(printer, array->element.scalar == SCALAR_F64,
-                      print_type(printer, array->element), name, handle.parameters,
-                      bordered_body(printer, &handle.inside, type));
+        define_helper(printer, array->element.scalar == SCALAR_F64, element, name,
+                      handle.parameters, bordered_body(printer, &handle.inside, type));
     return call_code(printer, name, arguments, array->rank + 1);
 }

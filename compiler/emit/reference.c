@@ -85,8 +85,8 @@ static void print_scan_feed(Printer *printer, Text *text, const Statement *feed)
         excess = "column[1]";
     }
     const char *store = format(arena, "%s[point] = %s;", elements_of(printer, array), total);
-    line(text, "if (%s == 0) %s = %s = %s;",
-         print_text(printer, operand(feed->target, array->scan_axis)), total, excess,
+    const char *place = print_text(printer, operand(feed->target, array->scan_axis));
+    line(text, "if (%s == 0) %s = %s = %s;", place, total, excess,
          print_text(printer, array->identity));
     if (array->exclusive) line(text, "%s", store);
     print_join(printer, text, array, total, excess);
@@ -115,8 +115,8 @@ void print_reference_feed(Printer *printer, Text *text, const Statement *feed) {
     const char *label = array->label;
     line(text, "{ /* %s <- ... */", array->name);
     text->depth++;
-    line(text, "const %s fed = %s;", print_type(printer, array->fed),
-         print_text(printer, feed->value));
+    const char *type = print_type(printer, array->fed);
+    line(text, "const %s fed = %s;", type, print_text(printer, feed->value));
     if (array->reducer == REDUCER_FOLD) print_fold_feed(printer, text, feed);
     else if (array->reducer == REDUCER_SCAN) print_scan_feed(printer, text, feed);
     else if (array->reducer == REDUCER_LIST)
@@ -138,10 +138,12 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
         line(text, "%s %stotal = %s;", fed, label, print_initializer(printer, array->identity));
     /* A NaN that it holds is ignored, even where nothing else is fed. */
     if (array->role == ROLE_INOUT && is_float(array->element) && !array->function &&
-        (array->combine == OP_MIN || array->combine == OP_MAX))
-        line(text, "for (i64 k = 0; k < %s.count; k++) %s[k] = %s(%s[k], %s);", label,
-             elements_of(printer, array), join_function(printer, array, array->element),
-             elements_of(printer, array), print_text(printer, array->identity));
+        (array->combine == OP_MIN || array->combine == OP_MAX)) {
+        const char *elements = elements_of(printer, array),
+                   *joining = join_function(printer, array, array->element);
+        line(text, "for (i64 k = 0; k < %s.count; k++) %s[k] = %s(%s[k], %s);", label, elements,
+             joining, elements, print_text(printer, array->identity));
+    }
     if (array->reducer == REDUCER_LIST || array->reducer == REDUCER_SCAN ||
         array->role == ROLE_INOUT)
         return;

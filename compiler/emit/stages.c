@@ -40,8 +40,8 @@ static const char *first_value(Printer *printer, const Stream *stream, bool pair
 static void print_stream_load(Printer *printer, Text *text, const Stream *stream) {
     bool pair = printer->stage->level == LEVEL_PAIR && stream->array->rank;
     Type element = stream->array->element;
-    line(text, "%s%s %shere = %s;", stream->stored ? "" : "const ",
-         print_type(printer, pair ? with_scalar(element, SCALAR_U32) : element), stream->label,
+    const char *type = print_type(printer, pair ? with_scalar(element, SCALAR_U32) : element);
+    line(text, "%s%s %shere = %s;", stream->stored ? "" : "const ", type, stream->label,
          first_value(printer, stream, pair));
 }
 

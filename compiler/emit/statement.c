@@ -119,11 +119,12 @@ static void print_for(Printer *printer, Text *text, const Statement *loop) {
 static void print_statement(Printer *printer, Text *text, const Statement *statement) {
     const Variable *variable = statement->variable;
     switch (statement->kind) {
-    case STATEMENT_DECLARE:
-        line(text, "%s%s %s = %s;", variable->kind == VARIABLE_VAR ? "" : "const ",
-             variable_type(printer, variable), variable->label,
-             print_initializer(printer, statement->value));
+    case STATEMENT_DECLARE: {
+        const char *type = variable_type(printer, variable);
+        line(text, "%s%s %s = %s;", variable->kind == VARIABLE_VAR ? "" : "const ", type,
+             variable->label, print_initializer(printer, statement->value));
         break;
+    }
     case STATEMENT_ARRAY: print_array(printer, text, statement->array); break;
     case STATEMENT_ASSIGN: print_assignment(printer, text, statement); break;
     case STATEMENT_FEED: printer->print_feed(printer, text, statement); break;

@@ -183,13 +183,15 @@ static void plan_pipeline(Builder *builder) {
     add_run(builder, (Run){.task = TASK_VISIT}, groups);
 }
 
-/* Whether no pipeline does the kernel's work; NULL if none ever does. */
+/* Whether no other kernel does this one's work; NULL if none ever does. */
 static const Formula *runs_apart(Builder *builder, const Plan *plan) {
-    const Kernel *const *fused = builder->plan->kernel->fused;
+    const Kernel *kernel = builder->plan->kernel;
     const Formula *apart = NULL;
-    for (int i = plan->kernels.count - 1; i >= 0 && (fused[FAMILY_GPU] || fused[FAMILY_CPU]); i--) {
+    for (int i = 0; i < plan->kernels.count; i++) {
         const KernelPlan *other = plan->kernels.items[i];
-        if (other->kernel != fused[FAMILY_GPU] && other->kernel != fused[FAMILY_CPU]) continue;
+        if (other->kernel != kernel->fused[FAMILY_GPU] &&
+            other->kernel != kernel->fused[FAMILY_CPU] && other->kernel != kernel->tiled)
+            continue;
         apart = apart ? let(builder, "$apart", "%f && !%f", apart, other->applies)
                       : let(builder, "$apart", "!%f", other->applies);
     }

@@ -242,6 +242,8 @@ void plan_tiling(Builder *builder, const Tiling *tiling) {
     Formulas kept = measure_grid(builder, tiling), folded = {0};
     define_tile(builder, tiling);
     const Formula *gains = pays(builder, tiling);
+    if (builder->plan->applies)
+        gains = formula(builder->arena, "%f && %f", builder->plan->applies, gains);
     builder->plan->applies = let(builder, "$tiled", "%f && %f", is_possible(builder), gains);
     bind_results(builder);
     add_step(builder, KSPEC_ARGUMENT, "$extent", four(builder, kept, 1));

@@ -201,7 +201,7 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
     if (count < 2) return pipelines;
     for (int i = count - 1; i >= 0; i--) {
         const Facts *pass = passes.items[i];
-        grouper.obstacles[i] = taken[i] ? "it runs in tiles or with the passes that fold its rows"
+        grouper.obstacles[i] = taken[i] ? "it is fused with the passes that fold its rows"
                                         : pipeline_obstacle(arena, pass);
         if (!grouper.obstacles[i]) grouper.works[i] = unrolled_work(pass);
         grouper.wanted[i] = grouper.wanted[i + 1] | pass->read | pass->written;

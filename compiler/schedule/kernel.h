@@ -158,7 +158,8 @@ typedef struct Kernel {
     const struct Tiling *tiling; /* NULL unless it runs in tiles, and so has no sweeps or sinks */
     struct Pipeline *pipeline; /* which then takes the place of buffers, sinks and sweeps */
     const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
-    /* The pipeline or the tiles that do this one's work, in the launches where they can. */
+    /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */
+    struct Kernel *tiled;
     const struct Kernel *fused[FAMILY_COUNT];
 
     LIST(Stage) stages;

@@ -85,11 +85,11 @@ static void dump_pipeline(Text *text, const Pipeline *pipeline) {
 
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column", "line"};
-    const Kernel *fused = kernel->fused[kernel->fused[FAMILY_GPU] ? FAMILY_GPU : FAMILY_CPU];
+    static const char *const rivals[] = {"", ", unless fused", ", unless tiled",
+                                         ", unless fused or tiled"};
     line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
-         !fused          ? ""
-         : fused->tiling ? ", unless tiled"
-                         : ", unless fused");
+         rivals[(kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) +
+                2 * (kernel->tiled != NULL)]);
     if (kernel->same || kernel->tiling) {
         if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
         else dump_tiling(text, kernel->tiling);

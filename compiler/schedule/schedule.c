@@ -3,8 +3,8 @@
 #include "ir/node.h"
 #include "schedule/blocks.h"
 #include "schedule/fusion.h"
-#include "schedule/segments.h"
 #include "schedule/grouping.h"
+#include "schedule/segments.h"
 #include "schedule/sharing.h"
 #include "schedule/sinks.h"
 #include "schedule/strips.h"
@@ -121,7 +121,7 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;
-    kernel->fused[FAMILY_GPU] = kernel->fused[FAMILY_CPU] = tiled;
+    kernel->tiled = tiled;
     return kernel;
 }
 
@@ -130,24 +130,22 @@ static void add_kernel(Arena *arena, Schedule *schedule, Kernel *kernel) {
     APPEND(arena, *schedule, kernel);
 }
 
-/* Tiles and pipelines stand before the kernels whose work they do when they can. */
+/* Pipelines and then tiles stand before the kernels whose work they do when they can. */
 Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     Arena *arena = scheduler->arena;
     Graph graph = {0};
     Schedule schedule = {0};
     Kernel **kernels = NEW_ARRAY(arena, Kernel *, passes.count); /* by their first passes */
-    bool *taken = NEW_ARRAY(arena, bool, passes.count);
+    bool *in_rows = NEW_ARRAY(arena, bool, passes.count);
     for (int i = 0; i < passes.count; i++)
         APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
     for (int first = 0; first < graph.count; first += kernels[first]->count) {
-        const Kernel *kernel = kernels[first] = schedule_plain(scheduler, op, graph, first);
-        for (int i = 0; i < kernel->count; i++)
-            taken[first + i] = kernel->count > 1 || kernel->fused[FAMILY_GPU];
+        kernels[first] = schedule_plain(scheduler, op, graph, first);
+        for (int i = 0; i < kernels[first]->count; i++)
+            in_rows[first + i] = kernels[first]->count > 1;
     }
-    Pipelines pipelines = choose_pipelines(arena, graph, taken);
+    Pipelines pipelines = choose_pipelines(arena, graph, in_rows);
     for (int first = 0, next = 0; first < graph.count; first += kernels[first]->count) {
-        const Kernel *tiled = taken[first] ? kernels[first]->fused[FAMILY_GPU] : NULL;
-        if (tiled) APPEND(arena, schedule, tiled);
         while (next < pipelines.count && pipelines.items[next]->passes == graph.items + first) {
             Pipeline *pipeline = pipelines.items[next++];
             Kernel *fused = schedule_pipeline(scheduler, op, pipeline);
@@ -156,6 +154,10 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
                     kernels[first + i]->fused[family] = fused;
         }
+        Kernel *tiled = kernels[first]->tiled;
+        for (int family = 0; tiled && family < FAMILY_COUNT; family++)
+            tiled->fused[family] = kernels[first]->fused[family];
+        if (tiled) APPEND(arena, schedule, tiled);
         add_kernel(arena, &schedule, kernels[first]);
     }
     return schedule;

@@ -119,6 +119,7 @@ ENQUEUE(clEnqueueCopyBufferRect, LIST10, Queue, cl_mem, cl_mem, Sizes, Sizes, Si
 ENQUEUE(clEnqueueCopyBufferToImage, LIST6, Queue, cl_mem, cl_mem, size_t, Sizes, Sizes)
 ENQUEUE(clEnqueueCopyImage, LIST6, Queue, cl_mem, cl_mem, Sizes, Sizes, Sizes)
 ENQUEUE(clEnqueueCopyImageToBuffer, LIST6, Queue, cl_mem, cl_mem, Sizes, Sizes, size_t)
+ENQUEUE(clEnqueueFillBuffer, LIST6, Queue, cl_mem, const void *, size_t, size_t, size_t)
 ENQUEUE(clEnqueueMarkerWithWaitList, LIST1, Queue)
 ENQUEUE(clEnqueueReadBuffer, LIST6, Queue, cl_mem, cl_bool, size_t, size_t, void *)
 ENQUEUE(clEnqueueReadBufferRect, LIST11, Queue, cl_mem, cl_bool, Sizes, Sizes, Sizes, size_t, size_t, size_t, size_t, void *)
