@@ -32,14 +32,13 @@ INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip,
             SELF(row_start)(given, strip, plane, in_grid(SELF(BORDER), row, height));
         global const SELF(Lane) *lanes =
             (global const SELF(Lane) *)start + origin * (i64)SELF(LANES);
-        SELF(Held) *held = SELF(line)(ring, step.turn, 0, plane * SELF(LANES));
         VECTORIZE for (int k = from; k < to; k++) {
-            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) held[lane * SELF(SPAN) + k] =
+            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
                 lanes[k * SELF(LANES) + lane];
         }
         ONE_BY_ONE for (int i = first; i < end - (to - from); i++) {
             const int k = i < from ? i : i + to - from;
-            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) held[lane * SELF(SPAN) + k] =
+            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
                 SELF(bordered)(given, start, row, origin + k, lane);
         }
     }
