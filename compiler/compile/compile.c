@@ -44,6 +44,7 @@ static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspecti
     passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes));
     passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
+    passes = verified(arena, inspection, "adjoining passes", adjoin_passes(arena, passes));
     passes = verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
     Schedule schedule = schedule_passes(scheduler, op, passes);
     Plan *plan = plan_launches(arena, plan_checks(arena, op), schedule);

@@ -4,7 +4,6 @@
 #include "schedule/grouping.h"
 
 enum {
-    LEAST_COLUMNS = 16,
     LEAST_GPU_COLUMNS = 64, /* of a large grid; a narrower one leaves most of a strip idle */
     LARGE_GRID = 1 << 16,
     WIDEST_CPU_STRIP = 4096,
@@ -172,7 +171,7 @@ const Formula *plan_strips(Builder *builder) {
     APPEND(arena, conditions, has_room(builder));
     APPEND(arena, conditions,
            formula(arena, "%f > %f && %f > max(%f + %f + %f, $cpu || $points < %d ? %d : %d)",
-                   height, warm_up, width, left, right, reach, LARGE_GRID, LEAST_COLUMNS - 1,
+                   height, warm_up, width, left, right, reach, LARGE_GRID, LEAST_STRIP_COLUMNS - 1,
                    LEAST_GPU_COLUMNS - 1));
     require_plain_sizes(builder, &conditions);
     plan->applies = let(builder, names[pipeline->families], "%f", all_of(builder, conditions));

@@ -94,6 +94,9 @@ static bool is_bulky(const Facts *facts, const Access *access) {
 const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     const Pass *pass = facts->pass;
     if (pass->rank < 2 || !facts->written) return "it makes no rows";
+    const Expression *columns = pass->bounds[pass->rank - 1];
+    if (is_constant(columns) && integer_value(columns) < LEAST_STRIP_COLUMNS)
+        return "its rows are short";
     if (has_layout(pass)) return "it has a layout";
     if (facts->reductions.count) return "it feeds a reducer";
     if (uses_images(facts) || facts->binnings.count || pass->measure.private_bytes)

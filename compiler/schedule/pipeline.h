@@ -8,6 +8,8 @@
 
 #include "analyse/facts.h"
 
+enum { LEAST_STRIP_COLUMNS = 16 }; /* of a grid */
+
 /* A number of rows or columns. Where the launch decides it, `value` is only a guess. */
 typedef struct Amount {
     int64_t value;

@@ -13,6 +13,9 @@ Passes number_passes(Arena *arena, const Op *op);
 Passes write_out_loops(Arena *arena, Passes passes);
 /* Computes a temp that is read only at its own point where it is used. */
 Passes inline_temps(Arena *arena, Passes passes);
+/* Puts the passes that could be fused next to each other, where no result depends on their order.
+ */
+Passes adjoin_passes(Arena *arena, Passes passes);
 /* Gives the integer `var`s, and all that depends on them, the ranges that they really take. */
 Passes narrow_ranges(Arena *arena, Passes passes);
 

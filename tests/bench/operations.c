@@ -65,6 +65,10 @@ static const Operation operations[WORK_KINDS] = {
     [CLAHE] = {"CLAHE", "contrast_clahe", 1, {{H, W}, {H, W}}, {0.5, 0.5}, .reads_twice = true},
     [INTEGRAL] = {"integral image", "scan_integral_wrapping", 4, .shapes = {{H, W}, {H, W}}},
 
+    [CANNY] = {"Canny front end", "stages_canny", 1, .shapes = {{H, W}, {H, W}}},
+    [GUIDED] = {"guided filter", "stages_guided", 4, {{H, W}, {H, W}}, .allowance = {1e-5, 1e-5}},
+    [CAMERA] = {"raw camera pipeline", "stages_camera", 3, .shapes = {{H, W}, {H, W}}},
+
     [SOFTMAX] = {"row softmax", "matrix_softmax", 4, .shapes = {{H, W}, {H, W}}},
     [KMEANS] = {"k-means step", "science_kmeans", 16,
                 .shapes = {{POINTS}, {COUNT}, {POINTS}, {COUNT}}},

@@ -96,6 +96,9 @@ static void pictures(Bench *bench) {
         /* A turn of 5 degrees about the corner, which keeps over nine tenths of the picture. */
         {{WARP, .values = {0.9962, -0.0872, 0, 0.0872, 0.9962, 0}}, .data = PHOTO},
         {{.work = INTEGRAL}, .data = PHOTO},
+        {{CANNY, .values = {40, 120}}, .data = PHOTO},
+        {.job = {GUIDED, .values = {0.01}}},
+        {.job = {CAMERA, .values = {1.0 / 65535}}},
         {{.work = NV12}, .data = PHOTO},
         {{.work = LUMA}, .data = PHOTO},
         {{PLANAR, .values = {124, 116, 104, 0.0171, 0.0175, 0.0174}}, .data = PHOTO},

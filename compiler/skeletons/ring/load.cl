@@ -33,13 +33,15 @@ INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip,
         global const SELF(Lane) *lanes =
             (global const SELF(Lane) *)start + origin * (i64)SELF(LANES);
         VECTORIZE for (int k = from; k < to; k++) {
-            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
-                lanes[k * SELF(LANES) + lane];
+            UNROLL for (int lane = 0; lane < SELF(LANES); lane++)
+                SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
+                    lanes[k * SELF(LANES) + lane];
         }
         ONE_BY_ONE for (int i = first; i < end - (to - from); i++) {
             const int k = i < from ? i : i + to - from;
-            UNROLL for (int lane = 0; lane < SELF(LANES); lane++) SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
-                SELF(bordered)(given, start, row, origin + k, lane);
+            UNROLL for (int lane = 0; lane < SELF(LANES); lane++)
+                SELF(line)(ring, step.turn, 0, plane * SELF(LANES) + lane)[k] =
+                    SELF(bordered)(given, start, row, origin + k, lane);
         }
     }
 }

@@ -107,10 +107,12 @@ INLINE uint2 place_of_strip(u32 across, u32 bands) {
 INLINE void walk_strip(const Given *given, State *state, local Shared *shared, long4 extent,
                        long4 cut, long4 inner) {
     const uint2 place = place_of_strip(cut.x, cut.y * extent.x * extent.y);
+    /* As a constant, it tells a GPU's compiler that each run starts at an even column. */
+    const int wide = CPU ? cut.z : GROUP * RUN - WHOLE_RUNS(HALO_LEFT) - WHOLE_RUNS(HALO_RIGHT);
     const u32 band = place.y, plane = band / (u32)cut.y;
     const int item = CPU ? 0 : get_local_id(0), height = extent.z, width = extent.w,
-              top = band % (u32)cut.y * (int)cut.w, left = place.x * (int)cut.z,
-              bottom = min(top + (int)cut.w, height), right = min(left + (int)cut.z, width),
+              top = band % (u32)cut.y * (int)cut.w, left = place.x * wide,
+              bottom = min(top + (int)cut.w, height), right = min(left + wide, width),
               origin = left - WHOLE_RUNS(HALO_LEFT);
     const Strip own = {plane / (u32)extent.y,
                        plane % (u32)extent.y,
