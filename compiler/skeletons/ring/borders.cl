@@ -12,10 +12,9 @@ INLINE bool SELF(pads)(int i, int n) { return SELF(BORDER) == CONSTANT_BORDER &&
 #if CPU
 INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchange) *exchange,
                          const Strip *strip, Step step) {
-    if (SELF(BORDER) == NO_BORDER ||
-        (strip->origin >= SELF(BEFORE) &&strip->origin + strip->count + SELF(AFTER) <=
-         strip->width))
-        return;
+    const int first = strip->origin - SELF(BEFORE),
+              end = strip->origin + strip->count + SELF(AFTER);
+    if (SELF(BORDER) == NO_BORDER || (first >= 0 && end <= strip->width)) return;
     UNROLL for (int line = 0; line < SELF(LINES); line++) {
         SELF(Held) *held = SELF(line)(ring, step.turn, 0, line);
         ONE_BY_ONE for (int i = -SELF(BEFORE); i < SELF(AFTER); i++) {
@@ -27,35 +26,44 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
     }
 }
 #else
+#if SHUFFLES
+INLINE void SELF(shuffle)(SELF(Held) *held) {
+    UNROLL for (int k = -SELF(BEFORE); k < RUN + SELF(AFTER); k++) {
+        const int own = k & (RUN - 1), distance = (k - own) / RUN;
+        union {
+            SELF(Held) held;
+            u32 words[sizeof(SELF(Held)) / 4];
+        } value = {held[own]};
+        if (!distance) continue;
+        EACH_HELD (i, sizeof value / 4) value.words[i] = from_item(value.words[i], distance);
+        held[k] = value.held;
+    }
+}
+#endif
+
+/* In the exchange, neighbouring work-items use neighbouring banks. */
 INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchange) *exchange,
                          const Strip *strip, Step step) {
 #if SELF(BEFORE) || SELF(AFTER)
 #if SHUFFLES
     if (step.is_inside) {
-        EACH_HELD(line, SELF(LINES))
-        UNROLL for (int k = -SELF(BEFORE); k < RUN + SELF(AFTER); k++) {
-            SELF(Held) *held = SELF(line)(ring, 0, 0, line);
-            const int own = k & (RUN - 1), distance = (k - own) / RUN;
-            union {
-                SELF(Held) held;
-                u32 words[sizeof(SELF(Held)) / 4];
-            } value = {held[own]};
-            if (!distance) continue;
-            EACH_HELD(i, sizeof value / 4) value.words[i] = from_item(value.words[i], distance);
-            held[k] = value.held;
-        }
+        EACH_HELD (line, SELF(LINES)) SELF(shuffle)(SELF(line)(ring, 0, 0, line));
         return;
     }
 #endif
-    /* Neighbouring work-items use neighbouring banks. */
-    EACH_HELD(line, SELF(LINES))
-    EACH_HELD(k, RUN)(*exchange)[line][k * GROUP + strip->item] = SELF(line)(ring, 0, 0, line)[k];
+    EACH_HELD (line, SELF(LINES)) {
+        const SELF(Held) *held = SELF(line)(ring, 0, 0, line);
+        EACH_HELD (k, RUN) exchange[0][line][k * GROUP + strip->item] = held[k];
+    }
     SYNC();
-    EACH_HELD(line, SELF(LINES)) UNROLL for (int k = -SELF(BEFORE); k < RUN + SELF(AFTER); k++) {
-        const u32 place = SELF(source)(strip, strip->first + k);
-        const SELF(Held) held = (*exchange)[line][place % RUN * GROUP + place / RUN];
-        SELF(line)(ring, 0, 0, line)[k] =
-            SELF(pads)(strip->first + k, strip->width) ? SELF(outside)(given, line) : held;
+    EACH_HELD (k, SELF(SPAN)) {
+        const int column = strip->first - SELF(BEFORE) + k;
+        const u32 source = SELF(source)(strip, column), place = source % RUN * GROUP + source / RUN;
+        EACH_HELD (line, SELF(LINES)) {
+            const SELF(Held) held = exchange[0][line][place];
+            ring->lines[0][line][k] =
+                SELF(pads)(column, strip->width) ? SELF(outside)(given, line) : held;
+        }
     }
 #endif
 }
@@ -63,11 +71,13 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
 
 INLINE void SELF(copy_row)(SELF(Ring) *ring, u32 turn, bool copies, int to, int from) {
     if (CPU && !copies) return;
-    EACH_HELD(line, SELF(LINES)) EACH_HELD(k, SELF(SPAN)) {
-        SELF(Held) *old = SELF(line)(ring, turn, to, line) + k - SELF(START);
-        const SELF(Held) other = SELF(line)(ring, turn, from, line)[k - SELF(START)], kept = *old;
-        *old = copies ? other : kept;
-    }
+    EACH_HELD (line, SELF(LINES))
+        EACH_HELD (k, SELF(SPAN)) {
+            SELF(Held) *old = SELF(line)(ring, turn, to, line) + k - SELF(START);
+            const SELF(Held) other = SELF(line)(ring, turn, from, line)[k - SELF(START)],
+                             kept = *old;
+            *old = copies ? other : kept;
+        }
 }
 
 /* A row below the grid is a copy of an earlier one. One above it is filled in when the row that it
@@ -79,13 +89,13 @@ INLINE void SELF(extend)(const Given *given, SELF(Ring) *ring, const Strip *stri
         return;
     if (SELF(BORDER) == CONSTANT_BORDER) {
         if (!SELF(pads)(row, height)) return;
-        EACH_HELD(line, SELF(LINES))
-        EACH_HELD(k, SELF(SPAN))
-        SELF(line)(ring, step.turn, 0, line)[k - SELF(START)] = SELF(outside)(given, line);
+        EACH_HELD (line, SELF(LINES))
+            EACH_HELD (k, SELF(SPAN))
+                SELF(line)(ring, step.turn, 0, line)[k - SELF(START)] = SELF(outside)(given, line);
         return;
     }
     const int source = SELF(BORDER) == CLAMP_BORDER ? row - 1 : in_grid(SELF(BORDER), row, height);
-    EACH_HELD(i, SELF(DEPTH) - 1) {
+    EACH_HELD (i, SELF(DEPTH) - 1) {
         const int age = i + 1;
         SELF(copy_row)(ring, step.turn,
                        row - age < 0 && in_grid(SELF(BORDER), row - age, height) == row, age, 0);

@@ -76,11 +76,11 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
     const int row = step.row + SELF(LEAD), height = SELF(VIEW).shape[SELF(RANK) - 2],
               width = SELF(VIEW).shape[SELF(RANK) - 1], first = strip->first;
     const int source = step.is_inside ? row : in_grid(SELF(BORDER), row, height);
-    const bool is_whole =
-        step.is_inside ||
-        (first * SELF(SIZE) >= 4 * SELF(WORDS_BEFORE) &&(width - first - RUN) * SELF(SIZE) >=
-         4 * SELF(WORDS_AFTER) &&(SELF(BORDER) != CONSTANT_BORDER || source == row));
-    EACH_HELD(plane, SELF(PLANES)) {
+    const int before = first * SELF(SIZE), after = (width - first - RUN) * SELF(SIZE);
+    const bool pads = SELF(BORDER) == CONSTANT_BORDER && source != row,
+               is_whole = step.is_inside || (!pads && SELF(WORDS_BEFORE) * 4 <= before &&
+                                             SELF(WORDS_AFTER) * 4 <= after);
+    EACH_HELD (plane, SELF(PLANES)) {
         u32 *words = ring->next[plane];
         if (is_whole) {
             SELF(request_words)(words, SELF(first_word)(given, strip, plane, source),
@@ -89,7 +89,7 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
         }
         global const u8 *start = SELF(row_start)(given, strip, plane, source);
         words[0] = 0;
-        EACH_HELD(i, SELF(SPAN) *SELF(LANES)) {
+        EACH_HELD (i, SELF(LOADED_LANES)) {
             const int column = first - SELF(BEFORE) + i / SELF(LANES);
             SELF(PACK)(words, SELF(FIRST_LANE) + i,
                        SELF(bordered)(given, start, row, column, i % SELF(LANES)));
@@ -99,14 +99,14 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
 
 INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     SELF(turn)(ring);
-    EACH_HELD(plane, SELF(PLANES)) {
+    EACH_HELD (plane, SELF(PLANES)) {
         u32 *words = ring->next[plane];
         if (SKEWED && step.is_inside) {
             const int skipped =
                 SKIPPED(SELF(first_word)(given, strip, plane, step.row + SELF(LEAD)), -1);
-            EACH_HELD(i, SELF(LOADED_WORDS)) words[i] = FUNNEL(words[i], words[i + 1], skipped);
+            EACH_HELD (i, SELF(LOADED_WORDS)) words[i] = FUNNEL(words[i], words[i + 1], skipped);
         }
-        EACH_HELD(i, SELF(SPAN) *SELF(LANES)) {
+        EACH_HELD (i, SELF(LOADED_LANES)) {
             ring->lines[0][plane * SELF(LANES) + i % SELF(LANES)][i / SELF(LANES)] =
                 SELF(UNPACK)(words, SELF(FIRST_LANE) + i);
         }

@@ -22,6 +22,7 @@ enum {
     SELF(OWN_WORDS) = WORDS(RUN * SELF(SIZE)),
     SELF(WORDS_AFTER) = (SELF(AFTER) * SELF(SIZE) + 3) / 4,
     SELF(LOADED_WORDS) = SELF(WORDS_BEFORE) + SELF(OWN_WORDS) + SELF(WORDS_AFTER),
+    SELF(LOADED_LANES) = SELF(SPAN) * SELF(LANES),
     SELF(FIRST_LANE) = 4 * SELF(WORDS_BEFORE) / (int)sizeof(SELF(Lane)) - SELF(BEFORE) * SELF(LANES)
 };
 
@@ -42,8 +43,9 @@ INLINE SELF(Element) SELF(get)(SELF(Ring) *ring, Spot at, int plane, int down, i
         const SELF(Held) held = SELF(line)(ring, at.turn, SELF(LEAD) - at.lead - down,
                                            plane * SELF(LANES) + lane)[at.k + across];
 #ifdef __NV_CL_C_VERSION
-        if (sizeof held > sizeof(SELF(Lane)) && (SELF(Lane))-1 > 0)
-            __builtin_assume((u32)held <= (SELF(Lane))-1);
+        /* This saves a mask at each use of a short lane. */
+        const SELF(Lane) ones = -1;
+        if (sizeof held > sizeof ones && ones > 0) __builtin_assume((u32)held <= ones);
 #endif
         ((SELF(Lane) *)&element)[lane] = held;
     }
@@ -65,14 +67,15 @@ INLINE SELF(Lane) SELF(outside)(const Given *given, int line) {
 }
 
 INLINE void SELF(clear)(SELF(Ring) *ring) {
-    EACH_HELD(age, SELF(DEPTH))
-    EACH_HELD(line, SELF(LINES)) EACH_HELD(k, SELF(SPAN)) ring->lines[age][line][k] = 0;
+    EACH_HELD (age, SELF(DEPTH))
+        EACH_HELD (line, SELF(LINES))
+            EACH_HELD (k, SELF(SPAN)) ring->lines[age][line][k] = 0;
 }
 
 /* Makes room for a new row. */
 INLINE void SELF(turn)(SELF(Ring) *ring) {
     UNROLL for (int age = CPU ? 0 : SELF(DEPTH) - 1; age > 0; age--) {
-        EACH_HELD(line, SELF(LINES))
-        EACH_HELD(k, SELF(SPAN)) ring->lines[age][line][k] = ring->lines[age - 1][line][k];
+        EACH_HELD (line, SELF(LINES))
+            EACH_HELD (k, SELF(SPAN)) ring->lines[age][line][k] = ring->lines[age - 1][line][k];
     }
 }
