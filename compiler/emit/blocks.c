@@ -3,6 +3,7 @@
 #include "emit/context.h"
 #include "emit/copies.h"
 #include "emit/segments.h"
+#include "emit/tabulated.h"
 #include "emit/windows.h"
 #include "schedule/blocks.h"
 #include "schedule/copies.h"
@@ -127,6 +128,7 @@ void print_block_hooks(Printer *printer, Text *text) {
         if (kernel->buffers.items[i]->kind == BUFFER_SEGMENT)
             print_segment(printer, text, kernel->buffers.items[i]);
     blank_line(text);
+    if (buffer_of(kernel, BUFFER_LOOKUP)) print_lookup_hook(printer, text);
     if (copied_bytes(kernel)) print_copies(printer, text);
     if (kernel->loop.prefetches) print_prefetches(printer, text);
     line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context,

@@ -2,6 +2,7 @@
 
 #include "emit/context.h"
 #include "emit/strips.h"
+#include "emit/tabulated.h"
 #include "emit/windows.h"
 
 const char *window_call(const Printer *printer, const Buffer *window, bool pair,
@@ -26,6 +27,7 @@ Code print_buffer(Printer *printer, const Expression *node, const Code *offsets,
     if (printer->kernel->pipeline) return print_ring_read(printer, node, offsets);
     const Buffer *buffer = printer->kernel->buffers.items[node->buffer];
     if (buffer->kind == BUFFER_RESAMPLED) return primary(resampler_code(printer, buffer, value));
+    if (buffer->kind == BUFFER_LOOKUP) return lookup_code(printer, buffer, offsets[0]);
     if (has_footprint(buffer) || buffer->kind == BUFFER_SEGMENT) {
         const char *list = "";
         for (int axis = 0; axis < node->operands.count; axis++)
@@ -49,6 +51,8 @@ void print_lasting_buffers(Printer *printer, Text *text, Strings *members) {
             line(&settings, "%s", resampler_settings(printer, value));
             print_instance(text, buffer->label, &settings, "common/resampler");
             APPEND(arena, *members, format(arena, "%sLines %s;", buffer->label, buffer->label));
+        } else if (buffer->kind == BUFFER_LOOKUP) {
+            APPEND(arena, *members, lookup_member(printer, buffer));
         } else if (value) {
             APPEND(arena, *members,
                    format(arena, "%s %s%s;", value_type(printer, value->type, value->range),

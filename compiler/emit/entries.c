@@ -1,6 +1,7 @@
 #include "emit/entries.h"
 
 #include "emit/context.h"
+#include "emit/tabulated.h"
 #include "schedule/sinks.h"
 
 void print_signature(const Printer *printer, Text *text, Task task, const char *first) {
@@ -37,6 +38,7 @@ static void print_visit_grid(const Printer *printer, Text *text) {
     for (int i = 0; i < kernel->sweeps.count; i++) slices |= kernel->sweeps.items[i].sliced != NULL;
     open_entry(printer, text, TASK_VISIT);
     print_context(printer, text);
+    print_lookup_start(printer, text);
     if (slices) line(text, "take_slice(&walk, steps.w);");
     if (sink_with_slabs(kernel)) line(text, "if (BY_SLABS) find_slabs(&walk, slabs);");
     line(text, "traverse(&given, &state, &walk%s, &shared, cut, steps);\n}",

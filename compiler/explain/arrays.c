@@ -50,6 +50,9 @@ static void explain_buffer(Explainer *explainer, int place, ArraySet *told) {
                              : "stored",
             is_loaded(explainer, buffer) ? ", a block at a time" : "");
     }
+    if (buffer->kind == BUFFER_LOOKUP)
+        say(explainer, "`%s` depends on one byte, so it is looked up among its 256 values.",
+            span_text(explainer->arena, buffer->read->span));
     if (buffer->kind == BUFFER_SEGMENT)
         say(explainer, "'%s' is read %s along a row, a run at a time.", buffer->array->name,
             runs_backward(buffer) ? "backward" : "forward");
@@ -95,6 +98,8 @@ void explain_arrays(Explainer *explainer) {
     ArraySet told = 0;
     Gathers gathers = {explainer, 0};
     explainer->label = "Arrays";
+    if (kernel->takes_lanes)
+        say(explainer, "A point's channels lie side by side, so they move together as a vector.");
     for (int i = 0; i < kernel->buffers.count; i++) explain_buffer(explainer, i, &told);
     for (int i = 0; i < kernel->count; i++)
         visit_block(&(Visitor){.expression = explain_gather, .context = &gathers},

@@ -183,3 +183,17 @@ void define_staging(Builder *builder, const Formula *runs) {
            size_if_specialized(builder, 1, 0));
     define(builder, "$EXCHANGE", "$STAGED * $staged");
 }
+
+const Formula *dense_channels(Builder *builder) {
+    const Facts *facts = builder->kernel->facts;
+    Formulas conditions = {0};
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        if (array->rank < builder->checks->op->arrays.items[array->index]->rank)
+            APPEND(builder->arena, conditions,
+                   formula(builder->arena, "%s.pitch%d == %d", array->name, array->rank - 1,
+                           type_size(array->element)));
+    }
+    if (builder->plan->applies) APPEND(builder->arena, conditions, builder->plan->applies);
+    return let(builder, "$dense", "%f", all_of(builder, conditions));
+}

@@ -9,4 +9,7 @@ void define_alignments(Builder *builder);
 void define_skews(Builder *builder, const Formula *first_row);
 void define_staging(Builder *builder, const Formula *runs);
 
+/* Whether a kernel that takes channels as lanes applies: they must lie densely. */
+const Formula *dense_channels(Builder *builder);
+
 #endif

@@ -190,7 +190,8 @@ static const Formula *runs_apart(Builder *builder, const Plan *plan) {
     for (int i = 0; i < plan->kernels.count; i++) {
         const KernelPlan *other = plan->kernels.items[i];
         if (other->kernel != kernel->fused[FAMILY_GPU] &&
-            other->kernel != kernel->fused[FAMILY_CPU] && other->kernel != kernel->tiled)
+            other->kernel != kernel->fused[FAMILY_CPU] && other->kernel != kernel->tiled &&
+            other->kernel != kernel->lanes)
             continue;
         apart = apart ? let(builder, "$apart", "%f && !%f", apart, other->applies)
                       : let(builder, "$apart", "!%f", other->applies);
@@ -220,6 +221,7 @@ static void plan_sweeps(Builder *builder) {
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
     define_staging(builder, geometries[0].runs);
+    if (kernel->takes_lanes) plan->applies = dense_channels(builder);
     bind_sinks(builder);
     add_runs(builder, geometries);
 }

@@ -32,6 +32,7 @@ typedef enum BufferKind {
     BUFFER_WINDOW, /* those and a halo around them */
     BUFFER_STAGING, /* a tile's elements on their way out, where blocks lie at odd addresses */
     BUFFER_SEGMENT, /* a run's elements along some row of an array, forward or backward */
+    BUFFER_LOOKUP, /* a costly value for each case of a byte */
     BUFFER_ROW, /* a hoisted value */
     BUFFER_COLUMNS, /* a hoisted value for each column of a run */
     BUFFER_RESAMPLED, /* for each column, two rows of an array that are blended along x */
@@ -45,7 +46,7 @@ typedef struct Buffer {
     const Array *array; /* NULL for a hoisted value */
     const Stream *stream; /* stream, staging */
     const Expression *value; /* hoisted, resampled */
-    const Expression *read; /* segment: in terms of the point alone */
+    const Expression *read; /* segment: in terms of the point alone; lookup: of the byte */
     const struct Buffer *source; /* a window that has a stream's elements already */
     Offsets footprint[MAX_RANK]; /* window, lines: what one point reads */
     bool needs_border;
@@ -161,6 +162,7 @@ typedef struct Kernel {
     /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */
     struct Kernel *tiled;
     const struct Kernel *fused[FAMILY_COUNT];
+    struct Kernel *lanes; /* that does it where the channels of its arrays are dense */
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */
@@ -171,6 +173,7 @@ typedef struct Kernel {
     Variables specialized; /* the launch's integers that a variant may take as constants */
     Measure measure; /* with the loops that it then unrolls at a typical length */
     AxisOrder axes; /* flattened: dense arrays are walked as one long row */
+    bool takes_lanes; /* for the channels of some arrays, so it applies only if they are dense */
     Locality locality;
     GpuBlock block;
     CpuLoop loop;

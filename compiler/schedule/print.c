@@ -13,16 +13,17 @@ static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buff
 }
 
 static void dump_buffer(Text *text, const Kernel *kernel, int place) {
-    static const char *const kinds[] = {"stream",         "window",     "staging",
-                                        "segment",        "row value",  "column values",
-                                        "resampled rows", "line buffer"},
+    static const char *const kinds[] = {"stream",        "window",         "staging",
+                                        "segment",       "lookup",         "row value",
+                                        "column values", "resampled rows", "line buffer"},
                              *const spaces[] = {"global memory", "registers", "local memory"};
     const Buffer *buffer = kernel->buffers.items[place];
     line(text, "buffer #%d: %s%s %s in %s", place, buffer->transposed ? "transposed " : "",
          kinds[buffer->kind],
          has_footprint(buffer) ? footprint_text(text->arena, kernel, buffer)
-         : buffer->array       ? buffer->array->name
-                               : type_name(text->arena, buffer->value->type),
+         : buffer->array
+             ? buffer->array->name
+             : type_name(text->arena, (buffer->read ? buffer->read : buffer->value)->type),
          buffer->source ? "its window" : spaces[buffer->space]);
 }
 
@@ -87,9 +88,10 @@ void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column", "line"};
     static const char *const rivals[] = {"", ", unless fused", ", unless tiled",
                                          ", unless fused or tiled"};
-    line(text, "kernel for %s%s {", passes_text(text->arena, kernel),
+    line(text, "kernel for %s%s%s {", passes_text(text->arena, kernel),
          rivals[(kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) +
-                2 * (kernel->tiled != NULL)]);
+                2 * (kernel->tiled != NULL)],
+         kernel->lanes ? ", unless channels are dense" : "");
     if (kernel->same || kernel->tiling) {
         if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
         else dump_tiling(text, kernel->tiling);

@@ -4,6 +4,7 @@
 #include "schedule/blocks.h"
 #include "schedule/fusion.h"
 #include "schedule/grouping.h"
+#include "schedule/lookups.h"
 #include "schedule/segments.h"
 #include "schedule/sharing.h"
 #include "schedule/sinks.h"
@@ -55,6 +56,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
     if (can_flatten(kernel->facts)) kernel->axes = AXES_FLATTENED;
     choose_unrolling(arena, kernel);
     add_sinks(arena, kernel, passes);
+    add_lookups(arena, kernel);
     add_segments(arena, kernel);
     hoist_values(scheduler, kernel);
     add_windows(arena, kernel, NULL);
@@ -104,6 +106,16 @@ static Kernel *schedule_alone(Scheduler *scheduler, const Op *op, const Facts *f
                            interchanges ? AXES_INTERCHANGED : AXES_AS_WRITTEN);
 }
 
+/* NULL unless some of the pass's arrays end in a few channels. */
+static Kernel *schedule_lanes(Scheduler *scheduler, const Op *op, const Facts *facts) {
+    const Pass *pass = channels_as_lanes(scheduler->arena, facts);
+    if (!pass) return NULL;
+    Kernel *kernel = schedule_alone(scheduler, op, analyse_pass(scheduler->arena, pass));
+    kernel->name = format(scheduler->arena, "LANES_%s", kernel->name);
+    kernel->takes_lanes = true;
+    return kernel;
+}
+
 static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, int first) {
     Kernel *kernel = NULL;
     for (int count = row_fusion_length(scheduler->arena, graph, first); count > 1 && !kernel;
@@ -121,6 +133,7 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;
+    else kernel->lanes = schedule_lanes(scheduler, op, graph.items[first]);
     kernel->tiled = tiled;
     return kernel;
 }
@@ -130,7 +143,7 @@ static void add_kernel(Arena *arena, Schedule *schedule, Kernel *kernel) {
     APPEND(arena, *schedule, kernel);
 }
 
-/* Pipelines and then tiles stand before the kernels whose work they do when they can. */
+/* Pipelines, and then tiles or lanes, stand before the kernels whose work they do when they can. */
 Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     Arena *arena = scheduler->arena;
     Graph graph = {0};
@@ -154,10 +167,10 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
                     kernels[first + i]->fused[family] = fused;
         }
-        Kernel *tiled = kernels[first]->tiled;
-        for (int family = 0; tiled && family < FAMILY_COUNT; family++)
-            tiled->fused[family] = kernels[first]->fused[family];
-        if (tiled) APPEND(arena, schedule, tiled);
+        Kernel *rival = kernels[first]->tiled ? kernels[first]->tiled : kernels[first]->lanes;
+        for (int family = 0; rival && family < FAMILY_COUNT; family++)
+            rival->fused[family] = kernels[first]->fused[family];
+        if (rival) APPEND(arena, schedule, rival);
         add_kernel(arena, &schedule, kernels[first]);
     }
     return schedule;

@@ -25,7 +25,7 @@ static bool same_use(Arena *arena, const Kernel *left, const Kernel *right, int 
 static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
     const Facts *one = left->facts, *other = right->facts;
     Renaming renaming = {arena, {0}};
-    if (left->same || left->tiling || left->count != right->count ||
+    if (left->same || left->tiling || left->takes_lanes || left->count != right->count ||
         !left->pipeline != !right->pipeline || one->reductions.count || one->binnings.count ||
         has_layout(one->pass) || has_layout(other->pass) ||
         one->arrays.count != other->arrays.count ||

@@ -115,7 +115,8 @@ static Packing packing_of(const Kernel *kernel, const Buffer *buffer) {
 bool add_pair_stage(const Scheduler *scheduler, Kernel *kernel) {
     Arena *arena = scheduler->arena;
     if (kernel->stages.count > 1 || kernel->sinks.count || !buffer_of(kernel, BUFFER_WINDOW) ||
-        kernel->measure.has_open_loops || kernel->block.run % (2 * kernel->block.least_run))
+        buffer_of(kernel, BUFFER_LOOKUP) || kernel->measure.has_open_loops ||
+        kernel->block.run % (2 * kernel->block.least_run))
         return false;
     Packing *packings = NEW_ARRAY(arena, Packing, kernel->buffers.count);
     for (int i = 0; i < kernel->buffers.count; i++) {
@@ -167,6 +168,11 @@ void lower_stages(Scheduler *scheduler, Kernel *kernel) {
             pass_with_body(scheduler->arena, stage->pass,
                            lower(scheduler, kernel->loop.step == 2 ? kernel->pass : NULL,
                                  stage->pass->body, kernel->unrolling, &kernel->facts->loops));
+    }
+    Rewriter calls = {scheduler->arena, call_lowered, .context = scheduler};
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        Buffer *buffer = kernel->buffers.items[i];
+        buffer->read = rewrite_expression(&calls, (Expression *)buffer->read);
     }
     for (int i = 0; i < kernel->sinks.count; i++) {
         Sink *sink = kernel->sinks.items[i];

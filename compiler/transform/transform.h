@@ -23,6 +23,9 @@ Passes narrow_ranges(Arena *arena, Passes passes);
 
 /* Without the statements and the streams that lead to no store or feed. */
 Pass *remove_dead_code(Arena *arena, const Pass *pass);
+/* With arrays such as `u8[h, w, 3]` taken as arrays of vectors, which have the same index among the
+ * op's. That is right only while their channels lie densely. NULL if it has no such array. */
+const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
 /* With the last two axes of its grid exchanged. */
 Pass *interchange_axes(Arena *arena, const Pass *pass);
 /* With each `?:` whose choices are safe and cheap made eager. */

@@ -1,21 +1,26 @@
 #if TRAVERSAL == TILES
-/* Boundary point number `index`. The boundary is a slab for each axis: outside on that axis, inside
- * on those before it. */
+/* The boundary is a slab for each axis: outside on that axis, inside on those before it. */
+INLINE i64 slab_length(const Walk *walk, int outside, int axis) {
+    const i64 extent = along(walk->extent, axis),
+              inner = along(walk->high, axis) - along(walk->low, axis);
+    return axis < outside ? inner : axis == outside ? extent - inner : extent;
+}
+
+/* Boundary point number `index`. Its slab is found first, since divisions are slow. */
 INLINE Point boundary_point(const Walk *walk, i64 index) {
     i64 at[4] = {0};
-    UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {
-        i64 rest = index, points = 1;
-        UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
-            const i64 extent = along(walk->extent, axis), low = along(walk->low, axis),
-                      inner = along(walk->high, axis) - low;
-            const i64 length = axis < outside ? inner : axis == outside ? extent - inner : extent;
-            const i64 k = rest % max(length, 1L);
-            if (index >= 0)
-                at[axis] = axis < outside ? low + k : axis == outside && k >= low ? k + inner : k;
-            rest /= max(length, 1L);
-            points *= length;
-        }
-        index -= points;
+    int outside = 4 - RANK;
+    UNROLL for (int slab = 4 - RANK; slab < 3; slab++) {
+        i64 points = 1;
+        UNROLL for (int axis = 4 - RANK; axis < 4; axis++) points *= slab_length(walk, slab, axis);
+        if (outside == slab && index >= points) index -= points, outside++;
+    }
+    UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {
+        const i64 low = along(walk->low, axis), inner = along(walk->high, axis) - low,
+                  length = max(slab_length(walk, outside, axis), 1L);
+        const i64 rest = axis > 4 - RANK ? index / length : 0, k = index - rest * length;
+        at[axis] = axis < outside ? low + k : axis == outside && k >= low ? k + inner : k;
+        index = rest;
     }
 #if BY_SLABS
     at[4 - RANK] += walk->from;

@@ -1,0 +1,237 @@
+/* Takes a short last axis as the lanes of a vector, so that `u8[h, w, 3]` is read and stored as
+ * `u8x3[h, w]` is. First the grid's axis of channels, if it has one, is written out. */
+#include "transform/transform.h"
+
+#include "support/text.h"
+#include "transform/substitute.h"
+
+static int short_extent(const Expression *extent) {
+    return is_constant(extent) && integer_value(extent) >= 2 && integer_value(extent) <= MAX_LANES
+               ? (int)integer_value(extent)
+               : 0;
+}
+
+static int channels_of(const Array *array) {
+    return array->rank < 2 || array->element.lanes > 1 || array->is_image || array->reducer
+               ? 0
+               : short_extent(array->extents[array->rank - 1]);
+}
+
+static int channel_axis(const Facts *facts) {
+    for (int i = 0; i < facts->accesses.count; i++) {
+        const Access *access = &facts->accesses.items[i];
+        for (int axis = 0; channels_of(access->array) && axis < facts->pass->rank; axis++)
+            if (access->indices[access->array->rank - 1].depends == 1U << axis &&
+                short_extent(facts->pass->bounds[axis]))
+                return axis;
+    }
+    return FIXED_AXIS;
+}
+
+static Stream *add_stream(Arena *arena, Pass *pass, const Stream *like) {
+    Stream *stream = NEW(arena, Stream);
+    *stream = *like;
+    stream->index = pass->streams.count;
+    APPEND(arena, pass->streams, stream);
+    return stream;
+}
+
+static void fix_axis(Stream *stream, int fixed, int value) {
+    for (int axis = 0; axis < stream->array->rank; axis++) {
+        int *grid_axis = &stream->pattern.grid_axis[axis];
+        if (*grid_axis == fixed) stream->pattern.constant[axis] = value;
+        *grid_axis = *grid_axis == fixed ? FIXED_AXIS : *grid_axis - (*grid_axis > fixed);
+    }
+}
+
+/* Each point of the result does the work of all points along that axis. */
+static Pass *write_out_axis(Arena *arena, const Pass *pass, int fixed) {
+    Stream *streams[MAX_STREAMS];
+    Substitution substitution = new_substitution(arena);
+    substitution.rewriter.streams = streams;
+    Pass *result = pass_with_body(arena, pass, (Block){0});
+    result->streams = (Streams){0};
+    result->rank--;
+    for (int axis = fixed; axis < result->rank; axis++) {
+        Variable *variable = result->grid[axis] = NEW(arena, Variable);
+        *variable = *pass->grid[axis + 1];
+        variable->axis = axis;
+        result->bounds[axis] = pass->bounds[axis + 1];
+        map_put(arena, &substitution.rewriter.variables, variable->label, variable);
+    }
+    for (int channel = 0; channel < short_extent(pass->bounds[fixed]); channel++) {
+        for (int i = 0; i < pass->streams.count; i++) {
+            const Stream *old = pass->streams.items[i];
+            if (channel && !old->array->rank) continue;
+            Stream *stream = streams[old->index] = add_stream(arena, result, old);
+            stream->label = format(arena, "%schannel%d_", old->label, channel);
+            fix_axis(stream, fixed, channel);
+        }
+        append_instance(&substitution, pass->body, pass->grid[fixed], wide(channel), "channel",
+                        &result->body);
+    }
+    return result;
+}
+
+/* The arrays whose every access names a channel in range, if some of them move along the rows. One
+ * that is stored must be stored in all channels. */
+static ArraySet find_interleaved(const Facts *facts) {
+    ArraySet fit = 0, unfit = 0, moving = 0;
+    int stored[MAX_PARAMETERS] = {0};
+    for (int i = 0; i < facts->accesses.count; i++) {
+        const Access *access = &facts->accesses.items[i];
+        const Array *array = access->array;
+        if (!channels_of(array)) continue;
+        const Index *last = &access->indices[array->rank - 1];
+        Offsets channel = last->offsets;
+        bool is_known = last->kind == INDEX_AFFINE && !channel.scale && !channel.stretch.low &&
+                        channel.low >= 0 && channel.high < channels_of(array);
+        *(is_known ? &fit : &unfit) |= set_of(array);
+        if (access->indices[array->rank - 2].depends >> (facts->pass->rank - 1) & 1)
+            moving |= set_of(array);
+    }
+    for (int i = 0; i < facts->pass->streams.count; i++) {
+        const Stream *stream = facts->pass->streams.items[i];
+        if (!stream->stored || !channels_of(stream->array)) continue;
+        stored[stream->array->index]++;
+        for (int axis = 0; axis + 1 < stream->array->rank; axis++)
+            if (stream->pattern.grid_axis[axis] == FIXED_AXIS) unfit |= set_of(stream->array);
+    }
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        if (stored[array->index] && stored[array->index] != channels_of(array))
+            unfit |= set_of(array);
+    }
+    return fit & ~unfit & moving;
+}
+
+static Array *as_vectors(Arena *arena, const Array *array) {
+    Array *vectors = NEW(arena, Array);
+    *vectors = *array;
+    vectors->element.lanes = channels_of(array);
+    vectors->rank--;
+    vectors->outside =
+        array->outside ? retyped_node(arena, EXPRESSION_VECTOR, array->outside, vectors->element)
+                       : NULL;
+    return vectors;
+}
+
+typedef struct Interleaver {
+    Array *vectors[MAX_PARAMETERS];
+    Expression *channels[MAX_STREAMS]; /* what stands for each of the old streams */
+} Interleaver;
+
+static Expression *lane_node(Arena *arena, Expression *vector, Expression *index) {
+    bool is_fixed = is_constant(index);
+    Expression *lane = new_node(arena, is_fixed ? EXPRESSION_SWIZZLE : EXPRESSION_LANE,
+                                scalar_type(vector->type.scalar), vector->span, 2 - is_fixed,
+                                (Expression *[]){vector, index});
+    if (is_fixed) lane->lanes[0] = (int)integer_value(index);
+    return finish_node(arena, lane);
+}
+
+static Expression *read_lane(Rewriter *rewriter, Expression *node) {
+    const Interleaver *interleaver = rewriter->context;
+    if (node->stream) return copy_node(rewriter->arena, interleaver->channels[node->stream->index]);
+    node = rewrite_parts(rewriter, node);
+    if (!node->array || node->array->role > ROLE_TEMP || !interleaver->vectors[node->array->index])
+        return node;
+    Expression *read = copy_node(rewriter->arena, node);
+    read->array = interleaver->vectors[node->array->index];
+    read->type = read->array->element;
+    Expression *index = operand(read, --read->operands.count);
+    return lane_node(
+        rewriter->arena, read,
+        retyped_node(rewriter->arena, EXPRESSION_CONVERT, index, scalar_type(SCALAR_I64)));
+}
+
+static Expression *stream_node(Arena *arena, Stream *stream) {
+    Expression *node =
+        new_node(arena, EXPRESSION_STREAM, stream->array->element, stream->array->span, 0, NULL);
+    node->stream = stream;
+    return finish_node(arena, node);
+}
+
+static Stream *vector_stream(Arena *arena, Pass *pass, const Stream *old, Array *vectors) {
+    for (int i = 0; i < pass->streams.count; i++) {
+        Stream *stream = pass->streams.items[i];
+        if (stream->array != vectors ||
+            !same_pattern(&stream->pattern, &old->pattern, vectors->rank))
+            continue;
+        stream->loaded |= old->loaded;
+        return stream;
+    }
+    Stream *stream = add_stream(arena, pass, old);
+    stream->array = vectors;
+    return stream;
+}
+
+/* A stored channel is a variable, and the body ends by storing the vector of them. */
+static Expression *stored_channel(Arena *arena, Pass *pass, const Stream *old, Expression *first) {
+    Variable *variable = NEW(arena, Variable);
+    Range whole = scalar_range(first->type.scalar);
+    *variable = (Variable){VARIABLE_VAR, old->array->name, format(arena, "%slane", old->label),
+                           first->type,  first->span,      .range = {whole, whole}};
+    if (!old->loaded) first = constant_node(arena, first->type, first->span, (Value){0});
+    APPEND(arena, pass->body, declaration_of(arena, variable, first));
+    return variable_node(arena, variable, first->span);
+}
+
+static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
+    Interleaver interleaver = {0};
+    Expression *stored[MAX_STREAMS][MAX_LANES] = {0};
+    Pass *pass = pass_with_body(arena, facts->pass, (Block){0});
+    pass->streams = (Streams){0};
+    for (int i = 0; i < facts->arrays.count; i++)
+        if (arrays & set_of(facts->arrays.items[i]))
+            interleaver.vectors[facts->arrays.items[i]->index] =
+                as_vectors(arena, facts->arrays.items[i]);
+    for (int i = 0; i < facts->pass->streams.count; i++) {
+        const Stream *old = facts->pass->streams.items[i];
+        Array *vectors = interleaver.vectors[old->array->index];
+        Stream *stream =
+            vectors ? vector_stream(arena, pass, old, vectors) : add_stream(arena, pass, old);
+        Expression **channel = &interleaver.channels[old->index];
+        *channel = stream_node(arena, stream);
+        if (!vectors) continue;
+        int64_t lane = old->pattern.constant[vectors->rank];
+        *channel =
+            lane_node(arena, *channel, integer_node(arena, SCALAR_I64, pass->span, wide(lane)));
+        if (old->stored)
+            *channel = stored[stream->index][lane] = stored_channel(arena, pass, old, *channel);
+    }
+    Block body = map_expressions(arena, facts->pass->body, read_lane, &interleaver);
+    for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
+    for (int i = 0; i < pass->streams.count; i++) {
+        if (!stored[i][0]) continue;
+        Expression *target = stream_node(arena, pass->streams.items[i]),
+                   *value = new_node(arena, EXPRESSION_VECTOR, target->type, target->span,
+                                     target->type.lanes, stored[i]);
+        APPEND(arena, pass->body, assignment_of(arena, target, finish_node(arena, value)));
+    }
+    pass->measure = measure_block(pass->body);
+    return pass;
+}
+
+static bool can_write_out(const Facts *facts) {
+    const Pass *pass = facts->pass;
+    for (int i = 0; i < facts->reductions.count; i++)
+        if (facts->reductions.items[i].array->reducer != REDUCER_FOLD &&
+            facts->reductions.items[i].array->reducer != REDUCER_HISTOGRAM)
+            return false;
+    /* A pass that ignores its coordinates walks its arrays as one long row already. */
+    return facts->uses_grid && pass->rank > 1 && pass->streams.count * MAX_LANES < MAX_STREAMS &&
+           pass->measure.cost * MAX_LANES <= UNROLLED_COST &&
+           pass->measure.private_bytes * MAX_LANES <= MAX_PRIVATE_BYTES;
+}
+
+const Pass *channels_as_lanes(Arena *arena, const Facts *facts) {
+    if (!facts->pass->rank || has_layout(facts->pass)) return NULL;
+    int axis = channel_axis(facts);
+    if (axis != FIXED_AXIS && !can_write_out(facts)) return NULL;
+    if (axis != FIXED_AXIS) facts = analyse_pass(arena, write_out_axis(arena, facts->pass, axis));
+    ArraySet arrays = find_interleaved(facts);
+    if (!arrays) return NULL;
+    Pass *pass = interleave(arena, facts, arrays);
+    return narrow_ranges(arena, (Passes){&pass, .count = 1}).items[0];
+}
