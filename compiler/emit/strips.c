@@ -44,7 +44,7 @@ static void print_plane_start(Printer *printer, Text *text, const Ring *ring) {
             offsets.scale
                 ? format(arena, "strip->%s", point_axis(printer, offsets.grid_axis))
                 : format(arena, "%lld + plane / %d %% %lld", (long long)offsets.low,
-                         plane_stride(ring, axis), (long long)(offsets.high - offsets.low + 1));
+                         plane_stride(ring, axis), (long long)offsets.high - offsets.low + 1);
         if (ring->is_loaded)
             index = format(arena, "in_grid(NO_BORDER, %s, %s.shape[%d])", index, view, axis);
         sum = format(arena, "%s + (%s) * %s.pitch[%d]", sum, index, view, axis);

@@ -166,6 +166,7 @@ static void explain_kernel(Explainer *explainer) {
         say(explainer, "The same as for %s, so it is built only once.",
             passes_text(explainer->arena, kernel->same));
     (kernel->pipeline ? explain_pipeline : explain_sweeps)(explainer);
+    explain_why_apart(explainer);
     explainer->label = "Not faster";
     for (int i = 0; i < explainer->reasons.count; i++)
         say(explainer, "%s", explainer->reasons.items[i]);

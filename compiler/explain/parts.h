@@ -11,5 +11,6 @@ bool looks_back(const Explainer *explainer);
 const char *sinks_traversal(const Explainer *explainer);
 void explain_arrays(Explainer *explainer);
 void explain_pipeline(Explainer *explainer);
+void explain_why_apart(Explainer *explainer);
 
 #endif

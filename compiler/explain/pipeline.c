@@ -30,5 +30,16 @@ void explain_pipeline(Explainer *explainer) {
     explainer->label = "Arrays";
     for (int i = 0; i < pipeline->rings.count; i++)
         explain_ring(explainer, pipeline->rings.items[i]);
-    if (pipeline->end) because(explainer, "The next pass is not fused: %s.", pipeline->end);
+}
+
+void explain_why_apart(Explainer *explainer) {
+    const Kernel *kernel = explainer->kernel, *fused = kernel->fused[explainer->evaluated->family];
+    if (fused)
+        because(explainer,
+                "A pipeline would do %s, but not for this launch: the grid is too small or too "
+                "large%s.",
+                passes_text(explainer->arena, fused),
+                is_specialized(fused) ? ", or a radius is too large" : "");
+    else if (kernel->why_apart)
+        because(explainer, "It is not fused with the pass before it: %s.", kernel->why_apart);
 }

@@ -155,8 +155,7 @@ typedef struct Choice {
 typedef struct Grouper {
     Arena *arena;
     Graph passes;
-    const char **obstacles; /* of each pass */
-    int64_t *works;
+    int64_t *works; /* of each pass; 0 if it can be in no pipeline */
     ArraySet *wanted; /* by each pass and those after it */
     Choice *choices[FAMILY_COUNT];
 } Grouper;
@@ -164,16 +163,12 @@ typedef struct Grouper {
 static void choose_from(const Grouper *grouper, int first) {
     Arena *arena = grouper->arena;
     const char *obstacle = NULL;
-    Pipeline *pipeline = NULL;
     for (int family = 0; family < FAMILY_COUNT; family++)
         grouper->choices[family][first] = (Choice){grouper->choices[family][first + 1].time, NULL};
     for (int end = first + 1; end <= grouper->passes.count && end - first <= MOST_STAGES; end++) {
-        Pipeline *shorter = pipeline;
-        obstacle = grouper->obstacles[end - 1];
-        pipeline = obstacle ? NULL
-                            : lay_out_pipeline(arena, grouper->passes.items + first, end - first,
-                                               grouper->wanted[end], &obstacle);
-        if (shorter) shorter->end = obstacle ? obstacle : "a longer pipeline would be slower";
+        if (!grouper->works[end - 1]) return;
+        Pipeline *pipeline = lay_out_pipeline(arena, grouper->passes.items + first, end - first,
+                                              grouper->wanted[end], &obstacle);
         if (!pipeline) return;
         for (int i = first; i < end; i++) pipeline->work += grouper->works[i];
         if (!is_connected(pipeline)) continue;
@@ -193,7 +188,6 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
     int count = passes.count, next[FAMILY_COUNT] = {0};
     Grouper grouper = {arena,
                        passes,
-                       NEW_ARRAY(arena, const char *, count),
                        NEW_ARRAY(arena, int64_t, count),
                        NEW_ARRAY(arena, ArraySet, count + 1),
                        {NEW_ARRAY(arena, Choice, count + 1), NEW_ARRAY(arena, Choice, count + 1)}};
@@ -201,9 +195,7 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
     if (count < 2) return pipelines;
     for (int i = count - 1; i >= 0; i--) {
         const Facts *pass = passes.items[i];
-        grouper.obstacles[i] = taken[i] ? "it is fused with the passes that fold its rows"
-                                        : pipeline_obstacle(arena, pass);
-        if (!grouper.obstacles[i]) grouper.works[i] = unrolled_work(pass);
+        if (!taken[i] && !pipeline_obstacle(arena, pass)) grouper.works[i] = unrolled_work(pass);
         grouper.wanted[i] = grouper.wanted[i + 1] | pass->read | pass->written;
         choose_from(&grouper, i);
     }
@@ -218,4 +210,19 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
         }
     }
     return pipelines;
+}
+
+const char *why_apart(Arena *arena, Graph passes, int index) {
+    const Facts *const *pair = passes.items + index - (index > 0);
+    const char *obstacle = NULL;
+    if (!index || !(pair[0]->written & pair[1]->read) || pair[0]->reductions.count ||
+        pair[0]->pass->rank < 2)
+        return NULL;
+    for (int i = 0; i < 2; i++) {
+        obstacle = pipeline_obstacle(arena, pair[i]);
+        if (obstacle)
+            return format(arena, "pass %d %s", pair[i]->pass->origins.items[0] + 1, obstacle);
+    }
+    lay_out_pipeline(arena, pair, 2, 0, &obstacle);
+    return obstacle ? obstacle : "the halo and the rings would cost more than storing its input";
 }

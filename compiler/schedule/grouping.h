@@ -20,6 +20,8 @@ typedef LIST(Pipeline *) Pipelines;
 /* The pipelines that pay on either family, by their first passes. Those of one family share no
  * pass. `taken` marks the passes that are already fused in another way. */
 Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken);
+/* Why no pipeline joins the pass to the one before it; NULL unless it reads that one's rows. */
+const char *why_apart(Arena *arena, Graph passes, int index);
 /* That a GPU's work-item holds from one step to the next. */
 Amount ring_registers(Arena *arena, const Pipeline *pipeline, int run);
 /* For each column, in the local memory through which work-items reach their neighbours. */

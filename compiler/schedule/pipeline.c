@@ -93,22 +93,21 @@ static bool is_bulky(const Facts *facts, const Access *access) {
 
 const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     const Pass *pass = facts->pass;
-    if (pass->rank < 2 || !facts->written) return "it makes no rows";
+    if (pass->rank < 2 || !facts->written) return "makes no rows";
     const Expression *columns = pass->bounds[pass->rank - 1];
     if (is_constant(columns) && integer_value(columns) < LEAST_STRIP_COLUMNS)
-        return "its rows are short";
-    if (has_layout(pass)) return "it has a layout";
-    if (facts->reductions.count) return "it feeds a reducer";
+        return "has short rows";
+    if (has_layout(pass)) return "has a layout";
+    if (facts->reductions.count) return "feeds a reducer";
     if (uses_images(facts) || facts->binnings.count || pass->measure.private_bytes)
-        return "it uses an image, bins or a private array";
+        return "uses an image, bins or a private array";
     if (facts->loops.has_others || !is_unrolled(pass->measure))
-        return "its loops are too long to unroll";
-    if (facts->read & facts->written) return "it updates an array in place";
+        return "has loops that are too long to unroll";
+    if (facts->read & facts->written) return "updates an array in place";
     for (int i = 0; i < facts->accesses.count; i++) {
         const Access *access = &facts->accesses.items[i];
         if (is_bulky(facts, access) && !suits_ring(arena, facts, access))
-            return format(arena, "it does not go through '%s' a row at a time",
-                          access->array->name);
+            return format(arena, "does not go through '%s' a row at a time", access->array->name);
     }
     return NULL;
 }
@@ -279,15 +278,15 @@ static void measure_stage(Arena *arena, Pipeline *pipeline, int stage) {
 Pipeline *lay_out_pipeline(Arena *arena, const Facts *const *passes, int count, ArraySet wanted,
                            const char **obstacle) {
     Pipeline *pipeline = NEW(arena, Pipeline);
-    *pipeline = (Pipeline){passes, count, .end = NULL};
+    *pipeline = (Pipeline){passes, count, .wraps = false};
     ArraySet used = 0;
     for (int stage = 0; stage < count; stage++) {
         const Pass *pass = passes[stage]->pass, *first = passes[0]->pass;
         *obstacle = pass->rank != first->rank || !same_bounds(arena, pass, first, pass->rank)
-                        ? "its grid is another"
-                    : used & passes[stage]->written ? "it overwrites an array that these passes use"
+                        ? "their grids differ"
+                    : used & passes[stage]->written ? "it overwrites an array that the other uses"
                     : !add_rings(arena, pipeline, stage)
-                        ? "it reads their results far from its own point"
+                        ? "it reads the other's results far from its own point"
                         : NULL;
         if (*obstacle) return NULL;
         used |= passes[stage]->read | passes[stage]->written;

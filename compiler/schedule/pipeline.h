@@ -49,11 +49,10 @@ typedef struct Pipeline {
     unsigned families; /* for which it pays, as bits */
     int64_t work; /* at one point */
     int gpu_run, unrolled_steps;
-    const char *end; /* why the next pass is not in it, if that reads its results */
 } Pipeline;
 
-/* Why the pass can be in no pipeline, or NULL. */
-const char *pipeline_obstacle(Arena *arena, const Facts *pass);
+/* What keeps the pass out of every pipeline, such as "has a layout"; NULL if nothing does. */
+const char *pipeline_obstacle(Arena *arena, const Facts *facts);
 /* `wanted` has the arrays that later passes use. NULL, with the reason, if they do not fit. */
 Pipeline *lay_out_pipeline(Arena *arena, const Facts *const *passes, int count, ArraySet wanted,
                            const char **obstacle);

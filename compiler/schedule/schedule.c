@@ -154,6 +154,7 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
         APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
     for (int first = 0; first < graph.count; first += kernels[first]->count) {
         kernels[first] = schedule_plain(scheduler, op, graph, first);
+        kernels[first]->why_apart = why_apart(arena, graph, first);
         for (int i = 0; i < kernels[first]->count; i++)
             in_rows[first + i] = kernels[first]->count > 1;
     }
@@ -162,6 +163,7 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
         while (next < pipelines.count && pipelines.items[next]->passes == graph.items + first) {
             Pipeline *pipeline = pipelines.items[next++];
             Kernel *fused = schedule_pipeline(scheduler, op, pipeline);
+            fused->why_apart = kernels[first]->why_apart;
             add_kernel(arena, &schedule, fused);
             for (int family = 0; family < FAMILY_COUNT; family++)
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
