@@ -31,7 +31,7 @@ try() {
         oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 64 \
             --build-options '-cl-opt-disable -Dalways_inline=unused' "${specs[@]}" --only gpu --points 400
         ;;
-    rows | temps)
+    rows | temps | pipelines)
         "$programs/test_random" --kspecc "$2" --seeds "$(($3 * 110))..$(($3 * 110 + 110))" --theme "$1" --only cpu --once
         ;;
     *) "${specs[@]}" --only "$1" ;;
@@ -87,4 +87,6 @@ plant mask cpu transform/strength.c ': divisor - 1));' ': divisor));'
 plant footprint cpu schedule/windows.c 'index->offsets.low < all->low' 'false'
 plant fusion rows schedule/fusion.c 'strays & shared ||' ''
 plant margin cpu launch/interior.c 'offsets.scale - 1 - offsets.low' 'offsets.scale - 2 - offsets.low'
+plant reflection pipelines schedule/pipeline.c '!ring->is_loaded && is_periodic(ring->border)' 'false'
+plant halo pipelines schedule/pipeline.c 'plus(arena, reader.above, own.above)' 'own.above'
 exit "$missed"
