@@ -10,7 +10,7 @@ target_link_libraries(test_tiles PRIVATE testing tiled_ops kspec_trial)
 find_program(OCLGRIND oclgrind)
 foreach(style cpu gpu)
   add_test(NAME tiles.${style} COMMAND test_tiles)
-  set_tests_properties(tiles.${style} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style})
+  set_tests_properties(tiles.${style} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style} LABELS slow)
   if(OCLGRIND)
     add_test(NAME oclgrind.tiles.${style}
              COMMAND "${OCLGRIND}" --data-races --uniform-writes --max-errors 3 --max-wgsize 12
