@@ -94,7 +94,7 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
     UNROLL for (int row = 0; row < ROWS; row++) if (row < rows.count) EACH_OWN_COLUMN
 #define EACH_STEP(height, from, to, count)                                                         \
     ROLLED for (int start = (from), stride = (count); start < (to); start += stride)               \
-        UNROLL for (int s = 0, step = start; s < (count); s++, step++) EACH_POINT(height)
+        UNROLL for (int s = 0, step = start; s < (count); s++, step++) EACH_POINT (height)
 #endif
 
 /* A GPU fetches one chunk while it works on the one before. */
