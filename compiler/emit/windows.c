@@ -177,11 +177,6 @@ static void open_read(Printer *printer, Text *text, const Buffer *window, bool p
 void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
     Type element = window->array->element;
     open_read(printer, text, window, false);
-    if (window->kind == BUFFER_LINES) {
-        line(text, "return %s;\n}",
-             lanes_literal(printer, element, "state->lines[LINE_OF(at, d0)][#][at.column]"));
-        return;
-    }
     if (moves_in_words(window))
         line(text, "if (at.source == LOADED) return %s(%s);", unpack_helper(printer, element),
              loaded_place(printer, window));

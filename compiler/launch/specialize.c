@@ -116,8 +116,7 @@ void specialize(Builder *builder) {
 }
 
 /* A result must not change when a launch's values earn their variant, so a kernel that rounds by
- * its layout has that variant's from the start. It feeds a sink, so it has no staging or line
- * buffer. */
+ * its layout has that variant's from the start. It feeds a sink, so it has no staging. */
 const Formula *if_specialized(const Builder *builder, const Formula *specialized,
                               const Formula *otherwise) {
     if (!is_specialized(builder->kernel)) return specialized;

@@ -121,18 +121,8 @@ static const Formula *block_rows(const Builder *builder, int most) {
 }
 
 static const Formula *cpu_run(const Builder *builder) {
-    enum { LINE_BUFFER_BYTES = 128 << 10 };
-    Arena *arena = builder->arena;
-    const Buffer *lines = buffer_of(builder->kernel, BUFFER_LINES);
     int most = builder->kernel->loop.run;
-    const Formula *run = number_formula(arena, most);
-    if (lines) {
-        Interval rows = whole_interval(arena, lines->footprint[0]);
-        run = formula(arena, "min(%d, power(max(%d / (%f - %f + 1), 1)))", most,
-                      LINE_BUFFER_BYTES / type_size(lines->array->element), rows.high, rows.low);
-    }
-    return if_specialized(builder, run,
-                          number_formula(arena, most < CPU_SHORT_RUN ? most : CPU_SHORT_RUN));
+    return size_if_specialized(builder, most, most < CPU_SHORT_RUN ? most : CPU_SHORT_RUN);
 }
 
 /* Rows that take several stores are best sent soon, unless they go through local memory. */

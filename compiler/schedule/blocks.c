@@ -119,18 +119,18 @@ static int affordable_points(const Kernel *kernel, const Demand *columns) {
 /* Returns the points that a block of shared rows can afford. */
 static int choose_shared_rows(Kernel *kernel, const Demand *columns, int points) {
     GpuBlock *block = &kernel->block;
-    bool gathers = kernel->locality.gathers, has_lines = buffer_of(kernel, BUFFER_LINES);
+    bool gathers = kernel->locality.gathers;
     int kept = column_bytes(kernel);
     /* Neighbours share most of a stencil's work. */
     if (!gathers && points > 1) points *= kernel->sinks.count ? 2 : 8;
     else if (kept && points > 1) points *= 2;
-    block->run = at_most(block->run, has_lines || (interpolates(kernel->facts) && !kept) ? 4 : 8);
+    block->run = at_most(block->run, interpolates(kernel->facts) && !kept ? 4 : 8);
     /* As many rows as registers hold: narrow ones can be more. Rows that take several stores are
      * best sent soon. */
     block->rows = (gathers && !kept) || spans_planes(kernel) ? 4
                   : block->run * columns->loaded <= 8        ? 16
                                                              : 8;
-    if (block->run * columns->stored > WIDEST_ACCESS && !has_lines) {
+    if (block->run * columns->stored > WIDEST_ACCESS) {
         block->staged_rows = gathers ? 0 : at_most(block->rows, points / block->run);
         block->rows = gathers ? 4 : 2;
     }

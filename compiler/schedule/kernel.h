@@ -14,7 +14,6 @@ typedef enum Level {
     LEVEL_PAIR, /* in place of the point's stage, for two points in the halves of a word (SWAR) */
     LEVEL_ROW, /* once for the points of a run */
     LEVEL_COLUMN, /* once for the points above one another in a block or a panel */
-    LEVEL_LINE /* once for each element of a line buffer, ahead of the points that read it */
 } Level;
 
 typedef struct Stage {
@@ -23,8 +22,7 @@ typedef struct Stage {
     const Pass *pass; /* its body, and the grid variables and streams of that */
 } Stage;
 
-/* A CPU's registers are its first cache, through which it reads all but hoisted values and lines.
- */
+/* A CPU's registers are its first cache, through which it reads all but hoisted values. */
 typedef enum Space { SPACE_GLOBAL, SPACE_REGISTERS, SPACE_LOCAL } Space;
 
 typedef enum BufferKind {
@@ -36,7 +34,6 @@ typedef enum BufferKind {
     BUFFER_ROW, /* a hoisted value */
     BUFFER_COLUMNS, /* a hoisted value for each column of a run */
     BUFFER_RESAMPLED, /* for each column, two rows of an array that are blended along x */
-    BUFFER_LINES /* a ring of the latest rows of a temp that is never stored */
 } BufferKind;
 
 typedef struct Buffer {
@@ -48,7 +45,7 @@ typedef struct Buffer {
     const Expression *value; /* hoisted, resampled */
     const Expression *read; /* segment: in terms of the point alone; lookup: of the byte */
     const struct Buffer *source; /* a window that has a stream's elements already */
-    Offsets footprint[MAX_RANK]; /* window, lines: what one point reads */
+    Offsets footprint[MAX_RANK]; /* window: what one point reads */
     bool needs_border;
     bool transposed; /* the array's rows run down the grid's */
     unsigned stages; /* the numbers of those that use it, as bits */
@@ -216,9 +213,7 @@ static inline bool fuses_rows(const Kernel *kernel) {
 static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind & 1; }
 static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }
 static inline bool needs_panels(const Sink *sink) { return PANEL_SINKS >> sink->kind & 1; }
-static inline bool has_footprint(const Buffer *buffer) {
-    return buffer->kind == BUFFER_WINDOW || buffer->kind == BUFFER_LINES;
-}
+static inline bool has_footprint(const Buffer *buffer) { return buffer->kind == BUFFER_WINDOW; }
 /* Whether a GPU moves it between memory and registers as words, a block at a time. */
 static inline bool moves_in_words(const Buffer *buffer) {
     return buffer->kind <= BUFFER_WINDOW && buffer->space == SPACE_REGISTERS;

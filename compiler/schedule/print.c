@@ -13,9 +13,8 @@ static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buff
 }
 
 static void dump_buffer(Text *text, const Kernel *kernel, int place) {
-    static const char *const kinds[] = {"stream",        "window",         "staging",
-                                        "segment",       "lookup",         "row value",
-                                        "column values", "resampled rows", "line buffer"},
+    static const char *const kinds[] = {"stream", "window",    "staging",       "segment",
+                                        "lookup", "row value", "column values", "resampled rows"},
                              *const spaces[] = {"global memory", "registers", "local memory"};
     const Buffer *buffer = kernel->buffers.items[place];
     line(text, "buffer #%d: %s%s %s in %s", place, buffer->transposed ? "transposed " : "",
@@ -85,7 +84,7 @@ static void dump_pipeline(Text *text, const Pipeline *pipeline) {
 }
 
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
-    static const char *const levels[] = {"point", "pair", "row", "column", "line"};
+    static const char *const levels[] = {"point", "pair", "row", "column"};
     static const char *const rivals[] = {"", ", unless fused", ", unless tiled",
                                          ", unless fused or tiled"};
     line(text, "kernel for %s%s%s {", passes_text(text->arena, kernel),

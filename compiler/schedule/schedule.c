@@ -59,7 +59,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
     add_lookups(arena, kernel);
     add_segments(arena, kernel);
     hoist_values(scheduler, kernel);
-    add_windows(arena, kernel, NULL);
+    add_windows(arena, kernel);
     verify_stages(scheduler, kernel, "finding windows");
     assign_sweeps(arena, kernel);
     place_windows(kernel);

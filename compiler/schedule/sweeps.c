@@ -76,8 +76,7 @@ void assign_sweeps(Arena *arena, Kernel *kernel) {
 /* A CPU has no tiles. Panels let it keep what depends on the column alone, and narrow ones keep the
  * rows that a transposed read crosses in its cache. */
 void choose_cpu_traversals(Kernel *kernel) {
-    bool goes_down = column_bytes(kernel) || buffer_of(kernel, BUFFER_LINES) ||
-                     (kernel->locality.crosses && kernel->pass->rank == 2);
+    bool goes_down = column_bytes(kernel) || (kernel->locality.crosses && kernel->pass->rank == 2);
     for (int i = 0; i < kernel->sweeps.count; i++) {
         Sweep *sweep = &kernel->sweeps.items[i];
         sweep->traversals[FAMILY_CPU] = *traversal_of(sweep) != TRAVERSAL_TILES

@@ -17,7 +17,6 @@ enum { BORDER_COST = 4, PERIODIC_BORDER_COST = 40, PERIODIC_POSITION_COST = 500 
 typedef struct Finder {
     Arena *arena;
     Kernel *kernel;
-    const Array *lines;
     int first; /* among the buffers */
 } Finder;
 
@@ -43,7 +42,6 @@ static void add_window(const Finder *finder, const Access *access) {
     *window = (Buffer){BUFFER_WINDOW, SPACE_GLOBAL,
                        format(arena, number > 1 ? "%snear%d" : "%snear", array->label, number),
                        .array = array};
-    if (array == finder->lines) window->kind = BUFFER_LINES, window->space = SPACE_REGISTERS;
     for (int axis = 0; axis < array->rank; axis++) {
         window->footprint[axis] = access->indices[axis].offsets;
         window->footprint[axis].stretch = (Interval){0};
@@ -131,12 +129,11 @@ static void add_stage_windows(Finder *finder, Stage *stage) {
                                  map_expressions(arena, stage->pass->body, read_window, finder));
 }
 
-void add_windows(Arena *arena, Kernel *kernel, const Array *lines) {
-    Finder finder = {arena, kernel, lines, kernel->buffers.count};
+void add_windows(Arena *arena, Kernel *kernel) {
+    Finder finder = {arena, kernel, kernel->buffers.count};
     for (int i = 0; i < kernel->stages.count; i++) {
         Stage *stage = &kernel->stages.items[i];
-        if (stage->level == LEVEL_POINT || stage->level == LEVEL_LINE)
-            add_stage_windows(&finder, stage);
+        if (stage->level == LEVEL_POINT) add_stage_windows(&finder, stage);
     }
     Accesses accesses = kernel->facts->accesses;
     for (int i = 0; i < accesses.count && kernel->axes != AXES_INTERCHANGED; i++)

@@ -5,9 +5,8 @@
 
 #include "schedule/kernel.h"
 
-/* Adds the buffers, and has the stages read them. The window of `lines`, which may be NULL, is its
- * line buffer. */
-void add_windows(Arena *arena, Kernel *kernel, const Array *lines);
+/* Adds the buffers, and has the stages read them. */
+void add_windows(Arena *arena, Kernel *kernel);
 /* Puts the windows whose shape suits it in a GPU's registers. The block's size may yet undo that.
  */
 void place_windows(Kernel *kernel);

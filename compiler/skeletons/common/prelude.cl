@@ -45,8 +45,8 @@ typedef uint4 MAY_ALIAS FourWords;
 #define FILLED 0
 #endif
 
-/* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and keep
- * loops from being vectorized. */
+/* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and
+ * keep loops from being vectorized. */
 #if CPU && defined(__clang__) && defined(__x86_64__)
 #define INLINE static inline __attribute__((always_inline, regcall))
 #else
@@ -179,11 +179,6 @@ typedef struct {
 #define HALF_COLUMN(at, x)                                                                         \
     (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)
 
-/* Which line of a line buffer has the row that is `below` the point's. */
-#define LINE_OF(at, below)                                                                         \
-    (((CPU ? (u32)((u64)(at).corner.row % LINE_COUNT) : (at).row) + (int)(below) + LINES_ABOVE) %  \
-     LINE_COUNT)
-
 /* Where a work-item is in its traversal. */
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
@@ -200,7 +195,6 @@ typedef struct {
     i64 from, to; /* the part of the grid's first axis that feeds the slice */
     Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
-    bool is_top; /* of the panel */
     i64 piece; /* of the row */
     int stage; /* which of several fused passes */
 } Walk;

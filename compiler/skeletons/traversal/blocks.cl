@@ -15,9 +15,6 @@ INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
         enter_row(IN_CONTEXT, corner, row, RUN);
 #endif
 #endif
-#if LINE_BUFFER
-    advance_lines(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);
-#endif
 #if SWAR
     UNROLL for (int column = 0; column < RUN / 2; column++)
         visit_pair(IN_CONTEXT, block, (Place){corner, row, column, slot, LOADED});
@@ -47,9 +44,6 @@ INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
 INLINE void visit_boundary(CONTEXT, Point corner, int slot, int count) {
     if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);
     enter_row(IN_CONTEXT, corner, 0, count);
-#if LINE_BUFFER
-    advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, BOUNDARY}, count);
-#endif
     EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, BOUNDARY});
 }
 

@@ -35,9 +35,6 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #if BY_SLABS
         walk->first = rows_before(extent, walk->from), walk->end = rows_before(extent, walk->to);
 #endif
-#if LINE_BUFFER
-        walk->is_top = true;
-#endif
         enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);
         Point corner = panel_corner(extent, steps, walk->first + below, column);
         do {

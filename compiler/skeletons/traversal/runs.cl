@@ -9,11 +9,13 @@
  * of static functions, and drops the mark, so this one is not static. */
 #if VECTORIZES
 #pragma clang diagnostic ignored "-Wstatic-in-inline"
-inline __attribute__((always_inline))
+inline
+    __attribute__((always_inline))
 #else
 INLINE
 #endif
-void visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved) {
+    void
+    visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved) {
     visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved});
 }
 
@@ -58,9 +60,6 @@ INLINE void visit_runs(CONTEXT) {
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
-#if LINE_BUFFER
-    advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, BOUNDARY}, count);
-#endif
     visit_inside(IN_CONTEXT, &block, corner, from, to);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, BOUNDARY});

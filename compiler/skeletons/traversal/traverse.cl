@@ -17,9 +17,6 @@ INLINE void hoist_column(CONTEXT, Place at);
 #if HOISTS_ROWS
 INLINE void hoist_row(CONTEXT, Place at, int count);
 #endif
-#if LINE_BUFFER
-INLINE LineElement make_element(CONTEXT, Block *block, Place at);
-#endif
 
 #if !SINKS
 INLINE void start_all(CONTEXT, local Shared *shared) {}
@@ -37,7 +34,6 @@ INLINE void take_slice(Walk *walk, u32 slices) {
 
 /* clang-format off */
 #include "traversal/points.cl"
-#include "traversal/line_buffer.cl"
 #include "traversal/blocks.cl"
 #include "traversal/runs.cl"
 #include "traversal/slabs.cl"
