@@ -52,12 +52,13 @@ Code gather_code(Printer *printer, const Array *array, const Code *indices) {
             start = start_code(printer, inside, column);
             word = part_code(printer, inside, word, column);
         }
-        define_helper(printer, false, print_type(printer, array->element), name, handle.parameters,
+        const char *type = print_type(printer, array->element),
+                   *unpack = unpack_helper(printer, array->element);
+        define_helper(printer, false, type, name, handle.parameters,
                       format(arena,
                              "#if GATHERS_WORDS\n%sconst u32 word = %s;\nreturn %s(&word, "
                              "0);\n#else\nreturn %s;\n#endif",
-                             start, word, unpack_helper(printer, array->element),
-                             read_code(printer, inside, names, false).text));
+                             start, word, unpack, read_code(printer, inside, names, false).text));
     }
     return call_code(printer, name, arguments, array->rank + 1);
 }

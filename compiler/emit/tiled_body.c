@@ -58,8 +58,9 @@ static Block staged_body(TileWriter *writer, const SharedLoop *shared) {
 static void print_chunks(TileWriter *writer, const SharedLoop *shared) {
     Arena *arena = writer->printer->arena;
     const Statement *loop = shared->loop;
-    line(writer->text, "EACH_CHUNK (%s, %s) {\nFIND_CHUNK();\nif (fetched) {",
-         point_text(writer, shared->first), end_text(writer, loop, shared->limit));
+    const char *first = point_text(writer, shared->first);
+    line(writer->text, "EACH_CHUNK (%s, %s) {\nFIND_CHUNK();\nif (fetched) {", first,
+         end_text(writer, loop, shared->limit));
     print_fetches(writer, shared);
     line(writer->text, "}");
     Block body = staged_body(writer, shared);
@@ -106,9 +107,10 @@ static void print_outer_loop(TileWriter *writer, const SharedLoop *shared) {
     const Statement *loop = shared->loop;
     const char *label = loop->variable->label;
     bool jams = shared == writer->tiling->jammed;
+    const char *first = point_text(writer, shared->first);
     line(writer->text, "for (i64 %snext = %s, %send = %s; %snext < %send; %snext += %s) {", label,
-         point_text(writer, shared->first), label, end_text(writer, loop, shared->limit), label,
-         label, label, jams ? "ROWS" : "1");
+         first, label, end_text(writer, loop, shared->limit), label, label, label,
+         jams ? "ROWS" : "1");
     if (jams) line(writer->text, "const Span rows = span_of(%snext, %send, ROWS);", label, label);
     else
         name_coordinate(writer, loop->variable, format(writer->printer->arena, "%snext", label),

@@ -64,12 +64,12 @@ const char *settle_helper(Printer *printer, Type type) {
     const char *value = print_type(printer, type),
                *name = helper_name(printer, &is_new, "settle_%s", value);
     if (!is_new) return name;
-    const char *lane = type.lanes > 1 ? ".lane[#]" : "";
+    const char *lane = type.lanes > 1 ? ".lane[#]" : "", *add = join_helper(printer, OP_ADD, type);
     define_helper(
         printer, type.scalar == SCALAR_F64, "void", name,
         format(arena, "%s *sum, %s *rest", value, value),
         format(arena, "const %s a = *sum, b = *rest, c = %s(a, b);\n*sum = c;\n*rest = %s;", value,
-               join_helper(printer, OP_ADD, type),
+               add,
                lanes_literal(printer, type,
                              replace(arena, "c@ - c@ == 0 ? b@ - (c@ - a@) : 0", "@", lane))));
     return name;
@@ -81,10 +81,11 @@ void print_delivery(Printer *printer, Text *text, const Reduction *reduction, co
     for (int axis = 0; axis < result->rank; axis++)
         APPEND(printer->arena, place,
                printer->kernel->pass->grid[reduction->pattern.grid_axis[axis]]->label);
-    if (result->role == ROLE_INOUT)
-        value =
-            format(printer->arena, "%s(%s, %s)", join_helper(printer, result->combine, result->fed),
-                   fetch_code(printer, result, place, false), value);
+    if (result->role == ROLE_INOUT) {
+        const char *join = join_helper(printer, result->combine, result->fed);
+        value = format(printer->arena, "%s(%s, %s)", join,
+                       fetch_code(printer, result, place, false), value);
+    }
     line(text, "%s;", put_code(printer, result, place, value));
 }
 
