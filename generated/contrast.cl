@@ -70,6 +70,20 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             mass_totals}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
+
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *counts_data, i64 counts_layout,
+        global u8 *dark_data, i64 dark_layout, global dark_Value *dark_totals,
+        global u8 *mass_data, i64 mass_layout, global mass_Value *mass_totals) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const dark_Given dark_sink = {view_of(dark_data + dark_layout, (long3)(0, 0, 0),
+        (long4)(0, 0, 0, 0)), dark_totals};
+    dark_prepare(&dark_sink, &walk);
+    const mass_Given mass_sink = {view_of(mass_data + mass_layout, (long3)(0, 0, 0),
+        (long4)(0, 0, 0, 0)), mass_totals};
+    mass_prepare(&mass_sink, &walk);
+}
 #endif
 
 /* ---- otsu, pass 3 of 4 */
@@ -180,6 +194,8 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        long4 spans,
+        long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 tall_,
         i64 wide_,
@@ -191,6 +207,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     local Shared shared;
     State state;
     const Given given = {
+        .spans = spans,
+        .offsets = offsets,
         .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
             0}},
         .tall_ = tall_,
@@ -203,6 +221,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 
 KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        long4 spans,
+        long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 tall_,
         i64 wide_,
@@ -217,6 +237,8 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
 }
 
 KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        long4 spans,
+        long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 tall_,
         i64 wide_,

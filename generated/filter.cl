@@ -244,46 +244,52 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 #endif
 
 /* ---- blur, passes 3 and 4 of 4 */
-#ifdef PASSES_blur_3
-/* The body, at one point. */
-INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
-    u8 dst_here = 0;
-    f32 sum_2_ = 0.0f;
-    UNROLL_IF_SPECIALIZED for (index_t k_4_ = 0, k_4_end = (index_t)(SPECIALIZED ? taps_constant :
-        given->taps_); k_4_ < k_4_end; k_4_++) {
-        sum_2_ = sum_2_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_4_) *
-            rows_near2(given, state, walk, block, at,
-            k_4_ - (index_t)(SPECIALIZED ? radius_constant : given->radius_), 0);
-    }
-    dst_here = nearest_u8(sum_2_);
-    if (at.source == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
-    else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
-        at.column) = dst_here;
-}
-
-/* The body that makes one element of the line buffer. */
-INLINE LineElement make_element(const Given *given, State *state, Walk *walk, Block *block,
-    Place at) {
+#ifdef PIPELINE_blur_3_4
+/* Pass 3, at one point. */
+INLINE void stage1(const Given *given, State *state, Spot at) {
     f32 rows_here = 0;
     f32 sum_ = 0.0f;
     UNROLL_IF_SPECIALIZED for (index_t k_3_ = 0, k_3_end = (index_t)(SPECIALIZED ? taps_constant :
         given->taps_); k_3_ < k_3_end; k_3_++) {
         sum_ = sum_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_3_) *
-            small_to_f32(src_near(given, state, walk, block, at, 0,
+            small_to_f32(src_ring2_get(&state->src_ring2_, at, 0, 0,
             k_3_ - (index_t)(SPECIALIZED ? radius_constant : given->radius_)));
     }
     rows_here = sum_;
-    return rows_here;
+    rows_ring_put(&state->rows_ring_, at, 0, rows_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+/* Pass 4, at one point. */
+INLINE void stage2(const Given *given, State *state, Spot at) {
+    u8 dst_here = 0;
+    f32 sum_2_ = 0.0f;
+    UNROLL_IF_SPECIALIZED for (index_t k_4_ = 0, k_4_end = (index_t)(SPECIALIZED ? taps_constant :
+        given->taps_); k_4_ < k_4_end; k_4_++) {
+        sum_2_ = sum_2_ + *(global f32 *)near_address_1d(&given->weights_, 4, k_4_) *
+            rows_ring_get(&state->rows_ring_, at, 0,
+            k_4_ - (index_t)(SPECIALIZED ? radius_constant : given->radius_), 0);
+    }
+    dst_here = nearest_u8(sum_2_);
+    dst_ring_put(&state->dst_ring_, at, 0, dst_here);
+}
+
+/* Each stage makes one row. */
+INLINE void take_step(STRIP, Step step) {
+    rows_ring_turn(&state->rows_ring_);
+    src_ring2_load(given, &state->src_ring2_, strip, step);
+    RUN_STAGE(stage1, rows_ring_LEAD, rows_ring_ABOVE)
+    rows_ring_complete(given, &state->rows_ring_, &shared->rows_ring_, strip, step);
+    dst_ring_turn(&state->dst_ring_);
+    RUN_STAGE(stage2, dst_ring_LEAD, dst_ring_ABOVE)
+    dst_ring_store(given, &state->dst_ring_, strip, step);
+}
+
+KERNEL void visit_grid(long4 extent, long4 cut, long4 inner,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
-    local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -295,7 +301,76 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             0}},
         .taps_ = taps_,
         .radius_ = radius_};
-    traverse(&given, &state, &walk, &shared, cut, steps);
+    walk_strip(&given, &state, &shared, extent, cut, inner);
+}
+#endif
+
+/* ---- blur, pass 3 of 4 */
+#ifdef TILED_blur_3
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *rows_data, long4 rows_layout,
+        global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
+        global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
+        i64 taps_,
+        u8 radius_) {
+    const Given arguments = {
+        .rows_ = view_of(rows_data + rows_layout.s0, (long3)(rows_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0),
+            (long4)(weights_shape.s0, 0, 0, 0)),
+        .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
+            0}},
+        .taps_ = taps_,
+        .radius_ = radius_,
+    }, *given = &arguments;
+    SLAB(f32, weights_slab1, FOR_TILE, BY_STEPS);
+    SLAB(u8, src_slab2, FOR_COLUMNS, SLIDES_ON);
+    FIND_TILE(extent);
+    const index_t y_ = rows.first;
+    f32 sum_[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        sum_[0][column] = 0.0f;
+    }
+    EACH_CHUNK (0, (index_t)given->taps_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (weights_slab1) {
+                const index_t k_3_ = ahead + STEP_OF(weights_slab1);
+                FETCHED(weights_slab1) = *(global f32 *)near_address_1d(&given->weights_, 4,
+                    k_3_);
+            }
+            EACH_FETCH (src_slab2) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(src_slab2));
+                const index_t k_3_ = ahead + STEP_OF(src_slab2);
+                FETCHED(src_slab2) = u8_2d_clamp_index_t(&given->src_, y_,
+                    x_ + k_3_ - (index_t)given->radius_);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            sum_[0][column] = sum_[0][column] + FROM_SLAB(staged_f32, weights_slab1) *
+                small_to_f32(FROM_SLAB(staged_u8, src_slab2));
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            sum_[0][column] = sum_[0][column] + FROM_SLAB(staged_f32, weights_slab1) *
+                small_to_f32(FROM_SLAB(staged_u8, src_slab2));
+        }
+        side ^= 1;
+        PUBLISH(weights_slab1);
+        PUBLISH(src_slab2);
+        SYNC();
+    }
+    f32 rows_here[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        rows_here[0][column] = 0;
+    }
+    EACH_POINT (1) {
+        rows_here[0][column] = sum_[0][column];
+    }
+    EACH_POINT (1) if (IS_INSIDE) {
+        const index_t x_ = COLUMN_AT(COLUMN_PLACE);
+        *(global f32 *)address_2d(&given->rows_, 4, y_, x_) = rows_here[0][column];
+    }
 }
 #endif
 
@@ -337,6 +412,75 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .taps_ = taps_,
         .radius_ = radius_};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- blur, pass 4 of 4 */
+#ifdef TILED_blur_4
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *dst_data, long4 dst_layout,
+        global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
+        global u8 *UNALIASED rows_data, long4 rows_layout, long4 rows_shape,
+        i64 taps_,
+        u8 radius_) {
+    const Given arguments = {
+        .dst_ = view_of(dst_data + dst_layout.s0, (long3)(dst_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0),
+            (long4)(weights_shape.s0, 0, 0, 0)),
+        .rows_ = {rows_data + rows_layout.s0, {rows_layout.s1, 0, 0},
+            {rows_shape.s0, rows_shape.s1, 0, 0}},
+        .taps_ = taps_,
+        .radius_ = radius_,
+    }, *given = &arguments;
+    SLAB(f32, weights_slab1, FOR_TILE, BY_STEPS);
+    SLAB(f32, rows_slab2, FOR_COLUMNS, BY_PLACES);
+    FIND_TILE(extent);
+    const index_t y_2_ = rows.first;
+    f32 sum_2_[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        sum_2_[0][column] = 0.0f;
+    }
+    EACH_CHUNK (0, (index_t)given->taps_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (weights_slab1) {
+                const index_t k_4_ = ahead + STEP_OF(weights_slab1);
+                FETCHED(weights_slab1) = *(global f32 *)near_address_1d(&given->weights_, 4,
+                    k_4_);
+            }
+            EACH_FETCH (rows_slab2) {
+                const index_t x_2_ = COLUMN_AT(PLACE_OF(rows_slab2));
+                const index_t k_4_ = ahead + STEP_OF(rows_slab2);
+                FETCHED(rows_slab2) = f32_2d_clamp_index_t(&given->rows_,
+                    y_2_ + k_4_ - (index_t)given->radius_, x_2_);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            sum_2_[0][column] = sum_2_[0][column] + FROM_SLAB(staged_f32, weights_slab1) *
+                FROM_SLAB(staged_f32, rows_slab2);
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            sum_2_[0][column] = sum_2_[0][column] + FROM_SLAB(staged_f32, weights_slab1) *
+                FROM_SLAB(staged_f32, rows_slab2);
+        }
+        side ^= 1;
+        PUBLISH(weights_slab1);
+        PUBLISH(rows_slab2);
+        SYNC();
+    }
+    u8 dst_here[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        dst_here[0][column] = 0;
+    }
+    EACH_POINT (1) {
+        dst_here[0][column] = nearest_u8(sum_2_[0][column]);
+    }
+    EACH_POINT (1) if (IS_INSIDE) {
+        const index_t x_2_ = COLUMN_AT(COLUMN_PLACE);
+        *(global u8 *)address_2d(&given->dst_, 1, y_2_, x_2_) = dst_here[0][column];
+    }
 }
 #endif
 

@@ -698,16 +698,29 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global u8 *counts_data, i64 counts_layout,
-        global u8 *below_data, i64 below_layout, global below_Value *below_totals) {
+        global u8 *below_data, i64 below_layout, global below_Value *below_totals,
+            global u32 *below_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .counts_ = view_of(counts_data + counts_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .queue = below_queue,
         .below_sink = {view_of(below_data + below_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-            below_totals}};
+            below_totals, below_queue}};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *counts_data, i64 counts_layout,
+        global u8 *below_data, i64 below_layout, global below_Value *below_totals,
+            global u32 *below_queue) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const below_Given below_sink = {view_of(below_data + below_layout, (long3)(0, 0, 0),
+        (long4)(0, 0, 0, 0)), below_totals, below_queue};
+    below_prepare(&below_sink, &walk);
 }
 #endif
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#if KSPEC_DESCRIPTOR_VERSION != 1
+#if KSPEC_DESCRIPTOR_VERSION != 2
 #error "this file and the Kernspec runtime have different descriptor versions; run the runtime's own kspecc again"
 #endif
 
@@ -58,7 +58,13 @@ static const char kspec_text1[] =
     "#define FILLED 0\n"
     "#endif\n"
     "\n"
+    "/* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and\n"
+    " * keep loops from being vectorized. */\n"
+    "#if CPU && defined(__clang__) && defined(__x86_64__)\n"
+    "#define INLINE static inline __attribute__((always_inline, regcall))\n"
+    "#else\n"
     "#define INLINE static inline __attribute__((always_inline))\n"
+    "#endif\n"
     "#if CPU\n"
     "#define SELDOM static __attribute__((noinline))\n"
     "#else\n"
@@ -90,6 +96,10 @@ static const char kspec_text1[] =
     "    for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))\n"
     "#define UNALIASED restrict\n"
     "#define NATIVE(function, suffix) __builtin_##function##suffix\n"
+    "#if defined(__SSE4_1__) && !defined(__FMA__) /* they would call the C library */\n"
+    "#define __builtin_fmaf fma\n"
+    "#define __builtin_fma fma\n"
+    "#endif\n"
     "#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))\n"
     "#else\n"
     "#define VECTORIZES 0\n"
@@ -108,7 +118,8 @@ static const char kspec_text1[] =
     "#define USUALLY(condition) (condition)\n"
     "#endif\n"
     "\n"
-    "/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer\n"
+    "/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer\n";
+static const char kspec_text2[] =
     " * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */\n"
     "INLINE f32 small_to_f32(u32 a) {\n"
     "#if NVIDIA_GENERATION >= 9\n"
@@ -122,8 +133,7 @@ static const char kspec_text1[] =
     "\n"
     "/* A float between constants, or the lower one for NaN. A CPU's comparisons are cheaper than its\n"
     " * fmax. */\n"
-    "#if CPU\n";
-static const char kspec_text2[] =
+    "#if CPU\n"
     "#define BOUNDED(a, low, high)                                                                      \\\n"
     "    (((a) > (low) ? (a) : (low)) < (high) ? ((a) > (low) ? (a) : (low)) : (high))\n"
     "#else\n"
@@ -163,8 +173,9 @@ static const char kspec_text2[] =
     "    i64 volume, plane, row, column;\n"
     "} Point;\n"
     "\n"
-    "/* How a point's reads are served: with borders, without, or from its loaded block. */\n"
-    "enum { BOUNDARY, INSIDE, LOADED };\n"
+    "/* How a point's reads are served: with borders, without, from its loaded block, or from a CPU's\n"
+    " * copies. */\n"
+    "enum { BOUNDARY, INSIDE, LOADED, COPIED };\n"
     "\n"
     "typedef struct {\n"
     "    Point corner; /* of the block */\n"
@@ -182,11 +193,6 @@ static const char kspec_text2[] =
     "#define HALF_COLUMN(at, x)                                                                         \\\n"
     "    (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)\n"
     "\n"
-    "/* Which line of a line buffer has the row that is `below` the point's. */\n"
-    "#define LINE_OF(at, below)                                                                         \\\n"
-    "    (((CPU ? (u32)((u64)(at).corner.row % LINE_COUNT) : (at).row) + (int)(below) + LINES_ABOVE) %  \\\n"
-    "     LINE_COUNT)\n"
-    "\n"
     "/* Where a work-item is in its traversal. */\n"
     "typedef struct {\n"
     "    Point extent, low, high; /* of the grid, and of the part where no read needs a border */\n"
@@ -203,7 +209,6 @@ static const char kspec_text2[] =
     "    i64 from, to; /* the part of the grid's first axis that feeds the slice */\n"
     "    Point tile; /* where the first of the work-items side by side starts */\n"
     "    i64 panel;\n"
-    "    bool is_top; /* of the panel */\n"
     "    i64 piece; /* of the row */\n"
     "    int stage; /* which of several fused passes */\n"
     "} Walk;\n"
@@ -211,10 +216,10 @@ static const char kspec_text2[] =
     "INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }\n"
     "\n"
     "/* An initializer, since a Walk must never be copied. */\n"
-    "#define NEW_WALK(extent, low, high, exchange)                                                      \\\n"
-    "    {                                                                                              \\\n"
-    "        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \\\n";
+    "#define NEW_WALK(extent, low, high, exchange)                                                      \\\n";
 static const char kspec_text3[] =
+    "    {                                                                                              \\\n"
+    "        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \\\n"
     "            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \\\n"
     "    }\n"
     "#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))\n"
@@ -240,13 +245,48 @@ static const char kspec_text4[] =
     "/* The cells of one key of a table. A GPU pads three channels of bytes to four. */\n"
     "#define CELL_STRIDE (!CPU && SELF(LANES) == 3 && SELF(BYTES) ? 4 : SELF(LANES))\n";
 static const char kspec_text5[] =
+    "/* A warp is WARP_LANES neighbouring work-items that trade values with no barrier. All of them must\n"
+    " * make each call. NVIDIA's OpenCL has no sub-groups, but takes its own instructions. Elsewhere each\n"
+    " * work-item is a warp of its own. */\n"
+    "enum { FROM_LANE, FROM_BELOW, FROM_ACROSS }; /* lane `by`, this lane less it, or this lane xor it */\n"
+    "#if defined(__NV_CL_C_VERSION) && NVIDIA_GENERATION >= 7 && GROUP % 32 == 0\n"
+    "#define WARP_LANES 32\n"
+    "#define SHUFFLE(way, clamp)                                                                        \\\n"
+    "    __asm__ volatile(\"shfl.sync.\" way \".b32 %0, %0, %1, \" clamp \", -1;\" : \"+r\"(word) : \"r\"(by))\n"
+    "INLINE u32 shuffle_word(u32 word, int way, int by) {\n"
+    "    if (way == FROM_LANE) SHUFFLE(\"idx\", \"31\");\n"
+    "    if (way == FROM_BELOW) SHUFFLE(\"up\", \"0\");\n"
+    "    if (way == FROM_ACROSS) SHUFFLE(\"bfly\", \"31\");\n"
+    "    return word;\n"
+    "}\n"
+    "\n"
+    "/* Has the word worked out here. The compiler would rather keep all that it is made from. */\n"
+    "#define PIN(word) __asm__ volatile(\"\" : \"+r\"(word))\n"
+    "\n"
+    "/* A bit for each lane in which the condition holds. */\n"
+    "INLINE u32 lanes_where(bool condition) {\n"
+    "    u32 lanes;\n"
+    "    __asm__ volatile(\"{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }\"\n"
+    "                     : \"=r\"(lanes)\n"
+    "                     : \"r\"((u32)condition));\n"
+    "    return lanes;\n"
+    "}\n"
+    "#else\n"
+    "#define WARP_LANES 1\n"
+    "#define shuffle_word(word, way, by) (word)\n"
+    "#define PIN(word)\n"
+    "#define lanes_where(condition) (u32)(condition)\n"
+    "#endif\n"
+    "#define LANE_OF(walk) ((walk)->item & (WARP_LANES - 1))\n"
+    "#define WARP_OF(walk) ((int)((u32)(walk)->item / WARP_LANES))\n";
+static const char kspec_text6[] =
     "INLINE f32 add_f32(f32 a, f32 b) { return a + b; }\n"
     "\n"
     "INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {\n"
     "    return view->data + i0 * view->pitch[0] + i1 * size;\n"
     "}\n"
     "\n";
-static const char kspec_text6[] =
+static const char kspec_text7[] =
     "/* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count\n"
     " * and alignment is a constant by the time these functions are inlined. */\n"
     "#define WORDS(bytes) (CPU ? 1 : ((bytes) + 3) / 4)\n"
@@ -339,7 +379,7 @@ static const char kspec_text6[] =
     "    }\n"
     "}\n"
     "\n";
-static const char kspec_text7[] =
+static const char kspec_text8[] =
     "INLINE void load_words(u32 *words, global const u8 *from, int count, int alignment, int skew) {\n"
     "    if (alignment >= 16) {\n"
     "        UNROLL for (int i = 0; i < count; i += 4) {\n"
@@ -375,7 +415,7 @@ static const char kspec_text7[] =
     "        UNROLL for (int i = 0; i < count; i++) { ((global Word *)to)[i] = words[i]; }\n"
     "    }\n"
     "}\n";
-static const char kspec_text8[] =
+static const char kspec_text9[] =
     "/* One row of a window: the words at `centre`, and some on either side. */\n"
     "INLINE void load_window(u32 *words, global const u8 *centre, int before, int count, int after,\n"
     "                        int alignment, int skew) {\n"
@@ -393,7 +433,7 @@ static const char kspec_text8[] =
     "                   min(alignment, 4 * (after & -after)), 0);\n"
     "    }\n"
     "}\n";
-static const char kspec_text9[] =
+static const char kspec_text10[] =
     "\n"
     "INLINE global u8 *address_1d(const View *view, int size, i64 i0) {\n"
     "    return view->data + i0 * size;\n"
@@ -408,7 +448,7 @@ static const char kspec_text9[] =
     "}\n"
     "\n"
     "INLINE f32 max_f32(f32 a, f32 b) { return NATIVE(fmax, f)(a, b); }\n";
-static const char kspec_text10[] =
+static const char kspec_text11[] =
     "/* A CPU driver calls its library once for each point, which keeps the loop over a run from\n"
     " * vectorizing. These have no branches, and stay within OpenCL's bounds. */\n"
     "#if VECTORIZES\n"
@@ -464,10 +504,10 @@ static const char kspec_text10[] =
     "#define inline_log log\n"
     "#define inline_log2 log2\n"
     "#endif\n";
-static const char kspec_text11[] =
+static const char kspec_text12[] =
     "INLINE f32 exp_f32(f32 a) { return inline_exp(a); }\n"
     "INLINE void pack_f32(u32 *words, int index, f32 a) { store_field(words, index, 4, as_uint(a)); }\n";
-static const char kspec_text12[] =
+static const char kspec_text13[] =
     "\n"
     "/* ---- times_vector, pass 1 of 1 */\n"
     "#ifdef PASS_times_vector_1\n"
@@ -486,8 +526,9 @@ static const char kspec_text12[] =
     "typedef f32 product_Value;\n"
     "#define product_identity() ((product_Value)0.0f)\n"
     "#define product_join add_f32\n"
+    "#define product_ORDER 0, 1, 2\n"
     "enum { product_ACCUMULATES = 0 };\n";
-static const char kspec_text13[] =
+static const char kspec_text14[] =
     "/* Kahan's sum: `excess` is what rounding has added so far, so the error does not grow. */\n"
     "typedef struct {\n"
     "    SELF(Value) value, excess;\n"
@@ -506,9 +547,35 @@ static const char kspec_text13[] =
     "    }\n"
     "    *total = after;\n"
     "}\n";
-static const char kspec_text14[] =
+static const char kspec_text15[] =
     "/* All sinks of a pass share the exchange, whatever their types. */\n"
     "typedef SELF(Value) MAY_ALIAS SELF(Exchanged);\n"
+    "\n"
+    "typedef union {\n"
+    "    SELF(Value) value;\n"
+    "    u32 words[(sizeof(SELF(Value)) + 3) / 4];\n"
+    "} SELF(Words);\n"
+    "\n"
+    "INLINE SELF(Value) SELF(shuffle)(SELF(Value) value, int way, int by) {\n"
+    "#if WARP_LANES > 1\n"
+    "    SELF(Words) own;\n"
+    "    own.words[sizeof own / 4 - 1] = 0;\n"
+    "    own.value = value;\n"
+    "    UNROLL for (int k = 0; k < sizeof own / 4; k++) own.words[k] =\n"
+    "        shuffle_word(own.words[k], way, by);\n"
+    "    value = own.value;\n"
+    "#endif\n"
+    "    return value;\n"
+    "}\n"
+    "\n"
+    "/* Joins the values of a warp's lanes that are `spacing` apart, within each `width` of them. */\n"
+    "INLINE SELF(Value) SELF(across_warp)(SELF(Value) value, int spacing, int width) {\n"
+    "    UNROLL for (int distance = 1; distance < WARP_LANES; distance *= 2) {\n"
+    "        if (distance >= spacing && distance < width)\n"
+    "            value = SELF(join)(value, SELF(shuffle)(value, FROM_ACROSS, distance));\n"
+    "    }\n"
+    "    return value;\n"
+    "}\n"
     "\n"
     "/* Joins the values of work-items that are `spacing` apart, a power of two, in a fixed order. Every\n"
     " * work-item calls it, and gets the result for its own set. Its barriers are in no loop, which some\n"
@@ -516,7 +583,12 @@ static const char kspec_text14[] =
     "INLINE SELF(Value) SELF(across)(const Walk *walk, SELF(Value) value, int spacing) {\n"
     "#if GROUP > 1\n"
     "    local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange;\n"
-    "    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);\n"
+    "    const int first = walk->item & (spacing - 1);\n"
+    "#if WARP_LANES > 1\n"
+    "    const int leaders = GROUP, stride = max(spacing, WARP_LANES);\n"
+    "    values[walk->item] = SELF(across_warp)(value, spacing, WARP_LANES);\n"
+    "#else\n"
+    "    const int leaders = min(max(spacing, 16), GROUP), stride = spacing;\n"
     "    values[walk->item] = value;\n"
     "    SYNC();\n"
     "    if (walk->item < leaders) {\n"
@@ -524,14 +596,15 @@ static const char kspec_text14[] =
     "            value = SELF(join)(value, values[k]);\n"
     "        values[walk->item] = value;\n"
     "    }\n"
+    "#endif\n"
     "    SYNC();\n"
     "    value = values[first];\n"
-    "    for (int k = first + spacing; k < leaders; k += spacing) value = SELF(join)(value, values[k]);\n"
+    "    for (int k = first + stride; k < leaders; k += stride) value = SELF(join)(value, values[k]);\n"
     "    SYNC();\n"
     "#endif\n"
     "    return value;\n"
     "}\n";
-static const char kspec_text15[] =
+static const char kspec_text16[] =
     "typedef SELF(Lane) SELF(Result);\n"
     "\n"
     "INLINE SELF(Value) SELF(lift)(const Walk *walk, Place at, SELF(Fed) fed) { return fed; }\n"
@@ -547,7 +620,7 @@ static const char kspec_text15[] =
     "    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) result[lane] =\n"
     "        ((SELF(Lane) *)&value)[lane];\n"
     "}\n";
-static const char kspec_text16[] =
+static const char kspec_text17[] =
     "/* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.\n"
     " * With a depth of 1 they go straight to the result. */\n"
     "typedef struct {\n"
@@ -585,7 +658,7 @@ static const char kspec_text16[] =
     "        first += walk->groups * together;\n"
     "    } while (first < cells);\n"
     "}\n";
-static const char kspec_text17[] =
+static const char kspec_text18[] =
     "/* What one work-item has been fed. On a CPU each column of a run has its own value, so the loop\n"
     " * over a run vectorizes. */\n"
     "#define TALLY_WIDTH (CPU && !SELF(SERIAL) ? RUN : 1)\n"
@@ -634,7 +707,7 @@ static const char kspec_text17[] =
     "INLINE void SELF(tick)(SELF(Tally) *tally, const Walk *walk) {\n"
     "    if (SELF(ROUNDS) &&++tally->steps % SETTLING == 0) SELF(settle)(tally, walk->extent.column);\n"
     "}\n";
-static const char kspec_text18[] =
+static const char kspec_text19[] =
     "/* Folds along rows that work-items walk from end to end: each piece of a row offers one partial. */\n"
     "typedef SELF(Tally) SELF(State);\n"
     "\n"
@@ -651,12 +724,33 @@ static const char kspec_text18[] =
     "    SELF(tick)(state, walk);\n"
     "}\n"
     "\n"
+    "/* Rows are walked in the grid's order, but the partials of one cell must lie together. */\n"
+    "INLINE i64 SELF(reordered)(const Walk *walk, i64 row) {\n"
+    "    const int order[3] = {SELF(ORDER)};\n"
+    "    if (order[0] == 0 && order[1] == 1) return row;\n"
+    "    const i64 extents[3] = {walk->extent.volume, walk->extent.plane, walk->extent.row},\n"
+    "              plane = row / extents[2], volume = RANK < 4 ? 0 : plane / extents[1],\n"
+    "              at[3] = {volume, plane - volume * extents[1], row - plane * extents[2]};\n"
+    "    return (at[order[0]] * extents[order[1]] + at[order[1]]) * extents[order[2]] + at[order[2]];\n"
+    "}\n"
+    "\n"
     "INLINE void SELF(turn)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {\n"
     "    SELF(Value) value = SELF(settle)(state, walk->extent.column);\n"
     "    state->total = SELF(nothing)();\n"
     "    state->steps = 0;\n"
-    "#if SIDE > 1\n"
     "    local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange + walk->item;\n"
+    "#if WARP_LANES > 1\n"
+    "    value = SELF(across_warp)(value, 1, SIDE);\n"
+    "#if SIDE > WARP_LANES\n"
+    "    values[0] = value;\n"
+    "    SYNC();\n"
+    "    if (walk->right == 0) {\n"
+    "        UNROLL for (int k = WARP_LANES; k < SIDE; k += WARP_LANES) value =\n"
+    "            SELF(join)(value, values[k]);\n"
+    "    }\n"
+    "    SYNC();\n"
+    "#endif\n"
+    "#elif SIDE > 1\n"
     "    const int leaders = SIDE > 8 ? 8 : 1;\n"
     "    values[0] = value;\n"
     "    SYNC();\n"
@@ -670,10 +764,12 @@ static const char kspec_text18[] =
     "    }\n"
     "    SYNC();\n"
     "#endif\n"
-    "    if (walk->right == 0 && walk->first < walk->end)\n"
-    "        SELF(offer)(given, walk->first, walk->first * walk->across + walk->piece, value);\n"
+    "    if (walk->right == 0 && walk->first < walk->end) {\n"
+    "        const i64 row = SELF(reordered)(walk, walk->first);\n"
+    "        SELF(offer)(given, row, row * walk->across + walk->piece, value);\n"
+    "    }\n"
     "}\n";
-static const char kspec_text19[] =
+static const char kspec_text20[] =
     "#undef SELF\n"
     "\n"
     "typedef struct { View m_; View v_; product_Given product_sink; } Given;\n"
@@ -713,7 +809,9 @@ static const char kspec_text19[] =
     "    return *(global f32 *)near_address_1d(&given->v_, 4, AT_COLUMN(at) + d0);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text20[] =
+static const char kspec_text21[] =
+    "#if !TILED && !PIPELINE\n";
+static const char kspec_text22[] =
     "/* The traversals. Each defines `traverse`, which calls the chosen kernel's stages, and the hooks\n"
     " * named `..._all`. OpenCL keeps images out of structs, so they are passed along beside those. */\n"
     "#ifndef IMAGES\n"
@@ -733,9 +831,6 @@ static const char kspec_text20[] =
     "#if HOISTS_ROWS\n"
     "INLINE void hoist_row(CONTEXT, Place at, int count);\n"
     "#endif\n"
-    "#if LINE_BUFFER\n"
-    "INLINE LineElement make_element(CONTEXT, Block *block, Place at);\n"
-    "#endif\n"
     "\n"
     "#if !SINKS\n"
     "INLINE void start_all(CONTEXT, local Shared *shared) {}\n"
@@ -752,7 +847,7 @@ static const char kspec_text20[] =
     "}\n"
     "\n"
     "/* clang-format off */\n";
-static const char kspec_text21[] =
+static const char kspec_text23[] =
     "/* Points, and what every traversal needs to know of them. */\n"
     "#define TILES 0\n"
     "#define CHUNKS 1\n"
@@ -806,61 +901,7 @@ static const char kspec_text21[] =
     "    hoist_row(IN_CONTEXT, (Place){corner, row}, count);\n"
     "#endif\n"
     "}\n";
-static const char kspec_text22[] =
-    "#if LINE_BUFFER\n"
-    "/* A temp that is never stored. A work-item makes the rows that its columns need, LINE_COUNT of them\n"
-    " * from LINES_ABOVE above the point, and replaces the oldest as it moves down. */\n"
-    "INLINE void keep_element(State *state, u32 line, int k, LineElement element) {\n"
-    "    UNROLL for (int lane = 0; lane < LINE_LANES; lane++) {\n"
-    "        state->lines[line][lane][k] = ((LineLane *)&element)[lane];\n"
-    "    }\n"
-    "}\n"
-    "\n"
-    "INLINE void make_line(CONTEXT, Block *block, Place at, int count, int below) {\n"
-    "    const u32 line = LINE_OF(at, below);\n"
-    "    if (at.source == LOADED) {\n"
-    "        EACH_COLUMN (k, RUN) {\n"
-    "            const Place place = {at.corner, at.row + below, k, 0, LOADED};\n"
-    "            keep_element(state, line, k, make_element(IN_CONTEXT, block, place));\n"
-    "        }\n"
-    "        return;\n"
-    "    }\n"
-    "    const index_t row = AT_ROW(at) + below;\n"
-    "    const Point corner = {0, 0, LINE_ROW(row, walk->extent.row), at.corner.column};\n"
-    "#if CPU\n"
-    "    int from, to;\n"
-    "    find_inside(walk, corner, count, &from, &to);\n"
-    "    AT_ONCE for (int k = from; k < to; k++) {\n"
-    "        keep_element(state, line, k, make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE}));\n"
-    "    }\n"
-    "    ONE_BY_ONE for (int boundary = 0; boundary < count - (to - from); boundary++) {\n"
-    "        const int k = boundary < from ? boundary : boundary + to - from;\n"
-    "        keep_element(state, line, k,\n"
-    "                     make_element(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY}));\n"
-    "    }\n"
-    "#else\n"
-    "    keep_element(state, line, 0, make_element(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, BOUNDARY}));\n"
-    "#endif\n"
-    "#ifdef LINE_OUTSIDE\n"
-    "    EACH_COLUMN (k, row == corner.row ? 0 : count) keep_element(state, line, k, LINE_OUTSIDE);\n"
-    "#endif\n"
-    "}\n"
-    "\n"
-    "INLINE void advance_lines(CONTEXT, Block *block, Place at, int count) {\n"
-    "    const int last = LINE_COUNT - 1 - LINES_ABOVE;\n"
-    "#if CPU\n"
-    "    ROLLED for (int below = walk->is_top ? -LINES_ABOVE : last; below <= last; below++) {\n"
-    "        make_line(IN_CONTEXT, block, at, count, below);\n"
-    "    }\n"
-    "    walk->is_top = false;\n"
-    "#else\n"
-    "    UNROLL for (int below = -LINES_ABOVE; below <= last; below++) {\n"
-    "        if (at.row == 0 || below == last) make_line(IN_CONTEXT, block, at, count, below);\n"
-    "    }\n"
-    "#endif\n"
-    "}\n"
-    "#endif\n";
-static const char kspec_text23[] =
+static const char kspec_text24[] =
     "#ifdef SPECIALIZED\n"
     "#define IN_BLOCK (SPECIALIZED ? LOADED : INSIDE)\n"
     "#else\n"
@@ -877,9 +918,6 @@ static const char kspec_text23[] =
     "    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)\n"
     "        enter_row(IN_CONTEXT, corner, row, RUN);\n"
     "#endif\n"
-    "#endif\n"
-    "#if LINE_BUFFER\n"
-    "    advance_lines(IN_CONTEXT, block, (Place){corner, row, 0, slot, LOADED}, RUN);\n"
     "#endif\n"
     "#if SWAR\n"
     "    UNROLL for (int column = 0; column < RUN / 2; column++)\n"
@@ -910,9 +948,6 @@ static const char kspec_text23[] =
     "INLINE void visit_boundary(CONTEXT, Point corner, int slot, int count) {\n"
     "    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, count);\n"
     "    enter_row(IN_CONTEXT, corner, 0, count);\n"
-    "#if LINE_BUFFER\n"
-    "    advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, slot, BOUNDARY}, count);\n"
-    "#endif\n"
     "    EACH_COLUMN (k, count) visit(IN_CONTEXT, 0, (Place){corner, 0, k, slot, BOUNDARY});\n"
     "}\n"
     "\n"
@@ -939,24 +974,44 @@ static const char kspec_text23[] =
     "}\n"
     "#endif\n"
     "#endif\n";
-static const char kspec_text24[] =
+static const char kspec_text25[] =
     "#if CPU\n"
+    "#if COPIES\n"
+    "#define IN_RUN COPIED\n"
+    "#else\n"
+    "#define IN_RUN INSIDE\n"
+    "#endif\n"
+    "\n"
+    "/* A loop's promise that its points are independent is a mark on its calls. Clang rewrites the calls\n"
+    " * of static functions, and drops the mark, so this one is not static. */\n"
+    "#if VECTORIZES\n"
+    "#pragma clang diagnostic ignored \"-Wstatic-in-inline\"\n"
+    "inline\n"
+    "    __attribute__((always_inline))\n"
+    "#else\n"
+    "INLINE\n"
+    "#endif\n"
+    "    void\n"
+    "    visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved) {\n"
+    "    visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved});\n"
+    "}\n"
+    "\n"
     "/* Points that need no border, in a tight loop. It vectorizes unless they feed a sink in turn. */\n"
-    "INLINE void visit_inside(CONTEXT, Point corner, int from, int to) {\n"
+    "INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to) {\n"
     "#ifndef AT_ONCE\n"
     "    for (; from + 8 <= to; from += 8) {\n"
     "        UNROLL for (int copy = 0; copy < 8; copy++)\n"
-    "            visit(IN_CONTEXT, 0, (Place){corner, 0, from + copy, 0, INSIDE, copy});\n"
+    "            visit(IN_CONTEXT, block, (Place){corner, 0, from + copy, 0, IN_RUN, copy});\n"
     "    }\n"
-    "    for (; from < to; from++) visit(IN_CONTEXT, 0, (Place){corner, 0, from, 0, INSIDE});\n"
+    "    for (; from < to; from++) visit(IN_CONTEXT, block, (Place){corner, 0, from, 0, IN_RUN});\n"
     "#else\n"
     "#if HALVES\n"
     "    AT_ONCE for (int k = from / 2; k < to / 2; k++) {\n"
-    "        visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k, 0, INSIDE, 0, k});\n"
-    "        visit(IN_CONTEXT, 0, (Place){corner, 0, 2 * k + 1, 0, INSIDE, 0, k});\n"
+    "        visit_column(IN_CONTEXT, block, &corner, 2 * k, k);\n"
+    "        visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k);\n"
     "    }\n"
     "#else\n"
-    "    AT_ONCE for (int k = from; k < to; k++) visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, INSIDE});\n"
+    "    AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0);\n"
     "#endif\n"
     "#endif\n"
     "}\n"
@@ -967,7 +1022,10 @@ static const char kspec_text24[] =
     "    /* A loop that seems to repeat a single point misleads Intel's vectorizer. */\n"
     "    const int count = RANK ? walk->counts[0] : 1;\n"
     "    int from = 0, to = count;\n"
-    "#if WINDOWS\n"
+    "    Block block;\n"
+    "#if COPIES\n"
+    "    copy_all(IN_CONTEXT, &block, (Place){corner}, count);\n"
+    "#elif WINDOWS\n"
     "    find_inside(walk, corner, count, &from, &to);\n"
     "#endif\n"
     "#if HALVES\n"
@@ -979,16 +1037,13 @@ static const char kspec_text24[] =
     "    prefetch_all(IN_CONTEXT, later, count);\n"
     "#endif\n"
     "    enter_row(IN_CONTEXT, corner, 0, count);\n"
-    "#if LINE_BUFFER\n"
-    "    advance_lines(IN_CONTEXT, 0, (Place){corner, 0, 0, 0, BOUNDARY}, count);\n"
-    "#endif\n"
-    "    visit_inside(IN_CONTEXT, corner, from, to);\n"
+    "    visit_inside(IN_CONTEXT, &block, corner, from, to);\n"
     "    ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)\n"
     "        visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, BOUNDARY});\n"
     "    step_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text25[] =
+static const char kspec_text26[] =
     "#ifdef BY_SLABS\n"
     "#define FIRST_AXIS(point) along(point, 4 - RANK)\n"
     "\n"
@@ -1025,25 +1080,30 @@ static const char kspec_text25[] =
     "               (*steps).x * ROWS * (walk->high.column - walk->low.column);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text26[] =
+static const char kspec_text27[] =
     "#if TRAVERSAL == TILES\n"
-    "/* Boundary point number `index`. The boundary is a slab for each axis: outside on that axis, inside\n"
-    " * on those before it. */\n"
+    "/* The boundary is a slab for each axis: outside on that axis, inside on those before it. */\n"
+    "INLINE i64 slab_length(const Walk *walk, int outside, int axis) {\n"
+    "    const i64 extent = along(walk->extent, axis),\n"
+    "              inner = along(walk->high, axis) - along(walk->low, axis);\n"
+    "    return axis < outside ? inner : axis == outside ? extent - inner : extent;\n"
+    "}\n"
+    "\n"
+    "/* Boundary point number `index`. Its slab is found first, since divisions are slow. */\n"
     "INLINE Point boundary_point(const Walk *walk, i64 index) {\n"
     "    i64 at[4] = {0};\n"
-    "    UNROLL for (int outside = 4 - RANK; outside < 4; outside++) {\n"
-    "        i64 rest = index, points = 1;\n"
-    "        UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {\n"
-    "            const i64 extent = along(walk->extent, axis), low = along(walk->low, axis),\n"
-    "                      inner = along(walk->high, axis) - low;\n"
-    "            const i64 length = axis < outside ? inner : axis == outside ? extent - inner : extent;\n"
-    "            const i64 k = rest % max(length, 1L);\n"
-    "            if (index >= 0)\n"
-    "                at[axis] = axis < outside ? low + k : axis == outside && k >= low ? k + inner : k;\n"
-    "            rest /= max(length, 1L);\n"
-    "            points *= length;\n"
-    "        }\n"
-    "        index -= points;\n"
+    "    int outside = 4 - RANK;\n"
+    "    UNROLL for (int slab = 4 - RANK; slab < 3; slab++) {\n"
+    "        i64 points = 1;\n"
+    "        UNROLL for (int axis = 4 - RANK; axis < 4; axis++) points *= slab_length(walk, slab, axis);\n"
+    "        if (outside == slab && index >= points) index -= points, outside++;\n"
+    "    }\n"
+    "    UNROLL for (int axis = 3; axis >= 4 - RANK; axis--) {\n"
+    "        const i64 low = along(walk->low, axis), inner = along(walk->high, axis) - low,\n"
+    "                  length = max(slab_length(walk, outside, axis), 1L);\n"
+    "        const i64 rest = axis > 4 - RANK ? index / length : 0, k = index - rest * length;\n"
+    "        at[axis] = axis < outside ? low + k : axis == outside && k >= low ? k + inner : k;\n"
+    "        index = rest;\n"
     "    }\n"
     "#if BY_SLABS\n"
     "    at[4 - RANK] += walk->from;\n"
@@ -1108,7 +1168,8 @@ static const char kspec_text26[] =
     "            band += column / cut.w * down;\n"
     "            column %= cut.w;\n"
     "        }\n"
-    "        if (band >= steps.x) break;\n"
+    "        if (band >= steps.x) break;\n";
+static const char kspec_text28[] =
     "        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);\n"
     "        const Point corner = {first.volume + at.volume, first.plane + at.plane,\n"
     "                              first.row + at.row * ROWS, first.column + at.column};\n"
@@ -1118,8 +1179,7 @@ static const char kspec_text26[] =
     "        visit_tile(IN_CONTEXT, moved(corner, 0, walk->right * RUN));\n"
     "        column += walk->groups;\n"
     "    }\n"
-    "#if STAGED\n";
-static const char kspec_text27[] =
+    "#if STAGED\n"
     "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */\n"
     "    for (int k = walk->right; k < 32 * ROWS && walk->tile.column >= 0; k += walk->side)\n"
     "        store_staged_row(IN_CONTEXT, walk->tile, k / 32, k % 32);\n"
@@ -1127,8 +1187,58 @@ static const char kspec_text27[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text28[] =
-    "#if TRAVERSAL == CHUNKS\n"
+static const char kspec_text29[] =
+    "#if TRAVERSAL == CHUNKS && LOOKS_BACK\n"
+    "/* With TOTALS, the next batch that no group has taken; else the next that one has put off. Past the\n"
+    " * last, it is one whose runs are not in the grid. */\n"
+    "INLINE void take_batch(const Given *given, Walk *walk) {\n"
+    "    if (walk->item == 0) {\n"
+    "        u32 batch = TOTALS ? atomic_inc(given->queue) : UINT_MAX;\n"
+    "        if (!TOTALS && walk->share < given->queue[1]) batch = given->queue[2 + walk->share];\n"
+    "        walk->exchange[0] = batch;\n"
+    "    }\n"
+    "    SYNC();\n"
+    "    walk->share += walk->groups;\n"
+    "    walk->panel = (u32)walk->exchange[0];\n"
+    "    walk->first = walk->panel * (GROUP * RUNS);\n"
+    "}\n"
+    "\n"
+    "/* A warp has a stretch of the batch's runs. */\n"
+    "INLINE void visit_batch(CONTEXT, bool is_whole) {\n"
+    "    const i64 first = walk->first + WARP_OF(walk) * WARP_LANES * RUNS + LANE_OF(walk);\n"
+    "    const int points = clamp(walk->extent.column - first * RUN, 0L, 1L << 30);\n"
+    "    UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "        walk->corners[slot] = (Point){0, 0, 0, (first + slot * WARP_LANES) * RUN};\n"
+    "        walk->counts[slot] = is_whole ? RUN : clamp(points - slot * WARP_LANES * RUN, 0, RUN);\n"
+    "    }\n"
+    "    visit_runs(IN_CONTEXT);\n"
+    "}\n"
+    "\n"
+    "/* Each group takes one step's runs at a time, as order/look_back.cl explains. `cut.y` is the runs\n"
+    " * in all. */\n"
+    "INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {\n"
+    "    walk->share = walk->group;\n"
+    "    walk->end = cut.y;\n"
+    "    start_all(IN_CONTEXT, shared);\n"
+    "    take_batch(given, walk);\n"
+    "#if TOTALS && WARP_LANES > 1\n"
+    "    /* A loop that never meets the grid's end takes half the registers. So a last batch that is cut\n"
+    "     * short is put off, once it has fed the other sinks. */\n"
+    "    for (; (walk->first + GROUP * RUNS) * RUN <= walk->extent.column; take_batch(given, walk))\n"
+    "        visit_batch(IN_CONTEXT, true);\n"
+    "    if (walk->first < walk->end && walk->item == 0) put_off(given->queue, walk);\n"
+    "    ROLLED for (i64 column = walk->first * RUN + walk->item; column < walk->extent.column;\n"
+    "                column += GROUP) visit_boundary(IN_CONTEXT, (Point){0, 0, 0, column}, 0, 1);\n"
+    "#else\n"
+    "    do {\n"
+    "        visit_batch(IN_CONTEXT, false);\n"
+    "        take_batch(given, walk);\n"
+    "    } while (walk->first < walk->end);\n"
+    "#endif\n"
+    "    SYNC();\n"
+    "    finish_all(IN_CONTEXT);\n"
+    "}\n"
+    "#elif TRAVERSAL == CHUNKS\n"
     "/* Each group takes one stretch of runs, in row-major order. `cut` is runs in a chunk, runs in all,\n"
     " * and whether only a chunk's last row is wanted. */\n"
     "INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {\n"
@@ -1159,7 +1269,7 @@ static const char kspec_text28[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text29[] =
+static const char kspec_text30[] =
     "#if TRAVERSAL == PANELS\n"
     "INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {\n"
     "    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,\n"
@@ -1197,9 +1307,6 @@ static const char kspec_text29[] =
     "#if BY_SLABS\n"
     "        walk->first = rows_before(extent, walk->from), walk->end = rows_before(extent, walk->to);\n"
     "#endif\n"
-    "#if LINE_BUFFER\n"
-    "        walk->is_top = true;\n"
-    "#endif\n"
     "        enter_columns(IN_CONTEXT, (Point){0, 0, 0, column}, count);\n"
     "        Point corner = panel_corner(extent, steps, walk->first + below, column);\n"
     "        do {\n"
@@ -1220,7 +1327,107 @@ static const char kspec_text29[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text30[] =
+static const char kspec_text31[] =
+    "#define PATCHES 8\n"
+    "#if TRAVERSAL == PATCHES\n"
+    "/* A patch is ABREAST of the blocks that the tables' indices follow, side by side. A team of TEAM\n"
+    " * work-items visits all of its points, and so has its cells to itself; see table/patch.cl. */\n"
+    "\n"
+    "/* The first point of a block, or the grid's end. */\n"
+    "INLINE Point block_corner(const Given *given, const Walk *walk, long4 block) {\n"
+    "    const Point end = walk->extent;\n"
+    "    const long4 at = block * given->spans - given->offsets;\n"
+    "    return (Point){RANK < 4 ? block.x : clamp(at.x, 0L, end.volume),\n"
+    "                   RANK < 3 ? block.y : clamp(at.y, 0L, end.plane),\n"
+    "                   RANK < 2 ? block.z : clamp(at.z, 0L, end.row), clamp(at.w, 0L, end.column)};\n"
+    "}\n"
+    "\n"
+    "INLINE Point point_in_patch(Point first, Point size, int row, int column) {\n"
+    "    const Point at = locate(size, row, column);\n"
+    "    return (Point){first.volume + at.volume, first.plane + at.plane, first.row + at.row,\n"
+    "                   first.column + at.column};\n"
+    "}\n"
+    "\n"
+    "/* On a GPU, `side` of the team sit next to each other. Their runs lie where those of tiles would,\n"
+    " * and so are aligned. One that the patch cuts short, or that needs a border, goes point by point.\n"
+    " */\n"
+    "INLINE void visit_patch(CONTEXT, Point first, Point size, int rows) {\n"
+    "    const int columns = size.column;\n"
+    "#if CPU\n"
+    "    for (int row = 0; row < rows; row++) {\n"
+    "        for (int column = 0; column < columns; column += RUN) {\n"
+    "            walk->corners[0] = point_in_patch(first, size, row, column);\n"
+    "            walk->counts[0] = min(columns - column, RUN);\n"
+    "            enter_columns(IN_CONTEXT, walk->corners[0], walk->counts[0]);\n"
+    "            visit_runs(IN_CONTEXT);\n"
+    "        }\n"
+    "    }\n"
+    "#else\n"
+    "    const int side = TEAM > 1 ? walk->side : 1,\n"
+    "              start = (walk->right & (side - 1)) * RUN -\n"
+    "                      (int)((first.column - walk->low.column) & (RUN - 1));\n"
+    "    int row = start < columns ? walk->right / side : rows, column = start;\n"
+    "    while (row < rows) {\n"
+    "        Block blocks[RUNS];\n"
+    "        int in_rows[RUNS], in_columns[RUNS];\n"
+    "        u32 whole = 0, broken = 0;\n"
+    "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "            const Point corner = point_in_patch(first, size, row, column);\n"
+    "            in_rows[slot] = row, in_columns[slot] = column;\n"
+    "            if (row < rows && column >= 0 && column + RUN <= columns &&\n"
+    "                is_inner_row(walk, corner) && corner.column >= walk->low.column &&\n"
+    "                corner.column < walk->high.column) {\n"
+    "                load_all(IN_CONTEXT, &blocks[slot], corner);\n"
+    "                whole |= 1 << slot;\n"
+    "            } else if (row < rows) {\n"
+    "                broken |= 1 << slot;\n"
+    "            }\n"
+    "            column += side * RUN;\n"
+    "            if (column >= columns) column = start, row += TEAM / side;\n"
+    "        }\n"
+    "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "            if (whole >> slot & 1)\n"
+    "                visit_block(IN_CONTEXT, &blocks[slot],\n"
+    "                            point_in_patch(first, size, in_rows[slot], in_columns[slot]), 0);\n"
+    "        }\n"
+    "        ROLLED for (int y = in_rows[0], x = in_columns[0]; broken; broken >>= 1) {\n"
+    "            ROLLED for (int k = max(x, 0); broken & 1 && k < min(x + RUN, columns); k++)\n"
+    "                visit_boundary(IN_CONTEXT, point_in_patch(first, size, y, k), 0, 1);\n"
+    "            x += side * RUN;\n"
+    "            if (x >= columns) x = start, y += TEAM / side;\n"
+    "        }\n"
+    "    }\n"
+    "#endif\n"
+    "}\n"
+    "\n"
+    "/* `cut` is the patches along each axis; `steps` is patches in all, turns for each group, and side.\n"
+    " */\n"
+    "INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {\n"
+    "    walk->side = steps.z;\n"
+    "    walk->right = walk->item % TEAM;\n"
+    "    walk->end = steps.x;\n"
+    "    i64 turn = walk->group * steps.y;\n"
+    "    do { /* every group has a turn */\n"
+    "        walk->first = turn * (GROUP / TEAM) + walk->item / TEAM;\n"
+    "        const u32 patch = walk->first, row = RANK < 2 ? 0 : patch / (u32)cut.w,\n"
+    "                  plane = RANK < 3 ? 0 : row / (u32)cut.z,\n"
+    "                  volume = RANK < 4 ? 0 : plane / (u32)cut.y;\n";
+static const char kspec_text32[] =
+    "        const long4 block = (long4)(volume, plane - volume * (u32)cut.y, row - plane * (u32)cut.z,\n"
+    "                                    (i64)(patch - row * (u32)cut.w) * ABREAST);\n"
+    "        const Point first = block_corner(given, walk, block),\n"
+    "                    end = block_corner(given, walk, block + (long4)(1, 1, 1, ABREAST)),\n"
+    "                    size = {end.volume - first.volume, end.plane - first.plane, end.row - first.row,\n"
+    "                            end.column - first.column};\n"
+    "        const int rows = walk->first < walk->end ? size.volume * size.plane * size.row : 0;\n"
+    "        walk->tile = point_of(block);\n"
+    "        start_all(IN_CONTEXT, shared);\n"
+    "        if (rows && size.column) visit_patch(IN_CONTEXT, first, size, rows);\n"
+    "        finish_all(IN_CONTEXT);\n"
+    "    } while (++turn < (walk->group + 1) * steps.y && turn * (GROUP / TEAM) < steps.x);\n"
+    "}\n"
+    "#endif\n";
+static const char kspec_text33[] =
     "#if TRAVERSAL == WHOLE_ROWS\n"
     "#ifndef FIRST_STAGE\n"
     "#define FIRST_STAGE 0\n"
@@ -1244,7 +1451,10 @@ static const char kspec_text30[] =
     "    to = is_inner_row(walk, corner) ? min(end, walk->high.column) : 0;\n"
     "#endif\n"
     "    to = from + (max(to - from, 0L) & -RUN);\n"
-    "    for (i64 column = from + walk->right * RUN; column < to; column += RUNS * SIDE * RUN) {\n"
+    "    /* Every other stage goes backwards, and so starts with what is still in the cache. */\n"
+    "    const i64 last = from + (to - from - 1) / (RUNS * SIDE * RUN) * (RUNS * SIDE * RUN);\n"
+    "    for (i64 done = 0; done < to - from; done += RUNS * SIDE * RUN) {\n"
+    "        const i64 column = (walk->stage % 2 ? last - done : from + done) + walk->right * RUN;\n"
     "        const int left = min(to - column, (i64)INT_MAX);\n"
     "        Block blocks[RUNS];\n"
     "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
@@ -1294,7 +1504,9 @@ static const char kspec_text30[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text31[] =
+static const char kspec_text34[] =
+    "#endif\n";
+static const char kspec_text35[] =
     "\n"
     "/* ---- times_vector, pass 1 of 1 */\n"
     "#ifdef PASS_times_vector_1\n"
@@ -1342,9 +1554,10 @@ static const char *const kspec_source_times_vector[] = {kspec_text1, kspec_text2
     kspec_text11, kspec_text12, kspec_text13, kspec_text14, kspec_text15, kspec_text16,
     kspec_text17, kspec_text18, kspec_text19, kspec_text20, kspec_text21, kspec_text22,
     kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27, kspec_text28,
-    kspec_text29, kspec_text30, kspec_text31, NULL};
+    kspec_text29, kspec_text30, kspec_text31, kspec_text32, kspec_text33, kspec_text34,
+    kspec_text35, NULL};
 
-static const char kspec_text32[] =
+static const char kspec_text36[] =
     "\n"
     "/* ---- softmax, passes 1 to 3 of 3 */\n"
     "#ifdef PASSES_softmax_1\n"
@@ -1363,8 +1576,9 @@ static const char kspec_text32[] =
     "typedef f32 largest_Value;\n"
     "#define largest_identity() ((largest_Value)-INFINITY)\n"
     "#define largest_join max_f32\n"
+    "#define largest_ORDER 0, 1, 2\n"
     "enum { largest_ACCUMULATES = 0 };\n";
-static const char kspec_text33[] =
+static const char kspec_text37[] =
     "typedef struct {\n"
     "    SELF(Value) value;\n"
     "} SELF(Total);\n"
@@ -1378,7 +1592,7 @@ static const char kspec_text33[] =
     "INLINE void SELF(absorb)(SELF(Total) *total, SELF(Value) value) {\n"
     "    total->value = SELF(join)(total->value, value);\n"
     "}\n";
-static const char kspec_text34[] =
+static const char kspec_text38[] =
     "#undef SELF\n"
     "\n"
     "/* The sink of total. */\n"
@@ -1389,8 +1603,9 @@ static const char kspec_text34[] =
     "typedef f32 total_Value;\n"
     "#define total_identity() ((total_Value)0.0f)\n"
     "#define total_join add_f32\n"
+    "#define total_ORDER 0, 1, 2\n"
     "enum { total_ACCUMULATES = 0 };\n";
-static const char kspec_text35[] =
+static const char kspec_text39[] =
     "#undef SELF\n"
     "\n"
     "typedef struct {\n"
@@ -1467,7 +1682,7 @@ static const char kspec_text35[] =
     "    return *(global f32 *)near_address_1d(&given->total_, 4, AT_ROW(at) + d0);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text36[] =
+static const char kspec_text40[] =
     "\n"
     "/* ---- softmax, passes 1 to 3 of 3 */\n"
     "#ifdef PASSES_softmax_1\n"
@@ -1540,7 +1755,7 @@ static const char kspec_text36[] =
     "            global total_Value *total_partials, long4 total_merging) {\n"
     "    local u64 exchange[EXCHANGE / 8 + 1];\n"
     "    Walk walk = NEW_WALK(extent, low, high, exchange);\n";
-static const char kspec_text37[] =
+static const char kspec_text41[] =
     "    const largest_Given largest_sink = {largest_data + largest_offset, largest_extents,\n"
     "        largest_strides, largest_partials, largest_merging};\n"
     "    if (FIRST_STAGE == 0) largest_merge(&largest_sink, &walk);\n"
@@ -1551,11 +1766,12 @@ static const char kspec_text37[] =
     "#endif\n";
 static const char *const kspec_source_softmax[] = {kspec_text1, kspec_text2, kspec_text3,
     kspec_text4, kspec_text5, kspec_text6, kspec_text7, kspec_text8, kspec_text9, kspec_text10,
-    kspec_text11, kspec_text32, kspec_text33, kspec_text14, kspec_text15, kspec_text16,
-    kspec_text17, kspec_text18, kspec_text34, kspec_text13, kspec_text14, kspec_text15,
-    kspec_text16, kspec_text17, kspec_text18, kspec_text35, kspec_text20, kspec_text21,
+    kspec_text11, kspec_text12, kspec_text36, kspec_text37, kspec_text15, kspec_text16,
+    kspec_text17, kspec_text18, kspec_text19, kspec_text38, kspec_text14, kspec_text15,
+    kspec_text16, kspec_text17, kspec_text18, kspec_text19, kspec_text39, kspec_text21,
     kspec_text22, kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27,
-    kspec_text28, kspec_text29, kspec_text30, kspec_text36, kspec_text37, NULL};
+    kspec_text28, kspec_text29, kspec_text30, kspec_text31, kspec_text32, kspec_text33,
+    kspec_text34, kspec_text40, kspec_text41, NULL};
 
 /* ---- times_vector */
 
@@ -1634,7 +1850,7 @@ static const kspec_step kspec_plan_times_vector[] = {
 
 static kspec_reference kspec_reference_times_vector;
 static const kspec_op kspec_op_times_vector = {
-    1, "matrix_times_vector", kspec_source_times_vector, 3, kspec_parameters_times_vector,
+    2, "matrix_times_vector", kspec_source_times_vector, 3, kspec_parameters_times_vector,
         kspec_checks_times_vector, kspec_plan_times_vector, 0, kspec_reference_times_vector, NULL,
 };
 
@@ -1649,6 +1865,14 @@ kspec_status matrix_times_vector_host(kspec_context *context, const float *m_, c
     const void *const arguments[] = {m_, v_, product_};
     const size_t sizes[] = {h_, w_};
     return kspec_run_host(&kspec_op_times_vector, context, arguments, sizes);
+}
+
+kspec_status matrix_times_vector_host_pitched(kspec_context *context, const float *m_,
+    size_t pitch0, const float *v_, float *product_, size_t h_, size_t w_) {
+    const void *const arguments[] = {m_, v_, product_};
+    const size_t sizes[] = {h_, w_};
+    const size_t *const pitches[] = {&pitch0, NULL, NULL};
+    return kspec_run_host_pitched(&kspec_op_times_vector, context, arguments, pitches, sizes);
 }
 
 kspec_status matrix_times_vector_ref(const float *m_, const float *v_, float *product_, size_t h_,
@@ -1764,7 +1988,7 @@ static const kspec_step kspec_plan_softmax[] = {
 
 static kspec_reference kspec_reference_softmax;
 static const kspec_op kspec_op_softmax = {
-    1, "matrix_softmax", kspec_source_softmax, 4, kspec_parameters_softmax, kspec_checks_softmax,
+    2, "matrix_softmax", kspec_source_softmax, 4, kspec_parameters_softmax, kspec_checks_softmax,
         kspec_plan_softmax, 0, kspec_reference_softmax, NULL,
 };
 
@@ -1778,6 +2002,14 @@ kspec_status matrix_softmax_host(kspec_context *context, const float *m_, float 
     const void *const arguments[] = {m_, shares_};
     const size_t sizes[] = {h_, w_};
     return kspec_run_host(&kspec_op_softmax, context, arguments, sizes);
+}
+
+kspec_status matrix_softmax_host_pitched(kspec_context *context, const float *m_, size_t pitch0,
+    float *shares_, size_t pitch1, size_t h_, size_t w_) {
+    const void *const arguments[] = {m_, shares_};
+    const size_t sizes[] = {h_, w_};
+    const size_t *const pitches[] = {&pitch0, &pitch1};
+    return kspec_run_host_pitched(&kspec_op_softmax, context, arguments, pitches, sizes);
 }
 
 kspec_status matrix_softmax_ref(const float *m_, float *shares_, size_t h_, size_t w_) {
@@ -1799,12 +2031,16 @@ KSPEC_API kspec_status kspec_plain_matrix_times_vector(const kspec_launch *launc
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_times_vector");
 KSPEC_API kspec_status kspec_plain_matrix_times_vector_host(kspec_context *context, const float *m_, const float *v_, float *product_, size_t h_, size_t w_)
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_times_vector_host");
+KSPEC_API kspec_status kspec_plain_matrix_times_vector_host_pitched(kspec_context *context, const float *m_, size_t pitch0, const float *v_, float *product_, size_t h_, size_t w_)
+    KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_times_vector_host_pitched");
 KSPEC_API kspec_status kspec_plain_matrix_times_vector_ref(const float *m_, const float *v_, float *product_, size_t h_, size_t w_)
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_times_vector_ref");
 KSPEC_API kspec_status kspec_plain_matrix_softmax(const kspec_launch *launch, kspec_f32_2d m_, kspec_f32_2d shares_)
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_softmax");
 KSPEC_API kspec_status kspec_plain_matrix_softmax_host(kspec_context *context, const float *m_, float *shares_, size_t h_, size_t w_)
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_softmax_host");
+KSPEC_API kspec_status kspec_plain_matrix_softmax_host_pitched(kspec_context *context, const float *m_, size_t pitch0, float *shares_, size_t pitch1, size_t h_, size_t w_)
+    KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_softmax_host_pitched");
 KSPEC_API kspec_status kspec_plain_matrix_softmax_ref(const float *m_, float *shares_, size_t h_, size_t w_)
     KSPEC_LABEL(__USER_LABEL_PREFIX__, "matrix_softmax_ref");
 KSPEC_API extern const kspec_op *const kspec_plain_kspec_ops_matrix[]
@@ -1821,6 +2057,14 @@ kspec_status kspec_plain_matrix_times_vector_host(kspec_context *context, const 
     const void *const arguments[] = {m_, v_, product_};
     const size_t sizes[] = {h_, w_};
     return kspec_run_host(&kspec_op_times_vector, context, arguments, sizes);
+}
+
+kspec_status kspec_plain_matrix_times_vector_host_pitched(kspec_context *context, const float *m_,
+    size_t pitch0, const float *v_, float *product_, size_t h_, size_t w_) {
+    const void *const arguments[] = {m_, v_, product_};
+    const size_t sizes[] = {h_, w_};
+    const size_t *const pitches[] = {&pitch0, NULL, NULL};
+    return kspec_run_host_pitched(&kspec_op_times_vector, context, arguments, pitches, sizes);
 }
 
 kspec_status kspec_plain_matrix_times_vector_ref(const float *m_, const float *v_,
@@ -1841,6 +2085,14 @@ kspec_status kspec_plain_matrix_softmax_host(kspec_context *context, const float
     const void *const arguments[] = {m_, shares_};
     const size_t sizes[] = {h_, w_};
     return kspec_run_host(&kspec_op_softmax, context, arguments, sizes);
+}
+
+kspec_status kspec_plain_matrix_softmax_host_pitched(kspec_context *context, const float *m_,
+    size_t pitch0, float *shares_, size_t pitch1, size_t h_, size_t w_) {
+    const void *const arguments[] = {m_, shares_};
+    const size_t sizes[] = {h_, w_};
+    const size_t *const pitches[] = {&pitch0, &pitch1};
+    return kspec_run_host_pitched(&kspec_op_softmax, context, arguments, pitches, sizes);
 }
 
 kspec_status kspec_plain_matrix_softmax_ref(const float *m_, float *shares_, size_t h_,

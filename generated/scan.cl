@@ -13,16 +13,29 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global u8 *v_data, i64 v_layout,
-        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals) {
+        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
+            global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .queue = sums_queue,
         .sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-            sums_totals}};
+            sums_totals, sums_queue}};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *v_data, i64 v_layout,
+        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
+            global u32 *sums_queue) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const sums_Given sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0),
+        (long4)(0, 0, 0, 0)), sums_totals, sums_queue};
+    sums_prepare(&sums_sink, &walk);
 }
 #endif
 
@@ -63,16 +76,29 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global u8 *v_data, i64 v_layout,
-        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals) {
+        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
+            global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .queue = sums_queue,
         .sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-            sums_totals}};
+            sums_totals, sums_queue}};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *v_data, i64 v_layout,
+        global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
+            global u32 *sums_queue) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const sums_Given sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0),
+        (long4)(0, 0, 0, 0)), sums_totals, sums_queue};
+    sums_prepare(&sums_sink, &walk);
 }
 #endif
 
@@ -86,11 +112,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     if (v_here > given->threshold_) {
         if (SWEEP == 0 || SWEEP == 1) kept_feed(&given->kept_sink, &state->kept_, walk, at,
             v_here);
-        if (SWEEP == 0) count_feed_nested(&given->count_sink, &state->count_, walk, at,
+        if (SWEEP == LOOKS_BACK) count_feed_nested(&given->count_sink, &state->count_, walk, at,
             &count_joined, 1UL);
     }
 #if CPU
-    if (SWEEP == 0) count_feed(&given->count_sink, &state->count_, walk, at, count_joined);
+    if (SWEEP == LOOKS_BACK) count_feed(&given->count_sink, &state->count_, walk, at,
+        count_joined);
 #endif
 }
 
@@ -98,6 +125,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *v_data, i64 v_layout,
         f32 threshold_,
         global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
+            global u32 *kept_queue,
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -107,15 +135,32 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .threshold_ = threshold_,
-        .kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals},
+        .queue = kept_queue,
+        .kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room, kept_totals,
+            kept_queue},
         .count_sink = {count_data + count_offset, 1, 0, count_partials, count_merging}};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *v_data, i64 v_layout,
+        f32 threshold_,
+        global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
+            global u32 *kept_queue,
+        global u8 *count_data, i64 count_offset, global count_Value *count_partials,
+            long4 count_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const kept_Given kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room,
+        kept_totals, kept_queue};
+    kept_prepare(&kept_sink, &walk);
 }
 
 KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global u8 *v_data, i64 v_layout,
         f32 threshold_,
         global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
+            global u32 *kept_queue,
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];

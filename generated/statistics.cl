@@ -258,6 +258,9 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         (long4)(0, 0, 0, 0)), spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0,
         spread_arrivals};
     spread_prepare(&spread_sink, &walk);
+    const above_Given above_sink = {(global above_Fed *)(above_data + above_layout), above_room,
+        above_totals};
+    above_prepare(&above_sink, &walk);
 }
 
 KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
@@ -489,33 +492,6 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
     const squares_Given squares_sink = {squares_data + squares_offset, 1, 0, squares_partials,
         squares_merging};
     squares_merge(&squares_sink, &walk);
-}
-#endif
-
-/* ---- moments, pass 4 of 4 */
-#ifdef PASS_moments_4
-/* The body, at one point. */
-INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
-    f32 variance_here = 0;
-    const f32 squares_here = *(global f32 *)address_0d(&given->squares_, 4);
-    variance_here = squares_here / (f32)given->n_;
-    *(global f32 *)address_0d(&given->variance_, 4) = variance_here;
-}
-
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
-        global u8 *variance_data, i64 variance_layout,
-        global u8 *squares_data, i64 squares_layout,
-        i64 n_) {
-    local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
-    local Shared shared;
-    State state;
-    const Given given = {
-        .variance_ = view_of(variance_data + variance_layout, (long3)(0, 0, 0),
-            (long4)(0, 0, 0, 0)),
-        .squares_ = view_of(squares_data + squares_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .n_ = n_};
-    traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
 
