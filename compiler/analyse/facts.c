@@ -55,12 +55,22 @@ Facts *analyse_pass(Arena *arena, const Pass *pass) {
         if (access->reads) facts->read |= set_of(access->array);
         if (access->writes) facts->written |= set_of(access->array);
         if (access->node) facts->gathered |= set_of(access->array);
+        if (access->array->storage) facts->viewed |= set_of(access->array);
         if (!access->feed) APPEND_ONCE(arena, facts->arrays, access->array);
     }
     find_reductions(arena, facts);
     visit_block(&(Visitor){.expression = note_expression, .context = &(Walker){arena, facts}},
                 pass->body);
     return facts;
+}
+
+bool has_twin_views(const Facts *facts) {
+    ArraySet seen = 0;
+    for (int i = 0; i < facts->arrays.count; i++) {
+        if (seen & set_of(facts->arrays.items[i])) return true;
+        seen |= set_of(facts->arrays.items[i]);
+    }
+    return false;
 }
 
 bool has_layout(const Pass *pass) {

@@ -30,6 +30,7 @@ typedef struct Facts {
     /* Between passes, these make the graph of producers and consumers. */
     ArraySet read, written;
     ArraySet gathered; /* read elsewhere than in a stream */
+    ArraySet viewed; /* used through a view */
     LIST(const Array *) arrays; /* read or stored, in the order of their accesses */
 
     Variables scalars; /* that the launcher passes in */
@@ -43,6 +44,8 @@ typedef struct Facts {
 Facts *analyse_pass(Arena *arena, const Pass *pass);
 /* Whether the node is the last grid variable over 2. */
 bool is_half_column(const Pass *pass, const Expression *node);
+/* Whether it reads one array under several borders, or both under a border and at its own point. */
+bool has_twin_views(const Facts *facts);
 bool has_layout(const Pass *pass);
 bool uses_images(const Facts *facts);
 /* Whether the first `rank` bounds are the same formulas. */

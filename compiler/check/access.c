@@ -67,7 +67,7 @@ static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, 
     Pass *pass = checker->frame->pass;
     Stream *stream = NULL;
     for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->array == array &&
+        if (pass->streams.items[i]->array->index == array->index &&
             same_pattern(&pass->streams.items[i]->pattern, &pattern, array->rank))
             stream = pass->streams.items[i];
     if (!stream && pass->streams.count == MAX_STREAMS) {

@@ -180,7 +180,7 @@ static Type type_called(const Checker *checker, const char *name) {
 
 Expression *check_call(Checker *checker, const Syntax *syntax) {
     const char *name = syntax->word.text;
-    Symbol *global = map_get(&checker->globals, name);
+    Symbol *global = global_named(checker, name);
     Expressions arguments = {0};
     Type type = type_called(checker, name);
     if (!is_error(type)) return check_cast(checker, syntax, type);

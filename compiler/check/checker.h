@@ -17,6 +17,8 @@ typedef struct Symbol {
     Expression *value;
     Array *array;
     Type type;
+    Expression *formula; /* of a callee's size: what formulas take in place of the variable */
+    bool is_alias; /* a callee's name for something of its caller's */
     const Syntax *declaration; /* of a constant or a function */
     bool in_progress;
     Map instances; /* of a function, by their types */
@@ -35,6 +37,8 @@ typedef struct Flow {
 typedef struct Usage {
     Map written; /* the parts that earlier passes stored, and how many for each choice of axes */
     bool complete; /* it can be read anywhere */
+    const char *callee; /* whose temp it is; NULL if it is the op's own */
+    Array *fed; /* the array or the view of it that was fed last */
     Span fed_at;
     Range total; /* of a narrow sum: what its feeds so far can give one cell */
     Type sample; /* of a histogram: its first feed decides */
@@ -47,11 +51,32 @@ typedef struct Loop {
     const struct Loop *outer;
 } Loop;
 
+/* The spec, or one that it imports. */
+typedef struct SpecFile {
+    const Source *source;
+    const Syntax *declarations;
+    const char *module;
+    bool is_stock;
+    LIST(struct SpecFile *) imports;
+    Map ops; /* their declarations, by name */
+    Map visible; /* the paths of itself and of all that it imports, once something has asked */
+} SpecFile;
+
+/* The names that one text can use. A callee that is checked in place has its own. */
+typedef struct Scope {
+    Map names, unknown_names;
+    Symbol *latest;
+    int depth;
+    const Syntax *op_body;
+    SpecFile *file; /* of an op; NULL where all globals are visible */
+} Scope;
+
 /* The function, op or constant being checked. */
 typedef struct Frame {
-    Map names, labels, unknown_names;
-    Symbol *latest;
-    int depth, blocks;
+    Scope scope;
+    Map labels;
+    int blocks;
+    int item_depth; /* of the scope in which the current pass stands */
     const Loop *loop; /* the innermost one that is not written out */
     int written_out; /* loops whose counter is a constant in each of several copies */
     bool jumps; /* the innermost loop has a break or a continue */
@@ -62,7 +87,8 @@ typedef struct Frame {
     Span wrapped_constant; /* since the current formula began */
     Function *function;
     Op *op;
-    const Syntax *op_body;
+    Variables lets; /* between passes, that the current pass may need */
+    Map sizes; /* the variables that stand for callees' sizes, by their linear forms */
     Pass *pass;
     Flow flow;
     Usage *usage; /* by array index */
@@ -75,6 +101,7 @@ typedef struct Checker {
     Module *module;
     Overrides overrides;
     Map globals, global_labels, local_labels;
+    LIST(SpecFile *) files; /* the module's own comes first */
     SyntaxList declarations; /* of the module and its imports */
     Prover prover;
     Frame *frame;
@@ -88,14 +115,27 @@ typedef struct Checker {
  */
 bool afford(Checker *checker, int64_t nodes, Span span);
 bool afford_op(Checker *checker, const Syntax *op);
-/* Counts the cost of finding it. */
-int line_of(Checker *checker, Span span);
+/* For one more copy of an op's passes. */
+bool afford_items(Checker *checker, const Syntax *items, Span span);
+/* As "line 7". Counts the cost of finding it. */
+const char *line_of(Checker *checker, Span span);
 int64_t printed_nodes(const Expression *node);
 /* Also holds the body to its limits. */
 Measure measure_body(Checker *checker, Block body, Span span);
 void measure_formula(Checker *checker, Variable *derived);
 
+/* import.c */
+/* Reads the module's imports, and gathers their globals. NULL after errors. */
+SpecFile *load_files(Checker *checker, const Source *source);
+const char *file_stem(Arena *arena, const char *path);
+bool is_visible(const Checker *checker, SpecFile *from, const Source *source);
+
 /* scope.c */
+Symbol *global_named(const Checker *checker, const char *name);
+/* Puts `other` in force, and leaves there the scope that was. */
+void exchange_scope(Checker *checker, Scope *other);
+/* One that has no name in the scope yet. */
+Variable *new_variable(Checker *checker, VariableKind kind, Word word, Type type);
 Symbol *lookup(const Checker *checker, const char *name);
 Symbol *declare(Checker *checker, Word word);
 Variable *declare_variable(Checker *checker, VariableKind kind, Word word, Type type);
@@ -216,7 +256,50 @@ Statement *check_jump(Checker *checker, const Syntax *syntax);
 Statement *new_statement(Checker *checker, StatementKind kind);
 Expression *check_initial_value(Checker *checker, const Syntax *declaration);
 void check_pass(Checker *checker, const Syntax *syntax);
+void add_pass(Checker *checker, Pass *pass);
 void check_op(Checker *checker, const Syntax *syntax);
+Role check_role(Checker *checker, Word word, bool is_extern);
+/* What stands in an op's body. */
+void check_items(Checker *checker, const Syntax *items);
+/* Makes it one of the op's arrays. False, after a report, if there is no room for it. */
+bool add_array(Checker *checker, Array *array);
+/* A value between passes, which `syntax` gave. */
+Variable *add_derived(Checker *checker, Word name, Expression *value, const Syntax *syntax);
+/* Reports an output or a temp that the passes so far have not filled. */
+void check_filled(Checker *checker, const Array *array);
 void check_exports(Checker *checker, Span module_span);
+
+/* shape.c */
+/* Where a list of parameters declares a size. */
+typedef struct SizeSite {
+    Word name;
+    int parameter, axis;
+} SizeSite;
+typedef LIST(SizeSite) SizeSites;
+SizeSites find_size_sites(Checker *checker, const Syntax *parameters);
+/* Gives a callee's size the length of one axis of an argument. */
+void bind_size(Checker *checker, SizeSite site, Expression *extent);
+/* Proves that an argument has the shape that its callee declares, or has the launcher check it.
+ * `words` say where it goes, as in "'src' of 'blur'". */
+void match_shape(Checker *checker, const Array *given, const Array *wanted, Span span,
+                 const char *words);
+
+/* op_call.c, callee.c, whole_pass.c, views.c */
+void check_op_call(Checker *checker, const Syntax *call);
+/* An argument of an op: an array, or else a value. */
+typedef struct Argument {
+    const Syntax *syntax;
+    Array *array;
+    Expression *value;
+} Argument;
+/* The declaration that a call names, and its file. NULL after an error. */
+const Syntax *find_callee(Checker *checker, const Syntax *call, SpecFile **file);
+/* The types of a generic op that suit the arguments. NULL after an error. */
+const Syntax *choose_instance(Checker *checker, const Syntax *call, const Syntax *callee,
+                              const Argument *arguments);
+/* A pass that stores all of `to` from `from`, which has its shape. */
+Pass *copying_pass(Checker *checker, Array *to, Array *from, Span span);
+/* Once the op is checked: leaves only the views that are needed, and makes all names unique. */
+void settle_views(Checker *checker);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void check_items(Checker *checker, Array *array, const Syntax *syntax, int axis) {
+static void check_values(Checker *checker, Array *array, const Syntax *syntax, int axis) {
     if (axis == array->rank) {
         Expression *value = array->role == ROLE_CONSTANT
                                 ? check_constant_expression(checker, syntax, "a constant")
@@ -23,11 +23,11 @@ static void check_items(Checker *checker, Array *array, const Syntax *syntax, in
         return;
     }
     for (int i = 0; i < syntax->parts.count; i++)
-        check_items(checker, array, part(syntax, i), axis + 1);
+        check_values(checker, array, part(syntax, i), axis + 1);
 }
 
 void check_initializer(Checker *checker, Array *array, const Syntax *list) {
-    if (!is_error(array->element)) check_items(checker, array, list, 0);
+    if (!is_error(array->element)) check_values(checker, array, list, 0);
 }
 
 static Array *check_constant_array(Checker *checker, const Syntax *declaration) {

@@ -58,6 +58,13 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
     }
     Array *array = array_named(checker, syntax);
     if (array) return check_read(checker, array, syntax);
+    if (symbol->formula && checker->frame->in_formula) {
+        Expression *use = NEW(checker->arena, Expression);
+        *use = *symbol->formula;
+        use->span = syntax->span;
+        afford(checker, printed_nodes(use), use->span);
+        return use;
+    }
     if (symbol->variable) {
         return widened_for_formula(checker,
                                    variable_node(checker->arena, symbol->variable, syntax->span));

@@ -16,6 +16,7 @@ static void check_frequency(Checker *checker, Array *array, Span span) {
              "work the value out in a 'var', and feed it once, outside any loop");
     }
     array->feeder = frame->pass;
+    usage->fed = array;
     usage->fed_at = span;
     frame->flow.always_fed[array->index] = frame->flow.maybe_fed[array->index] = true;
 }
@@ -90,9 +91,10 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
 void finish_feeds(Checker *checker) {
     const Frame *frame = checker->frame;
     for (int i = 0; i < frame->op->arrays.count; i++) {
-        Array *array = frame->op->arrays.items[i];
         Usage *usage = &frame->usage[i];
-        if (array->feeder != frame->pass) continue;
+        Array *array = usage->fed;
+        if (!array || array->feeder != frame->pass) continue;
+        APPEND(checker->arena, frame->pass->reducers, array);
         if (usage->read_at.source) {
             report(checker->diagnostics, usage->read_at, "'%s' is read in the pass that feeds it",
                    array->name);

@@ -36,8 +36,8 @@ static bool counts(const Pass *pass, const Array *count, const Array *list) {
 void find_count(Checker *checker, Array *list) {
     const Frame *frame = checker->frame;
     for (int i = 0; i < frame->op->arrays.count && !list->count; i++)
-        if (counts(frame->pass, frame->op->arrays.items[i], list))
-            list->count = frame->op->arrays.items[i];
+        if (frame->usage[i].fed && counts(frame->pass, frame->usage[i].fed, list))
+            list->count = frame->usage[i].fed;
     if (list->count || list->role != ROLE_OUT) return;
     const char *name = "count";
     for (int number = 2; lookup(checker, name); number++)

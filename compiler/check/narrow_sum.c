@@ -53,7 +53,7 @@ void check_narrow_sum(Checker *checker, const Statement *feed, const Syntax *val
         array->combine != OP_ADD || scalar_size(type.scalar) > 2 || is_error(feed->value->type) ||
         checker->prover.absurdity ||
         (value->kind == SYNTAX_CALL && starts_with(value->word.text, "as_") &&
-         !map_get(&checker->globals, value->word.text)))
+         !global_named(checker, value->word.text)))
         return;
     Range *total = &checker->frame->usage[array->index].total,
           each = range_hull(feed->value->range[ANY_SIZES], (Range){0});

@@ -4,32 +4,8 @@
 
 enum { GENERICS, PARAMETERS, BODY };
 
-/* The extents that an array's declaration spells out, by axis; a histogram's are its settings. */
-static int written_extents(const Syntax *type, const Syntax **extents) {
-    int count = 0;
-    for (int i = 0; part(type, 1) && i < part(type, 1)->parts.count && i < MAX_RANK; i++)
-        extents[count++] = part(part(type, 1), i);
-    const Syntax *bins = NULL;
-    for (int i = 0; part(type, 2) && i < part(type, 2)->parts.count; i++) {
-        const Syntax *setting = part(part(type, 2), i);
-        if (setting->kind == SYNTAX_NAMED && equal(setting->word.text, "bins"))
-            bins = part(setting, 0);
-        if (setting->kind == SYNTAX_NAMED && equal(setting->word.text, "channels") && !count)
-            extents[count++] = NULL;
-    }
-    if (bins) extents[count++] = bins;
-    return count;
-}
-
-static bool names_parameter(const Syntax *parameters, const char *name) {
-    for (int i = 0; i < parameters->parts.count; i++)
-        if (equal(part(parameters, i)->word.text, name)) return true;
-    return false;
-}
-
-/* Sizes and scalars come first, so that an extent may use those of later parameters. */
-static void declare_numbers(Checker *checker, const Syntax *parameters, int index, Op *op) {
-    const Syntax *syntax = part(parameters, index), *type = part(syntax, 1), *extents[MAX_RANK + 1];
+static void add_parameter(Checker *checker, const Syntax *syntax, Op *op) {
+    const Syntax *type = part(syntax, 1);
     Parameter parameter = {.documentation = syntax->word.documentation, .span = syntax->span};
     if (!part(syntax, 0) && (part(type, 1) || part(type, 0)->parts.count)) {
         report(checker->diagnostics, syntax->word.span,
@@ -45,33 +21,38 @@ static void declare_numbers(Checker *checker, const Syntax *parameters, int inde
         }
     }
     APPEND(checker->arena, op->parameters, parameter);
-    int rank = part(syntax, 0) && equal(part(syntax, 0)->word.text, "local")
-                   ? 0
-                   : written_extents(type, extents);
-    for (int axis = 0; axis < rank; axis++) {
-        const Syntax *extent = extents[axis];
-        if (!extent || extent->kind != SYNTAX_NAME || lookup(checker, extent->word.text) ||
-            names_parameter(parameters, extent->word.text))
-            continue;
-        Variable *size =
-            declare_variable(checker, VARIABLE_SIZE, extent->word, scalar_type(SCALAR_I64));
-        size->parameter = index;
-        size->axis = axis;
+}
+
+bool add_array(Checker *checker, Array *array) {
+    Frame *frame = checker->frame;
+    Op *op = frame->op;
+    int count = op->arrays.count;
+    for (int i = 0; i < op->parameters.count; i++) count += op->parameters.items[i].scalar != NULL;
+    if (count >= MAX_PARAMETERS) {
+        report(checker->diagnostics, array->span,
+               "with all that it calls, '%s' is past the limit of %d parameters and temps",
+               op->name, MAX_PARAMETERS);
+        hint(checker->diagnostics, "each call has temps of its own; split the op in two");
+        stop_reporting(checker->diagnostics);
+        return false;
     }
+    array->index = op->arrays.count;
+    frame->usage[array->index] =
+        (Usage){.complete = array->role == ROLE_IN || array->role == ROLE_INOUT,
+                .callee = checker->diagnostics->call ? checker->diagnostics->call->callee : NULL};
+    APPEND(checker->arena, op->arrays, array);
+    for (int axis = 0; axis < array->rank && !is_error(array->element); axis++)
+        assume_extent(&checker->prover, array->extents[axis]);
+    return true;
 }
 
 static Array *declare_array(Checker *checker, const Syntax *syntax, Role role) {
-    Frame *frame = checker->frame;
     Array *array = check_array(checker, syntax->word, role, part(syntax, 1));
-    array->index = frame->op->arrays.count;
-    frame->usage[array->index].complete = role == ROLE_IN || role == ROLE_INOUT;
-    APPEND(checker->arena, frame->op->arrays, array);
-    for (int axis = 0; axis < array->rank && !is_error(array->element); axis++)
-        assume_extent(&checker->prover, array->extents[axis]);
+    if (!add_array(checker, array)) array->element = scalar_type(SCALAR_ERROR);
     return declare(checker, syntax->word)->array = array;
 }
 
-static Role check_role(Checker *checker, Word word, bool is_extern) {
+Role check_role(Checker *checker, Word word, bool is_extern) {
     int role = word_position(word.text, is_extern ? "in out inout - local" : "in out inout");
     if (role >= 0) return (Role)role;
     if (equal(word.text, "local"))
@@ -94,7 +75,19 @@ static void find_sizes(Checker *checker, const Syntax *syntax, Variables *ordere
 
 static void check_parameters(Checker *checker, const Syntax *syntax, Op *op) {
     const Syntax *parameters = part(syntax, PARAMETERS);
-    for (int i = 0; i < parameters->parts.count; i++) declare_numbers(checker, parameters, i, op);
+    SizeSites sites = find_size_sites(checker, parameters);
+    /* Sizes and scalars come first, so that an extent may use those of later parameters. */
+    for (int i = 0; i < parameters->parts.count; i++) {
+        add_parameter(checker, part(parameters, i), op);
+        for (int k = 0; k < sites.count; k++) {
+            const SizeSite *site = &sites.items[k];
+            if (site->parameter != i) continue;
+            Variable *size =
+                declare_variable(checker, VARIABLE_SIZE, site->name, scalar_type(SCALAR_I64));
+            size->parameter = i;
+            size->axis = site->axis;
+        }
+    }
     for (int i = 0; i < parameters->parts.count; i++) {
         const Syntax *parameter = part(parameters, i);
         find_sizes(checker, part(parameter, 1), &op->sizes);
@@ -105,19 +98,10 @@ static void check_parameters(Checker *checker, const Syntax *syntax, Op *op) {
     }
 }
 
-static void check_derived(Checker *checker, const Syntax *syntax, Op *op) {
-    int errors = checker->diagnostics->errors;
-    checker->frame->wrapped_constant = (Span){0};
-    Expression *value = check_initial_value(checker, syntax);
-    if (is_constant(value)) {
-        declare(checker, syntax->word)->value = value;
-        return;
-    }
-    value = settle(checker, value, SCALAR_ERROR);
-    Expression *formula = errors == checker->diagnostics->errors && value->type.lanes == 1
-                              ? try_formula(checker, part(syntax, 1), value->type.scalar)
-                              : NULL;
-    Variable *variable = declare_variable(checker, VARIABLE_DERIVED, syntax->word, value->type);
+Variable *add_derived(Checker *checker, Word name, Expression *value, const Syntax *syntax) {
+    Expression *formula =
+        syntax && value->type.lanes == 1 ? try_formula(checker, syntax, value->type.scalar) : NULL;
+    Variable *variable = new_variable(checker, VARIABLE_DERIVED, name, value->type);
     variable->value = value;
     variable->formula = formula;
     measure_formula(checker, variable);
@@ -129,44 +113,71 @@ static void check_derived(Checker *checker, const Syntax *syntax, Op *op) {
     if (is_integer(value->type) && value->type.lanes == 1) linear_of(&checker->prover, value);
     if (is_integer(value->type) && variable->formula)
         linear_of_formula(&checker->prover, variable->formula);
-    APPEND(checker->arena, op->derived, variable);
+    APPEND(checker->arena, checker->frame->op->derived, variable);
+    APPEND(checker->arena, checker->frame->lets, variable);
+    return variable;
+}
+
+static void check_let(Checker *checker, const Syntax *syntax) {
+    int errors = checker->diagnostics->errors;
+    checker->frame->wrapped_constant = (Span){0};
+    Expression *value = check_initial_value(checker, syntax);
+    if (is_constant(value)) {
+        declare(checker, syntax->word)->value = value;
+        return;
+    }
+    value = settle(checker, value, SCALAR_ERROR);
+    Variable *variable = add_derived(checker, syntax->word, value,
+                                     errors == checker->diagnostics->errors ? part(syntax, 1) : NULL);
+    declare(checker, syntax->word)->variable = variable;
+}
+
+void check_filled(Checker *checker, const Array *array) {
+    const Usage *usage = &checker->frame->usage[array->index];
+    if (usage->complete || usage->faulty || is_error(array->element) ||
+        (array->role == ROLE_TEMP && usage->written.count))
+        return;
+    report(checker->diagnostics, array->span, "'%s' is %s", array->name,
+           array->reducer         ? "never fed"
+           : usage->written.count ? "stored only in part"
+                                  : "never stored");
+    if (usage->written.count)
+        hint(checker->diagnostics, "store every index of its constant axes, or declare it 'inout'");
 }
 
 static void check_outputs(Checker *checker, const Op *op) {
     bool has_output = false;
     for (int i = 0; i < op->arrays.count; i++) {
         const Array *array = op->arrays.items[i];
-        const Usage *usage = &checker->frame->usage[i];
         has_output = has_output || array->role == ROLE_OUT || array->role == ROLE_INOUT;
-        if (usage->complete || usage->faulty || is_error(array->element) ||
-            (array->role == ROLE_TEMP && usage->written.count))
-            continue;
-        report(checker->diagnostics, array->span, "'%s' is %s", array->name,
-               array->reducer         ? "never fed"
-               : usage->written.count ? "stored only in part"
-                                      : "never stored");
-        if (usage->written.count)
-            hint(checker->diagnostics,
-                 "store every index of its constant axes, or declare it 'inout'");
+        check_filled(checker, array);
     }
     if (!has_output && !checker->diagnostics->errors)
         report(checker->diagnostics, op->span,
                "'%s' has no 'out' or 'inout' parameter, so it can have no effect", op->name);
 }
 
-static void check_body(Checker *checker, const Syntax *body, Op *op) {
-    const Fact *mark = checker->prover.assumed;
-    for (int i = 0; i < body->parts.count && !too_many_errors(checker->diagnostics); i++) {
-        const Syntax *item = part(body, i);
-        if (item->kind == SYNTAX_PASS) check_pass(checker, item);
-        else if (item->kind == SYNTAX_LET) check_derived(checker, item, op);
-        else if (item->kind == SYNTAX_REQUIRE) check_require(checker, part(item, 0));
-        else declare_array(checker, item, ROLE_TEMP);
+void check_items(Checker *checker, const Syntax *items) {
+    for (int i = 0; i < items->parts.count && !too_many_errors(checker->diagnostics); i++) {
+        const Syntax *item = part(items, i);
+        switch (item->kind) {
+        case SYNTAX_PASS: check_pass(checker, item); break;
+        case SYNTAX_LET: check_let(checker, item); break;
+        case SYNTAX_REQUIRE: check_require(checker, part(item, 0)); break;
+        case SYNTAX_OP_CALL: check_op_call(checker, item); break;
+        default: declare_array(checker, item, ROLE_TEMP);
+        }
         afford(checker, 0, item->span);
     }
+}
+
+static void check_body(Checker *checker, const Syntax *body, Op *op) {
+    const Fact *mark = checker->prover.assumed;
+    check_items(checker, body);
     retract(&checker->prover, mark);
     guard_passes(checker);
     check_outputs(checker, op);
+    if (!checker->diagnostics->errors) settle_views(checker);
 }
 
 static void check_extern(Checker *checker, const Syntax *syntax, Op *op) {
@@ -216,7 +227,7 @@ static void check_instance(Checker *checker, const Syntax *syntax, const Syntax 
                .span = syntax->word.span};
     Usage usage[MAX_PARAMETERS] = {0};
     Frame *outer = checker->frame,
-          frame = {.op = op, .op_body = part(syntax, BODY), .usage = usage};
+          frame = {.op = op, .scope.op_body = part(syntax, BODY), .usage = usage};
     checker->frame = &frame;
     if (!choice || bind_choice(checker, part(syntax, GENERICS), choice)) {
         if (choice) {

@@ -97,9 +97,11 @@ static bool check_grid(Checker *checker, const Syntax *axes, Pass *pass) {
 /* The op's lets that the launcher does not pass in are worked out at the top of the body. */
 static Block with_derived_values(Checker *checker, Block body) {
     Block block = {0};
-    Variables derived = checker->frame->op->derived;
+    Variables derived = checker->frame->lets;
     for (int i = 0; i < derived.count; i++) {
         if (is_launch_integer(derived.items[i])) continue;
+        if (checker->frame->pass->borrowed)
+            checker->nodes += printed_nodes(derived.items[i]->value);
         Statement *statement = new_statement(checker, STATEMENT_DECLARE);
         statement->variable = derived.items[i];
         statement->value = derived.items[i]->value;
@@ -117,10 +119,16 @@ static void find_stored_names(Checker *checker, const Syntax *syntax) {
     map_claim(checker->arena, &checker->frame->stored_names, syntax->word.text);
 }
 
+void add_pass(Checker *checker, Pass *pass) {
+    APPEND(checker->arena, checker->frame->op->passes, pass);
+}
+
 void check_pass(Checker *checker, const Syntax *syntax) {
     Frame *frame = checker->frame;
     Pass *pass = frame->pass = NEW(checker->arena, Pass);
     pass->span = syntax->span;
+    pass->borrowed = checker->diagnostics->call != NULL;
+    frame->item_depth = frame->scope.depth;
     frame->flow = (Flow){0};
     frame->private_bytes = 0;
     frame->stored_names = (Map){0};
@@ -143,6 +151,6 @@ void check_pass(Checker *checker, const Syntax *syntax) {
     }
     leave_scope(checker);
     retract(&checker->prover, mark);
-    APPEND(checker->arena, frame->op->passes, pass);
+    add_pass(checker, pass);
     frame->pass = NULL;
 }

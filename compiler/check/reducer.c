@@ -48,7 +48,7 @@ static bool check_histogram(Checker *checker, Array *array, const Syntax *type) 
 static bool check_custom(Checker *checker, Array *array, const Syntax *call) {
     if (!expect_arguments(checker, call, 2)) return false;
     const Syntax *name = part(call, 0);
-    Symbol *symbol = name->kind == SYNTAX_NAME ? map_get(&checker->globals, name->word.text) : NULL;
+    Symbol *symbol = name->kind == SYNTAX_NAME ? global_named(checker, name->word.text) : NULL;
     if (!symbol || symbol->declaration->kind != SYNTAX_FUNCTION) {
         report(checker->diagnostics, name->span,
                "'reduce' needs the name of one of the spec's functions");

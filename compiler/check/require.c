@@ -62,8 +62,11 @@ void check_require(Checker *checker, const Syntax *condition) {
     }
     add_requirement(
         checker, formula,
-        format(checker->arena, "line %d requires %s", line_of(checker, condition->span), text));
+        format(checker->arena, "%s requires %s", line_of(checker, condition->span), text));
     Op *op = checker->frame->op;
+    if (checker->diagnostics->call)
+        text = format(checker->arena, "%s in its call of %s", text,
+                      checker->diagnostics->call->callee);
     if (op->requirements.count <= MAX_PARAMETERS)
         op->documentation =
             format(checker->arena, "%s%sRequires %s.", op->documentation ? op->documentation : "",

@@ -6,7 +6,7 @@
 
 enum { MAX_SHEETS = 8 }; /* of one width, which keeps the cost of a product constant */
 
-/* `total` is `rows` times a width that is a size, and is at most the largest extent. */
+/* `total` is `rows` times a width that is never negative, and is at most the largest extent. */
 typedef struct Sheet {
     Linear rows, total;
 } Sheet;
@@ -38,7 +38,7 @@ void assume_extent(Prover *prover, Expression *extent) {
     assume(prover, linear_subtract(linear_constant(size_range(ANY_SIZES).high), total));
     for (int side = 0; side < 2; side++) {
         Expression *width = operand(extent, side);
-        if (width->variable && width->variable->kind == VARIABLE_SIZE)
+        if (prove(prover, linear_of_formula(prover, width)))
             add_sheet(prover, linear_of_formula(prover, width),
                       (Sheet){linear_of_formula(prover, operand(extent, !side)), total});
     }

@@ -9,20 +9,33 @@
     "_ as_ async_ atom_ atomic_ cl_ CL_ CLK_ convert_ fast_ get_ half_ kspec_ KSPEC_ mem_ "        \
     "native_ read_ SELF_ sub_ work_ write_ load_ store_ visit_ walk_"
 
-Symbol *lookup(const Checker *checker, const char *name) {
-    Symbol *symbol = map_get(&checker->frame->names, name);
-    return symbol ? symbol : map_get(&checker->globals, name);
+Symbol *global_named(const Checker *checker, const char *name) {
+    Symbol *symbol = map_get(&checker->globals, name);
+    SpecFile *file = checker->frame->scope.file;
+    return symbol && (!file || is_visible(checker, file, symbol->word.span.source)) ? symbol : NULL;
 }
 
-static bool is_counter(const Variable *variable) {
-    return variable && (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
+void exchange_scope(Checker *checker, Scope *other) {
+    Scope current = checker->frame->scope;
+    checker->frame->scope = *other;
+    *other = current;
+}
+
+Symbol *lookup(const Checker *checker, const char *name) {
+    Symbol *symbol = map_get(&checker->frame->scope.names, name);
+    return symbol ? symbol : global_named(checker, name);
+}
+
+static bool is_counter(const Symbol *symbol) {
+    const Variable *variable = symbol->variable;
+    return variable && !symbol->is_alias && (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
 }
 
 Symbol *declare(Checker *checker, Word word) {
     Frame *frame = checker->frame;
-    Symbol *other = map_get(&frame->names, word.text);
-    if (other && (is_counter(other->variable) || other->depth == frame->depth)) {
-        if (is_counter(other->variable))
+    Symbol *other = map_get(&frame->scope.names, word.text);
+    if (other && (is_counter(other) || other->depth == frame->scope.depth)) {
+        if (is_counter(other))
             report(checker->diagnostics, word.span, "'%s' would shadow a %s variable", word.text,
                    other->variable->kind == VARIABLE_GRID ? "grid" : "loop");
         else report(checker->diagnostics, word.span, "'%s' is already declared", word.text);
@@ -30,13 +43,13 @@ Symbol *declare(Checker *checker, Word word) {
     }
     Symbol *symbol = NEW(checker->arena, Symbol);
     *symbol =
-        (Symbol){.word = word, .depth = frame->depth, .shadowed = other, .earlier = frame->latest};
-    map_put(checker->arena, &frame->names, word.text, symbol);
-    frame->latest = symbol;
+        (Symbol){.word = word, .depth = frame->scope.depth, .shadowed = other, .earlier = frame->scope.latest};
+    map_put(checker->arena, &frame->scope.names, word.text, symbol);
+    frame->scope.latest = symbol;
     return symbol;
 }
 
-Variable *declare_variable(Checker *checker, VariableKind kind, Word word, Type type) {
+Variable *new_variable(Checker *checker, VariableKind kind, Word word, Type type) {
     Variable *variable = NEW(checker->arena, Variable);
     *variable = (Variable){.kind = kind,
                            .name = word.text,
@@ -47,18 +60,22 @@ Variable *declare_variable(Checker *checker, VariableKind kind, Word word, Type 
         variable->range[size_class] = kind == VARIABLE_SIZE || kind == VARIABLE_GRID
                                           ? size_range(size_class)
                                           : scalar_range(type.scalar);
-    declare(checker, word)->variable = variable;
     return variable;
 }
 
-void enter_scope(Checker *checker) { checker->frame->depth++; }
+Variable *declare_variable(Checker *checker, VariableKind kind, Word word, Type type) {
+    Variable *variable = new_variable(checker, kind, word, type);
+    return declare(checker, word)->variable = variable;
+}
+
+void enter_scope(Checker *checker) { checker->frame->scope.depth++; }
 
 void leave_scope(Checker *checker) {
     Frame *frame = checker->frame;
-    for (; frame->latest && frame->latest->depth == frame->depth;
-         frame->latest = frame->latest->earlier)
-        map_put(checker->arena, &frame->names, frame->latest->word.text, frame->latest->shadowed);
-    frame->depth--;
+    for (; frame->scope.latest && frame->scope.latest->depth == frame->scope.depth;
+         frame->scope.latest = frame->scope.latest->earlier)
+        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text, frame->scope.latest->shadowed);
+    frame->scope.depth--;
 }
 
 static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
@@ -97,11 +114,11 @@ const char *claim_label(Checker *checker, const char *name, bool global) {
 void report_unknown_name(Checker *checker, Word word, const char *what, const char *other_names) {
     /* One mention of a name is enough for each op or function. */
     if (!too_many_errors(checker->diagnostics) &&
-        !map_claim(checker->arena, &checker->frame->unknown_names, word.text))
+        !map_claim(checker->arena, &checker->frame->scope.unknown_names, word.text))
         return;
     report(checker->diagnostics, word.span, "unknown %s '%s'", what, word.text);
     if (checker->diagnostics->hidden) return;
-    const Syntax *body = checker->frame->op_body;
+    const Syntax *body = checker->frame->scope.op_body;
     for (int i = 0; body && i < body->parts.count; i++) {
         const Syntax *item = part(body, i);
         bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER;
@@ -112,7 +129,7 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
         return;
     }
     Strings names = {0};
-    for (const Symbol *symbol = checker->frame->latest; symbol; symbol = symbol->earlier)
+    for (const Symbol *symbol = checker->frame->scope.latest; symbol; symbol = symbol->earlier)
         APPEND(checker->arena, names, symbol->word.text);
     for (int i = 0; i < checker->declarations.count; i++) {
         const Syntax *declaration = checker->declarations.items[i];

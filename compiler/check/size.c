@@ -6,7 +6,7 @@ bool afford(Checker *checker, int64_t nodes, Span span) {
     if (checker->nodes + NODES_PER_PROOF_STEP * checker->prover.spent <= MAX_SPEC_NODES)
         return true;
     report(checker->diagnostics, span,
-           "with every generic instance written out, this spec is past the limit of %d nodes",
+           "with every generic instance and call written out, this spec is past the limit of %d nodes",
            MAX_SPEC_NODES);
     hint(checker->diagnostics, "split it into several specs");
     stop_reporting(checker->diagnostics);
@@ -14,20 +14,29 @@ bool afford(Checker *checker, int64_t nodes, Span span) {
 }
 
 /* Each pass works out the lets before it again. */
-bool afford_op(Checker *checker, const Syntax *op) {
-    const Syntax *choices = part(op, 0) ? part(part(op, 0), 1) : NULL, *body = part(op, 2);
-    int64_t nodes = op->descendants, lets = 0;
-    for (int i = 0; i < body->parts.count; i++) {
-        if (part(body, i)->kind == SYNTAX_LET) lets += part(body, i)->descendants;
-        if (part(body, i)->kind == SYNTAX_PASS) nodes += NODES_PER_SKELETON + lets;
+static int64_t nodes_of_passes(const Syntax *items) {
+    int64_t nodes = 0, lets = 0;
+    for (int i = 0; i < items->parts.count; i++) {
+        if (part(items, i)->kind == SYNTAX_LET) lets += part(items, i)->descendants;
+        if (part(items, i)->kind == SYNTAX_PASS) nodes += NODES_PER_SKELETON + lets;
     }
-    int instances = choices && choices->parts.count <= MAX_INSTANCES ? choices->parts.count : 1;
-    return afford(checker, instances * nodes, op->word.span);
+    return nodes;
 }
 
-int line_of(Checker *checker, Span span) {
+bool afford_op(Checker *checker, const Syntax *op) {
+    const Syntax *choices = part(op, 0) ? part(part(op, 0), 1) : NULL;
+    int instances = choices && choices->parts.count <= MAX_INSTANCES ? choices->parts.count : 1;
+    return afford(checker, instances * (op->descendants + nodes_of_passes(part(op, 2))),
+                  op->word.span);
+}
+
+bool afford_items(Checker *checker, const Syntax *items, Span span) {
+    return afford(checker, 1 + items->descendants + nodes_of_passes(items), span);
+}
+
+const char *line_of(Checker *checker, Span span) {
     checker->nodes += span.start / SCANNED_BYTES_PER_NODE;
-    return span_line(span);
+    return line_text(checker->arena, span, checker->files.items[0]->source);
 }
 
 /* A vector's `bin` prints its sample once for each lane. */

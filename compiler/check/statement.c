@@ -70,7 +70,7 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
     if (is_error(node->type) || (node->variable && node->variable->kind == VARIABLE_VAR))
         return node;
     const char *kind = node->variable ? kinds[node->variable->kind]
-                       : map_get(&checker->frame->names, name->word.text) ? kinds[VARIABLE_LET]
+                       : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
                                                                           : "a constant";
     report(checker->diagnostics, name->span, "'%s' is %s, so it cannot be assigned",
            name->word.text, kind);

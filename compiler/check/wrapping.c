@@ -60,7 +60,7 @@ void require_within(Checker *checker, Expression *value, Range range, const char
         checker,
         test(checker, OP_AND, test(checker, OP_AT_LEAST, value, low),
              test(checker, OP_AT_MOST, value, high)),
-        format(checker->arena, "line %d needs %s", line_of(checker, value->span), words));
+        format(checker->arena, "%s needs %s", line_of(checker, value->span), words));
 }
 
 void guard_if_in_formula(Checker *checker, Expression *node) {

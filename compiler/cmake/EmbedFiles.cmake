@@ -1,6 +1,6 @@
-# Writes NAME.h, which defines an array NAME of TYPE: each file under FOLDER, with its path less the
-# extension.
-file(GLOB_RECURSE files RELATIVE "${FOLDER}" "${FOLDER}/*")
+# Writes NAME.h, which defines an array NAME of TYPE: each file under FOLDER that matches PATTERN,
+# with its path less the extension.
+file(GLOB_RECURSE files RELATIVE "${FOLDER}" "${FOLDER}/${PATTERN}")
 list(FILTER files EXCLUDE REGEX "\\.hpp$") # nothing that is embedded is compiled as C++
 set(text "typedef struct ${TYPE} {\n    const char *name;\n    const unsigned char *text;\n} ${TYPE};\n\n")
 string(APPEND text "static const ${TYPE} ${NAME}[] = {\n")

@@ -7,9 +7,14 @@ static bool is_image(const Printer *printer, const Array *array) {
     return array->is_image && printer->opencl;
 }
 
+/* A kernel gets an argument for each view, but the reference has one for each array. */
+const char *given_array(const Printer *printer, const Array *array) {
+    return given_name(printer, (printer->opencl ? array : storage_of(array))->label);
+}
+
 /* An array without a label is a helper's own parameter. */
 static const char *view_code(Printer *printer, const Array *array) {
-    return array->label ? format(printer->arena, "&%s", given_name(printer, array->label)) : "view";
+    return array->label ? format(printer->arena, "&%s", given_array(printer, array)) : "view";
 }
 
 static const char *image_code(const Printer *printer, const Array *array) {

@@ -81,6 +81,7 @@ Code float_code(Printer *printer, Scalar from, Scalar to, Code value);
 const char *given_name(const Printer *printer, const char *label);
 
 /* access.c, reads.c, lookup.c */
+const char *given_array(const Printer *printer, const Array *array);
 const char *table_code(Printer *printer, const Array *array);
 const char *address_code(Printer *printer, const Array *array, Strings indices, bool narrow);
 const char *fetch_code(Printer *printer, const Array *array, Strings indices, bool narrow);

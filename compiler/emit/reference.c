@@ -15,6 +15,15 @@ static bool keeps_excess(const Array *array) {
     return (array->reducer == REDUCER_FOLD && is_float_sum(array)) || scans_down(array);
 }
 
+/* The views of one array share its label, so each has the number of its pass. */
+static const char *excess_name(const Printer *printer, const Array *array) {
+    Passes passes = printer->checks->op->passes;
+    int pass = 0;
+    if (!array->storage) return format(printer->arena, "%sexcess", array->label);
+    while (passes.items[pass] != array->feeder) pass++;
+    return format(printer->arena, "%sexcess%d", array->label, pass + 1);
+}
+
 static const char *lane_of(Arena *arena, const char *value, Type type, int lane) {
     return type.lanes > 1 ? format(arena, "%s.lane[%d]", value, lane) : value;
 }
@@ -66,7 +75,7 @@ static void print_fold_feed(Printer *printer, Text *text, const Statement *feed)
     }
     if (tests.count) line(text, "if (%s) {", join(arena, tests, " && "));
     print_join(printer, text, array, format(arena, "%s[%s]", elements_of(printer, array), cell),
-               format(arena, "%sexcess[%s]", label, cell));
+               format(arena, "%s[%s]", excess_name(printer, array), cell));
     if (tests.count) line(text, "}");
 }
 
@@ -80,7 +89,7 @@ static void print_scan_feed(Printer *printer, Text *text, const Statement *feed)
         for (int axis = array->scan_axis + 1; axis < array->rank; axis++)
             columns = format(arena, "%s * %s.shape[%d]", columns, array->label, axis);
         line(text, "%s *column = &%s[point %% (%s) * 2];", print_type(printer, array->element),
-             excess, columns);
+             excess_name(printer, array), columns);
         total = "column[0]";
         excess = "column[1]";
     }
@@ -155,11 +164,14 @@ static void print_reducer_start(Printer *printer, Text *text, const Array *array
 
 static void print_pass(Printer *printer, Text *text, const Pass *pass,
                        const Formula *const *bounds) {
-    Arrays arrays = printer->checks->op->arrays;
     const char *coordinates[MAX_RANK] = {0};
     blank_line(text);
-    for (int i = 0; i < arrays.count; i++)
-        if (arrays.items[i]->feeder == pass) print_reducer_start(printer, text, arrays.items[i]);
+    bool has_views = false; /* other passes then declare the same names */
+    for (int i = 0; i < pass->reducers.count; i++)
+        has_views |= pass->reducers.items[i]->storage != NULL;
+    if (has_views) line(text, "{");
+    for (int i = 0; i < pass->reducers.count; i++)
+        print_reducer_start(printer, text, pass->reducers.items[i]);
     line(text, "point = 0;");
     /* An empty inner axis must not leave the outer ones to spin. */
     const char *some = "";
@@ -192,6 +204,7 @@ static void print_pass(Printer *printer, Text *text, const Pass *pass,
                           format(printer->arena, "%shere", stream->label)));
     }
     for (int axis = 0; axis < pass->rank || axis == 0; axis++) line(text, "}");
+    if (has_views) line(text, "}");
 }
 
 static void print_names(Printer *printer, Text *text, const Op *op) {
@@ -221,6 +234,17 @@ static void print_names(Printer *printer, Text *text, const Op *op) {
                  position + temps++);
 }
 
+static void allocate_excesses(Printer *printer, Text *text, const Pass *pass, Strings *names) {
+    for (int i = 0; i < pass->reducers.count; i++) {
+        const Array *array = pass->reducers.items[i];
+        if (!keeps_excess(array)) continue;
+        APPEND(printer->arena, *names, excess_name(printer, array));
+        line(text, "%s *%s = calloc(%s.count + 1, %d);", print_type(printer, array->element),
+             excess_name(printer, array), array->label,
+             (1 + scans_down(array)) * type_size(array->element));
+    }
+}
+
 void print_reference(Printer *printer, Text *text, const Checks *checks) {
     Arena *arena = printer->arena;
     const Op *op = checks->op;
@@ -232,13 +256,8 @@ void print_reference(Printer *printer, Text *text, const Checks *checks) {
     print_names(printer, text, op);
     line(text, "i64 point; /* in row-major order */");
     Strings allocated = {0};
-    for (int i = 0; i < op->arrays.count; i++) {
-        const Array *array = op->arrays.items[i];
-        if (!keeps_excess(array)) continue;
-        APPEND(arena, allocated, format(arena, "%sexcess", array->label));
-        line(text, "%s *%sexcess = calloc(%s.count + 1, %d);", print_type(printer, array->element),
-             array->label, array->label, (1 + scans_down(array)) * type_size(array->element));
-    }
+    for (int i = 0; i < op->passes.count; i++)
+        allocate_excesses(printer, text, op->passes.items[i], &allocated);
     if (allocated.count)
         line(text, "const int has_memory = %s;\nif (has_memory) {",
              allocated.count > 1 ? join(arena, allocated, " && ")

@@ -154,11 +154,12 @@ static void explain_sweeps(Explainer *explainer) {
 
 static void explain_kernel(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
+    const Op *op = explainer->evaluated->plan->op;
     Numbers origins = kernel->pass->origins;
     append(&explainer->text,
-           format(explainer->arena, "\nP%s, on line %d, visit%s %s.\n",
+           format(explainer->arena, "\nP%s, on %s, visit%s %s.\n",
                   passes_text(explainer->arena, kernel) + 1,
-                  span_line(explainer->evaluated->plan->op->passes.items[origins.items[0]]->span),
+                  line_text(explainer->arena, op->passes.items[origins.items[0]]->span, op->span.source),
                   origins.count == 1 ? "s" : "",
                   counted(explainer, value_of(explainer, explainer->plan->points), "point")));
     explainer->label = "Code";

@@ -118,6 +118,9 @@ struct Array {
     Array *count; /* list: the rank-0 `sum` that is fed 1 beside it; NULL if every point feeds it */
     const struct Pass *feeder;
     int index; /* among its op's arrays */
+    /* A *view* is one of those arrays under another border or reducer, as a callee declares it. It
+     * has the name and the index of its storage, and a stream never has one. */
+    Array *storage;
 };
 typedef LIST(Array *) Arrays;
 
@@ -250,6 +253,8 @@ typedef struct Pass {
     Streams streams;
     Block body;
     Measure measure;
+    Arrays reducers; /* that it feeds, as checked */
+    bool borrowed; /* it has no `each` of its own in the op's text */
     Numbers origins; /* once rewritten: the spec's passes whose work it does, counted from 0 */
 } Pass;
 typedef LIST(Pass *) Passes;

@@ -54,6 +54,15 @@ Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand,
     return finish_node(arena, new_node(arena, kind, type, operand->span, 1, &operand));
 }
 
+Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression *right) {
+    bool compares = code >= OP_LESS && code <= OP_UNEQUAL;
+    Expression *node = new_node(arena, EXPRESSION_OPERATION,
+                                compares ? with_scalar(left->type, SCALAR_BOOL) : left->type,
+                                left->span, 2, (Expression *[]){left, right});
+    node->operation = operation_with(code);
+    return finish_node(arena, node);
+}
+
 Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span) {
     Range range = scalar_range(type.scalar);
     Value value = {0};

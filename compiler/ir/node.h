@@ -17,6 +17,8 @@ Expression *variable_node(Arena *arena, Variable *variable, Span span);
 Expression *unknown_node(Arena *arena, Type type, Range range);
 /* A node of one operand; the operand itself if it already has the type. */
 Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type);
+/* Of operands that already have one type. */
+Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression *right);
 /* What a sum, min or max starts from. */
 Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span);
 
@@ -38,6 +40,9 @@ bool same_pattern(const Pattern *left, const Pattern *right, int rank);
 /* Of an array whose extents are constant. */
 int64_t element_count(const Array *array);
 bool is_written(const Array *array);
+static inline Array *storage_of(const Array *array) {
+    return array->storage ? array->storage : (Array *)array;
+}
 static inline bool is_periodic(Border border) {
     return border == BORDER_WRAP || border == BORDER_MIRROR || border == BORDER_SYMMETRIC;
 }

@@ -1,6 +1,7 @@
 /* The checks that every call of an op makes, and which of its arrays may be one and the same. */
 #include "launch/plan.h"
 
+#include "ir/aliasing.h"
 #include "ir/node.h"
 #include "launch/binning.h"
 
@@ -55,80 +56,64 @@ static const Formula *name_bound(Builder *builder, const Expression *bound, int 
     return name;
 }
 
-/* Whether the pass uses both arrays only at its own point, along the same axes. */
-static bool meet_only_at_own_point(const Facts *facts, const Array *output, const Array *input) {
-    if (facts->gathered & set_of(input) || input->rank != output->rank ||
-        type_size(input->element) != type_size(output->element))
-        return false;
-    const Pattern *first = output->reducer ? &(const Pattern){{0, 1, 2, 3}, {0}} : NULL;
-    for (int i = 0; i < facts->pass->streams.count; i++) {
-        const Stream *stream = facts->pass->streams.items[i];
-        if (stream->array != input && stream->array != output) continue;
-        if (!first) first = &stream->pattern;
-        if (!same_axes(first, &stream->pattern, input->rank)) return false;
-    }
-    return true;
-}
-
-/* Another reducer with axes may get the last sweep, and so read the input after the scan's. */
-static bool may_sweep_early(const Op *op, const Array *output) {
-    for (int i = 0; scans_down(output) && i < op->arrays.count; i++) {
-        const Array *other = op->arrays.items[i];
-        if (other != output && other->rank && other->reducer && other->reducer != REDUCER_HISTOGRAM)
-            return true;
-    }
-    return false;
-}
-
-/* `only` is the op's pass, or NULL unless it has just one. */
-static uint64_t permitted_aliases(const Op *op, const Facts *only, const Array *output) {
+static uint64_t permitted_aliases(const Op *op, const Array *output) {
     uint64_t bits = 0;
-    if (!only || output->role != ROLE_OUT || output->is_image ||
-        (output->reducer && output->reducer != REDUCER_SCAN) || may_sweep_early(op, output))
-        return 0;
-    for (int i = 0; i < op->parameters.count; i++) {
+    for (int i = 0; op->passes.count == 1 && i < op->parameters.count; i++) {
         const Array *input = op->parameters.items[i].array;
-        if (input && input->role == ROLE_IN && !input->is_image &&
-            meet_only_at_own_point(only, output, input))
-            bits |= (uint64_t)1 << i;
+        if (input && may_alias(op->passes.items[0], output, input)) bits |= (uint64_t)1 << i;
     }
     return bits;
 }
 
-static kspec_role runtime_role(const Array *array, ArraySet read) {
+/* What the kernels do with the arrays, besides writing them. */
+typedef struct Uses {
+    ArraySet read;
+    ArraySet kept; /* the rest of a list keeps its value */
+} Uses;
+
+static Uses find_uses(Arena *arena, const Op *op) {
+    Uses uses = {0};
+    for (int i = 0; i < op->passes.count; i++) {
+        Arrays reducers = op->passes.items[i]->reducers;
+        uses.read |= analyse_pass(arena, op->passes.items[i])->read;
+        for (int k = 0; k < reducers.count; k++) {
+            const Array *array = reducers.items[k];
+            if (array->reducer == REDUCER_LIST) uses.kept |= set_of(array);
+            if (array->reducer == REDUCER_HISTOGRAM || array->role == ROLE_INOUT)
+                uses.read |= set_of(array);
+        }
+    }
+    return uses;
+}
+
+static kspec_role runtime_role(const Array *array, Uses uses) {
     if (array->role != ROLE_OUT)
         return array->role == ROLE_IN      ? KSPEC_IN
                : array->role == ROLE_INOUT ? KSPEC_INOUT
                : array->role == ROLE_TEMP  ? KSPEC_TEMP
                                            : KSPEC_LOCAL;
-    if (array->reducer == REDUCER_LIST) return KSPEC_INOUT; /* the rest of it keeps its value */
-    return array->reducer == REDUCER_HISTOGRAM || read & set_of(array) ? KSPEC_RESULT : KSPEC_OUT;
+    if (uses.kept & set_of(array)) return KSPEC_INOUT;
+    return uses.read & set_of(array) ? KSPEC_RESULT : KSPEC_OUT;
 }
 
-static Listed list_array(const Op *op, const Facts *only, ArraySet read, const Array *array) {
-    return (Listed){array->name, runtime_role(array, read), array->element,
-                    array->rank, array->is_image,           permitted_aliases(op, only, array)};
+static Listed list_array(const Op *op, Uses uses, const Array *array) {
+    return (Listed){array->name, runtime_role(array, uses), array->element,
+                    array->rank, array->is_image,           permitted_aliases(op, array)};
 }
 
 static void list_parameters(Arena *arena, Checks *checks) {
     const Op *op = checks->op;
-    const Facts *only = NULL;
-    ArraySet read = 0;
-    for (int i = 0; i < op->passes.count; i++) {
-        const Facts *facts = analyse_pass(arena, op->passes.items[i]);
-        read |= facts->read;
-        only = i ? NULL : facts;
-    }
+    Uses uses = find_uses(arena, op);
     for (int i = 0; i < op->parameters.count; i++) {
         const Variable *scalar = op->parameters.items[i].scalar;
         APPEND(arena, checks->listed,
                scalar
                    ? ((Listed){.name = scalar->name, .role = KSPEC_SCALAR, .element = scalar->type})
-                   : list_array(op, only, read, op->parameters.items[i].array));
+                   : list_array(op, uses, op->parameters.items[i].array));
     }
     for (int i = 0; i < op->arrays.count; i++)
         if (op->arrays.items[i]->role == ROLE_TEMP)
-            APPEND(arena, checks->listed, list_array(op, only, read, op->arrays.items[i]));
+            APPEND(arena, checks->listed, list_array(op, uses, op->arrays.items[i]));
 }
 
 Checks *plan_checks(Arena *arena, const Op *op) {

@@ -116,10 +116,18 @@ static Kernel *schedule_lanes(Scheduler *scheduler, const Op *op, const Facts *f
     return kernel;
 }
 
+/* Fusion takes a view for an array of its own, and would miss that another stage writes it. */
+static bool views_a_result(const Op *op, const Facts *facts) {
+    for (int i = 0; i < op->arrays.count; i++)
+        if (facts->viewed >> i & 1 && is_written(op->arrays.items[i])) return true;
+    return false;
+}
+
 static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, int first) {
     Kernel *kernel = NULL;
-    for (int count = row_fusion_length(scheduler->arena, graph, first); count > 1 && !kernel;
-         count -= (count + 3) / 4)
+    int most = row_fusion_length(scheduler->arena, graph, first), count = 0;
+    while (count < most && !views_a_result(op, graph.items[first + count])) count++;
+    for (; count > 1 && !kernel; count -= (count + 3) / 4)
         kernel = schedule_kernel(scheduler, op, graph.items + first, count, AXES_AS_WRITTEN);
     return kernel;
 }
@@ -149,16 +157,19 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
     Graph graph = {0};
     Schedule schedule = {0};
     Kernel **kernels = NEW_ARRAY(arena, Kernel *, passes.count); /* by their first passes */
-    bool *in_rows = NEW_ARRAY(arena, bool, passes.count);
+    bool *taken = NEW_ARRAY(arena, bool, passes.count);
     for (int i = 0; i < passes.count; i++)
         APPEND(arena, graph, analyse_pass(arena, passes.items[i]));
     for (int first = 0; first < graph.count; first += kernels[first]->count) {
         kernels[first] = schedule_plain(scheduler, op, graph, first);
         kernels[first]->why_apart = why_apart(arena, graph, first);
+        bool has_view = views_a_result(op, graph.items[first]);
+        if (has_view && kernels[first]->why_apart)
+            kernels[first]->why_apart = "it reads an array under another border than other passes do";
         for (int i = 0; i < kernels[first]->count; i++)
-            in_rows[first + i] = kernels[first]->count > 1;
+            taken[first + i] = kernels[first]->count > 1 || has_view;
     }
-    Pipelines pipelines = choose_pipelines(arena, graph, in_rows);
+    Pipelines pipelines = choose_pipelines(arena, graph, taken);
     for (int first = 0, next = 0; first < graph.count; first += kernels[first]->count) {
         while (next < pipelines.count && pipelines.items[next]->passes == graph.items + first) {
             Pipeline *pipeline = pipelines.items[next++];

@@ -27,7 +27,7 @@ static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right
     Renaming renaming = {arena, {0}};
     if (left->same || left->tiling || left->takes_lanes || left->count != right->count ||
         !left->pipeline != !right->pipeline || one->reductions.count || one->binnings.count ||
-        has_layout(one->pass) || has_layout(other->pass) ||
+        has_twin_views(one) || has_twin_views(other) || has_layout(one->pass) || has_layout(other->pass) ||
         one->arrays.count != other->arrays.count ||
         one->pass->measure.nodes != other->pass->measure.nodes ||
         one->pass->rank != other->pass->rank ||

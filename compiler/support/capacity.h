@@ -17,6 +17,7 @@ enum {
     /* A whole spec, counting every generic instance. */
     MAX_SPEC_NODES = 1 << 20,
     NODES_PER_SKELETON = 128, /* what a pass or a `bin` counts as, for the code that it brings in */
+    NODES_PER_CALL = 16, /* of an op, besides the callee's own */
     BYTES_PER_NODE = 32, /* of an extern op's file */
     SCANNED_BYTES_PER_NODE = 1024, /* on the way to a line's number */
     NODES_PER_PROOF_STEP = 2,

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { CONTEXT_BYTES = 100 };
+enum { CONTEXT_BYTES = 100, MOST_CALLS_SHOWN = 4 };
 
 static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
@@ -70,6 +70,10 @@ void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) {
     va_end(arguments);
     if (diagnostics->instance)
         append(text, format(text->arena, "      = note: with %s\n", diagnostics->instance));
+    int shown = 0;
+    for (const CallSite *call = diagnostics->call; call; call = call->outer)
+        if (++shown < MOST_CALLS_SHOWN || !call->outer)
+            show(text, call->span, "note", format(text->arena, "in this call of '%s'", call->callee));
 }
 
 void warning(Diagnostics *diagnostics, Span span, const char *pattern, ...) {

@@ -6,10 +6,19 @@
 #include "support/source.h"
 #include "support/text.h"
 
+/* A call whose callee is being checked in its place. */
+typedef struct CallSite {
+    Span span;
+    const char *callee;
+    const void *declaration;
+    const struct CallSite *outer;
+} CallSite;
+
 typedef struct Diagnostics {
     Text text;
     int errors, warnings;
     const char *instance; /* the generic instance being checked, named under each error */
+    const CallSite *call; /* the innermost one, shown under each error with those that led to it */
     Map reported; /* places, so that each instance does not repeat an error */
     bool hidden; /* the last message was left out, and so are its hints */
 } Diagnostics;

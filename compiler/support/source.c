@@ -87,6 +87,12 @@ int span_line(Span span) {
     return number;
 }
 
+const char *line_text(Arena *arena, Span span, const Source *home) {
+    return span.source == home
+               ? format(arena, "line %d", span_line(span))
+               : format(arena, "line %d of %s", span_line(span), path_file_name(span.source->path));
+}
+
 const char *path_file_name(const char *path) {
     for (const char *found = strpbrk(path, SEPARATORS); found; found = strpbrk(path, SEPARATORS))
         path = found + 1;

@@ -27,6 +27,8 @@ Span span_between(Span first, Span last);
 const char *span_text(Arena *arena, Span span);
 const char *span_words(Arena *arena, Span span, size_t longest);
 int span_line(Span span);
+/* "line 7", or "line 7 of filter.kspec" if the span is not in `home`. */
+const char *line_text(Arena *arena, Span span, const Source *home);
 
 #ifdef _WIN32
 #define SEPARATORS "/\\"

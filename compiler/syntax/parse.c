@@ -93,6 +93,15 @@ static Strings summarize(Arena *arena, Strings expected) {
     return kept;
 }
 
+static bool is_between_passes(Strings expected) {
+    return expects(expected, "'each'") && !expects(expected, "'op'");
+}
+
+/* A name between passes can only begin a call. */
+static bool is_after_callee(Strings expected) {
+    return expected.count == 2 && expects(expected, "'('") && expects(expected, "'.'");
+}
+
 static void hint_at_habits(Parser *parser, Strings expected, const char *found, bool found_type) {
     Diagnostics *diagnostics = parser->diagnostics;
     const char *before = span_text(parser->arena, parser->previous);
@@ -101,7 +110,7 @@ static void hint_at_habits(Parser *parser, Strings expected, const char *found, 
         hint(diagnostics, "a loop is written 'for k in 0..limit { ... }'");
     else if (expects(expected, "'op'") && !expects(expected, "a name"))
         suggest(diagnostics, found, declarations);
-    else if (expects(expected, "'each'") && !expects(expected, "a name"))
+    else if (is_between_passes(expected) || is_after_callee(expected))
         hint(diagnostics, "statements go inside a pass: each i < n { ... }");
     else if (is_one_of(found, "if else for break continue return let var true false") &&
              expects(expected, "a name"))
@@ -138,6 +147,10 @@ void report_unexpected(Parser *parser, Strings expected, bool found_type) {
     Strings kept = summarize(arena, expected);
     const char *after_target[] = {"'='", "'<-'"};
     if (expects(expected, "'+='")) kept = (Strings){after_target, 2};
+    const char *items[] = {"a pass", "a call", "'temp'", "'let'", "'require'", "'}'"};
+    if (is_after_callee(expected)) found = span_text(arena, span = parser->previous);
+    if (is_between_passes(expected) || is_after_callee(expected))
+        kept = (Strings){items, COUNT_OF(items)};
     const char *closing[] = {"'}'"};
     if (!*found && expects(expected, "'}'")) kept = (Strings){closing, 1};
     const char *last = kept.count ? kept.items[--kept.count] : "something else";

@@ -178,6 +178,9 @@ item:
     let
   | TEMP name ':' type ';'      { $$ = NODE(PARAMETER, @$, $2, NAME_OF($1), $4); }
   | REQUIRE expression ';'      { $$ = NODE(REQUIRE, @$, $1, $2); }
+  | NAME '(' arguments ')' ';'  { $$ = NODE(OP_CALL, span_between(@1, @4), $1, NULL, $3); }
+  | NAME '.' name '(' arguments ')' ';'
+                                { $$ = NODE(OP_CALL, span_between(@1, @6), $3, NAME_OF($1), $5); }
   | EACH block                  { $$ = NODE(PASS, @1, $1, NO_ITEMS(@1), NO_ITEMS(@1), $2); }
   | EACH axes comma block       { $$ = NODE(PASS, @1, $1, $2, NO_ITEMS(@1), $4); }
   | EACH axes layouts block     { $$ = NODE(PASS, @1, $1, $2, $3, $4); }

@@ -43,6 +43,7 @@ typedef enum SyntaxKind {
 
     SYNTAX_PARAMETER, /* name; role?, type */
     SYNTAX_REQUIRE, /* require; condition */
+    SYNTAX_OP_CALL, /* op; module?, list of arguments */
     SYNTAX_LAYOUT, /* device kind?; settings */
     SYNTAX_PASS, /* each; list of named bounds, list of layouts, block */
     SYNTAX_GENERICS, /* ; list of names, list of choices? */
@@ -51,7 +52,7 @@ typedef enum SyntaxKind {
     SYNTAX_IMPORT, /* path */
     SYNTAX_CONSTANT, /* name; type?, value */
     SYNTAX_FUNCTION, /* name; generics?, parameters, result type, block */
-    SYNTAX_OP, /* name; generics?, parameters, list of temps, lets, requires and passes */
+    SYNTAX_OP, /* name; generics?, parameters, list of what stands in its body */
     SYNTAX_EXTERN, /* name; generics?, parameters, path */
 } SyntaxKind;
 

@@ -50,7 +50,7 @@ elseif(missing)
 endif()
 target_link_libraries(kspec_formats INTERFACE PNG::PNG JPEG::JPEG TIFF::TIFF Iconv::Iconv)
 
-embed_files(headers Header "${PROJECT_SOURCE_DIR}/runtime/include")
+embed_files(headers Header "${PROJECT_SOURCE_DIR}/runtime/include" *)
 file(GLOB sources CONFIGURE_DEPENDS *.c commands/*.c files/*.c show/*.c)
 list(FILTER sources EXCLUDE REGEX "/(main|compiled|descriptor)\\.c$")
 add_library(kspec_workbench STATIC ${sources} headers.h)

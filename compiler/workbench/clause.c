@@ -7,16 +7,28 @@
 
 static const char *const keys[KEYS] = {"group", "items", "groups", "merge"};
 
+static void list_passes(Arena *arena, Syntax *syntax, SyntaxList *passes) {
+    if (syntax && syntax->kind == SYNTAX_PASS) APPEND(arena, *passes, syntax);
+    else
+        for (int i = 0; syntax && i < syntax->parts.count; i++)
+            list_passes(arena, part(syntax, i), passes);
+}
+
+static SyntaxList passes_in(Arena *arena, const Source *source) {
+    SyntaxList passes = {0};
+    list_passes(arena, parse_source(source, &(Diagnostics){.text.arena = arena}), &passes);
+    return passes;
+}
+
+/* The text may have other layouts than the op's source, but has the same passes. */
 static const Syntax *find_pass(Arena *arena, const char *text, const Op *op, int pass) {
-    const char *problem = NULL, *name = op->generic_name ? op->generic_name : op->name;
-    const Source *source = source_from_bytes(arena, "", text, strlen(text), &problem);
-    const Syntax *file = parse_source(source, &(Diagnostics){.text.arena = arena});
-    Syntax *const *declaration = file->parts.items;
-    while ((*declaration)->kind != SYNTAX_OP || !equal((*declaration)->word.text, name))
-        declaration++;
-    Syntax *const *item = part(*declaration, 2)->parts.items;
-    while ((*item)->kind != SYNTAX_PASS || pass--) item++;
-    return *item;
+    const char *problem = NULL;
+    Span span = op->passes.items[pass]->span;
+    SyntaxList original = passes_in(arena, span.source);
+    int place = 0;
+    while (original.items[place]->span.start != span.start) place++;
+    return passes_in(arena, source_from_bytes(arena, "", text, strlen(text), &problem))
+        .items[place];
 }
 
 static const Syntax *find_layout(const Syntax *pass, Family family) {

@@ -20,5 +20,7 @@ const char *write_clause(Arena *arena, const char *text, const Op *op, int pass,
 
 /* Empty if it has no values. */
 const char *clause_text(Arena *arena, Clause clause, Family family);
+/* Whether the op's own text has a place for the pass's layout. */
+static inline bool takes_layout(const Pass *pass) { return pass->rank && !pass->borrowed; }
 
 #endif

@@ -35,7 +35,8 @@ static unsigned add_doubts(Spread *spread, const void *holder, unsigned more) {
 
 static const void *holder_of(const Expression *node) {
     if (node->variable) return node->variable;
-    return node->stream ? node->stream->array : node->array;
+    if (node->stream) return node->stream->array;
+    return node->array ? storage_of(node->array) : NULL;
 }
 
 static bool is_named(const Expression *node, const char *names) {
@@ -87,7 +88,7 @@ static void spread_feed(Spread *spread, const Statement *feed, unsigned doubts) 
         doubts |= doubts_of(spread, operand(feed->target, i));
     if (doubts & DOUBT_STEPS || (doubts && !is_float(array->element))) doubts |= DOUBT_DRIFTS;
     bool adds = array->reducer != REDUCER_LIST && (array->combine == OP_ADD || array->function);
-    add_doubts(spread, array, adds && is_float(array->element) ? doubts | DOUBT_ROUNDS : doubts);
+    add_doubts(spread, storage_of(array), adds && is_float(array->element) ? doubts | DOUBT_ROUNDS : doubts);
 }
 
 static bool is_wild(Spread *spread, const Expression *bound) {

@@ -19,6 +19,7 @@ add_custom_target(refresh-structure ${refresh}
 
 add_test(NAME structure.verified
   COMMAND ${run} "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/verified.cmake")
+add_test(NAME structure.pasted COMMAND ${run} -P "${CMAKE_CURRENT_SOURCE_DIR}/pasted/compare.cmake")
 add_test(NAME structure.folders
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/folders.cmake")
 if(UNIX)

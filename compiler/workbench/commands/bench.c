@@ -105,8 +105,8 @@ static void print_table(const Report *report) {
     printf("\n%-20s %11s %11s %9s %14s\n", "", "time", "moved", "GB/s", "of bandwidth");
     for (int i = 1; i <= op->passes.count; i++) {
         print_row(report, i,
-                  format(report->job->workbench->arena, "pass %d, line %d", i,
-                         span_line(op->passes.items[i - 1]->span)));
+                  format(report->job->workbench->arena, "pass %d, %s", i,
+                         line_text(report->job->workbench->arena, op->passes.items[i - 1]->span, op->span.source)));
         fastest = fmax(fastest, speed_of(report, i));
     }
     if (op->passes.count != 1) print_row(report, 0, "whole op");

@@ -23,7 +23,7 @@ static bool find_change(const Search *search, int pass, Clause *clause) {
     Arena *arena = workbench->arena;
     const Op *op = search->job->compiled->op;
     Family family = family_of(workbench->context);
-    if (!op->passes.items[pass]->rank) return false;
+    if (!takes_layout(op->passes.items[pass])) return false;
     *clause = read_clause(arena, search->best.text, op, pass, family);
     return !equal(
         clause_text(arena, *clause, family),

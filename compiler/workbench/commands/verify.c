@@ -34,7 +34,7 @@ typedef struct Verifier {
 static Compiled *compile_variant(Workbench *workbench, const Op *op, Family family, int layout) {
     const char *text = workbench->source->text;
     for (int pass = 0; layout && pass < op->passes.count; pass++)
-        if (op->passes.items[pass]->rank)
+        if (takes_layout(op->passes.items[pass]))
             text = write_clause(workbench->arena, text, op, pass, family,
                                 other_layouts[layout - 1][family]);
     return compile_text(workbench, text, op->name);

@@ -163,8 +163,16 @@ static void print_definitions(const Printer *printer, const Spec *spec, Binding 
     }
 }
 
-static void print_signature(const Printer *printer, const Spec *spec) {
-    put(printer, "op trial");
+/* A list keeps its reducer, which tells a launch to keep the rest of it. */
+static Array as_passed(Array array) {
+    if (array.reducer != LIST) array.reducer = PLAIN;
+    array.border = array.rank ? (Border)(array.id % PADDED) : NO_BORDER;
+    array.padding = NULL;
+    return array;
+}
+
+static void print_signature(const Printer *printer, const Spec *spec, bool is_caller) {
+    put(printer, spec->is_called && !is_caller ? "op callee" : "op trial");
     for (int i = 0; spec->varying && i < 2; i++) {
         put(printer, i ? ", (" : "<V, T: (");
         print_plain_type(printer, i ? spec->varying->type : spec->other);
@@ -175,8 +183,9 @@ static void print_signature(const Printer *printer, const Spec *spec) {
     put(printer, "(\n");
     for (int i = 0; i < spec->array_count; i++) {
         if (!spec->arrays[i]->used || spec->arrays[i]->role > INOUT) continue;
+        Array array = is_caller ? as_passed(*spec->arrays[i]) : *spec->arrays[i];
         put(printer, "    ");
-        print_array(printer, spec->arrays[i]);
+        print_array(printer, &array);
         put(printer, ",\n");
     }
     for (int i = 0; i < spec->variable_count; i++) {
@@ -190,6 +199,18 @@ static void print_signature(const Printer *printer, const Spec *spec) {
     put(printer, ") {\n");
 }
 
+static void print_caller(const Printer *printer, const Spec *spec) {
+    print_signature(printer, spec, true);
+    put(printer, "    callee(");
+    for (int i = 0; i < spec->array_count; i++)
+        if (spec->arrays[i]->used && spec->arrays[i]->role <= INOUT)
+            fprintf(printer->file, "%s, ", spec->arrays[i]->name);
+    for (int i = 0; i < spec->variable_count; i++)
+        if (spec->variables[i]->used && spec->variables[i]->binding == PARAMETER)
+            fprintf(printer->file, "%s, ", spec->variables[i]->name);
+    put(printer, ");\n}\n");
+}
+
 char *print_spec(Spec *spec) {
     char *text = NULL;
     size_t length = 0;
@@ -200,7 +221,9 @@ char *print_spec(Spec *spec) {
     for (int i = 0; i < spec->function_count; i++)
         if (spec->functions[i]->used) print_function(spec, printer.file, i);
     printer.alias = spec->alias;
-    print_signature(&(Printer){printer.file, spec->alias, true}, spec);
+    const Printer heading = {printer.file, spec->alias, true};
+    if (spec->is_called) print_caller(&heading, spec);
+    print_signature(&heading, spec, false);
     print_definitions(&printer, spec, FORMULA, TEMP);
     if (spec->required) {
         print_value(&printer, "    require ", spec->required, 0);
