@@ -10,15 +10,20 @@ Array *array_named(Checker *checker, const Syntax *syntax) {
 bool check_indices(Checker *checker, const Array *array, const Syntax *element,
                    Expressions *indices) {
     SyntaxList list = element->kind == SYNTAX_INDEX ? part(element, 1)->parts : (SyntaxList){0};
+    const Syntax *name = element->kind == SYNTAX_INDEX ? part(element, 0) : element;
+    const Symbol *symbol = name->kind == SYNTAX_NAME ? lookup(checker, name->word.text) : NULL;
     bool sound = !is_error(array->element);
+    for (int i = 0; symbol && i < symbol->leading.count; i++)
+        APPEND(checker->arena, *indices, symbol->leading.items[i]);
+    int rank = array->rank - indices->count;
     for (int i = 0; i < list.count; i++) {
         Expression *index = check_index(checker, list.items[i], is_periodic(array->border));
         sound = sound && !is_error(index->type);
         APPEND(checker->arena, *indices, index);
     }
-    if (list.count == array->rank || is_error(array->element)) return sound;
-    report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d", array->name,
-           array->rank, array->rank == 1 ? "index" : "indices", list.count);
+    if (list.count == rank || is_error(array->element)) return sound;
+    report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d", written(checker, name->span),
+           rank, rank == 1 ? "index" : "indices", list.count);
     if (list.count == 1 && element->span.source->text[element->span.end] == '[')
         hint(checker->diagnostics, "indices share one pair of brackets, as in %s[y, x]",
              array->name);

@@ -104,7 +104,7 @@ static const char *extent_text(Checker *checker, const Expression *extent) {
 }
 
 bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {
-    for (int axis = 0; axis < array->rank; axis++) {
+    for (int axis = 0; axis < indices.count; axis++) {
         Expression *index = indices.items[axis], *extent = array->extents[axis];
         Expressions products = {0};
         Side side = find_side(checker, index, linear_of_formula(&checker->prover, extent),
@@ -122,7 +122,7 @@ bool check_bounds(Checker *checker, const Array *array, Expressions indices, boo
         if (grid_axis_of(index) != FIXED_AXIS)
             hint(checker->diagnostics, "if the two extents are always equal, spell them the same; "
                                        "the launcher then checks it");
-        if (array->role == ROLE_PRIVATE)
+        if (array->role == ROLE_PRIVATE || indices.count < array->rank)
             hint(checker->diagnostics, "test it with 'if', or clamp it");
         else
             hint(checker->diagnostics,

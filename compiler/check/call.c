@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define SPECIAL_FUNCTIONS "clamp dot any all bin search bilinear sample"
+#define SPECIAL_FUNCTIONS "clamp dot any all bin search bilinear trilinear sample"
 
 bool expect_arguments(Checker *checker, const Syntax *call, int count) {
     if (call->parts.count != count)
@@ -117,62 +117,6 @@ static Expression *check_composite(Checker *checker, const Syntax *call) {
                   call->span);
 }
 
-/* The array that the call's first argument names; NULL after an error. */
-static Array *whole_array(Checker *checker, const Syntax *call, int rank, int arguments) {
-    if (!expect_arguments(checker, call, arguments)) return NULL;
-    const Syntax *name = part(call, 0);
-    Array *array = array_named(checker, name);
-    if (!array && is_error(check_expression(checker, name)->type)) return NULL;
-    if (array && array->rank == rank)
-        return note_whole_read(checker, array, name->span) ? array : NULL;
-    report(checker->diagnostics, name->span, "'%s' needs the name of an array of rank %d here",
-           call->word.text, rank);
-    return NULL;
-}
-
-static Expression *check_search(Checker *checker, const Syntax *call) {
-    Array *array = whole_array(checker, call, 1, 2);
-    if (!array) return failure(checker, call->span);
-    Expression *value = check_expression(checker, part(call, 1));
-    /* The value and the elements are compared as `<=` would compare them. */
-    Expression *pair[2] = {
-        new_node(checker->arena, EXPRESSION_CALL, array->element, part(call, 0)->span, 0, NULL),
-        value};
-    compute_ranges(pair[0]);
-    Expression *comparison = apply_operation(checker, operation_with(OP_AT_MOST), call->span, pair);
-    if (comparison->type.lanes > 1)
-        report(checker->diagnostics, call->span, "'search' takes scalars, not vectors");
-    if (is_error(comparison->type) || comparison->type.lanes > 1)
-        return failure(checker, call->span);
-    Expression *node = new_node(checker->arena, EXPRESSION_SEARCH, scalar_type(SCALAR_I64),
-                                call->span, 1, &pair[1]);
-    node->array = array;
-    return finish_node(checker->arena, node);
-}
-
-static Expression *check_interpolation(Checker *checker, const Syntax *call) {
-    bool filtered = equal(call->word.text, "sample");
-    Array *array = whole_array(checker, call, 2, 3);
-    if (!array) return failure(checker, call->span);
-    if (filtered && (!array->is_image || array->border != BORDER_CLAMP)) {
-        report(checker->diagnostics, part(call, 0)->span,
-               "'sample' needs an image with 'border clamp'");
-        hint(checker->diagnostics, "'bilinear' takes any array with a border");
-    } else if (!array->border) {
-        report(checker->diagnostics, part(call, 0)->span,
-               "'bilinear' reads around a position, so '%s' needs a border", array->name);
-        hint(checker->diagnostics, "write 'border clamp' after its type");
-    }
-    Type real = scalar_type(array->element.scalar == SCALAR_F64 ? SCALAR_F64 : SCALAR_F32);
-    Expression *position[2];
-    for (int i = 0; i < 2; i++)
-        position[i] = coerce(checker, check_expression(checker, part(call, i + 1)), real);
-    Expression *node = new_node(checker->arena, filtered ? EXPRESSION_SAMPLE : EXPRESSION_BILINEAR,
-                                with_scalar(array->element, real.scalar), call->span, 2, position);
-    node->array = array;
-    return finish_node(checker->arena, node);
-}
-
 static Type type_called(const Checker *checker, const char *name) {
     const Symbol *symbol = lookup(checker, name);
     return symbol ? symbol->type : type_named(name);
@@ -184,6 +128,7 @@ Expression *check_call(Checker *checker, const Syntax *syntax) {
     Expressions arguments = {0};
     Type type = type_called(checker, name);
     if (!is_error(type)) return check_cast(checker, syntax, type);
+    if (global && takes_arrays(global->declaration)) return inline_call(checker, global, syntax);
     if (global && global->declaration->kind == SYNTAX_FUNCTION)
         return check_arguments(checker, syntax, &arguments)
                    ? call_function(checker, global, syntax->span, arguments)
@@ -191,7 +136,7 @@ Expression *check_call(Checker *checker, const Syntax *syntax) {
     type = starts_with(name, "as_") ? type_called(checker, name + strlen("as_")) : type;
     if (!is_error(type) && !is_bool(type)) return check_reinterpret(checker, syntax, type);
     if (is_one_of(name, "clamp dot any all")) return check_composite(checker, syntax);
-    if (is_one_of(name, "bilinear sample")) return check_interpolation(checker, syntax);
+    if (is_one_of(name, "bilinear trilinear sample")) return check_interpolation(checker, syntax);
     if (equal(name, "bin")) return check_bin(checker, syntax);
     if (equal(name, "search")) return check_search(checker, syntax);
 

@@ -18,6 +18,7 @@ typedef struct Symbol {
     Array *array;
     Type type;
     Expression *formula; /* of a callee's size: what formulas take in place of the variable */
+    Expressions leading; /* of a function's array: the indices that make it a part */
     bool is_alias; /* a callee's name for something of its caller's */
     const Syntax *declaration; /* of a constant or a function */
     bool in_progress;
@@ -51,6 +52,13 @@ typedef struct Loop {
     const struct Loop *outer;
 } Loop;
 
+/* A condition under which an operand of `?:`, `&&` or `||` is worked out. */
+typedef struct Guard {
+    Expression *condition;
+    bool holds;
+    const struct Guard *outer;
+} Guard;
+
 /* The spec, or one that it imports. */
 typedef struct SpecFile {
     const Source *source;
@@ -68,7 +76,7 @@ typedef struct Scope {
     Symbol *latest;
     int depth;
     const Syntax *op_body;
-    SpecFile *file; /* of an op; NULL where all globals are visible */
+    SpecFile *file; /* of a callee; NULL where all globals are visible */
 } Scope;
 
 /* The function, op or constant being checked. */
@@ -85,6 +93,9 @@ typedef struct Frame {
     Map scalings; /* the products that the launcher checks, by their identity */
     Map stored_names; /* all that the current pass assigns to */
     Span wrapped_constant; /* since the current formula began */
+    Block *block; /* being checked; a call that is inlined puts its statements there */
+    const Guard *guard; /* the innermost one in the current expression */
+    const Type *result; /* of the function whose text is being checked, if any */
     Function *function;
     Op *op;
     Variables lets; /* between passes, that the current pass may need */
@@ -128,6 +139,7 @@ void measure_formula(Checker *checker, Variable *derived);
 /* Reads the module's imports, and gathers their globals. NULL after errors. */
 SpecFile *load_files(Checker *checker, const Source *source);
 const char *file_stem(Arena *arena, const char *path);
+SpecFile *file_of(const Checker *checker, const Source *source);
 bool is_visible(const Checker *checker, SpecFile *from, const Source *source);
 
 /* scope.c */
@@ -174,6 +186,30 @@ void check_function(Checker *checker, Symbol *symbol);
 /* The types listed in one choice of a generic declaration, bound to its names. */
 bool bind_choice(Checker *checker, const Syntax *generics, const Syntax *choice);
 const char *describe_instance(Checker *checker, const Syntax *generics);
+
+/* The types that the arguments give a generic function. False after an error. */
+bool infer_types(Checker *checker, const Syntax *declaration, Span span, Expressions arguments,
+                 Type *types);
+void check_returns(Checker *checker, const Syntax *declaration);
+
+/* part.c, lookup.c, inline.c, returns.c */
+/* An array, or what is left of it after its first indices. */
+typedef struct Part {
+    Array *array;
+    Expressions leading; /* proved in range */
+} Part;
+/* With no array after an error. `taker` names what needs one of this rank. */
+Part check_part(Checker *checker, const Syntax *syntax, int rank, const char *taker);
+/* Reports a store or a feed through a function's parameter. */
+bool is_read_only(Checker *checker, const Syntax *name);
+Expression *check_search(Checker *checker, const Syntax *call);
+Expression *check_interpolation(Checker *checker, const Syntax *call);
+bool takes_arrays(const Syntax *function);
+Expression *inline_call(Checker *checker, Symbol *function, const Syntax *call);
+/* The place of the first statement that is or holds a `return`; the count if there is none. */
+int first_return(Block block);
+/* Appends a function's body to `block`, with each `return` made an assignment to `result`. */
+void lower_returns(Checker *checker, Block body, Variable *result, Block *block);
 
 /* constant.c */
 void resolve_constant(Checker *checker, Symbol *symbol, Span use);
@@ -253,6 +289,7 @@ Block check_block(Checker *checker, const Syntax *syntax);
 void merge_flow(Flow *flow, const Flow *other);
 void check_for(Checker *checker, const Syntax *syntax, Block *block);
 Statement *check_jump(Checker *checker, const Syntax *syntax);
+Statement *let_statement(Checker *checker, Variable *variable, Expression *value);
 Statement *new_statement(Checker *checker, StatementKind kind);
 Expression *check_initial_value(Checker *checker, const Syntax *declaration);
 void check_pass(Checker *checker, const Syntax *syntax);
@@ -279,7 +316,7 @@ typedef LIST(SizeSite) SizeSites;
 SizeSites find_size_sites(Checker *checker, const Syntax *parameters);
 /* Gives a callee's size the length of one axis of an argument. */
 void bind_size(Checker *checker, SizeSite site, Expression *extent);
-/* Proves that an argument has the shape that its callee declares, or has the launcher check it.
+/* Proves that an argument ends in the shape that its callee declares, or has the launcher check it.
  * `words` say where it goes, as in "'src' of 'blur'". */
 void match_shape(Checker *checker, const Array *given, const Array *wanted, Span span,
                  const char *words);

@@ -85,9 +85,12 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
 static Expression *check_guarded(Checker *checker, const Syntax *syntax, Expression *condition,
                                  bool holds, bool lazy) {
     const Fact *mark = checker->prover.assumed;
+    Guard guard = {condition, holds, checker->frame->guard};
     if (lazy && (!checker->frame->in_formula || is_constant(condition)))
         assume_condition(&checker->prover, condition, holds);
+    if (lazy && condition->type.lanes == 1) checker->frame->guard = &guard;
     Expression *node = check_expression(checker, syntax);
+    checker->frame->guard = guard.outer;
     retract(&checker->prover, mark);
     return node;
 }

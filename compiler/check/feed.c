@@ -62,6 +62,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
                  *name = target->kind == SYNTAX_INDEX ? part(target, 0) : target;
     Array *array = array_named(checker, name);
     Expression *value = check_expression(checker, part(syntax, 1));
+    if (array && is_read_only(checker, target)) return NULL;
     if (array && array->role <= ROLE_TEMP)
         checker->frame->usage[array->index].faulty |= !array->reducer || is_error(array->element);
     if (array && is_error(array->element)) return NULL;

@@ -34,12 +34,20 @@ static void check_signature(Checker *checker, const Syntax *declaration, Functio
     for (int i = 0; i < parameters->parts.count; i++) {
         const Syntax *parameter = part(parameters, i);
         if (part(parameter, 0))
-            report(checker->diagnostics, part(parameter, 0)->span, "a function takes only values");
+            report(checker->diagnostics, part(parameter, 0)->span, "a function only reads its parameters, so they have no role");
         Type type = check_value_type(checker, part(parameter, 1));
         APPEND(checker->arena, function->parameters,
                declare_variable(checker, VARIABLE_ARGUMENT, parameter->word, type));
     }
     function->result = check_value_type(checker, part(declaration, RESULT));
+}
+
+void check_returns(Checker *checker, const Syntax *declaration) {
+    if (checker->frame->flow.unreachable) return;
+    Span end = part(declaration, BODY)->span;
+    end.start = end.end - 1;
+    report(checker->diagnostics, end, "'%s' can reach its end without returning a value",
+           declaration->word.text);
 }
 
 static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types,
@@ -51,7 +59,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
     function->label =
         claim_label(checker, format(checker->arena, "%s%s", function->name, suffix), true);
 
-    Frame *caller = checker->frame, frame = {.function = function};
+    Frame *caller = checker->frame, frame = {.function = function, .result = &function->result};
     const char *instance = checker->diagnostics->instance;
     const Fact *absurdity = checker->prover.absurdity; /* other calls of it may run */
     checker->prover.absurdity = NULL;
@@ -65,12 +73,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
     int errors = checker->diagnostics->errors;
     check_signature(checker, declaration, function);
     function->body = check_block(checker, part(declaration, BODY));
-    if (!frame.flow.unreachable) {
-        Span end = part(declaration, BODY)->span;
-        end.start = end.end - 1;
-        report(checker->diagnostics, end, "'%s' can reach its end without returning a value",
-               function->name);
-    }
+    check_returns(checker, declaration);
     function->measure = measure_body(checker, function->body, symbol->word.span);
     for (int i = 0; i < function->parameters.count; i++)
         function->measure.uses_f64 |= function->parameters.items[i]->type.scalar == SCALAR_F64;
@@ -97,10 +100,15 @@ const char *describe_instance(Checker *checker, const Syntax *generics) {
     return generics ? join(checker->arena, bindings, ", ") : NULL;
 }
 
-/* The type of the arguments declared as `name`: the widest, and a literal's only if all are. */
+/* The type of the arguments declared as `name`: an array's, or else the widest, and a literal's
+ * only if all are. */
 static Type infer(Checker *checker, const Syntax *parameters, Expressions arguments,
                   const char *name) {
     Type found = scalar_type(SCALAR_ERROR);
+    for (int i = 0; i < arguments.count; i++) {
+        const Syntax *type = part(part(parameters, i), 1);
+        if (part(type, 1) && equal(type->word.text, name)) return arguments.items[i]->type;
+    }
     for (int literals = 0; literals < 2 && is_error(found); literals++) {
         for (int i = 0; i < arguments.count; i++) {
             if (!equal(part(part(parameters, i), 1)->word.text, name) ||
@@ -126,27 +134,40 @@ static bool is_listed(const Syntax *choices, const Type *types, int count) {
     return !choices;
 }
 
+static const char *types_text(Arena *arena, const Type *types, int count, const char *separator) {
+    Strings names = {0};
+    for (int i = 0; i < count; i++) APPEND(arena, names, type_name(arena, types[i]));
+    return join(arena, names, separator);
+}
+
+bool infer_types(Checker *checker, const Syntax *declaration, Span span, Expressions arguments,
+                 Type *types) {
+    const Syntax *generics = part(declaration, GENERICS);
+    int count = generics ? part(generics, 0)->parts.count : 0;
+    if (!within_limit(checker, declaration)) return false;
+    for (int i = 0; i < count; i++) {
+        const char *name = part(part(generics, 0), i)->word.text;
+        types[i] = infer(checker, part(declaration, PARAMETERS), arguments, name);
+        if (!is_error(types[i])) continue;
+        report(checker->diagnostics, span, "no argument of '%s' gives the type '%s'",
+               declaration->word.text, name);
+        return false;
+    }
+    if (!count || is_listed(part(generics, 1), types, count)) return true;
+    report(checker->diagnostics, span, "'%s' does not list the type %s", declaration->word.text,
+           types_text(checker->arena, types, count, ", "));
+    return false;
+}
+
 static Function *instance_for(Checker *checker, Symbol *symbol, Span span, Expressions arguments) {
     const Syntax *generics = part(symbol->declaration, GENERICS);
     int count = generics ? part(generics, 0)->parts.count : 0;
-    Type *types = count ? NEW_ARRAY(checker->arena, Type, count) : NULL;
-    const char *suffix = "";
-    for (int i = 0; i < count; i++) {
-        const char *name = part(part(generics, 0), i)->word.text;
-        types[i] = infer(checker, part(symbol->declaration, PARAMETERS), arguments, name);
-        suffix = format(checker->arena, "%s_%s", suffix, type_name(checker->arena, types[i]));
-        if (!is_error(types[i])) continue;
-        report(checker->diagnostics, span, "no argument of '%s' gives the type '%s'",
-               symbol->word.text, name);
-        return NULL;
-    }
+    Type *types = count && count <= MAX_PARAMETERS ? NEW_ARRAY(checker->arena, Type, count) : NULL;
+    if (!infer_types(checker, symbol->declaration, span, arguments, types)) return NULL;
+    const char *suffix =
+        types ? format(checker->arena, "_%s", types_text(checker->arena, types, count, "_")) : "";
     Function *function = map_get(&symbol->instances, suffix);
     if (function || too_many_errors(checker->diagnostics)) return function;
-    if (count && !is_listed(part(generics, 1), types, count)) {
-        report(checker->diagnostics, span, "'%s' does not list the type %s", symbol->word.text,
-               replace(checker->arena, suffix + 1, "_", ", "));
-        return NULL;
-    }
     if (checker->references >= MAX_REFERENCE_DEPTH)
         report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
                MAX_REFERENCE_DEPTH);
@@ -167,7 +188,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
     } else if (arguments.count != count) {
         report(checker->diagnostics, span, "'%s' takes %d argument%s, not %d", name, count,
                plural(count), arguments.count);
-    } else if (within_limit(checker, symbol->declaration)) {
+    } else {
         function = instance_for(checker, symbol, span, arguments);
     }
     if (!function) return failure(checker, span);
@@ -182,7 +203,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
 }
 
 void check_function(Checker *checker, Symbol *symbol) {
-    if (!part(symbol->declaration, GENERICS) && !symbol->instances.count &&
+    if (!part(symbol->declaration, GENERICS) && !takes_arrays(symbol->declaration) && !symbol->instances.count &&
         within_limit(checker, symbol->declaration))
         instantiate(checker, symbol, NULL, "");
 }

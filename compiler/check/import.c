@@ -136,6 +136,12 @@ SpecFile *load_files(Checker *checker, const Source *source) {
                : NULL;
 }
 
+SpecFile *file_of(const Checker *checker, const Source *source) {
+    SpecFile *const *file = checker->files.items;
+    while ((*file)->source != source) file++;
+    return *file;
+}
+
 static void note_visible(Arena *arena, Map *visible, const SpecFile *file) {
     if (!map_claim(arena, visible, file->source->path)) return;
     for (int i = 0; i < file->imports.count; i++)

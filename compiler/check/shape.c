@@ -93,10 +93,10 @@ void match_shape(Checker *checker, const Array *given, const Array *wanted, Span
                  const char *words) {
     Arena *arena = checker->arena;
     Prover *prover = &checker->prover;
-    for (int axis = 0; axis < given->rank; axis++) {
-        if (same_extent(prover, given->extents[axis], wanted->extents[axis])) continue;
+    for (int leading = given->rank - wanted->rank, axis = leading; axis < given->rank; axis++) {
+        if (same_extent(prover, given->extents[axis], wanted->extents[axis - leading])) continue;
         Expression *has = length_of(checker, given->extents[axis]),
-                   *needs = length_of(checker, wanted->extents[axis]);
+                   *needs = length_of(checker, wanted->extents[axis - leading]);
         Linear excess =
                    linear_subtract(linear_of_formula(prover, has), linear_of_formula(prover, needs)),
                lack = linear_scale(excess, -1);
@@ -105,6 +105,11 @@ void match_shape(Checker *checker, const Array *given, const Array *wanted, Span
             report(checker->diagnostics, span, "axis %d of '%s' has the extent %s, but %s needs %s",
                    axis, given->name, extent_text(checker, has), words,
                    extent_text(checker, needs));
+            return;
+        }
+        if (!checker->frame->op) {
+            report(checker->diagnostics, span, "only a pass can compare the shape of %s with this",
+                   words);
             return;
         }
         Requirement equality = {

@@ -1,6 +1,8 @@
 /* Checks statements, and follows what is known along each path through them. */
 #include "check/checker.h"
 
+#include "ir/rewrite.h"
+
 Statement *new_statement(Checker *checker, StatementKind kind) {
     Statement *statement = NEW(checker->arena, Statement);
     statement->kind = kind;
@@ -34,6 +36,15 @@ static Statement *check_private_array(Checker *checker, const Syntax *syntax) {
     return statement;
 }
 
+Statement *let_statement(Checker *checker, Variable *variable, Expression *value) {
+    variable->value = value;
+    for (int size_class = 0; size_class < SIZE_CLASSES; size_class++)
+        variable->range[size_class] = value->range[size_class];
+    /* Now, so that a long chain of lets is never followed by recursion. */
+    if (is_integer(value->type) && value->type.lanes == 1) linear_of(&checker->prover, value);
+    return declaration_of(checker->arena, variable, value);
+}
+
 static Statement *check_declaration(Checker *checker, const Syntax *syntax) {
     if (part(syntax, 0) && part(part(syntax, 0), 1)) return check_private_array(checker, syntax);
     Expression *value = settle(checker, check_initial_value(checker, syntax), SCALAR_ERROR);
@@ -41,19 +52,11 @@ static Statement *check_declaration(Checker *checker, const Syntax *syntax) {
         declare(checker, syntax->word)->value = value;
         return NULL;
     }
-    Statement *statement = new_statement(checker, STATEMENT_DECLARE);
     Variable *variable =
         declare_variable(checker, syntax->kind == SYNTAX_LET ? VARIABLE_LET : VARIABLE_VAR,
                          syntax->word, value->type);
-    statement->variable = variable;
-    statement->value = value;
-    if (syntax->kind == SYNTAX_VAR) return statement;
-    variable->value = value;
-    for (int size_class = 0; size_class < SIZE_CLASSES; size_class++)
-        variable->range[size_class] = value->range[size_class];
-    /* Now, so that a long chain of lets is never followed by recursion. */
-    if (is_integer(value->type) && value->type.lanes == 1) linear_of(&checker->prover, value);
-    return statement;
+    return syntax->kind == SYNTAX_VAR ? declaration_of(checker->arena, variable, value)
+                                      : let_statement(checker, variable, value);
 }
 
 static Expression *check_assignable(Checker *checker, const Syntax *name) {
@@ -69,7 +72,8 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
     Expression *node = check_expression(checker, name);
     if (is_error(node->type) || (node->variable && node->variable->kind == VARIABLE_VAR))
         return node;
-    const char *kind = node->variable ? kinds[node->variable->kind]
+    const char *kind = lookup(checker, name->word.text) && lookup(checker, name->word.text)->is_alias ? kinds[VARIABLE_ARGUMENT]
+                       : node->variable ? kinds[node->variable->kind]
                        : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
                                                                           : "a constant";
     report(checker->diagnostics, name->span, "'%s' is %s, so it cannot be assigned",
@@ -83,6 +87,7 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
 static Expression *check_target(Checker *checker, const Syntax *syntax) {
     Array *array = array_named(checker, syntax->kind == SYNTAX_INDEX ? part(syntax, 0) : syntax);
     if (array && (syntax->kind == SYNTAX_NAME || array->rank)) {
+        if (is_read_only(checker, syntax)) return failure(checker, syntax->span);
         if (array->fixed)
             report(checker->diagnostics, syntax->span,
                    "'%s' is fixed by 'let', so it cannot be assigned", array->name);
@@ -169,8 +174,15 @@ static Block check_branch(Checker *checker, const Syntax *syntax, Expression *co
     const Fact *mark = checker->prover.assumed;
     assume_condition(&checker->prover, condition, holds);
     Block block = {0};
-    if (syntax->kind == SYNTAX_IF) APPEND(checker->arena, block, check_statement(checker, syntax));
-    else block = check_block(checker, syntax);
+    if (syntax->kind == SYNTAX_IF) {
+        Block *outer = checker->frame->block;
+        checker->frame->block = &block;
+        Statement *statement = check_statement(checker, syntax);
+        APPEND(checker->arena, block, statement);
+        checker->frame->block = outer;
+    } else {
+        block = check_block(checker, syntax);
+    }
     retract(&checker->prover, mark);
     return block;
 }
@@ -194,14 +206,14 @@ static Statement *check_if(Checker *checker, const Syntax *syntax) {
 
 static Statement *check_return(Checker *checker, const Syntax *syntax) {
     Frame *frame = checker->frame;
-    if (!frame->function) {
+    if (!frame->result) {
         report(checker->diagnostics, syntax->span, "only a function can return");
         hint(checker->diagnostics, "a pass gives results by storing and feeding");
         return NULL;
     }
     Statement *statement = new_statement(checker, STATEMENT_RETURN);
     statement->value =
-        coerce(checker, check_expression(checker, part(syntax, 0)), frame->function->result);
+        coerce(checker, check_expression(checker, part(syntax, 0)), *frame->result);
     frame->flow.unreachable = true;
     return statement;
 }
@@ -218,8 +230,9 @@ static Statement *check_statement(Checker *checker, const Syntax *syntax) {
 }
 
 Block check_block(Checker *checker, const Syntax *syntax) {
-    Block block = {0};
+    Block block = {0}, *outer = checker->frame->block;
     const Fact *mark = checker->prover.assumed;
+    checker->frame->block = &block;
     if (++checker->frame->blocks > MAX_BLOCK_DEPTH && syntax->parts.count)
         report(checker->diagnostics, part(syntax, 0)->span,
                "this nests deeper than the limit of %d blocks", MAX_BLOCK_DEPTH);
@@ -233,6 +246,7 @@ Block check_block(Checker *checker, const Syntax *syntax) {
     }
     leave_scope(checker);
     checker->frame->blocks--;
+    checker->frame->block = outer;
     retract(&checker->prover, mark);
     return block;
 }

@@ -185,7 +185,8 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
         return call_code(printer, print_function(printer, node->function), operands,
                          node->operands.count);
     case EXPRESSION_BIN: return print_bin(printer, node, operands);
-    case EXPRESSION_SEARCH:
+    case EXPRESSION_INTERPOLATE: return print_interpolation(printer, node, operands);
+    case EXPRESSION_SEARCH: return print_search(printer, node, operands);
     case EXPRESSION_BILINEAR:
     case EXPRESSION_SAMPLE: return print_lookup(printer, node, operands);
     default: return print_lanewise(printer, node, operands);

@@ -1,20 +1,7 @@
-/* The functions that take a whole array: search, bilinear and sample. */
+/* The functions that take a whole picture: bilinear and sample. */
 #include "emit/gathers.h"
 
 static Code name_code(const char *name) { return (Code){name, PRECEDENCE_PRIMARY, true}; }
-
-static const char *search_body(Printer *printer, const Array *array, const char *type) {
-    return format(printer->arena,
-                  "index_t low = 0, high = %s;\n"
-                  "while (low < high) {\n"
-                  "const index_t middle = low + (high - low) / 2;\n"
-                  "if ((%s)%s <= value) low = middle + 1;\n"
-                  "else high = middle;\n"
-                  "}\n"
-                  "return low;",
-                  extent_code(printer, array, 0), type,
-                  read_code(printer, array, (Code[]){name_code("middle")}, false).text);
-}
 
 /* A whole position as an index that means the same element, however far out it lies. */
 static const char *cell_code(Printer *printer, Border border, Scalar real) {
@@ -38,8 +25,7 @@ static const char *cell_code(Printer *printer, Border border, Scalar real) {
     return format(arena, "%s(whole, 2 * n%s)", name, border == BORDER_MIRROR ? " - 2" : "");
 }
 
-/* Finds the elements on either side of a position, and returns the second one's share. */
-static const char *between_helper(Printer *printer, Border border, Scalar real) {
+const char *between_helper(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;
     bool is_new = false;
     const char *type = scalar_name(real),
@@ -75,7 +61,7 @@ static const char *corner_code(Printer *printer, const Array *array, const char 
                          lanes_literal(printer, array->element, "0"));
 }
 
-static const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
+const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
                              const char *lane) {
     return float_code(printer, array->element.scalar, result.scalar,
                       name_code(result.lanes > 1
@@ -173,28 +159,15 @@ Code print_lookup(Printer *printer, const Expression *node, const Code *operands
     Arena *arena = printer->arena;
     Handle handle = handle_of(printer, node->array);
     Scalar scalar = operand(node, 0)->type.scalar;
-    const char *type = scalar_name(scalar), *name = NULL;
-    bool is_new = false,
-         uses_f64 = scalar == SCALAR_F64 || node->array->element.scalar == SCALAR_F64;
-    if (node->kind == EXPRESSION_SEARCH) {
-        name = helper_name(printer, &is_new, "search_%s_for_%s", handle.key, type);
-        if (is_new)
-            define_helper(printer, uses_f64, "i64", name,
-                          format(arena, "%s, %s value", handle.parameters, type),
-                          search_body(printer, &handle.inside, type));
-    } else {
-        bool filters = node->kind == EXPRESSION_SAMPLE && printer->opencl;
-        name = helper_name(printer, &is_new, "%s_%s_%s", filters ? "sample" : "bilinear",
-                           handle.key, border_name(node->array->border));
-        const char *result = print_type(printer, node->type),
-                   *parameters = format(arena, "%s, %s y, %s x", handle.parameters, type, type);
-        if (is_new)
-            define_helper(
-                printer, uses_f64, result, name, parameters,
-                (filters ? sample_body : bilinear_body)(printer, &handle.inside, node->type));
-    }
-    return call_code(
-        printer, name,
-        (Code[]){{.text = handle.arguments}, operands[0], operands[node->operands.count - 1]},
-        node->operands.count + 1);
+    bool is_new = false, filters = node->kind == EXPRESSION_SAMPLE && printer->opencl;
+    const char *type = scalar_name(scalar),
+               *name = helper_name(printer, &is_new, "%s_%s_%s", filters ? "sample" : "bilinear",
+                                   handle.key, border_name(node->array->border)),
+               *result = print_type(printer, node->type),
+               *parameters = format(arena, "%s, %s y, %s x", handle.parameters, type, type);
+    if (is_new)
+        define_helper(printer, scalar == SCALAR_F64, result, name, parameters,
+                      (filters ? sample_body : bilinear_body)(printer, &handle.inside, node->type));
+    return call_code(printer, name, (Code[]){{.text = handle.arguments}, operands[0], operands[1]},
+                     3);
 }

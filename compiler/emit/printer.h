@@ -94,6 +94,11 @@ const char *border_helper(Printer *printer, Border border, const char *type);
 /* A value of `type` from `texel`, which an image of `element` gave. */
 const char *texel_lanes(Printer *printer, Type element, Type type);
 Code print_lookup(Printer *printer, const Expression *node, const Code *operands);
+/* Finds the elements on either side of a position, and returns the second one's share. */
+const char *between_helper(Printer *printer, Border border, Scalar real);
+/* One lane of an element, as a lane of `result`. */
+const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
+                      const char *lane);
 Strings stream_indices(Printer *printer, const Stream *stream, const char *const *coordinates);
 
 /* How a helper function reaches an array: by its parameters, whatever the array's storage. */
@@ -106,6 +111,10 @@ const char *extent_code(Printer *printer, const Array *array, int axis);
 
 /* What common/resampler.cl needs to know of a `bilinear`. */
 const char *resampler_settings(Printer *printer, const Expression *node);
+
+/* parts.c */
+Code print_search(Printer *printer, const Expression *node, const Code *operands);
+Code print_interpolation(Printer *printer, const Expression *node, const Code *operands);
 
 /* statement.c */
 const char *value_type(Printer *printer, Type type, const Range *range);

@@ -159,8 +159,9 @@ typedef enum ExpressionKind {
     EXPRESSION_CALL,
     EXPRESSION_BIN, /* operands: sample; for a computed range also low, high, bins and a float's
                        step */
-    EXPRESSION_SEARCH,
-    EXPRESSION_BILINEAR,
+    EXPRESSION_SEARCH, /* operands: the value, then the i64 indices of a part */
+    EXPRESSION_BILINEAR, /* of a whole array */
+    EXPRESSION_INTERPOLATE, /* any other; operands: positions, then the i64 indices of a part */
     EXPRESSION_SAMPLE,
     EXPRESSION_BUFFER, /* only in a schedule; operands: offsets from the point, if it has any */
 } ExpressionKind;
@@ -173,7 +174,7 @@ struct Expression {
     const Value *values; /* constant: one for each lane */
     Variable *variable;
     Stream *stream;
-    Array *array; /* read, search, bilinear, sample */
+    Array *array; /* read, search, bilinear, interpolate, sample */
     const Operation *operation;
     Function *function;
     Binning *binning;

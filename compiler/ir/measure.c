@@ -13,6 +13,7 @@ int64_t own_cost(const Expression *node) {
     case EXPRESSION_BIN:
     case EXPRESSION_SEARCH:
     case EXPRESSION_BILINEAR: return (int64_t)LIBRARY_CALL_COST * node->type.lanes;
+    case EXPRESSION_INTERPOLATE: return (int64_t)2 * LIBRARY_CALL_COST * node->type.lanes;
     default: break;
     }
     if (node->operation && node->operation->code == OP_FUNCTION && !node->operation->float_form)

@@ -38,6 +38,7 @@ static const char *callee_name(Arena *arena, const Expression *node) {
     case EXPRESSION_BIN: return "bin";
     case EXPRESSION_SEARCH: return format(arena, "search_%s", node->array->label);
     case EXPRESSION_BILINEAR: return format(arena, "bilinear_%s", node->array->label);
+    case EXPRESSION_INTERPOLATE: return format(arena, "interpolate_%s", node->array->label);
     case EXPRESSION_SAMPLE: return format(arena, "sample_%s", node->array->label);
     default:
         return format(arena, node->operation ? "nearest_%s" : "%s", type_name(arena, node->type));

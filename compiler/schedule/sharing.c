@@ -1,6 +1,7 @@
 #include "schedule/sharing.h"
 
 #include "ir/compare.h"
+#include "ir/node.h"
 #include "schedule/pipeline.h"
 
 static bool same_array(Arena *arena, const Array *left, const Array *right) {
@@ -22,6 +23,15 @@ static bool same_use(Arena *arena, const Kernel *left, const Kernel *right, int 
            same_array(arena, &one, &other);
 }
 
+/* A first look, which allocates nothing: most pairs of a long op's kernels end here. */
+static bool same_patterns(Streams left, Streams right) {
+    bool same = left.count == right.count;
+    for (int i = 0; same && i < left.count; i++)
+        same = same_pattern(&left.items[i]->pattern, &right.items[i]->pattern,
+                            left.items[i]->array->rank);
+    return same;
+}
+
 static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
     const Facts *one = left->facts, *other = right->facts;
     Renaming renaming = {arena, {0}};
@@ -31,6 +41,7 @@ static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right
         one->arrays.count != other->arrays.count ||
         one->pass->measure.nodes != other->pass->measure.nodes ||
         one->pass->rank != other->pass->rank ||
+        !same_patterns(one->pass->streams, other->pass->streams) ||
         !same_bounds(arena, one->pass, other->pass, one->pass->rank) ||
         (left->pipeline && left->pipeline->families != right->pipeline->families))
         return false;

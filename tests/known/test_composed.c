@@ -1,4 +1,4 @@
-/* Ops that call ops. */
+/* Ops that call ops, and functions that take arrays. */
 #include "composed.h"
 #include "filter.h"
 #include "known.h"
@@ -54,12 +54,41 @@ static void each_callee_decides_its_reducers(void **state) {
                    "axis 0 of 'b' has the extent 2, but 'b' of 'dot' needs 3");
 }
 
+static void functions_read_arrays_and_parts(void **state) {
+    const uint8_t rows[4][3] = {{0, 5, 9}, {2, 3, 1}, {9, 7, 4}, {6, 8, 9}};
+    int32_t results[4 * 4], slopes[4 * 3];
+    RUN(composed_rows, rows[0], results, slopes, 4, 3);
+    assert_values(int32_t, results, 10, 100, 9, 0, -10, 2, -5, 1, 0, -100, 4, 2, 2, 9, 9, -1);
+    assert_values(int32_t, slopes, 0, 9, 0, 0, -1, 0, 0, -5, 0, 0, 3, 0);
+    RUN(composed_rows, NULL, results, NULL, 1, 0);
+    assert_values(int32_t, results, -10, 100, -5, 0);
+}
+
+/* Inside the volume, interpolating a linear function gives that function. */
+static void trilinear_mixes_along_three_axes(void **state) {
+    const float places[] = {0.5F, 1.25F, 0.75F, 2, -0.5F, 3, NAN, 0, 0};
+    uint8_t pairs[2 * 3 * 4][2];
+    float values[2 * 3 * 4], results[3 * 4];
+    for (int i = 0; i < 2 * 3 * 4; i++) {
+        pairs[i][0] = (uint8_t)i;
+        pairs[i][1] = (uint8_t)(100 - 2 * i);
+        values[i] = (float)i;
+    }
+    RUN(composed_volume, pairs[0], values, places, results, 2, 3, 4, 3);
+    assert_values(float, results, 14.5F, 71, 17.5F, 14.5F, 14, 72, 14, 8);
+    for (int lane = 0; lane < 4; lane++) assert_true(isnan(results[8 + lane]));
+    RUN(composed_volume, NULL, NULL, places, results, 2, 0, 4, 1);
+    assert_values(float, results, 0, 0, 0, 8);
+}
+
 int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_callee_has_its_own_sizes),
         cmocka_unit_test(calls_of_stock_ops_equal_their_launches),
         cmocka_unit_test(each_callee_decides_its_borders),
         cmocka_unit_test(each_callee_decides_its_reducers),
+        cmocka_unit_test(functions_read_arrays_and_parts),
+        cmocka_unit_test(trilinear_mixes_along_three_axes),
     };
     return RUN_KNOWN(tests, count, words);
 }

@@ -187,6 +187,7 @@ void generate_spec(Spec *spec, uint64_t seed) {
     generator->layered = theme_of(seed) == LAYERS;
     spec->seed = seed;
     makers[theme_of(seed)](generator);
+    spec->has_getters = seed % 13 < 4;
     spec->is_called = seed % 7 < 2 && !spec->varying;
     for (int i = 0; i < spec->variable_count && !spec->required && seed % 5 == 4; i++)
         if (spec->variables[i]->binding == SIZE)

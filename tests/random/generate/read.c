@@ -217,7 +217,23 @@ Node *any_read(Generator *generator, Type wish, int depth) {
     return read_of_new_input(generator, chance(dice, 50) ? wish : any_type(generator), depth);
 }
 
+static Node *any_trilinear(Generator *generator, int depth) {
+    Spec *spec = generator->spec;
+    Type type = {any_scalar(generator), 1}, real = {type.scalar == F64 ? F64 : F32, 1};
+    Node *node = new_node(spec, BILINEAR, real, NULL, NULL, NULL), *extents[3];
+    for (int axis = 0; axis < 3; axis++) {
+        extents[axis] = axis == 1 ? new_size(generator)
+                                  : fixed_extent(generator, between(&generator->dice, 1, 5));
+        node->parts[axis] =
+            with(spec, cast(spec, real, free_index(generator, axis ? 0 : depth)), DIVIDE, 4);
+    }
+    node->array = new_array(generator, IN, type, 3, extents);
+    give_border(generator, node->array);
+    return cast(spec, (Type){I64, 1}, with(spec, node, MULTIPLY, 64));
+}
+
 Node *any_lookup(Generator *generator, int depth) {
+    if (generator->spec->seed % 4 == 2) return any_trilinear(generator, depth);
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
     Type type = {any_scalar(generator), 1};

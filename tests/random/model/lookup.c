@@ -61,26 +61,30 @@ Value interpolate(Machine *machine, const Node *node) {
     const Array *array = node->array;
     const Storage *storage = &machine->arrays[array->id];
     Scalar scalar = node->type.scalar;
-    Value corners[4], result = {{{.real = NAN}, {.real = NAN}, {.real = NAN}, {.real = NAN}}};
-    Exact before[2];
-    Lane fractions[2];
-    for (int axis = 0; axis < 2; axis++) {
+    Value corners[8], result = {{{.real = NAN}, {.real = NAN}, {.real = NAN}, {.real = NAN}}};
+    Exact before[3];
+    Lane fractions[3];
+    int rank = array->rank == 3 ? 3 : 2;
+    for (int axis = 0; axis < rank; axis++) {
         double position = evaluate(machine, node->parts[axis]).lanes[0].real;
         if (!isfinite(position)) return result;
         before[axis] = index_before(position, storage->shape[axis]);
         fractions[axis] = rounded(position - floor(position), scalar);
     }
-    for (int i = 0; i < 4; i++) {
-        Exact indices[] = {before[0] + i / 2, before[1] + i % 2};
-        corners[i] = read_element(machine, array, element_at(storage, 2, array->border, indices));
+    for (int i = 0; i < 1 << rank; i++) {
+        Exact indices[3];
+        for (int axis = 0; axis < rank; axis++)
+            indices[axis] = before[axis] + (i >> (rank - 1 - axis) & 1);
+        corners[i] = read_element(machine, array, element_at(storage, rank, array->border, indices));
     }
     for (int lane = 0; lane < node->type.lanes; lane++) {
-        Lane at[4];
-        for (int i = 0; i < 4; i++)
+        Lane at[8] = {0};
+        for (int i = 0; i < 1 << rank; i++)
             at[i] = converted(corners[i].lanes[lane], array->type.scalar, scalar);
-        result.lanes[lane] =
-            calculate(MIX, scalar, calculate(MIX, scalar, at[0], at[1], fractions[1]),
-                      calculate(MIX, scalar, at[2], at[3], fractions[1]), fractions[0]);
+        for (int axis = rank - 1; axis >= 0; axis--)
+            for (int i = 0; i < 2 << axis; i += 2)
+                at[i / 2] = calculate(MIX, scalar, at[i], at[i + 1], fractions[axis]);
+        result.lanes[lane] = at[0];
     }
     return result;
 }

@@ -59,7 +59,7 @@ static void print_declaration(const Printer *printer, const Variable *named, boo
 
 static void print_assignment(const Printer *printer, const Node *node) {
     const Node *value = written(node->parts[1]);
-    print_value(printer, "", node->parts[0], 0);
+    print_value(&(Printer){.file = printer->file, .alias = printer->alias}, "", node->parts[0], 0);
     if (node->kind == ASSIGN && value->kind == OPERATE && value->operation <= BIT_OR &&
         written(value->parts[0]) == node->parts[0]) {
         fprintf(printer->file, " %s", spelling(value->operation)->text);
@@ -136,6 +136,17 @@ static void print_function(const Spec *spec, FILE *file, int index) {
     print_type(&printer, function->result);
     print_block(&printer, function->body, 0);
     put(&printer, "\n");
+}
+
+static void print_getter(FILE *file, const Array *array) {
+    int rank = array->rank - (array->rank > 1 && !array->border);
+    fprintf(file, "fn get%d<E>(source: E[", array->id);
+    for (int axis = 0; axis < rank; axis++) fprintf(file, "extent%d, ", axis);
+    fputs("]", file);
+    for (int axis = 0; axis < rank; axis++) fprintf(file, ", index%d: i64", axis);
+    fputs(") -> E { return source[", file);
+    for (int axis = 0; axis < rank; axis++) fprintf(file, "index%d, ", axis);
+    fputs("]; }\n", file);
 }
 
 /* The constants of the file, or the lets and temps of the op. */
@@ -220,8 +231,11 @@ char *print_spec(Spec *spec) {
     print_definitions(&printer, spec, NAMED, CONSTANT);
     for (int i = 0; i < spec->function_count; i++)
         if (spec->functions[i]->used) print_function(spec, printer.file, i);
+    for (int i = 0; spec->has_getters && i < spec->array_count; i++)
+        if (spec->arrays[i]->used && has_getter(spec->arrays[i]))
+            print_getter(printer.file, spec->arrays[i]);
     printer.alias = spec->alias;
-    const Printer heading = {printer.file, spec->alias, true};
+    const Printer heading = {printer.file, spec->alias, .in_signature = true};
     if (spec->is_called) print_caller(&heading, spec);
     print_signature(&heading, spec, false);
     print_definitions(&printer, spec, FORMULA, TEMP);
@@ -229,6 +243,7 @@ char *print_spec(Spec *spec) {
         print_value(&printer, "    require ", spec->required, 0);
         put(&printer, ";\n");
     }
+    printer.has_getters = spec->has_getters;
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         if (!pass->body) continue;
         put(&printer, "    each");

@@ -52,6 +52,21 @@ static void print_operation(const Printer *printer, const Node *node) {
     }
 }
 
+bool has_getter(const Array *array) { return array->rank && array->role <= TEMP && array->id % 3; }
+
+/* Without a border the first index is in range, and so can pick a part. */
+static bool print_getter_call(const Printer *printer, const Node *read) {
+    const Array *array = read->array;
+    bool takes_part = array->rank > 1 && !array->border;
+    if (!printer->has_getters || !has_getter(array)) return false;
+    for (int axis = 0; axis < array->rank; axis++)
+        if (written(read->parts[axis])->type.scalar == U64) return false;
+    fprintf(printer->file, "get%d(%s", array->id, array->name);
+    print_list(printer, "[", read->parts, takes_part, "]");
+    print_list(printer, ", ", read->parts + takes_part, array->rank - takes_part, ")");
+    return true;
+}
+
 static void print_bare(const Printer *printer, const Node *node) {
     switch (node->kind) {
     case LITERAL: put(printer, node->text); return;
@@ -69,6 +84,7 @@ static void print_bare(const Printer *printer, const Node *node) {
         else print_list(printer, "[", node->parts + 1, 1, "]");
         return;
     case READ:
+        if (print_getter_call(printer, node)) return;
         put(printer, node->array->name);
         print_list(printer, "[", node->parts, 4, "]");
         return;
@@ -87,6 +103,7 @@ static void print_bare(const Printer *printer, const Node *node) {
         fprintf(printer->file, "%s(%s",
                 node->kind == SEARCH   ? "search"
                 : node->kind == SAMPLE ? "sample"
+                : node->parts[2]       ? "trilinear"
                                        : "bilinear",
                 node->array->name);
     }

@@ -130,6 +130,7 @@ typedef struct Spec {
     /* A generic op calls one type T, and has two instances that differ in a parameter's type. */
     Variable *varying;
     Type alias, other;
+    bool has_getters;
     bool is_called; /* by an op that declares its parameters plain, or under other borders */
 } Spec;
 
