@@ -5,7 +5,7 @@
 
 static const char *when_active(const Printer *printer, const Sink *sink) {
     Arena *arena = printer->arena;
-    if (printer->kernel->sweeps.count == 1) return "";
+    if (printer->kernel->sweeps.count <= 1) return "";
     /* With a look-back, only sweep 1 is sure to visit every point. */
     if (!sink->other_sweep && may_look_back(printer->kernel)) return "if (SWEEP == LOOKS_BACK) ";
     if (!sink->other_sweep) return format(arena, "if (SWEEP == %d) ", sink->sweep);
@@ -25,7 +25,7 @@ static void print_call(Printer *printer, Text *text, const Sink *sink, const cha
                        const char *arguments) {
     line(text, "%s",
          call_text(printer, when_active(printer, sink), sink, function,
-                   format(printer->arena, ", at, %s", arguments)));
+                   format(printer->arena, ", %s, %s", printer->kernel->pipeline ? "at.place" : "at", arguments)));
 }
 
 void print_feed(Printer *printer, Text *text, const Statement *feed) {

@@ -82,7 +82,7 @@ static void print_kernel(Printer *printer, Text *bindings, Text *kernels, const 
 
     open_section(printer, kernels, op);
     (pipeline ? print_pipeline : print_stages)(printer, kernels);
-    if (!pipeline) print_entry_points(printer, kernels);
+    print_entry_points(printer, kernels);
     line(kernels, "#endif");
 }
 

@@ -86,7 +86,7 @@ static const char *row_order(const Printer *printer, const Sink *sink) {
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
-         in_panels =
+         in_panels = sink->kind == SINK_ROWS &&
              printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
     if (sink->kind == SINK_ROWS && !in_panels)
         line(settings, "#define SELF_ORDER %s", row_order(printer, sink));

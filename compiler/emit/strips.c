@@ -1,12 +1,13 @@
 #include "emit/strips.h"
 
 #include "emit/context.h"
-#include "emit/entries.h"
+#include "emit/feeds.h"
+#include "emit/sinks.h"
 #include "emit/skeleton.h"
 #include "schedule/pipeline.h"
 
 static int plane_stride(const Ring *ring, int axis) {
-    return axis == 0 && ring->array->rank == MAX_RANK
+    return axis == 0 && ring->outer_axes > 1
                ? (int)(ring->outer[1].high - ring->outer[1].low + 1)
                : 1;
 }
@@ -15,7 +16,7 @@ static int plane_stride(const Ring *ring, int axis) {
 static const char *plane_code(Printer *printer, const Ring *ring, const Code *indices) {
     Arena *arena = printer->arena;
     Strings terms = {0};
-    for (int axis = 0; axis + 2 < ring->array->rank; axis++) {
+    for (int axis = 0; axis < ring->outer_axes; axis++) {
         Offsets offsets = ring->outer[axis];
         const char *index = parenthesized(printer, indices[axis], PRECEDENCE_UNARY);
         if (offsets.low) index = format(arena, "(%s - %lld)", index, (long long)offsets.low);
@@ -25,12 +26,27 @@ static const char *plane_code(Printer *printer, const Ring *ring, const Code *in
     return terms.count ? join(arena, terms, " + ") : "0";
 }
 
+/* Takes one offset, or two if the ring goes at half the stage's pace. */
+static const char *take_offset(Printer *printer, const Code **offsets, bool halves,
+                               const char *place) {
+    const Code *own = *offsets;
+    *offsets += 1 + halves;
+    return !halves || equal(own[0].text, own[1].text)
+               ? own[0].text
+               : format(printer->arena, "at.%s & 1 ? %s : %s", place, own[1].text, own[0].text);
+}
+
 Code print_ring_read(Printer *printer, const Expression *node, const Code *offsets) {
-    const Ring *ring = printer->kernel->pipeline->rings.items[node->buffer];
-    const Code *last = offsets + ring->array->rank - 2;
+    const Pipeline *pipeline = printer->kernel->pipeline;
+    const Ring *ring = pipeline->rings.items[node->buffer];
+    const Code *next = offsets + ring->outer_axes;
+    Pace stage = pipeline->paces[printer->stage->number];
+    const char *down = printer->kernel->pass->rank > 1
+                           ? take_offset(printer, &next, ring->pace.rows < stage.rows, "lead")
+                           : "0";
+    const char *across = take_offset(printer, &next, ring->pace.columns > stage.columns, "k");
     return primary(format(printer->arena, "%sget(&state->%s, at, %s, %s, %s)", ring->label,
-                          ring->label, plane_code(printer, ring, offsets), last[0].text,
-                          last[1].text));
+                          ring->label, plane_code(printer, ring, offsets), down, across));
 }
 
 /* A read that a condition guards may name a plane that the array lacks. */
@@ -38,21 +54,29 @@ static void print_plane_start(Printer *printer, Text *text, const Ring *ring) {
     Arena *arena = printer->arena;
     const char *view = given_name(printer, ring->array->label),
                *sum = format(arena, "%s.data", view);
-    for (int axis = 0; axis + 2 < ring->array->rank; axis++) {
+    for (int axis = 0; axis < ring->outer_axes; axis++) {
         Offsets offsets = ring->outer[axis];
-        const char *index =
-            offsets.scale
-                ? format(arena, "strip->%s", point_axis(printer, offsets.grid_axis))
-                : format(arena, "%lld + plane / %d %% %lld", (long long)offsets.low,
-                         plane_stride(ring, axis), (long long)offsets.high - offsets.low + 1);
+        Strings terms = {0};
+        if (offsets.scale)
+            APPEND(arena, terms, format(arena, "strip->%s", point_axis(printer, offsets.grid_axis)));
+        if (!offsets.scale || offsets.low || offsets.high)
+            APPEND(arena, terms,
+                   format(arena, "%lld + plane / %d %% %lld", (long long)offsets.low,
+                          plane_stride(ring, axis), (long long)offsets.high - offsets.low + 1));
+        const char *index = join(arena, terms, " + ");
         if (ring->is_loaded)
-            index = format(arena, "in_grid(NO_BORDER, %s, %s.shape[%d])", index, view, axis);
+            index = format(arena, "in_grid(%s_BORDER, %s, %s.shape[%d])",
+                           terms.count > 1 ? "SELF" : "NO", index, view, axis);
         sum = format(arena, "%s + (%s) * %s.pitch[%d]", sum, index, view, axis);
     }
     line(text, "#define SELF_VIEW %s\n#define SELF_RANK %d", view, ring->array->rank);
     line(text,
          "INLINE global u8 *SELF_plane_start(const Given *given, const Strip *strip, int plane) {");
     line(text, "return %s;\n}", sum);
+}
+
+static void print_pace(Text *settings, Pace pace) {
+    line(settings, "enum { SELF_RATE = %d, SELF_SHIFT = %d };", 1 << pace.rows, pace.columns);
 }
 
 static void print_ring(Printer *printer, Text *text, const Ring *ring) {
@@ -63,6 +87,7 @@ static void print_ring(Printer *printer, Text *text, const Ring *ring) {
          print_type(printer, element), scalar_name(lane.scalar),
          scalar_name(type_size(lane) < 4 ? SCALAR_I32 : lane.scalar));
     line(&settings, "#define SELF_PLANES %d\n#define SELF_LANES %d", ring->planes, element.lanes);
+    print_pace(&settings, ring->pace);
     line(&settings, "#define SELF_BORDER %s_BORDER",
          ring->border ? upper_case(arena, border_name(ring->border)) : "NO");
     line(&settings, "#define SELF_OUTSIDE %s",
@@ -81,15 +106,46 @@ static void print_ring(Printer *printer, Text *text, const Ring *ring) {
                           ring->is_stored ? " ring/store" : ""));
 }
 
+static const Ring *ring_of(const Pipeline *pipeline, const Array *made) {
+    Ring *const *ring = pipeline->rings.items;
+    while ((*ring)->array != made) ring++;
+    return *ring;
+}
+
+static void print_stage_loop(const Printer *printer, Text *text, const Stage *stage) {
+    Arena *arena = printer->arena;
+    const Kernel *kernel = printer->kernel;
+    const Pipeline *pipeline = kernel->pipeline;
+    Pace pace = pipeline->paces[stage->number];
+    Text settings = {.arena = arena};
+    bool feeds = kernel->sinks.count && stage->number + 1 == kernel->count, in_turn = false;
+    for (int i = 0; feeds && i < kernel->sinks.count; i++)
+        in_turn |= kernel->sinks.items[i]->feeding == FEED_IN_TURN;
+    print_pace(&settings, pace);
+    const char *made = feeds ? NULL : ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
+    line(&settings, "enum { SELF_LEAD = %s, SELF_ABOVE = %s };",
+         made ? format(arena, "%sLEAD", made) : "0", made ? format(arena, "%sABOVE", made) : "0");
+    line(&settings, "#define SELF_GRID %s",
+         has_own_grid(arena, pipeline, stage->number) ? "given->SELF_grid" : "walk->extent");
+    line(&settings, "#define SELF_FEEDS %d\n#define SELF_IN_TURN %d\n#define SELF_PAIRS %d", feeds,
+         in_turn, doubles_columns(pipeline, stage->number));
+    print_instance(text, format(arena, "stage%d_", stage->number + 1), &settings, "ring/stage");
+}
+
 void print_pipeline_bindings(Printer *printer, Text *text) {
     Arena *arena = printer->arena;
-    const Pipeline *pipeline = printer->kernel->pipeline;
+    const Kernel *kernel = printer->kernel;
+    const Pipeline *pipeline = kernel->pipeline;
     Strings state = {0}, shared = {0}, clears = {0}, requests = {0};
-    line(text, "#define PIPELINE 1\n#define WRAPS %d\n#define UNROLLED_STEPS %d", pipeline->wraps,
-         pipeline->unrolled_steps);
+    line(text, "#define PIPELINE 1\n#define RANK %d\n#define WRAPS %d\n#define UNROLLED_STEPS %d",
+         kernel->pass->rank, pipeline->wraps, pipeline->unrolled_steps);
+    line(text, "#define COARSEST %d\n#define SINKS %d", 1 << pipeline->extreme.columns,
+         kernel->sinks.count);
     for (int i = 0; i < printer->plan->macros.count; i++)
         line(text, "#define %s %lld", printer->plan->macros.items[i].name,
              (long long)printer->plan->macros.items[i].value);
+    for (int i = 0; i < kernel->sinks.count; i++) print_sink(printer, text, kernel->sinks.items[i]);
+    list_sink_members(printer, &state, &shared);
     print_given_type(printer, text);
     include_skeletons(text, "traversal/strips");
     blank_line(text);
@@ -100,7 +156,7 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
         APPEND(arena, clears, format(arena, "%sclear(&state->%s);", ring->label, ring->label));
         if (ring->is_loaded)
             APPEND(arena, requests,
-                   format(arena, "%srequest(given, &state->%s, strip, step);", ring->label,
+                   format(arena, "%sstart(given, &state->%s, strip, step);", ring->label,
                           ring->label));
         else if (ring->is_read)
             APPEND(arena, shared, format(arena, "%sExchange %s;", ring->label, ring->label));
@@ -109,18 +165,14 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
     line(text, "struct Shared {\n%s\n};", join(arena, shared, "\n"));
     line(text, "INLINE void clear_rings(State *state) {\n%s\n}", join(arena, clears, "\n"));
     line(text, "INLINE void request_rows(STRIP, Step step) {\n%s\n}", join(arena, requests, "\n"));
-}
-
-static const Ring *ring_of(const Pipeline *pipeline, const Array *made) {
-    Ring *const *ring = pipeline->rings.items;
-    while ((*ring)->array != made) ring++;
-    return *ring;
+    print_sink_hooks(printer, text);
+    for (int i = 0; i < kernel->count; i++) print_stage_loop(printer, text, &kernel->stages.items[i]);
 }
 
 static void print_put(Printer *printer, Text *text, const Stream *stream) {
     const Ring *ring = ring_of(printer->kernel->pipeline, stream->array);
     int plane = 0;
-    for (int axis = 0; axis + 2 < stream->array->rank; axis++)
+    for (int axis = 0; axis < ring->outer_axes; axis++)
         plane += (int)(stream->pattern.constant[axis] - ring->outer[axis].low) *
                  plane_stride(ring, axis);
     line(text, "%sput(&state->%s, at, %d, %shere);", ring->label, ring->label, plane,
@@ -132,7 +184,7 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     unsigned axes = grid_axes_in(pass->body);
     printer->stage = stage;
     line(text, "/* Pass %d, at one point. */", pass->origins.items[0] + 1);
-    line(text, "INLINE void stage%d(const Given *given, State *state, Spot at) {",
+    line(text, "INLINE void stage%d_visit(const Given *given, State *state, Walk *walk, Spot at) {",
          stage->number + 1);
     for (int axis = 0; axis < pass->rank; axis++)
         if (axes >> axis & 1)
@@ -143,42 +195,48 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
         line(text, "%s %shere = %s;", print_type(printer, element), pass->streams.items[i]->label,
              element.lanes > 1 ? "{{0}}" : "0");
     }
-    print_block(printer, text, pass->body);
+    print_feeding_block(printer, text, stage);
     for (int i = 0; i < pass->streams.count; i++) print_put(printer, text, pass->streams.items[i]);
     line(text, "}\n");
 }
 
-static void print_stage_step(const Printer *printer, Text *text, const Stage *stage) {
-    const Pipeline *pipeline = printer->kernel->pipeline;
-    const char *made = ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
+/* What the rings that a stage makes do before each of its rows, and after. */
+static void print_stage_row(const Pipeline *pipeline, Text *text, int stage) {
+    line(text, "INLINE void stage%d_row(STRIP, Step step) {", stage + 1);
     for (int i = 0; i < pipeline->rings.count; i++) {
         const Ring *ring = pipeline->rings.items[i];
-        if (ring->stage == stage->number)
-            line(text,
-                 ring->is_loaded ? "%sload(given, &state->%s, strip, step);"
-                                 : "%sturn(&state->%s);",
-                 ring->label, ring->label);
+        if (ring->stage == stage && !ring->is_loaded)
+            line(text, "%sturn(&state->%s);", ring->label, ring->label);
     }
-    line(text, "RUN_STAGE(stage%d, %sLEAD, %sABOVE)", stage->number + 1, made, made);
+    line(text, "stage%d_run(IN_STRIP, step);", stage + 1);
     for (int i = 0; i < pipeline->rings.count; i++) {
         const Ring *ring = pipeline->rings.items[i];
         const char *label = ring->label;
-        if (ring->stage != stage->number || ring->is_loaded) continue;
+        if (ring->stage != stage || ring->is_loaded) continue;
         if (ring->is_stored) line(text, "%sstore(given, &state->%s, strip, step);", label, label);
         if (ring->is_read)
             line(text, "%scomplete(given, &state->%s, &shared->%s, strip, step);", label, label,
                  label);
     }
+    line(text, "}\n");
 }
 
 void print_pipeline(Printer *printer, Text *text) {
     const Kernel *kernel = printer->kernel;
-    for (int i = 0; i < kernel->count; i++) print_stage(printer, text, &kernel->stages.items[i]);
-    line(text, "/* Each stage makes one row. */\nINLINE void take_step(STRIP, Step step) {");
-    for (int i = 0; i < kernel->count; i++)
-        print_stage_step(printer, text, &kernel->stages.items[i]);
+    const Pipeline *pipeline = kernel->pipeline;
+    for (int i = 0; i < kernel->count; i++) {
+        print_stage(printer, text, &kernel->stages.items[i]);
+        print_stage_row(pipeline, text, i);
+    }
+    line(text, "INLINE void take_step(STRIP, Step step) {");
+    for (int stage = 0; stage < kernel->count; stage++) {
+        for (int i = 0; i < pipeline->rings.count; i++) {
+            const Ring *ring = pipeline->rings.items[i];
+            if (ring->stage == stage && ring->is_loaded)
+                line(text, "%sload(given, &state->%s, strip, step);", ring->label, ring->label);
+        }
+        for (int phase = 0; phase < 1 << pipeline->paces[stage].rows; phase++)
+            line(text, "stage%d_step(IN_STRIP, step, %d);", stage + 1, phase);
+    }
     line(text, "}");
-    print_signature(printer, text, TASK_VISIT, "long4 extent, long4 cut, long4 inner");
-    print_context(printer, text);
-    line(text, "walk_strip(&given, &state, &shared, extent, cut, inner);\n}");
 }

@@ -144,10 +144,7 @@ static void explain_sweeps(Explainer *explainer) {
         return;
     }
     explain_arrays(explainer);
-    explainer->label = "Reducers";
-    for (int i = 0; i < kernel->sinks.count; i++)
-        if (!i || kernel->sinks.items[i]->array != kernel->sinks.items[i - 1]->array)
-            explain_sink(explainer, kernel->sinks.items[i], &explainer->plan->sinks[i]);
+    explain_sinks(explainer);
     explain_scratch(explainer);
     explain_limits(explainer);
 }

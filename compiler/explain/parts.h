@@ -4,7 +4,7 @@
 #include "explain/words.h"
 
 void explain_binning(Explainer *explainer, const BinningPlan *plan, const char *subject);
-void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan);
+void explain_sinks(Explainer *explainer);
 bool looks_back(const Explainer *explainer);
 /* Words for a traversal that the launch has chosen for its sinks; NULL if it keeps the schedule's.
  */

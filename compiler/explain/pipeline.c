@@ -22,14 +22,17 @@ void explain_pipeline(Explainer *explainer) {
     explainer->label = "Fused";
     say(explainer, "One kernel takes each row through all of these passes, as a pipeline.");
     explainer->label = "Traversal";
-    say(explainer, "Strips: each of %s goes down %s of %s.",
-        counted(explainer, explainer->evaluated->steps.items[plan->runs.items[0].step].first,
-                explainer->is_cpu ? "task" : "group"),
-        counted(explainer, value_of(explainer, plan->rows), "row"),
+    bool is_one_row = explainer->kernel->pass->rank == 1;
+    say(explainer, "Strips: each of %s %s %s of %s.",
+        counted(explainer, value_of(explainer, plan->groups), explainer->is_cpu ? "task" : "group"),
+        is_one_row ? "takes" : "goes down",
+        counted(explainer, value_of(explainer, plan->rows) << pipeline->extreme.rows,
+                is_one_row ? "piece" : "row"),
         counted(explainer, value_of(explainer, plan->pieces), "column"));
     explainer->label = "Arrays";
     for (int i = 0; i < pipeline->rings.count; i++)
         explain_ring(explainer, pipeline->rings.items[i]);
+    explain_sinks(explainer);
 }
 
 void explain_why_apart(Explainer *explainer) {
@@ -37,8 +40,9 @@ void explain_why_apart(Explainer *explainer) {
     if (fused)
         because(explainer,
                 "A pipeline would do %s, but not for this launch: the grid is too small or too "
-                "large%s.",
+                "large%s%s.",
                 passes_text(explainer->arena, fused),
+                fused->pipeline->conditions.count ? ", or reaches past an array that it reads" : "",
                 is_specialized(fused) ? ", or a radius is too large" : "");
     else if (kernel->why_apart)
         because(explainer, "It is not fused with the pass before it: %s.", kernel->why_apart);

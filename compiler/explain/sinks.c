@@ -78,7 +78,7 @@ const char *sinks_traversal(const Explainer *explainer) {
                : NULL;
 }
 
-void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+static void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name;
     if (is_table(sink) && value_of(explainer, plan->form) == PATCHES_FORM) {
         say(explainer,
@@ -128,4 +128,12 @@ void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) 
                 "Neighbouring points may update the same value of '%s', so their loop is not "
                 "marked as vectorizable.",
                 name);
+}
+
+void explain_sinks(Explainer *explainer) {
+    const Kernel *kernel = explainer->kernel;
+    explainer->label = "Reducers";
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (!i || kernel->sinks.items[i]->array != kernel->sinks.items[i - 1]->array)
+            explain_sink(explainer, kernel->sinks.items[i], &explainer->plan->sinks[i]);
 }

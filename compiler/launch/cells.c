@@ -1,7 +1,9 @@
 #include "launch/cells.h"
 
 #include "launch/arguments.h"
+#include "launch/binning.h"
 #include "launch/patches.h"
+#include "schedule/grouping.h"
 #include "schedule/sinks.h"
 
 enum {
@@ -90,9 +92,10 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     const char *label = sink->label, *form = own_name(builder, label, "form");
     int size = cell_bytes(sink);
     const Formula *cells = plan->cells = count_cells(builder, sink);
+    int tables = count_tables(builder->kernel);
     const Formula *bytes = let(builder, own_name(builder, label, "bytes"),
                                "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16",
-                               CPU_TABLE_BYTES, GPU_TABLE_BYTES, count_tables(builder->kernel));
+                               CPU_TABLE_BYTES, builder->kernel->pipeline ? tables * STRIP_TABLE_BYTES : GPU_TABLE_BYTES, tables);
     const Formula *fit = plan->fit = let(builder, own_name(builder, label, "fit"),
                                          "max(%f / %d - ($cpu ? 16 : 4), 2)", bytes, size);
     const Formula *most = formula(arena, "%f * %d", fit, MAX_SLICES),
@@ -130,4 +133,5 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     if (sink->other_sweep)
         plan->slices = let(builder, own_name(builder, label, "slices"),
                            "%s == 1 ? cover(%f, %f) : 0", form, fed, plan->room);
+    if (sink->kind == SINK_HISTOGRAM) plan->binning = bind_binning(builder, sink->array->binning);
 }

@@ -177,10 +177,14 @@ static void add_runs(Builder *builder, const Geometry *geometries) {
 
 static void plan_pipeline(Builder *builder) {
     name_extents(builder);
-    const Formula *groups = plan_strips(builder);
+    plan_strips(builder);
     bind_inputs(builder);
+    bind_sinks(builder);
     add_arguments(builder);
-    add_run(builder, (Run){.task = TASK_VISIT}, groups);
+    add_run(builder, (Run){.task = TASK_PREPARE}, side_groups(builder, TASK_PREPARE, 0));
+    add_run(builder, (Run){.task = TASK_VISIT}, builder->plan->groups);
+    add_run(builder, (Run){.task = TASK_MERGE},
+            side_groups(builder, TASK_MERGE, builder->kernel->count - 1));
 }
 
 /* Whether no other kernel does this one's work; NULL if none ever does. */
@@ -211,12 +215,9 @@ static void plan_sweeps(Builder *builder) {
         plan_tiling(builder, kernel->tiling);
         return;
     }
-    for (int i = 0; i < kernel->sinks.count; i++) {
-        const Sink *sink = kernel->sinks.items[i];
-        if (is_table(sink)) define_form(builder, sink, &plan->sinks[i]);
-        if (sink->kind == SINK_HISTOGRAM)
-            plan->sinks[i].binning = bind_binning(builder, sink->array->binning);
-    }
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (is_table(kernel->sinks.items[i]))
+            define_form(builder, kernel->sinks.items[i], &plan->sinks[i]);
     for (int i = 0; i < kernel->sweeps.count; i++)
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;

@@ -1,5 +1,6 @@
 #include "launch/specialize.h"
 
+#include "schedule/sinks.h"
 #include "schedule/windows.h"
 #include "transform/transform.h"
 
@@ -67,12 +68,8 @@ static void define_stretch(Builder *builder, int place) {
 
 /* Whether the layout decides the last bits of a result. */
 static bool rounds_by_layout(const Kernel *kernel) {
-    for (int i = 0; i < kernel->sinks.count; i++) {
-        const Array *array = kernel->sinks.items[i]->array;
-        if ((array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN) &&
-            is_float(array->element) && array->combine != OP_MIN && array->combine != OP_MAX)
-            return true;
-    }
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (rounds_by_order(kernel->sinks.items[i]->array)) return true;
     return false;
 }
 

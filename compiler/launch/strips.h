@@ -4,7 +4,7 @@
 
 #include "launch/builder.h"
 
-/* Every step before the arrays' arguments. Returns the number of groups. */
-const Formula *plan_strips(Builder *builder);
+/* Every step before the arrays' arguments. */
+void plan_strips(Builder *builder);
 
 #endif

@@ -11,6 +11,7 @@ enum {
     FEW_STRIP_REGISTERS = 72, /* which that run needs */
     MOST_STRIP_REGISTERS = 168,
     MOST_HALO_ITEMS = 12, /* of a group's work-items */
+    STRIP_TABLE_BYTES = 9 << 10, /* of a GPU's local memory, for each table */
     LEAST_CPU_STRIP = 256,
     MOST_RING_BYTES = 256 << 10 /* of a CPU's thread */
 };
@@ -22,6 +23,8 @@ typedef LIST(Pipeline *) Pipelines;
 Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken);
 /* Why no pipeline joins the pass to the one before it; NULL unless it reads that one's rows. */
 const char *why_apart(Arena *arena, Graph passes, int index);
+/* That a GPU can take instead, if a launch's rings are too large for `run`; else `run` itself. */
+int shorter_run(const Pipeline *pipeline, int run);
 /* That a GPU's work-item holds from one step to the next. */
 Amount ring_registers(Arena *arena, const Pipeline *pipeline, int run);
 /* For each column, in the local memory through which work-items reach their neighbours. */

@@ -154,7 +154,7 @@ typedef struct Kernel {
     const Pass *pass; /* their grid, with the streams and the bodies of them all */
     const Facts *facts; /* of that */
     const struct Tiling *tiling; /* NULL unless it runs in tiles, and so has no sweeps or sinks */
-    struct Pipeline *pipeline; /* which then takes the place of buffers, sinks and sweeps */
+    struct Pipeline *pipeline; /* which then takes the place of buffers and sweeps */
     const char *why_apart; /* from the kernel before it, whose rows it reads; may be NULL */
     const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
     /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */

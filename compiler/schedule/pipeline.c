@@ -1,104 +1,34 @@
-/* Finds a pipeline's rings, and how far ahead of the others each stage must run. */
+/* Decides whether some passes can form a pipeline. */
 #include "schedule/pipeline.h"
 
-#include "analyse/work.h"
 #include "ir/node.h"
+#include "schedule/margins.h"
+#include "schedule/rings.h"
+#include "schedule/sinks.h"
 #include "transform/transform.h"
 
-enum { MOST_PLANES = 16 };
-
-Amount exactly(int64_t value) { return (Amount){value, NULL}; }
-
-const Formula *amount_formula(Arena *arena, Amount amount) {
-    return amount.formula ? amount.formula : number_formula(arena, amount.value);
-}
-
-static Amount joined(Arena *arena, int64_t value, const char *pattern, Amount left, Amount right) {
-    if (!left.formula && !right.formula) return exactly(value);
-    return (Amount){
-        value, formula(arena, pattern, amount_formula(arena, left), amount_formula(arena, right))};
-}
-
-Amount plus(Arena *arena, Amount left, Amount right) {
-    if (!left.formula && !left.value) return right;
-    if (!right.formula && !right.value) return left;
-    return joined(arena, left.value + right.value, "%f + %f", left, right);
-}
-
-Amount times(Arena *arena, Amount left, Amount right) {
-    return joined(arena, left.value * right.value, "%f * %f", left, right);
-}
-
-static Amount minus(Arena *arena, Amount left, Amount right) {
-    return joined(arena, left.value - right.value, "%f - %f", left, right);
-}
-
-static Amount most(Arena *arena, Amount left, Amount right) {
-    if (left.formula && right.formula && same_formula(left.formula, right.formula)) return left;
-    return joined(arena, left.value > right.value ? left.value : right.value, "max(%f, %f)", left,
-                  right);
-}
-
-/* A name keeps the formulas of a long chain short. */
-static Amount named(Arena *arena, Amount amount, const char *label, const char *word) {
-    if (amount.formula)
-        amount.formula = named_formula(arena, format(arena, "$%s%s", label, word), amount.formula);
-    return amount;
-}
-
-static bool has_extent(Arena *arena, const Array *array, int axis, const Expression *bound) {
-    return same_formula(spec_formula(arena, array->extents[axis]), spec_formula(arena, bound));
-}
-
-static bool spans_grid(Arena *arena, const Array *array, const Pass *pass) {
-    return has_extent(arena, array, array->rank - 2, pass->bounds[pass->rank - 2]) &&
-           has_extent(arena, array, array->rank - 1, pass->bounds[pass->rank - 1]);
-}
-
-static bool is_proven(const Access *access) { return access->stream || access->node->proven; }
-
-/* An offset that the launch gives is a constant only in a kernel that it specializes for loops. */
-static bool follows(const Index *index, int grid_axis, const Loops *loops) {
-    return index->offsets.grid_axis == grid_axis && index->offsets.scale == 1 &&
-           (!index->parameters.count || loops->repeats);
-}
-
-/* Whether the access goes along with the grid's rows and columns, in planes that need no border. */
-static bool suits_ring(Arena *arena, const Facts *facts, const Access *access) {
-    const Array *array = access->array;
-    const Pass *pass = facts->pass;
-    int outer = array->rank - 2;
-    if (access->kind > ACCESS_READ || outer < 0 || !is_near(access) ||
-        !follows(&access->indices[outer], pass->rank - 2, &facts->loops) ||
-        !follows(&access->indices[outer + 1], pass->rank - 1, &facts->loops))
-        return false;
-    for (int axis = 0; axis < outer; axis++) {
-        Offsets offsets = access->indices[axis].offsets;
-        const Expression *extent = array->extents[axis];
-        if (offsets.scale && !is_own_axis(&access->indices[axis], offsets.grid_axis)) return false;
-        if (is_proven(access)) continue;
-        if (offsets.scale ? !has_extent(arena, array, axis, pass->bounds[offsets.grid_axis])
-                          : !is_constant(extent) || offsets.high >= integer_value(extent))
-            return false;
-    }
-    return is_proven(access) || !is_periodic(array->border) || spans_grid(arena, array, pass);
-}
+enum { MOST_HALVINGS = 2 };
 
 /* A kernel of its own would load it in words, where a pipeline has only single reads. */
 static bool is_bulky(const Facts *facts, const Access *access) {
-    unsigned depends = 0, plane = 3U << (facts->pass->rank - 2);
+    int rank = facts->pass->rank;
+    unsigned depends = 0, plane = rank > 1 ? 3U << (rank - 2) : 1;
     for (int axis = 0; axis < access->array->rank; axis++) depends |= access->indices[axis].depends;
-    return access->writes || ((depends & plane) == plane && !(depends & ON_STATE));
+    return !access->feed &&
+           (access->writes || ((depends & plane) == plane && !(depends & ON_STATE)));
 }
 
 const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     const Pass *pass = facts->pass;
-    if (pass->rank < 2 || !facts->written) return "makes no rows";
+    if (!pass->rank || !facts->written) return "makes no rows";
     const Expression *columns = pass->bounds[pass->rank - 1];
     if (is_constant(columns) && integer_value(columns) < LEAST_STRIP_COLUMNS)
         return "has short rows";
     if (has_layout(pass)) return "has a layout";
-    if (facts->reductions.count) return "feeds a reducer";
+    for (int i = 0; i < facts->reductions.count; i++)
+        if (!suits_strips(&facts->reductions.items[i], pass->rank))
+            return format(arena, "feeds '%s', which needs a traversal of its own",
+                          facts->reductions.items[i].array->name);
     if (uses_images(facts) || facts->binnings.count || pass->measure.private_bytes)
         return "uses an image, bins or a private array";
     if (facts->loops.has_others || !is_unrolled(pass->measure))
@@ -106,200 +36,137 @@ const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     if (facts->read & facts->written) return "updates an array in place";
     for (int i = 0; i < facts->accesses.count; i++) {
         const Access *access = &facts->accesses.items[i];
-        if (is_bulky(facts, access) && !suits_ring(arena, facts, access))
+        if (is_bulky(facts, access) && !find_course(arena, facts, access, &(Course){0}))
             return format(arena, "does not go through '%s' a row at a time", access->array->name);
     }
     return NULL;
 }
 
-static bool has_same_planes(const Ring *ring, const Access *access) {
-    for (int axis = 0; axis + 2 < ring->array->rank; axis++)
-        if (ring->outer[axis].grid_axis != access->indices[axis].offsets.grid_axis) return false;
-    return true;
+/* The pass follows the latest one whose results it reads. */
+Pace pace_of(Arena *arena, const Facts *const *passes, const Pace *paces, int index) {
+    const Facts *facts = passes[index];
+    for (int maker = index - 1; maker >= 0 && maker > index - MOST_STAGES; maker--) {
+        for (int i = 0; i < facts->accesses.count && passes[maker]->written & facts->read; i++) {
+            const Access *access = &facts->accesses.items[i];
+            Course course;
+            if (passes[maker]->written & set_of(access->array) && facts->pass->rank &&
+                find_course(arena, facts, access, &course))
+                return (Pace){paces[maker].rows - course.rows.level,
+                              paces[maker].columns + course.columns.level};
+        }
+    }
+    return index ? paces[index - 1] : (Pace){0};
 }
 
-static Ring *find_ring(const Pipeline *pipeline, int stage, const Access *access) {
+bool doubles_columns(const Pipeline *pipeline, int stage) {
     for (int i = 0; i < pipeline->rings.count; i++) {
-        Ring *ring = pipeline->rings.items[i];
-        if (ring->array == access->array &&
-            (!ring->is_loaded || (ring->stage == stage && has_same_planes(ring, access))))
-            return ring;
+        const Ring *ring = pipeline->rings.items[i];
+        if (pipeline->passes[stage]->read & set_of(ring->array) &&
+            ring->pace.columns > pipeline->paces[stage].columns)
+            return true;
+    }
+    return false;
+}
+
+bool has_own_grid(Arena *arena, const Pipeline *pipeline, int stage) {
+    const Pass *last = last_stage(pipeline)->pass;
+    return !same_bounds(arena, pipeline->passes[stage]->pass, last, last->rank);
+}
+
+/* Only a read relates the rows and columns of two grids that differ. */
+static bool grids_agree(Arena *arena, const Pipeline *pipeline, int stage, ArraySet made) {
+    const Pass *pass = pipeline->passes[stage]->pass, *before = pipeline->passes[stage - 1]->pass;
+    return pass->rank == before->rank &&
+           same_bounds(arena, pass, before,
+                       pipeline->passes[stage]->read & made ? pass->rank - 2 : pass->rank);
+}
+
+static const char *add_stages(Arena *arena, Pipeline *pipeline) {
+    ArraySet used = 0, made = 0;
+    for (int stage = 0; stage < pipeline->count; stage++) {
+        const Facts *facts = pipeline->passes[stage];
+        if (stage && pipeline->passes[stage - 1]->reductions.count)
+            return "the other feeds a reducer";
+        if (stage && !grids_agree(arena, pipeline, stage, made)) return "their grids differ";
+        if (used & facts->written) return "it overwrites an array that the other uses";
+        pipeline->paces[stage] = pace_of(arena, pipeline->passes, pipeline->paces, stage);
+        if (!add_rings(arena, pipeline, stage))
+            return "it reads the other's results far from its own point, or in other planes";
+        used |= facts->read | facts->written;
+        made |= facts->written;
     }
     return NULL;
 }
 
-int ring_for(Arena *arena, const Pipeline *pipeline, int stage, const Access *access) {
-    if (!suits_ring(arena, pipeline->passes[stage], access)) return -1;
-    const Ring *ring = find_ring(pipeline, stage, access);
-    int place = 0;
-    while (pipeline->rings.items[place] != ring) place++;
-    return place;
+static Pace *pace_at(Pipeline *pipeline, int place) {
+    return place < pipeline->count ? &pipeline->paces[place]
+                                   : &pipeline->rings.items[place - pipeline->count]->pace;
 }
 
-static Ring *add_ring(Arena *arena, Pipeline *pipeline, int stage, const Access *access) {
-    const Array *array = access->array;
-    Ring *ring = NEW(arena, Ring);
-    *ring =
-        (Ring){array,
-               access->writes ? format(arena, "%sring_", array->label)
-                              : format(arena, "%sring%d_", array->label, pipeline->rings.count + 1),
-               stage, .is_loaded = !access->writes};
-    for (int axis = 0; axis + 2 < array->rank; axis++)
-        ring->outer[axis] = access->indices[axis].offsets;
-    APPEND(arena, pipeline->rings, ring);
-    return ring;
-}
-
-static int widen_planes(Ring *ring, const Access *access) {
-    int64_t planes = 1;
-    for (int axis = 0; axis + 2 < ring->array->rank; axis++) {
-        Offsets *held = &ring->outer[axis], offsets = access->indices[axis].offsets;
-        if (offsets.low < held->low) held->low = offsets.low;
-        if (offsets.high > held->high) held->high = offsets.high;
-        planes *= held->high - held->low + 1;
+/* Counts the paces from the coarsest rows and the finest columns. */
+static bool settle_paces(Pipeline *pipeline) {
+    int count = pipeline->count + pipeline->rings.count;
+    Pace least = {0}, *extreme = &pipeline->extreme;
+    for (int i = 0; i < count; i++) {
+        Pace pace = *pace_at(pipeline, i);
+        if (pace.rows < least.rows) least.rows = pace.rows;
+        if (pace.columns < least.columns) least.columns = pace.columns;
     }
-    return planes > MOST_PLANES ? MOST_PLANES + 1 : (int)planes;
-}
-
-/* False unless each array that a stage stores is in a ring, with every plane that others read. */
-static bool add_rings(Arena *arena, Pipeline *pipeline, int stage) {
-    const Facts *facts = pipeline->passes[stage];
-    int stores[MAX_PARAMETERS] = {0};
-    for (int i = 0; i < facts->accesses.count; i++) {
-        const Access *access = &facts->accesses.items[i];
-        if (!suits_ring(arena, facts, access)) {
-            for (int k = 0; k < stage; k++)
-                if (pipeline->passes[k]->written & set_of(access->array)) return false;
-            pipeline->in_memory |= set_of(access->array);
-            continue;
-        }
-        Ring *ring = find_ring(pipeline, stage, access);
-        if (!ring) ring = add_ring(arena, pipeline, stage, access);
-        int planes = widen_planes(ring, access);
-        if (!has_same_planes(ring, access) || planes > MOST_PLANES ||
-            (ring->stage < stage && planes != ring->planes))
-            return false;
-        ring->planes = planes;
-        stores[access->array->index] += access->writes;
-        if (!access->writes && !is_proven(access)) ring->border = access->array->border;
+    for (int i = 0; i < count; i++) {
+        Pace *pace = pace_at(pipeline, i);
+        *pace = (Pace){pace->rows - least.rows, pace->columns - least.columns};
+        if (pace->rows > extreme->rows) extreme->rows = pace->rows;
+        if (pace->columns > extreme->columns) extreme->columns = pace->columns;
     }
-    for (int i = 0; i < pipeline->rings.count; i++) {
-        const Ring *ring = pipeline->rings.items[i];
-        if (ring->stage == stage && !ring->is_loaded &&
-            (stores[ring->array->index] != ring->planes ||
-             !spans_grid(arena, ring->array, facts->pass)))
-            return false;
-    }
-    return true;
+    return extreme->rows <= MOST_HALVINGS && extreme->columns <= MOST_HALVINGS;
 }
 
 /* A border that wraps needs the far side of the grid. A strip has that only if it can treat the
- * whole grid as repeating, which no other border allows. */
+ * whole grid as repeating, which no other border or grid allows. */
 static bool settle_wrapping(Arena *arena, Pipeline *pipeline) {
     for (int i = 0; i < pipeline->rings.count; i++)
         pipeline->wraps |=
             !pipeline->rings.items[i]->is_loaded && pipeline->rings.items[i]->border == BORDER_WRAP;
     for (int i = 0; i < pipeline->rings.count && pipeline->wraps; i++) {
         Ring *ring = pipeline->rings.items[i];
-        if ((ring->border && ring->border != BORDER_WRAP) ||
-            !spans_grid(arena, ring->array, pipeline->passes[0]->pass))
+        if ((ring->border && ring->border != BORDER_WRAP) || ring->pace.rows ||
+            ring->pace.columns || !spans_grid(arena, ring->array, last_stage(pipeline)->pass))
             return false;
         ring->border = ring->is_loaded ? BORDER_WRAP : BORDER_NONE;
     }
-    return true;
+    return !pipeline->wraps || !(pipeline->extreme.rows | pipeline->extreme.columns);
 }
 
-/* How far an index reaches back and ahead. Past the grid's edge, a reflection turns it round. */
-static void measure_index(Arena *arena, const Ring *ring, Offsets offsets, Amount *back,
-                          Amount *ahead) {
-    *back = exactly(offsets.low < 0 ? -offsets.low : 0);
-    *ahead = exactly(offsets.high > 0 ? offsets.high : 0);
-    if (offsets.stretch.low) {
-        *back = (Amount){TYPICAL_REACH, formula(arena, "max(0 - %f, 0)", offsets.stretch.low)};
-        *ahead = (Amount){TYPICAL_REACH, formula(arena, "max(%f, 0)", offsets.stretch.high)};
-    }
-    if (!ring->is_loaded && is_periodic(ring->border)) *back = *ahead = most(arena, *back, *ahead);
-}
-
-static void widen_margins(Arena *arena, Margins *margins, Margins other) {
-    *margins = (Margins){
-        most(arena, margins->above, other.above), most(arena, margins->below, other.below),
-        most(arena, margins->left, other.left), most(arena, margins->right, other.right)};
-}
-
-static void note_read(Arena *arena, Ring *ring, Margins reader, const Access *access) {
-    Margins own;
-    const Index *indices = access->indices + ring->array->rank - 2;
-    measure_index(arena, ring, indices[0].offsets, &own.above, &own.below);
-    measure_index(arena, ring, indices[1].offsets, &own.left, &own.right);
-    widen_margins(
-        arena, &ring->needed,
-        (Margins){plus(arena, reader.above, own.above), plus(arena, reader.below, own.below),
-                  plus(arena, reader.left, own.left), plus(arena, reader.right, own.right)});
-    Amount behind = minus(arena, own.above, reader.below);
-    ring->behind = ring->is_read ? most(arena, ring->behind, behind) : behind;
-    ring->before = most(arena, ring->before, own.left);
-    ring->after = most(arena, ring->after, own.right);
-    ring->is_read = true;
-}
-
-/* From the last stage back, each is needed wherever the later ones read what it makes. */
-static void measure_stage(Arena *arena, Pipeline *pipeline, int stage) {
-    const Facts *facts = pipeline->passes[stage];
-    const char *label = format(arena, "stage%d_", stage + 1);
-    Margins needed = {0};
-    for (int i = 0; i < pipeline->rings.count; i++)
-        if (pipeline->rings.items[i]->stage == stage)
-            widen_margins(arena, &needed, pipeline->rings.items[i]->needed);
-    needed = (Margins){
-        named(arena, needed.above, label, "above"), named(arena, needed.below, label, "below"),
-        named(arena, needed.left, label, "left"), named(arena, needed.right, label, "right")};
-    pipeline->left = most(arena, pipeline->left, needed.left);
-    pipeline->right = most(arena, pipeline->right, needed.right);
-    for (int i = 0; i < facts->accesses.count; i++) {
-        const Access *access = &facts->accesses.items[i];
-        if (!access->writes && suits_ring(arena, facts, access))
-            note_read(arena, find_ring(pipeline, stage, access), needed, access);
-    }
-    for (int i = 0; i < pipeline->rings.count; i++) {
-        Ring *ring = pipeline->rings.items[i];
-        if (ring->stage != stage) continue;
-        if (ring->is_loaded)
-            pipeline->reach = most(arena, pipeline->reach, most(arena, ring->before, ring->after));
-        else ring->needed = needed;
-        ring->depth = exactly(1);
-        if (ring->is_read)
-            ring->depth = plus(arena, plus(arena, ring->needed.below, ring->behind), exactly(1));
-        pipeline->warm_up =
-            most(arena, pipeline->warm_up, plus(arena, ring->needed.above, ring->needed.below));
-    }
+/* A launch takes a pipeline with loops only once their bounds have earned a variant, and no result
+ * may change when they do. */
+static bool keeps_its_bits(const Pipeline *pipeline) {
+    const Facts *last = last_stage(pipeline);
+    bool is_specialized = false, rounds = false;
+    for (int i = 0; i < pipeline->count; i++) is_specialized |= !!pipeline->passes[i]->loops.repeats;
+    for (int i = 0; i < last->reductions.count; i++)
+        rounds |= rounds_by_order(last->reductions.items[i].array);
+    return !is_specialized || !rounds;
 }
 
 Pipeline *lay_out_pipeline(Arena *arena, const Facts *const *passes, int count, ArraySet wanted,
                            const char **obstacle) {
     Pipeline *pipeline = NEW(arena, Pipeline);
     *pipeline = (Pipeline){passes, count, .wraps = false};
-    ArraySet used = 0;
-    for (int stage = 0; stage < count; stage++) {
-        const Pass *pass = passes[stage]->pass, *first = passes[0]->pass;
-        *obstacle = pass->rank != first->rank || !same_bounds(arena, pass, first, pass->rank)
-                        ? "their grids differ"
-                    : used & passes[stage]->written ? "it overwrites an array that the other uses"
-                    : !add_rings(arena, pipeline, stage)
-                        ? "it reads the other's results far from its own point"
-                        : NULL;
-        if (*obstacle) return NULL;
-        used |= passes[stage]->read | passes[stage]->written;
-    }
-    *obstacle = "a temp whose border wraps cannot be fused with other borders";
-    if (!settle_wrapping(arena, pipeline)) return NULL;
-    for (int stage = count - 1; stage >= 0; stage--) measure_stage(arena, pipeline, stage);
+    *obstacle = add_stages(arena, pipeline);
+    if (*obstacle) return NULL;
+    *obstacle = !settle_paces(pipeline) ? "the sizes of their arrays are too far apart"
+                : !settle_wrapping(arena, pipeline)
+                    ? "a temp whose border wraps cannot be fused with other borders or sizes"
+                : !keeps_its_bits(pipeline)
+                    ? "its float sum would round differently once a loop's range is specialized"
+                    : NULL;
+    if (*obstacle) return NULL;
+    measure_margins(arena, pipeline);
     for (int i = 0; i < pipeline->rings.count; i++) {
         Ring *ring = pipeline->rings.items[i];
         ring->is_stored =
             !ring->is_loaded && (ring->array->role != ROLE_TEMP || wanted & set_of(ring->array));
         if (ring->is_loaded || ring->is_stored) pipeline->in_memory |= set_of(ring->array);
     }
-    *obstacle = NULL;
     return pipeline;
 }

@@ -75,8 +75,12 @@ static void dump_pipeline(Text *text, const Pipeline *pipeline) {
     if (pipeline->families >> FAMILY_GPU & 1) line(text, "gpu run: %d", pipeline->gpu_run);
     for (int i = 0; i < pipeline->rings.count; i++) {
         const Ring *ring = pipeline->rings.items[i];
-        line(text, "buffer #%d: ring of %s, depth %s, lead %s%s", i, ring->array->name,
+        line(text, "buffer #%d: ring of %s, depth %s, lead %s%s%s", i, ring->array->name,
              amount_text(arena, ring->depth), amount_text(arena, ring->needed.below),
+             ring->pace.rows || ring->pace.columns
+                 ? format(arena, ", %d row%s a step, 1 column in %d", 1 << ring->pace.rows,
+                          plural(1 << ring->pace.rows), 1 << ring->pace.columns)
+                 : "",
              ring->is_loaded   ? ", loaded"
              : ring->is_stored ? ", stored"
                                : "");

@@ -39,7 +39,7 @@ static Type value_of(const Sink *sink) {
  * defeats the checks for overlap that a vectorized loop starts with. */
 static bool is_worth_queueing(const Kernel *kernel, const Sink *sink) {
     return (sink->kind == SINK_HISTOGRAM || sink->array->reducer == REDUCER_POSITION) &&
-           kernel->facts->reductions.count == 1 && kernel->count == 1 && kernel->pass->rank &&
+           kernel->facts->reductions.count == 1 && !fuses_rows(kernel) && kernel->pass->rank &&
            sink->reduction->feeds == 1 && !sink->reduction->is_nested && kernel->unrolling &&
            !kernel->measure.has_open_loops && kernel->measure.cost >= WORTH_QUEUEING;
 }
@@ -50,14 +50,33 @@ static Feeding feeding_of(const Kernel *kernel, const Sink *sink) {
     return sink->kind <= SINK_COLUMNS && sink->reduction->is_nested ? FEED_JOINED : FEED_BY_COLUMN;
 }
 
+static Sink sink_of(const Reduction *reduction, int rank) {
+    Sink sink = {sink_kind(reduction, rank), reduction, reduction->array, reduction->label,
+                 .pattern = reduction->pattern};
+    sink.value = value_of(&sink);
+    return sink;
+}
+
+/* Strips come in no order, and their groups are too small to share a large table or to add floats
+ * in one. So few feeds cannot overflow a strip's counts. */
+bool suits_strips(const Reduction *reduction, int rank) {
+    enum { MOST_FEEDS = 256 };
+    Sink sink = sink_of(reduction, rank);
+    return sink.kind == SINK_WHOLE || (is_table(&sink) && !may_be_sliced(&sink) &&
+                                       !is_compensated(&sink) && reduction->feeds <= MOST_FEEDS);
+}
+
+bool rounds_by_order(const Array *array) {
+    return (array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN) &&
+           is_float(array->element) && array->combine != OP_MIN && array->combine != OP_MAX;
+}
+
 void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes) {
     for (int i = 0; i < kernel->facts->reductions.count; i++) {
         const Reduction *reduction = &kernel->facts->reductions.items[i];
         const Array *array = reduction->array;
         Sink *sink = NEW(arena, Sink);
-        *sink = (Sink){sink_kind(reduction, kernel->pass->rank), reduction, array, reduction->label,
-                       .pattern = reduction->pattern};
-        sink->value = value_of(sink);
+        *sink = sink_of(reduction, kernel->pass->rank);
         sink->feeding = feeding_of(kernel, sink);
         while (!(passes[sink->stage]->written & set_of(array))) sink->stage++;
         for (int axis = 0; scans_down(array) && axis < array->rank; axis++)

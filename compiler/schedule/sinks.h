@@ -5,6 +5,10 @@
 #include "schedule/kernel.h"
 
 SinkKind sink_kind(const Reduction *reduction, int rank);
+/* Whether the last stage of a pipeline can feed it. */
+bool suits_strips(const Reduction *reduction, int rank);
+/* Whether the order of the points decides the last bits of the reducer's result. */
+bool rounds_by_order(const Array *array);
 /* `passes` are the kernel's. */
 void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes);
 

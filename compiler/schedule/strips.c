@@ -1,28 +1,39 @@
 #include "schedule/strips.h"
 
 #include "ir/rewrite.h"
+#include "schedule/rings.h"
+#include "schedule/sinks.h"
 
 typedef struct Reader {
     const Pipeline *pipeline;
     int stage;
 } Reader;
 
+static void add_offsets(Arena *arena, Expression *read, const Motion *motion) {
+    APPEND(arena, read->operands, motion->by_parity[0]);
+    if (motion->level < 0) APPEND(arena, read->operands, motion->by_parity[1]);
+}
+
+/* An axis that goes at half the point's pace gets two offsets: for even points, and for odd. */
 static Expression *read_ring(Rewriter *rewriter, Expression *node) {
     Arena *arena = rewriter->arena;
     const Reader *reader = rewriter->context;
     const Facts *facts = reader->pipeline->passes[reader->stage];
+    Course course;
     if (node->stream && !node->stream->stored) node = stream_as_read(arena, facts->pass, node);
     if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP)
         return rewrite_parts(rewriter, node);
     Access access = analyse_read(arena, &facts->loops, node);
-    int place = ring_for(arena, reader->pipeline, reader->stage, &access);
-    if (place < 0) return rewrite_parts(rewriter, node);
+    if (!find_course(arena, facts, &access, &course)) return rewrite_parts(rewriter, node);
     Expression *read = copy_node(arena, node);
     read->kind = EXPRESSION_BUFFER;
     read->array = NULL;
-    read->buffer = place;
-    for (int axis = 0; axis < read->operands.count; axis++)
-        read->operands.items[axis] = access.indices[axis].offset;
+    read->buffer = ring_for(reader->pipeline, reader->stage, &access, &course);
+    read->operands = (Expressions){0};
+    for (int axis = 0; axis < reader->pipeline->rings.items[read->buffer]->outer_axes; axis++)
+        APPEND(arena, read->operands, access.indices[axis].offset);
+    if (facts->pass->rank > 1) add_offsets(arena, read, &course.rows);
+    add_offsets(arena, read, &course.columns);
     return read;
 }
 
@@ -44,7 +55,8 @@ static void specialize_for(Arena *arena, Kernel *kernel, const Facts *facts) {
         APPEND_ONCE(arena, kernel->specialized, facts->loops.parameters.items[i]);
     for (int i = 0; i < facts->accesses.count; i++) {
         const Access *access = &facts->accesses.items[i];
-        for (int axis = 0; axis < access->array->rank && is_near(access); axis++)
+        if (!find_course(arena, facts, access, &(Course){0})) continue;
+        for (int axis = 0; axis < access->array->rank; axis++)
             for (int k = 0; k < access->indices[axis].parameters.count; k++)
                 APPEND_ONCE(arena, kernel->specialized, access->indices[axis].parameters.items[k]);
     }
@@ -53,7 +65,7 @@ static void specialize_for(Arena *arena, Kernel *kernel, const Facts *facts) {
 Kernel *schedule_pipeline(Scheduler *scheduler, const Op *op, Pipeline *pipeline) {
     Arena *arena = scheduler->arena;
     Kernel *kernel = NEW(arena, Kernel);
-    Pass *whole = pass_with_body(arena, pipeline->passes[0]->pass, (Block){0});
+    Pass *whole = pass_with_body(arena, last_stage(pipeline)->pass, (Block){0});
     *kernel = (Kernel){.count = pipeline->count, .pass = whole, .pipeline = pipeline};
     whole->streams = (Streams){0};
     whole->origins = (Numbers){0};
@@ -71,6 +83,7 @@ Kernel *schedule_pipeline(Scheduler *scheduler, const Op *op, Pipeline *pipeline
     kernel->measure = whole->measure = measure_block(whole->body);
     kernel->facts = analyse_pass(arena, whole);
     kernel->unrolling = kernel->facts->loops.repeats ? UNROLL_IF_SPECIALIZED : UNROLL_ALWAYS;
+    add_sinks(arena, kernel, pipeline->passes);
     verify_stages(scheduler, kernel, "finding rings");
     lower_stages(scheduler, kernel);
     return kernel;

@@ -1,10 +1,10 @@
 /* Completes the row that a stage has just made: its neighbours' columns, and its BORDER. */
-typedef SELF(Held) SELF(Exchange)[SELF(LINES)][CPU ? 1 : RUN * GROUP];
+typedef SELF(Held) SELF(Exchange)[SELF(RATE)][SELF(LINES)][CPU ? 1 : SELF(COLUMNS) * GROUP];
 
 /* Where in the strip the value of a column is. */
 INLINE int SELF(source)(const Strip *strip, int column) {
     if (SELF(BORDER) != NO_BORDER) column = in_grid(SELF(BORDER), column, strip->width);
-    return clamp(column - strip->origin, 0, RUN * GROUP - 1);
+    return clamp(column - strip->origin, 0, SELF(COLUMNS) * GROUP - 1);
 }
 
 INLINE bool SELF(pads)(int i, int n) { return SELF(BORDER) == CONSTANT_BORDER && (u32)i >= (u32)n; }
@@ -17,9 +17,9 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
     if (SELF(BORDER) == NO_BORDER || (first >= 0 && end <= strip->width)) return;
     UNROLL for (int line = 0; line < SELF(LINES); line++) {
         SELF(Held) *held = SELF(line)(ring, step.turn, 0, line);
-        ONE_BY_ONE for (int i = -SELF(BEFORE); i < SELF(AFTER); i++) {
+        ONE_BY_ONE for (int i = -SELF(BEFORE); i < SELF(AFTER) + COARSEST - 1; i++) {
             const int column = i < 0 ? i : strip->width + i, k = column - strip->origin;
-            if (k < -SELF(BEFORE) || k >= RUN + SELF(AFTER)) continue;
+            if (k < -SELF(BEFORE) || k >= SELF(COLUMNS) + SELF(AFTER)) continue;
             held[k] = SELF(pads)(column, strip->width) ? SELF(outside)(given, line)
                                                        : held[SELF(source)(strip, column)];
         }
@@ -28,8 +28,8 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
 #else
 #if SHUFFLES
 INLINE void SELF(shuffle)(SELF(Held) *held) {
-    UNROLL for (int k = -SELF(BEFORE); k < RUN + SELF(AFTER); k++) {
-        const int own = k & (RUN - 1), distance = (k - own) / RUN;
+    UNROLL for (int k = -SELF(BEFORE); k < SELF(COLUMNS) + SELF(AFTER); k++) {
+        const int own = k & (SELF(COLUMNS) - 1), distance = (k - own) / SELF(COLUMNS);
         union {
             SELF(Held) held;
             u32 words[sizeof(SELF(Held)) / 4];
@@ -44,7 +44,7 @@ INLINE void SELF(shuffle)(SELF(Held) *held) {
 /* In the exchange, neighbouring work-items use neighbouring banks. */
 INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchange) *exchange,
                          const Strip *strip, Step step) {
-#if SELF(BEFORE) || SELF(AFTER)
+#if SELF(BEFORE) || SELF(AFTER) || COARSEST > 1
 #if SHUFFLES
     if (step.is_inside) {
         EACH_HELD (line, SELF(LINES)) SELF(shuffle)(SELF(line)(ring, 0, 0, line));
@@ -53,14 +53,14 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
 #endif
     EACH_HELD (line, SELF(LINES)) {
         const SELF(Held) *held = SELF(line)(ring, 0, 0, line);
-        EACH_HELD (k, RUN) exchange[0][line][k * GROUP + strip->item] = held[k];
+        EACH_HELD (k, SELF(COLUMNS)) exchange[0][step.phase][line][k * GROUP + strip->item] = held[k];
     }
     SYNC();
     EACH_HELD (k, SELF(SPAN)) {
         const int column = strip->first - SELF(BEFORE) + k;
-        const u32 source = SELF(source)(strip, column), place = source % RUN * GROUP + source / RUN;
+        const u32 source = SELF(source)(strip, column), place = source % SELF(COLUMNS) * GROUP + source / SELF(COLUMNS);
         EACH_HELD (line, SELF(LINES)) {
-            const SELF(Held) held = exchange[0][line][place];
+            const SELF(Held) held = exchange[0][step.phase][line][place];
             ring->lines[0][line][k] =
                 SELF(pads)(column, strip->width) ? SELF(outside)(given, line) : held;
         }

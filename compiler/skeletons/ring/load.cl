@@ -1,14 +1,22 @@
 /* Fills a ring from the array VIEW, which has RANK axes. `plane_start` finds each plane in it. */
+#if RANK == 1
+/* The only row is 0. A GPU's request for row 1 means the next strip. */
+#define ARRAY_ROWS 1
+#define PITCH (CPU ? 0 : (GPU_WIDE >> SELF(SHIFT)) * SELF(SIZE))
+#else
+#define ARRAY_ROWS (int)SELF(VIEW).shape[SELF(RANK) - 2]
+#define PITCH (int)SELF(VIEW).pitch[SELF(RANK) - 2]
+#endif
+
 INLINE global const u8 *SELF(row_start)(const Given *given, const Strip *strip, int plane,
                                         int row) {
-    return SELF(plane_start)(given, strip, plane) +
-           row * (i64)(int)SELF(VIEW).pitch[SELF(RANK) - 2];
+    return SELF(plane_start)(given, strip, plane) + row * (i64)PITCH;
 }
 
 /* One lane of any column of a row that may itself lie outside the array. */
 INLINE SELF(Lane)
     SELF(bordered)(const Given *given, global const u8 *start, int row, int column, int lane) {
-    const int height = SELF(VIEW).shape[SELF(RANK) - 2], width = SELF(VIEW).shape[SELF(RANK) - 1];
+    const int height = ARRAY_ROWS, width = SELF(VIEW).shape[SELF(RANK) - 1];
     const SELF(Lane) found = ((
         global const SELF(Lane) *)start)[in_grid(SELF(BORDER), column, width) * SELF(LANES) + lane];
     const bool pads =
@@ -19,10 +27,10 @@ INLINE SELF(Lane)
 #if CPU
 INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {}
 
-INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
-    const int row = step.row + SELF(LEAD), height = SELF(VIEW).shape[SELF(RANK) - 2],
+INLINE void SELF(load_row)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
+    const int row = step.row + SELF(LEAD), height = ARRAY_ROWS,
               width = SELF(VIEW).shape[SELF(RANK) - 1], origin = strip->origin;
-    const int first = -SELF(BEFORE), end = strip->right + HALO_RIGHT + SELF(AFTER) - origin;
+    const int first = -SELF(BEFORE), end = strip->right + (HALO_RIGHT >> SELF(SHIFT)) + SELF(AFTER) - origin;
     const bool pads = SELF(BORDER) == CONSTANT_BORDER && (u32)row >= (u32)height;
     const int from = clamp(-origin, first, end),
               to = pads ? from : clamp(width - origin, from, end);
@@ -50,7 +58,7 @@ INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip,
 
 INLINE global const u8 *SELF(first_word)(const Given *given, const Strip *strip, int plane,
                                          int row) {
-    return SELF(row_start)(given, strip, plane, row) + strip->first * SELF(SIZE) -
+    return SELF(row_start)(given, strip, plane, row) + strip->first * (RowBytes)SELF(SIZE) -
            4 * SELF(WORDS_BEFORE);
 }
 
@@ -73,15 +81,15 @@ INLINE void SELF(request_words)(u32 *words, global const u8 *from, bool is_insid
 
 /* Starts to load the row for `step`, which is used a step later. */
 INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
-    const int row = step.row + SELF(LEAD), height = SELF(VIEW).shape[SELF(RANK) - 2],
+    const int row = step.row + SELF(LEAD), height = ARRAY_ROWS,
               width = SELF(VIEW).shape[SELF(RANK) - 1], first = strip->first;
     const int source = step.is_inside ? row : in_grid(SELF(BORDER), row, height);
-    const int before = first * SELF(SIZE), after = (width - first - RUN) * SELF(SIZE);
+    const RowBytes size = SELF(SIZE), before = first * size, after = (width - first - SELF(COLUMNS)) * size;
     const bool pads = SELF(BORDER) == CONSTANT_BORDER && source != row,
                is_whole = step.is_inside || (!pads && SELF(WORDS_BEFORE) * 4 <= before &&
                                              SELF(WORDS_AFTER) * 4 <= after);
     EACH_HELD (plane, SELF(PLANES)) {
-        u32 *words = ring->next[plane];
+        u32 *words = ring->next[step.phase][plane];
         if (is_whole) {
             SELF(request_words)(words, SELF(first_word)(given, strip, plane, source),
                                 step.is_inside);
@@ -97,10 +105,10 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
     }
 }
 
-INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
+INLINE void SELF(load_row)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     SELF(turn)(ring);
     EACH_HELD (plane, SELF(PLANES)) {
-        u32 *words = ring->next[plane];
+        u32 *words = ring->next[step.phase][plane];
         if (SKEWED && step.is_inside) {
             const int skipped =
                 SKIPPED(SELF(first_word)(given, strip, plane, step.row + SELF(LEAD)), -1);
@@ -111,7 +119,24 @@ INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip,
                 SELF(UNPACK)(words, SELF(FIRST_LANE) + i);
         }
     }
-    SELF(request)(given, ring, strip, (Step){step.row + 1, 0, step.is_inside});
+    if (RANK > 1 || step.is_inside)
+        SELF(request)(given, ring, strip, (Step){step.row + SELF(RATE), 0, step.is_inside, step.phase});
 }
 #undef SKEWED
 #endif
+#undef ARRAY_ROWS
+#undef PITCH
+
+INLINE Strip SELF(strip)(const Strip *strip) {
+    return strip_at_pace(strip, SELF(RATE), SELF(SHIFT), INT_MAX, INT_MAX);
+}
+
+INLINE void SELF(start)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
+    const Strip own = SELF(strip)(strip);
+    EACH_HELD (phase, SELF(RATE)) SELF(request)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
+}
+
+INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
+    const Strip own = SELF(strip)(strip);
+    EACH_HELD (phase, SELF(RATE)) SELF(load_row)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
+}

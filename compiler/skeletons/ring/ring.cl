@@ -1,17 +1,18 @@
 /* The latest DEPTH rows of an array, in a work-item's own columns and BEFORE and AFTER them. The
  * newest is LEAD rows ahead of the step's, and those from ABOVE above the strip are needed. Each of
  * the LANES of each of its PLANES has lines of its own. A GPU keeps them in registers, and moves
- * them up at each step; a CPU keeps them in its cache, and takes turns. */
+ * them up for each new row; a CPU keeps them in its cache, and takes turns. */
+enum { SELF(COLUMNS) = RUN >> SELF(SHIFT) };
 #if CPU
 typedef SELF(Lane) SELF(Held);
 /* Lines start on a cache line, and lie in different sets of the cache. */
 enum {
     SELF(START) = (SELF(BEFORE) + 31) / 32 * 32,
-    SELF(SPAN) = (SELF(START) + RUN + SELF(AFTER) + 31) / 32 * 32 | 32
+    SELF(SPAN) = (SELF(START) + SELF(COLUMNS) + SELF(AFTER) + 31) / 32 * 32 | 32
 };
 #else
 typedef SELF(Register) SELF(Held);
-enum { SELF(START) = SELF(BEFORE), SELF(SPAN) = SELF(BEFORE) + RUN + SELF(AFTER) };
+enum { SELF(START) = SELF(BEFORE), SELF(SPAN) = SELF(BEFORE) + SELF(COLUMNS) + SELF(AFTER) };
 #endif
 typedef SELF(Held) MAY_ALIAS SELF(Put);
 /* clang-format off */
@@ -19,7 +20,7 @@ enum {
     SELF(LINES) = SELF(PLANES) * SELF(LANES),
     SELF(SIZE) = SELF(LANES) * sizeof(SELF(Lane)),
     SELF(WORDS_BEFORE) = (SELF(BEFORE) * SELF(SIZE) + 3) / 4,
-    SELF(OWN_WORDS) = WORDS(RUN * SELF(SIZE)),
+    SELF(OWN_WORDS) = WORDS(SELF(COLUMNS) * SELF(SIZE)),
     SELF(WORDS_AFTER) = (SELF(AFTER) * SELF(SIZE) + 3) / 4,
     SELF(LOADED_WORDS) = SELF(WORDS_BEFORE) + SELF(OWN_WORDS) + SELF(WORDS_AFTER),
     SELF(LOADED_LANES) = SELF(SPAN) * SELF(LANES),
@@ -28,20 +29,23 @@ enum {
 
 typedef struct {
     SELF(Held) lines[SELF(DEPTH)][SELF(LINES)][SELF(SPAN)] __attribute__((aligned(CPU ? 64 : 8)));
-    u32 next[SELF(PLANES)][SELF(LOADED_WORDS) + 1]; /* a GPU's next row, on its way from memory */
+    u32 next[SELF(RATE)][SELF(PLANES)][SELF(LOADED_WORDS) + 1]; /* a GPU's, on their way from memory */
 } SELF(Ring);
 /* clang-format on */
 
-/* Column 0 of one line of the row that was made `age` steps ago. */
+/* Column 0 of one line of the row that was made `age` rows ago. */
 INLINE SELF(Held) *SELF(line)(SELF(Ring) *ring, u32 turn, int age, int line) {
     return ring->lines[CPU ? (turn + SELF(DEPTH) - age) % SELF(DEPTH) : age][line] + SELF(START);
 }
 
+/* The offsets count from the element that lies under the point. The ring has all of the step's rows. */
 INLINE SELF(Element) SELF(get)(SELF(Ring) *ring, Spot at, int plane, int down, int across) {
+    const int last = SELF(RATE) - 1, row = at.lead * SELF(RATE) / at.rate + down,
+              k = at.shift < SELF(SHIFT) ? at.halved : at.k * (1 << (at.shift - SELF(SHIFT)));
     SELF(Element) element;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
-        const SELF(Held) held = SELF(line)(ring, at.turn, SELF(LEAD) - at.lead - down,
-                                           plane * SELF(LANES) + lane)[at.k + across];
+        const SELF(Held) held = SELF(line)(ring, at.turn / at.rate * SELF(RATE) + last, SELF(LEAD) + last - row,
+                                           plane * SELF(LANES) + lane)[k + across];
 #ifdef __NV_CL_C_VERSION
         /* This saves a mask at each use of a short lane. */
         const SELF(Lane) ones = -1;

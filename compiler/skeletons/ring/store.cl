@@ -7,15 +7,15 @@ INLINE void SELF(store_run)(global SELF(Lane) *to, SELF(Ring) *ring, const Strip
                             int plane) {
     const int lanes = SELF(LANES), count = strip->right - strip->first;
 #if CPU
-    VECTORIZE for (int k = HALO_LEFT; k < count; k++) {
+    VECTORIZE for (int k = HALO_LEFT >> SELF(SHIFT); k < count; k++) {
         UNROLL for (int lane = 0; lane < lanes; lane++) {
             to[k * lanes + lane] = SELF(newest)(ring, step, plane, k, lane);
         }
     }
 #else
-    const bool is_whole = step.is_inside || count >= RUN;
+    const bool is_whole = step.is_inside || count >= SELF(COLUMNS);
     u32 words[SELF(OWN_WORDS)];
-    EACH_HELD (i, RUN * lanes) {
+    EACH_HELD (i, SELF(COLUMNS) * lanes) {
         const SELF(Lane) value = SELF(newest)(ring, step, plane, i / lanes, i % lanes);
         SELF(PACK)(words, i, value);
         if (!is_whole && i < count * lanes) to[i] = value;
@@ -27,7 +27,7 @@ INLINE void SELF(store_run)(global SELF(Lane) *to, SELF(Ring) *ring, const Strip
 
 INLINE void SELF(store)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     const int row = step.row + SELF(LEAD), first = strip->first,
-              pitch = SELF(VIEW).pitch[SELF(RANK) - 2];
+              pitch = RANK > 1 ? SELF(VIEW).pitch[max(SELF(RANK) - 2, 0)] : 0;
     if (row < strip->top || row >= strip->bottom) return;
     if (!CPU && (first < strip->left || first >= strip->right)) return;
     EACH_HELD (plane, SELF(PLANES)) {

@@ -3,13 +3,23 @@
  *   HALO_LEFT, HALO_RIGHT  the columns that it computes beside its own; REACH: loads, past those
  *   WRAPS                  the grid is a torus
  *   UNROLLED_STEPS         of a GPU's loop, away from the edges
+ *   COARSEST               the most of the strip's columns that one column of an array spans
+ * A ring or a stage has RATE rows at each step, and each of its columns spans 1 << SHIFT of the
+ * strip's. It sees the strip and the step in its own rows and columns.
  * Points outside the grid are computed too, from whatever the rings hold, and then replaced. */
 #define SHUFFLES (NVIDIA_GENERATION >= 7 && !CPU && GROUP == 32)
 /* A GPU's work-item stores all of its run or none of it. */
 #define WHOLE_RUNS(columns) (CPU ? (columns) : ((columns) + RUN - 1) / RUN * RUN)
+#define GPU_WIDE (GROUP * RUN - WHOLE_RUNS(HALO_LEFT) - WHOLE_RUNS(HALO_RIGHT))
 /* No output of an op with several passes overlaps another array. */
 #undef UNALIASED
 #define UNALIASED restrict
+
+#if RANK == 1
+typedef i64 RowBytes;
+#else
+typedef int RowBytes;
+#endif
 
 enum { NO_BORDER, CLAMP_BORDER, WRAP_BORDER, MIRROR_BORDER, SYMMETRIC_BORDER, CONSTANT_BORDER };
 
@@ -33,29 +43,34 @@ typedef struct {
     int row; /* that the last stage makes */
     u32 turn; /* a count of the steps */
     bool is_inside; /* a constant: no point of the strip is near an edge */
+    int phase; /* a constant: which of a step's rows this is */
 } Step;
 
 /* One point of one stage. */
 typedef struct {
     int volume, plane, row, column;
-    int k, lead; /* its place in the run; how far its row is ahead of the step's */
+    int k, halved, lead; /* its place in the run, and half of that; its row less the step's first */
+    int rate, shift; /* its stage's */
     u32 turn;
     int zero;
+#if SINKS
+    Place place;
+#endif
 } Spot;
+
+INLINE Strip strip_at_pace(const Strip *strip, int rate, int shift, int height, int width) {
+    return (Strip){strip->volume, strip->plane, height, width, strip->top * rate,
+                   min(strip->bottom * rate, height), strip->left >> shift,
+                   min(strip->right >> shift, width), strip->origin >> shift, strip->item,
+                   strip->first >> shift, strip->count >> shift, strip->zero};
+}
+
+INLINE Step step_at_pace(Step step, int rate, int phase) {
+    return (Step){step.row * rate + phase, step.turn * rate + phase, step.is_inside, phase};
+}
 
 INLINE int coordinate(Step step, int i, int n) {
     return step.is_inside ? i : in_grid(WRAPS ? WRAP_BORDER : CLAMP_BORDER, i, n);
-}
-
-INLINE Spot spot_at(const Strip *strip, Step step, int lead, int k) {
-    return (Spot){strip->volume,
-                  strip->plane,
-                  coordinate(step, step.row + lead, strip->height),
-                  coordinate(step, strip->first + k, strip->width),
-                  k,
-                  lead,
-                  step.turn,
-                  strip->zero};
 }
 
 /* A GPU does not skip the rows that are not needed yet: a branch would cost more. */
@@ -64,16 +79,10 @@ INLINE bool is_due(const Strip *strip, Step step, int lead, int above) {
 }
 
 #if CPU
-#define EACH_POINT(k, strip) VECTORIZE for (int k = 0; k < ((strip)->count & -32); k++)
 #define EACH_HELD(k, count) for (int k = 0; k < (count); k++)
 #else
 #define EACH_HELD(k, count) UNROLL for (int k = 0; k < (int)(count); k++)
-#define EACH_POINT(k, strip) UNROLL for (int k = 0; k < RUN; k++)
 #endif
-#define RUN_STAGE(stage, lead, above)                                                              \
-    if (is_due(strip, step, lead, above)) {                                                        \
-        EACH_POINT(k, strip) stage(given, state, spot_at(strip, step, lead, k));                   \
-    }
 
 #if SHUFFLES
 INLINE u32 from_item(u32 word, int distance) {
@@ -86,8 +95,13 @@ INLINE u32 from_item(u32 word, int distance) {
 
 typedef struct State State;
 typedef struct Shared Shared;
-#define IN_STRIP given, state, shared, strip
-#define STRIP const Given *given, State *state, local Shared *shared, const Strip *strip
+#define CONTEXT const Given *given, State *state, Walk *walk
+#define IN_STRIP given, state, walk, shared, strip
+#define STRIP CONTEXT, local Shared *shared, const Strip *strip
+#if SINKS
+INLINE void start_all(CONTEXT, local Shared *shared);
+INLINE void finish_all(CONTEXT);
+#endif
 INLINE void clear_rings(State *state);
 INLINE void request_rows(STRIP, Step step);
 INLINE void take_step(STRIP, Step step);
@@ -102,48 +116,85 @@ INLINE uint2 place_of_strip(u32 across, u32 bands) {
     return (uint2)(1 + inner % (across - 2), (band ? band : bands) - 1);
 }
 
-/* `cut` has the strips in a row and in a column, and the columns and rows of each. `inner` has the
- * rows and columns that every array has, and then a zero. */
-INLINE void walk_strip(const Given *given, State *state, local Shared *shared, long4 extent,
-                       long4 cut, long4 inner) {
-    const uint2 place = place_of_strip(cut.x, cut.y * extent.x * extent.y);
+INLINE Strip find_strip(const Walk *walk, long4 cut, long4 steps, uint2 place) {
     /* As a constant, it tells a GPU's compiler that each run starts at an even column. */
-    const int wide = CPU ? cut.z : GROUP * RUN - WHOLE_RUNS(HALO_LEFT) - WHOLE_RUNS(HALO_RIGHT);
-    const u32 band = place.y, plane = band / (u32)cut.y;
-    const int item = CPU ? 0 : get_local_id(0), height = extent.z, width = extent.w,
-              top = band % (u32)cut.y * (int)cut.w, left = place.x * wide,
-              bottom = min(top + (int)cut.w, height), right = min(left + wide, width),
-              origin = left - WHOLE_RUNS(HALO_LEFT);
-    const Strip own = {plane / (u32)extent.y,
-                       plane % (u32)extent.y,
-                       height,
-                       width,
-                       top,
-                       bottom,
-                       left,
-                       right,
-                       origin,
-                       item,
-                       origin + item * RUN,
-                       CPU ? (right + HALO_RIGHT - origin + 31) & -32 : RUN,
-                       CPU ? inner.z : 0};
-    const Strip *strip = &own;
-    const int first = top - WARM_UP;
-    clear_rings(state);
+    const int wide = CPU ? cut.z : GPU_WIDE;
+    const u32 band = place.y, plane = band / (u32)cut.y, planes = walk->extent.plane;
+    const int height = steps.x, width = steps.y, top = band % (u32)cut.y * (int)cut.w,
+              left = place.x * wide, right = min(left + wide, width),
+              origin = left - WHOLE_RUNS(HALO_LEFT), whole = 32 * COARSEST;
+    return (Strip){plane / planes, plane % planes, height, width, top,
+                   min(top + (int)cut.w, height), left, right, origin, walk->item,
+                   origin + walk->item * RUN,
+                   CPU ? (right + HALO_RIGHT - origin + whole - 1) & -whole : RUN,
+                   CPU ? steps.z : 0};
+}
+
+/* Whether every array has the columns that are loaded, rounded up to words, for this strip and for
+ * so many after it. */
+INLINE bool has_inner_columns(const Walk *walk, const Strip *strip, int others) {
+    const int margin = REACH + 7 * COARSEST;
+    return strip->origin >= margin &&
+           strip->origin + others * GPU_WIDE + GROUP * RUN + margin <= (int)walk->high.column;
+}
+
+#if RANK == 1
+/* Loads run a strip ahead. */
+INLINE void walk_strips(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    const u32 first = get_group_id(0) * (u32)cut.w, end = min(first + (u32)cut.w, (u32)cut.x);
 #if SHUFFLES
-    /* Loads run a row ahead, and round their columns up to words. */
-    if (first >= 0 && bottom + WARM_UP + UNROLLED_STEPS < inner.x && origin >= REACH + 7 &&
-        origin + GROUP * RUN + REACH + 7 <= inner.y) {
-        request_rows(IN_STRIP, (Step){first, 0, true});
-        ROLLED for (int row = first; row < bottom; row += UNROLLED_STEPS) {
-            EACH_HELD(k, UNROLLED_STEPS) take_step(IN_STRIP, (Step){row + k, 0, true});
+    const Strip start = find_strip(walk, cut, steps, (uint2)(first, 0));
+    if (has_inner_columns(walk, &start, cut.w)) {
+        request_rows(given, state, walk, shared, &start, (Step){0, 0, true, 0});
+        ROLLED for (u32 place = first; place < end; place++) {
+            const Strip own = find_strip(walk, cut, steps, (uint2)(place, 0)), *strip = &own;
+            take_step(IN_STRIP, (Step){0, 0, true, 0});
         }
         return;
     }
 #endif
-    request_rows(IN_STRIP, (Step){first, 0, false});
+    u32 place = first;
+    ROLLED do {
+        const Strip own = find_strip(walk, cut, steps, (uint2)(place, 0)), *strip = &own;
+        request_rows(IN_STRIP, (Step){0, 0, false, 0});
+        take_step(IN_STRIP, (Step){0, 0, false, 0});
+        SYNC();
+    } while (++place < end);
+}
+#else
+/* Loads run a step ahead. */
+INLINE void walk_strips(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    const uint2 place = place_of_strip(cut.x, cut.y * walk->extent.volume * walk->extent.plane);
+    const Strip own = find_strip(walk, cut, steps, place), *strip = &own;
+    const int first = strip->top - WARM_UP, bottom = strip->bottom;
+#if SHUFFLES
+    if (first >= 0 && bottom + WARM_UP + UNROLLED_STEPS < (int)walk->high.row &&
+        has_inner_columns(walk, strip, 0)) {
+        request_rows(IN_STRIP, (Step){first, 0, true, 0});
+        ROLLED for (int row = first; row < bottom; row += UNROLLED_STEPS) {
+            EACH_HELD(k, UNROLLED_STEPS) take_step(IN_STRIP, (Step){row + k, 0, true, 0});
+        }
+        return;
+    }
+#endif
+    request_rows(IN_STRIP, (Step){first, 0, false, 0});
     ROLLED for (int row = first; row < bottom; row++) {
-        take_step(IN_STRIP, (Step){row, row - first, false});
+        take_step(IN_STRIP, (Step){row, row - first, false, 0});
         SYNC();
     }
+}
+#endif
+
+/* `cut` has the strips in a row and in a column, and the columns and steps of each. `steps` has the
+ * steps and columns that cover every grid, and then a zero. The walk's `high` has those that every
+ * array has. */
+INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
+    clear_rings(state);
+#if SINKS
+    start_all(given, state, walk, shared);
+#endif
+    walk_strips(given, state, walk, shared, cut, steps);
+#if SINKS
+    finish_all(given, state, walk);
+#endif
 }

@@ -1,0 +1,59 @@
+/* Runs a stage of a pipeline over one row of its GRID, LEAD rows ahead of the step's.
+ *   FEEDS    it feeds sinks, and so visits only the strip's own points
+ *   IN_TURN  neighbouring points may update the same state
+ *   PAIRS    neighbouring points read one column of a ring, so a CPU takes them together */
+INLINE void SELF(visit)(CONTEXT, Spot at);
+INLINE void SELF(row)(STRIP, Step step);
+
+/* `from` is where in the run its points start. */
+INLINE Spot SELF(spot)(const Strip *strip, Step step, int from, int k, int halved) {
+    const int row = coordinate(step, step.row + SELF(LEAD), strip->height);
+    return (Spot){strip->volume, strip->plane, row,
+                  coordinate(step, strip->first + from + k, strip->width), from + k,
+                  from / 2 + halved, SELF(LEAD) + step.phase, SELF(RATE), SELF(SHIFT), step.turn,
+                  strip->zero,
+#if SINKS
+                  {{strip->volume, strip->plane, row, strip->first + from}, 0, k, 0, INSIDE, k & 7, 0}
+#endif
+    };
+}
+
+#define VISIT(k, halved) SELF(visit)(given, state, walk, SELF(spot)(strip, step, from, k, halved))
+INLINE void SELF(run)(STRIP, Step step) {
+    const int from = CPU && SELF(FEEDS) ? HALO_LEFT >> SELF(SHIFT) : 0;
+#if SELF(FEEDS)
+    const int count = strip->right - strip->first - from;
+    if (step.row < strip->top || step.row >= strip->bottom || count <= 0 ||
+        strip->first + from < strip->left)
+        return;
+#else
+    const int count = strip->count & -32;
+    if (!is_due(strip, step, SELF(LEAD), SELF(ABOVE))) return;
+#endif
+#if !CPU
+    UNROLL for (int k = 0; k < RUN >> SELF(SHIFT); k++) {
+        if (!SELF(FEEDS) || step.is_inside || k < count) VISIT(k, k / 2);
+    }
+#elif SELF(IN_TURN)
+    UNROLL_BY_8 for (int k = 0; k < count; k++) VISIT(k, k / 2);
+#elif SELF(PAIRS)
+    VECTORIZE for (int k = 0; k < count / 2; k++) {
+        VISIT(2 * k, k);
+        VISIT(2 * k + 1, k);
+    }
+    if (count % 2) VISIT(count - 1, count / 2);
+#else
+    VECTORIZE for (int k = 0; k < count; k++) VISIT(k, 0);
+#endif
+#if SELF(FEEDS)
+    walk->corners[0] = (Point){strip->volume, strip->plane, step.row, strip->first + from};
+    walk->counts[0] = count;
+    step_all(given, state, walk);
+#endif
+}
+#undef VISIT
+
+INLINE void SELF(step)(STRIP, Step step, int phase) {
+    const Strip own = strip_at_pace(strip, SELF(RATE), SELF(SHIFT), SELF(GRID).row, SELF(GRID).column);
+    SELF(row)(given, state, walk, shared, &own, step_at_pace(step, SELF(RATE), phase));
+}
