@@ -87,6 +87,6 @@ plant mask cpu transform/strength.c ': divisor - 1));' ': divisor));'
 plant footprint cpu schedule/windows.c 'index->offsets.low < all->low' 'false'
 plant fusion rows schedule/fusion.c 'strays & shared ||' ''
 plant margin cpu launch/interior.c 'offsets.scale - 1 - offsets.low' 'offsets.scale - 2 - offsets.low'
-plant reflection pipelines schedule/pipeline.c '!ring->is_loaded && is_periodic(ring->border)' 'false'
-plant halo pipelines schedule/pipeline.c 'plus(arena, reader.above, own.above)' 'own.above'
+plant reflection pipelines schedule/margins.c '!ring->is_loaded && is_periodic(ring->border)' 'false'
+plant halo pipelines schedule/margins.c 'beyond(arena, reader.above, rows, down.back)' 'down.back'
 exit "$missed"

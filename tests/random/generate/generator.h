@@ -118,6 +118,7 @@ typedef struct Filter {
     Node *radius; /* from new_radius, or NULL for a constant one */
     int stride;
     bool skips[4]; /* the axes that it does not reach along */
+    int levels[4]; /* on each axis, the source is 2 to this power times as long as the grid */
 } Filter;
 
 Node *new_radius(Generator *generator, int most);

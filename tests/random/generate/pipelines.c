@@ -9,8 +9,10 @@ typedef struct Stages {
     int rank;
     Node *sizes[3], *radius;
     Array *pictures[2 * MOST_PASSES + 1]; /* the input, and what the passes have made */
+    int halvings[2 * MOST_PASSES + 2][3]; /* of each picture's axes, and then of the grid's */
     int count;
     bool wraps; /* every border does */
+    bool resamples;
 } Stages;
 
 static void mix_in(Generator *generator, Block *body, Node *value) {
@@ -32,13 +34,33 @@ static Node *far_read(Generator *generator, Array *array) {
 }
 
 /* Mostly along the rows or down the columns alone. */
-static Node *filtered(const Stages *stages, Block *body, Array *source) {
+static Node *filtered(const Stages *stages, Block *body, int picture) {
     Dice *dice = &stages->generator->dice;
-    Filter filter = {source, chance(dice, 70) ? stages->radius : NULL, .stride = 1};
+    Filter filter = {stages->pictures[picture], chance(dice, 70) ? stages->radius : NULL,
+                     .stride = 1};
     int rows = stages->rank - 2;
-    if (rows) filter.skips[0] = chance(dice, 92);
-    filter.skips[rows + between(dice, 0, 1)] = filter.radius || chance(dice, 60);
+    if (rows > 0) filter.skips[0] = chance(dice, picture ? 92 : 50);
+    if (rows >= 0) filter.skips[rows + between(dice, 0, 1)] = filter.radius || chance(dice, 60);
+    for (int axis = 0; axis < stages->rank; axis++)
+        filter.levels[axis] = stages->halvings[stages->count][axis] - stages->halvings[picture][axis];
     return add_filter(stages->generator, body, filter);
+}
+
+/* Halves or doubles the grid along its rows, its columns or both. */
+static void resample(Stages *stages) {
+    Spec *spec = stages->generator->spec;
+    Dice *dice = &stages->generator->dice;
+    int *halvings = stages->halvings[stages->count], spared = between(dice, 0, 8);
+    bool halves = chance(dice, halvings[stages->rank - 1] > 0 ? 25 : 70);
+    for (int axis = stages->rank > 2; axis < stages->rank; axis++) {
+        Node *size = stages->sizes[axis];
+        if (axis == spared || halvings[axis] == (halves ? 2 : -1)) continue;
+        halvings[axis] += halves ? 1 : -1;
+        if (!halvings[axis] && chance(dice, 80)) size = stages->pictures[0]->extents[axis];
+        else if (!halves) size = with(spec, size, MULTIPLY, 2);
+        else size = with(spec, chance(dice, 70) ? with(spec, size, ADD, 1) : size, DIVIDE, 2);
+        stages->sizes[axis] = size;
+    }
 }
 
 static Array *add_picture(Stages *stages, Role role) {
@@ -53,14 +75,18 @@ static void remember(Stages *stages, Array *picture) {
     picture->image = false;
     picture->hidden = true;
     stages->pictures[stages->count++] = picture;
+    for (int axis = 0; axis < stages->rank; axis++)
+        stages->halvings[stages->count][axis] = stages->halvings[stages->count - 1][axis];
 }
 
 static void add_stage(Stages *stages, Miss miss, bool is_last) {
     Generator *generator = stages->generator;
     Dice *dice = &generator->dice;
+    int earlier = between(dice, 0, stages->count - 1);
     Array *latest = stages->pictures[stages->count - 1], *made[2] = {0},
-          *other = stages->pictures[between(dice, 0, stages->count - 1)];
+          *other = stages->pictures[earlier];
     Block body = {0};
+    if (stages->resamples && chance(dice, 60)) resample(stages);
     if (miss == OTHER_GRID)
         stages->sizes[stages->rank - 1] =
             derived_extent(generator, stages->sizes[stages->rank - 1]);
@@ -68,18 +94,20 @@ static void add_stage(Stages *stages, Miss miss, bool is_last) {
     bool overwrites = miss == OVERWRITES && latest != stages->pictures[0] &&
                       has_grid_shape(generator, stages->pictures[0]);
     if (overwrites) add_sink(generator, stages->pictures[0]);
-    generator->focus = declare_value(generator, &body, FIXED, filtered(stages, &body, latest));
+    generator->focus = declare_value(generator, &body, FIXED, filtered(stages, &body, stages->count - 1));
     if (!overwrites && chance(dice, 40))
         mix_in(generator, &body,
                has_grid_shape(generator, other) && chance(dice, 50)
                    ? own_element(generator, other, NULL)
-                   : filtered(stages, &body, other));
+                   : filtered(stages, &body, earlier));
     if (chance(dice, 15))
         mix_in(generator, &body, axis_value(generator, between(dice, 0, stages->rank - 1)));
     if (miss == FAR_READ) mix_in(generator, &body, far_read(generator, latest));
-    if (miss == REDUCES) declare_sink(generator, false);
-    made[0] = add_picture(stages, is_last || chance(dice, 15) ? OUT : TEMP);
-    if (chance(dice, 15)) made[1] = add_picture(stages, is_last ? OUT : TEMP);
+    bool reduces = miss == REDUCES || (is_last && chance(dice, 40));
+    if (reduces) declare_sink(generator, false);
+    if (!is_last || !reduces || chance(dice, 50))
+        made[0] = add_picture(stages, is_last || chance(dice, 15) ? OUT : TEMP);
+    if (made[0] && chance(dice, 15)) made[1] = add_picture(stages, is_last ? OUT : TEMP);
     end_pass(generator, &body);
     if (miss == LAYOUT) choose_layout(generator);
     for (int i = 0; i < 2 && made[i]; i++) remember(stages, made[i]);
@@ -87,12 +115,13 @@ static void add_stage(Stages *stages, Miss miss, bool is_last) {
 
 void generate_pipelines(Generator *generator) {
     Dice *dice = &generator->dice;
-    Stages stages = {generator, PICK(dice, 2, 2, 2, 3), .wraps = chance(dice, 12)};
+    Stages stages = {generator, PICK(dice, 1, 2, 2, 2, 2, 3), .wraps = chance(dice, 12),
+ .resamples = chance(dice, 40)};
     int count = generator->spec->pass_count = PICK(dice, 2, 2, 2, 3, 3, 4, MOST_PASSES);
     /* Enough points for a loop over a radius to be unrolled. */
-    int rows = PICK(dice, 14, 20, 40, 60);
+    int rows = stages.rank == 1 ? 1 : stages.resamples ? 60 : PICK(dice, 14, 20, 40, 60);
     if (stages.rank > 2) stages.sizes[0] = fixed_extent(generator, between(dice, 1, 2));
-    stages.sizes[stages.rank - 2] = new_long_size(generator, rows);
+    if (stages.rank > 1) stages.sizes[stages.rank - 2] = new_long_size(generator, rows);
     stages.sizes[stages.rank - 1] = new_long_size(generator, 4096 / rows + 1);
     if (chance(dice, 35)) stages.radius = new_radius(generator, PICK(dice, 2, 4, 9));
     Type type = any_type(generator);

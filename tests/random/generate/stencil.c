@@ -7,6 +7,8 @@ typedef struct Stencil {
     Node *radius; /* known only at launch */
     Array *taps; /* an input with the weights for that radius, or none */
     int low[4], high[4], stride;
+    const int *levels;
+    int lean; /* how it picks between two elements of a source that is half as long */
     bool enlarges, unrolled, subtotals, counts, tent;
     Operation combine;
     Type total;
@@ -37,12 +39,26 @@ static Node *weighted(Generator *generator, const Stencil *stencil, Node *value,
     return weight ? binary(spec, MULTIPLY, weight, value) : value;
 }
 
+static Node *under_point(Generator *generator, const Stencil *stencil, int axis) {
+    Spec *spec = generator->spec;
+    Node *own = axis_value(generator, axis);
+    int level = stencil->levels[axis];
+    if (level >= 0) return level ? with(spec, own, MULTIPLY, 1 << level) : own;
+    if (stencil->lean == 0) return with(spec, own, DIVIDE, 1 << -level);
+    if (stencil->lean < 3)
+        return with(spec, shifted(generator, own, stencil->lean == 1 ? 1 : -1),
+                    stencil->tent ? DIVIDE : SHIFT_RIGHT, stencil->tent ? 2 : 1);
+    Node *odd = with(spec, axis_value(generator, axis), REMAINDER, 2);
+    return binary(spec, ADD, shifted(generator, with(spec, own, DIVIDE, 2), -1),
+                  with(spec, odd, MULTIPLY, 2));
+}
+
 static Node *tap(Generator *generator, const Stencil *stencil, Node *const *offsets) {
     Spec *spec = generator->spec;
     int rank = stencil->source->rank;
     Node *indices[4];
     for (int axis = 0; axis < rank; axis++) {
-        Node *own = axis_value(generator, axis), *offset = extent_value(generator, offsets[axis]);
+        Node *own = under_point(generator, stencil, axis), *offset = extent_value(generator, offsets[axis]);
         if (stencil->stride > 1 && axis + 2 >= rank)
             own = stencil->enlarges ? with(spec, own, DIVIDE, stencil->stride)
                                     : binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
@@ -154,6 +170,7 @@ Node *add_filter(Generator *generator, Block *block, Filter filter) {
     Stencil stencil = {.source = filter.source,
                        .radius = filter.radius,
                        .stride = filter.stride,
+                       .levels = filter.levels,
                        .enlarges = chance(dice, 50),
                        .subtotals = chance(dice, 40),
                        .counts = chance(dice, 10),
@@ -165,6 +182,8 @@ Node *add_filter(Generator *generator, Block *block, Filter filter) {
         stencil.high[axis] = chance(dice, 85) ? radius : between(dice, 0, rank == 1 ? 9 : 4);
         taps *= stencil.high[axis] - stencil.low[axis] + 1;
     }
+    for (int axis = 0; axis < rank; axis++)
+        if (filter.levels[axis] < 0) stencil.lean = between(dice, 0, 3);
     stencil.total = stencil.source->type;
     if (chance(dice, 12)) stencil.total.scalar = PICK(dice, F32, U32, I64, U16);
     else if (bytes_of(stencil.total.scalar) < 4 && (stencil.combine == ADD || chance(dice, 50)))
