@@ -34,7 +34,7 @@ static const char *print_target(Printer *printer, const Expression *target) {
 }
 
 /* It replaces the whole vector: Mesa's compiler loses a store to a lane that only a copy has read.
- */
+ * It reads every lane first, or Clang would make a switch on two bits, which Oclgrind gets wrong. */
 static const char *lane_setter(Printer *printer, Type type) {
     Arena *arena = printer->arena;
     bool is_new = false;
@@ -44,7 +44,8 @@ static const char *lane_setter(Printer *printer, Type type) {
         define_helper(
             printer, type.scalar == SCALAR_F64, "void", name,
             format(arena, "%s *a, int k, %s b", vector, scalar_name(type.scalar)),
-            format(arena, "*a = %s;", lanes_literal(printer, type, "k == # ? b : a->lane[#]")));
+            format(arena, "const %s old = %s;\n*a = %s;", vector, lanes_literal(printer, type, "a->lane[#]"),
+ lanes_literal(printer, type, "k == # ? b : old.lane[#]")));
     return name;
 }
 
