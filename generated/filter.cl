@@ -246,7 +246,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 /* ---- blur, passes 3 and 4 of 4 */
 #ifdef PIPELINE_blur_3_4
 /* Pass 3, at one point. */
-INLINE void stage1(const Given *given, State *state, Spot at) {
+INLINE void stage1_visit(const Given *given, State *state, Walk *walk, Spot at) {
     f32 rows_here = 0;
     f32 sum_ = 0.0f;
     UNROLL_IF_SPECIALIZED for (index_t k_3_ = 0, k_3_end = (index_t)(SPECIALIZED ? taps_constant :
@@ -259,8 +259,14 @@ INLINE void stage1(const Given *given, State *state, Spot at) {
     rows_ring_put(&state->rows_ring_, at, 0, rows_here);
 }
 
+INLINE void stage1_row(STRIP, Step step) {
+    rows_ring_turn(&state->rows_ring_);
+    stage1_run(IN_STRIP, step);
+    rows_ring_complete(given, &state->rows_ring_, &shared->rows_ring_, strip, step);
+}
+
 /* Pass 4, at one point. */
-INLINE void stage2(const Given *given, State *state, Spot at) {
+INLINE void stage2_visit(const Given *given, State *state, Walk *walk, Spot at) {
     u8 dst_here = 0;
     f32 sum_2_ = 0.0f;
     UNROLL_IF_SPECIALIZED for (index_t k_4_ = 0, k_4_end = (index_t)(SPECIALIZED ? taps_constant :
@@ -273,23 +279,26 @@ INLINE void stage2(const Given *given, State *state, Spot at) {
     dst_ring_put(&state->dst_ring_, at, 0, dst_here);
 }
 
-/* Each stage makes one row. */
-INLINE void take_step(STRIP, Step step) {
-    rows_ring_turn(&state->rows_ring_);
-    src_ring2_load(given, &state->src_ring2_, strip, step);
-    RUN_STAGE(stage1, rows_ring_LEAD, rows_ring_ABOVE)
-    rows_ring_complete(given, &state->rows_ring_, &shared->rows_ring_, strip, step);
+INLINE void stage2_row(STRIP, Step step) {
     dst_ring_turn(&state->dst_ring_);
-    RUN_STAGE(stage2, dst_ring_LEAD, dst_ring_ABOVE)
+    stage2_run(IN_STRIP, step);
     dst_ring_store(given, &state->dst_ring_, strip, step);
 }
 
-KERNEL void visit_grid(long4 extent, long4 cut, long4 inner,
+INLINE void take_step(STRIP, Step step) {
+    src_ring2_load(given, &state->src_ring2_, strip, step);
+    stage1_step(IN_STRIP, step, 0);
+    stage2_step(IN_STRIP, step, 0);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -301,7 +310,7 @@ KERNEL void visit_grid(long4 extent, long4 cut, long4 inner,
             0}},
         .taps_ = taps_,
         .radius_ = radius_};
-    walk_strip(&given, &state, &shared, extent, cut, inner);
+    traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
 

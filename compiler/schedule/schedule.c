@@ -139,7 +139,7 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
 }
 
 static void add_kernel(Arena *arena, Schedule *schedule, Kernel *kernel) {
-    kernel->same = find_same_kernel(arena, *schedule, kernel);
+    kernel->same = find_same_kernel(*schedule, kernel);
     APPEND(arena, *schedule, kernel);
 }
 

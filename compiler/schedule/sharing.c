@@ -25,7 +25,7 @@ static bool same_use(Arena *arena, const Kernel *left, const Kernel *right, int 
 static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
     const Facts *one = left->facts, *other = right->facts;
     Renaming renaming = {arena, {0}};
-    if (left->same || left->tiling || left->takes_lanes || left->count != right->count ||
+    if (left->tiling || left->takes_lanes || left->count != right->count ||
         !left->pipeline != !right->pipeline || one->reductions.count || one->binnings.count ||
         has_layout(one->pass) || has_layout(other->pass) ||
         one->arrays.count != other->arrays.count ||
@@ -46,8 +46,15 @@ static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right
     return true;
 }
 
-const Kernel *find_same_kernel(Arena *arena, Schedule earlier, const Kernel *kernel) {
-    for (int i = 0; i < earlier.count; i++)
-        if (is_same_kernel(arena, earlier.items[i], kernel)) return earlier.items[i];
-    return NULL;
+/* It looks only so far back, which keeps the time for a long op linear. */
+const Kernel *find_same_kernel(Schedule earlier, const Kernel *kernel) {
+    enum { FURTHEST = 128 };
+    Arena scratch = {0};
+    const Kernel *found = NULL;
+    for (int i = earlier.count - 1; i >= 0 && i >= earlier.count - FURTHEST && !found; i--) {
+        const Kernel *original = earlier.items[i]->same ? earlier.items[i]->same : earlier.items[i];
+        if (is_same_kernel(&scratch, original, kernel)) found = original;
+    }
+    arena_free(&scratch);
+    return found;
 }
