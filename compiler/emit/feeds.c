@@ -25,7 +25,8 @@ static void print_call(Printer *printer, Text *text, const Sink *sink, const cha
                        const char *arguments) {
     line(text, "%s",
          call_text(printer, when_active(printer, sink), sink, function,
-                   format(printer->arena, ", %s, %s", printer->kernel->pipeline ? "at.place" : "at", arguments)));
+                   format(printer->arena, ", %s, %s", printer->kernel->pipeline ? "at.place" : "at",
+                          arguments)));
 }
 
 void print_feed(Printer *printer, Text *text, const Statement *feed) {

@@ -86,7 +86,8 @@ static const char *row_order(const Printer *printer, const Sink *sink) {
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
-         in_panels = sink->kind == SINK_ROWS &&
+         in_panels =
+             sink->kind == SINK_ROWS &&
              printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
     if (sink->kind == SINK_ROWS && !in_panels)
         line(settings, "#define SELF_ORDER %s", row_order(printer, sink));
@@ -196,7 +197,8 @@ static const char *describe_table(Printer *printer, Text *settings, const Sink *
     bool patches = may_take_patches(printer->arena, printer->kernel);
     if (patches) describe_patch(printer, settings, sink);
     return format(printer->arena, "%s table/table_result%s table/cells%s table/table", cell,
-                  patches ? " table/patch" : "", may_pack(printer->kernel, sink) ? " table/packed" : "");
+                  patches ? " table/patch" : "",
+                  may_pack(printer->kernel, sink) ? " table/packed" : "");
 }
 
 static const char *describe_histogram(Printer *printer, Text *settings, const Sink *sink) {
@@ -214,7 +216,8 @@ static const char *describe_histogram(Printer *printer, Text *settings, const Si
     }
     if (counts_bytes(sink)) need_skeleton(printer, "common/words");
     return format(printer->arena, "%s%s %s table/histogram_result table/cells%s table/histogram",
-                  cell, is_long ? "" : " table/saturating", bins, may_pack(printer->kernel, sink) ? " table/packed" : "");
+                  cell, is_long ? "" : " table/saturating", bins,
+                  may_pack(printer->kernel, sink) ? " table/packed" : "");
 }
 
 void print_sink(Printer *printer, Text *text, const Sink *sink) {

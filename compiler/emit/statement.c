@@ -34,18 +34,19 @@ static const char *print_target(Printer *printer, const Expression *target) {
 }
 
 /* It replaces the whole vector: Mesa's compiler loses a store to a lane that only a copy has read.
- * It reads every lane first, or Clang would make a switch on two bits, which Oclgrind gets wrong. */
+ * It reads every lane first, or Clang would make a switch on two bits, which Oclgrind gets wrong.
+ */
 static const char *lane_setter(Printer *printer, Type type) {
     Arena *arena = printer->arena;
     bool is_new = false;
     const char *vector = print_type(printer, type),
                *name = helper_name(printer, &is_new, "set_lane_%s", vector);
     if (is_new)
-        define_helper(
-            printer, type.scalar == SCALAR_F64, "void", name,
-            format(arena, "%s *a, int k, %s b", vector, scalar_name(type.scalar)),
-            format(arena, "const %s old = %s;\n*a = %s;", vector, lanes_literal(printer, type, "a->lane[#]"),
- lanes_literal(printer, type, "k == # ? b : old.lane[#]")));
+        define_helper(printer, type.scalar == SCALAR_F64, "void", name,
+                      format(arena, "%s *a, int k, %s b", vector, scalar_name(type.scalar)),
+                      format(arena, "const %s old = %s;\n*a = %s;", vector,
+                             lanes_literal(printer, type, "a->lane[#]"),
+                             lanes_literal(printer, type, "k == # ? b : old.lane[#]")));
     return name;
 }
 

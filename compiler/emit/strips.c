@@ -7,9 +7,8 @@
 #include "schedule/pipeline.h"
 
 static int plane_stride(const Ring *ring, int axis) {
-    return axis == 0 && ring->outer_axes > 1
-               ? (int)(ring->outer[1].high - ring->outer[1].low + 1)
-               : 1;
+    return axis == 0 && ring->outer_axes > 1 ? (int)(ring->outer[1].high - ring->outer[1].low + 1)
+                                             : 1;
 }
 
 /* Which of the ring's planes has these indices on the outer axes. */
@@ -58,7 +57,8 @@ static void print_plane_start(Printer *printer, Text *text, const Ring *ring) {
         Offsets offsets = ring->outer[axis];
         Strings terms = {0};
         if (offsets.scale)
-            APPEND(arena, terms, format(arena, "strip->%s", point_axis(printer, offsets.grid_axis)));
+            APPEND(arena, terms,
+                   format(arena, "strip->%s", point_axis(printer, offsets.grid_axis)));
         if (!offsets.scale || offsets.low || offsets.high)
             APPEND(arena, terms,
                    format(arena, "%lld + plane / %d %% %lld", (long long)offsets.low,
@@ -122,7 +122,8 @@ static void print_stage_loop(const Printer *printer, Text *text, const Stage *st
     for (int i = 0; feeds && i < kernel->sinks.count; i++)
         in_turn |= kernel->sinks.items[i]->feeding == FEED_IN_TURN;
     print_pace(&settings, pace);
-    const char *made = feeds ? NULL : ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
+    const char *made =
+        feeds ? NULL : ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
     line(&settings, "enum { SELF_LEAD = %s, SELF_ABOVE = %s };",
          made ? format(arena, "%sLEAD", made) : "0", made ? format(arena, "%sABOVE", made) : "0");
     line(&settings, "#define SELF_GRID %s",
@@ -166,7 +167,8 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
     line(text, "INLINE void clear_rings(State *state) {\n%s\n}", join(arena, clears, "\n"));
     line(text, "INLINE void request_rows(STRIP, Step step) {\n%s\n}", join(arena, requests, "\n"));
     print_sink_hooks(printer, text);
-    for (int i = 0; i < kernel->count; i++) print_stage_loop(printer, text, &kernel->stages.items[i]);
+    for (int i = 0; i < kernel->count; i++)
+        print_stage_loop(printer, text, &kernel->stages.items[i]);
 }
 
 static void print_put(Printer *printer, Text *text, const Stream *stream) {

@@ -43,7 +43,8 @@ static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan
         say(explainer, "Each slice reads only the part of the grid that feeds it.");
     else if (form == 2 || value_of(explainer, plan->slices) > 1)
         because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells,
-                form == 1 ? value_of(explainer, plan->room) : fit, form == 1 ? "the input is read again for each slice"
+                form == 1 ? value_of(explainer, plan->room) : fit,
+                form == 1 ? "the input is read again for each slice"
                           : "feeds that miss the cache are global atomics");
     if (sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) > 1)
         explain_binning(explainer, &plan->binning, format(explainer->arena, "'%s'", name));

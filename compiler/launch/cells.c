@@ -93,9 +93,10 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     int size = cell_bytes(sink);
     const Formula *cells = plan->cells = count_cells(builder, sink);
     int tables = count_tables(builder->kernel);
-    const Formula *bytes = let(builder, own_name(builder, label, "bytes"),
-                               "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16",
-                               CPU_TABLE_BYTES, builder->kernel->pipeline ? tables * STRIP_TABLE_BYTES : GPU_TABLE_BYTES, tables);
+    const Formula *bytes =
+        let(builder, own_name(builder, label, "bytes"),
+            "(min($local_memory, $cpu ? %d : %d) - $EXCHANGE - 64) / %d - 16", CPU_TABLE_BYTES,
+            builder->kernel->pipeline ? tables * STRIP_TABLE_BYTES : GPU_TABLE_BYTES, tables);
     const Formula *fit = plan->fit = let(builder, own_name(builder, label, "fit"),
                                          "max(%f / %d - ($cpu ? 16 : 4), 2)", bytes, size);
     const Formula *most = formula(arena, "%f * %d", fit, MAX_SLICES),
@@ -126,7 +127,8 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     if (may_pack(builder->kernel, sink)) {
         plan->packed = define(builder, own_name(builder, label, "packed"),
                               sink->slab ? "!$cpu && %s == 1 && $points < 1 << 32 && !$by_slabs"
-                                         : "!$cpu && %s == 1 && $points < 1 << 32", form);
+                                         : "!$cpu && %s == 1 && $points < 1 << 32",
+                              form);
         fit = formula(arena, "%f << %f", fit, plan->packed);
     }
     plan->room = define(builder, own_name(builder, label, "room"), "%s == 2 ? %f : min(%f, %f)",

@@ -166,7 +166,8 @@ static void measure_planes(Builder *builder, Planes planes) {
     Formulas steps = {0}, widths = {0}, inner_steps = {0}, inner_widths = {0};
     for (int i = 0; i < planes.count; i++) {
         Plane plane = planes.items[i];
-        const Formula *width = rescaled(arena, (Amount){0, plane.columns}, plane.pace.columns).formula;
+        const Formula *width =
+            rescaled(arena, (Amount){0, plane.columns}, plane.pace.columns).formula;
         add_formula_once(arena, &inner_widths, width);
         add_formula_once(arena, &inner_steps,
                          plane.pace.rows ? formula(arena, "%f >> %d", plane.rows, plane.pace.rows)
@@ -189,9 +190,9 @@ static void measure_planes(Builder *builder, Planes planes) {
 static const Formula *cut_strips(Builder *builder, const Formula *warm_up) {
     const Kernel *kernel = builder->kernel;
     int unrolled = kernel->pipeline->unrolled_steps;
-    const Formula *most = kernel->sinks.count
-                              ? number_formula(builder->arena, TALLEST_STRIP)
-                              : formula(builder->arena, "$cpu ? %d : 8 + 4 * %f", TALLEST_STRIP, warm_up),
+    const Formula *most = kernel->sinks.count ? number_formula(builder->arena, TALLEST_STRIP)
+                                              : formula(builder->arena, "$cpu ? %d : 8 + 4 * %f",
+                                                        TALLEST_STRIP, warm_up),
                   *wanted = formula(builder->arena, "$units * ($cpu ? 4 : %d)",
                                     STRIPS_PER_GPU_UNIT / (kernel->sinks.count ? 2 : 1));
     let(builder, "$across", "max(cover($width, max($GROUP * $RUN - $halo, 1)), 1)");
@@ -236,7 +237,8 @@ static const Formula *define_sinks(Builder *builder, Formulas *conditions) {
     for (int i = 0; i < kernel->sinks.count; i++) {
         if (!is_table(kernel->sinks.items[i])) continue;
         define_form(builder, kernel->sinks.items[i], &builder->plan->sinks[i]);
-        APPEND(builder->arena, *conditions, formula(builder->arena, "!%f", builder->plan->sinks[i].form));
+        APPEND(builder->arena, *conditions,
+               formula(builder->arena, "!%f", builder->plan->sinks[i].form));
         tables += STRIP_TABLE_BYTES;
     }
     return formula(builder->arena, "$EXCHANGE + %d", tables);
@@ -263,8 +265,8 @@ static const Formula *has_room(Builder *builder, const Formula *sink_bytes) {
     Arena *arena = builder->arena;
     const Pipeline *pipeline = builder->kernel->pipeline;
     Amount registers = ring_registers(arena, pipeline, shorter_run(pipeline, pipeline->gpu_run));
-    const Formula *gpu =
-        formula(arena, "%d * $RUN * $GROUP * 4 + %f <= $local_memory", exchanged_words(pipeline), sink_bytes);
+    const Formula *gpu = formula(arena, "%d * $RUN * $GROUP * 4 + %f <= $local_memory",
+                                 exchanged_words(pipeline), sink_bytes);
     if (registers.formula)
         gpu = formula(arena, "%f && %f <= %l", gpu, registers.formula,
                       registers.value > FEW_STRIP_REGISTERS ? registers.value

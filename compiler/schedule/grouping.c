@@ -49,8 +49,9 @@ Amount ring_bytes(Arena *arena, const Pipeline *pipeline) {
     for (int i = 0; i < pipeline->rings.count; i++) {
         const Ring *ring = pipeline->rings.items[i];
         int bytes = ring->planes * type_size(ring->array->element);
-        total = plus(arena, total,
-                     rescaled(arena, times(arena, ring->depth, exactly(bytes)), -ring->pace.columns));
+        total =
+            plus(arena, total,
+                 rescaled(arena, times(arena, ring->depth, exactly(bytes)), -ring->pace.columns));
     }
     for (int i = 0; i < last_stage(pipeline)->reductions.count; i++)
         total = plus(arena, total,
@@ -70,7 +71,8 @@ static double moved_bytes(const Pipeline *pipeline) {
         const Ring *ring = pipeline->rings.items[i];
         int64_t size = type_size(ring->array->element);
         for (int axis = 0; axis < ring->outer_axes; axis++)
-            if (!ring->outer[axis].scale) size *= ring->outer[axis].high - ring->outer[axis].low + 1;
+            if (!ring->outer[axis].scale)
+                size *= ring->outer[axis].high - ring->outer[axis].low + 1;
         if (pipeline->in_memory & ~counted & set_of(ring->array))
             bytes += (double)size * density(ring->pace);
         counted |= set_of(ring->array);
@@ -130,7 +132,8 @@ static int choose_unrolled_steps(const Pipeline *pipeline) {
 
 static bool fits_arguments(Arena *arena, const Pipeline *pipeline) {
     int bytes = SINK_BYTES * last_stage(pipeline)->reductions.count;
-    for (int i = 0; i < pipeline->count; i++) bytes += GRID_BYTES * has_own_grid(arena, pipeline, i);
+    for (int i = 0; i < pipeline->count; i++)
+        bytes += GRID_BYTES * has_own_grid(arena, pipeline, i);
     for (ArraySet arrays = pipeline->in_memory; arrays; arrays &= arrays - 1) bytes += ARRAY_BYTES;
     for (int i = 0; i < pipeline->count; i++)
         for (int k = 0; k < pipeline->passes[i]->scalars.count; k++)
@@ -227,7 +230,8 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
                        {NEW_ARRAY(arena, Choice, count + 1), NEW_ARRAY(arena, Choice, count + 1)}};
     Pipelines pipelines = {0};
     if (count < 2) return pipelines;
-    for (int i = 0; i < count; i++) grouper.paces[i] = pace_of(arena, passes.items, grouper.paces, i);
+    for (int i = 0; i < count; i++)
+        grouper.paces[i] = pace_of(arena, passes.items, grouper.paces, i);
     for (int i = count - 1; i >= 0; i--) {
         const Facts *pass = passes.items[i];
         if (!taken[i] && !pipeline_obstacle(arena, pass)) grouper.works[i] = unrolled_work(pass);
@@ -241,7 +245,8 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
             next[family] += pipeline ? pipeline->count : 1;
             if (pipeline && !pipeline->families) APPEND(arena, pipelines, pipeline);
             if (pipeline) pipeline->families |= 1U << family;
-            if (pipeline && !pipeline->gpu_run) pipeline->gpu_run = 1 << pipeline->extreme.columns; /* for the formulas */
+            if (pipeline && !pipeline->gpu_run)
+                pipeline->gpu_run = 1 << pipeline->extreme.columns; /* for the formulas */
         }
     }
     return pipelines;

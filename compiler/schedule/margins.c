@@ -103,5 +103,6 @@ static void measure_stage(Arena *arena, Pipeline *pipeline, int stage) {
 }
 
 void measure_margins(Arena *arena, Pipeline *pipeline) {
-    for (int stage = pipeline->count - 1; stage >= 0; stage--) measure_stage(arena, pipeline, stage);
+    for (int stage = pipeline->count - 1; stage >= 0; stage--)
+        measure_stage(arena, pipeline, stage);
 }

@@ -142,7 +142,8 @@ static bool settle_wrapping(Arena *arena, Pipeline *pipeline) {
 static bool keeps_its_bits(const Pipeline *pipeline) {
     const Facts *last = last_stage(pipeline);
     bool is_specialized = false, rounds = false;
-    for (int i = 0; i < pipeline->count; i++) is_specialized |= !!pipeline->passes[i]->loops.repeats;
+    for (int i = 0; i < pipeline->count; i++)
+        is_specialized |= !!pipeline->passes[i]->loops.repeats;
     for (int i = 0; i < last->reductions.count; i++)
         rounds |= rounds_by_order(last->reductions.items[i].array);
     return !is_specialized || !rounds;

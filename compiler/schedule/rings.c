@@ -33,8 +33,9 @@ static bool picks_planes(Arena *arena, const Pass *pass, const Access *access, i
         return offsets.low >= 0 &&
                (is_proven(access) || (is_constant(extent) && offsets.high < integer_value(extent)));
     if (offsets.scale > 1 || offsets.grid_axis >= pass->rank - inner_axes(pass)) return false;
-    return is_proven(access) || (has_extent(arena, array, axis, pass->bounds[offsets.grid_axis]) &&
-                                 (array->border != BORDER_CONSTANT || !(offsets.low | offsets.high)));
+    return is_proven(access) ||
+           (has_extent(arena, array, axis, pass->bounds[offsets.grid_axis]) &&
+            (array->border != BORDER_CONSTANT || !(offsets.low | offsets.high)));
 }
 
 /* An offset that the launch gives is a constant only in a kernel that it specializes for loops. */

@@ -19,7 +19,9 @@ int size_names(const kspec_op *op, const char **names) {
 /* Ordinary data sums exactly in any order, so only the ops named here may differ a little, unless
  * the driver divides and takes roots less exactly than C. */
 void choose_scalars_and_doubts(const kspec_context *context, Trial *trial) {
-    static const char *const rough[] = {"rough", "moments", "zoom_image", "softmax", "filter_blur", "lookups_curved", "lookups_luminance"};
+    static const char *const rough[] = {
+        "rough",       "moments",        "zoom_image",       "softmax",
+        "filter_blur", "lookups_curved", "lookups_luminance"};
     bool is_rough = !kspec_context_device(context)->rounds_division_correctly;
     for (size_t i = 0; i < LENGTH(rough); i++)
         is_rough |= strstr(trial->op->name, rough[i]) != NULL;

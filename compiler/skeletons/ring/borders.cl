@@ -1,10 +1,10 @@
 /* Completes the row that a stage has just made: its neighbours' columns, and its BORDER. */
-typedef SELF(Held) SELF(Exchange)[SELF(RATE)][SELF(LINES)][CPU ? 1 : SELF(COLUMNS) * GROUP];
+typedef SELF(Held) SELF(Exchange)[SELF(RATE)][SELF(LINES)][CPU ? 1 : SELF(COLUMNS) *GROUP];
 
 /* Where in the strip the value of a column is. */
 INLINE int SELF(source)(const Strip *strip, int column) {
     if (SELF(BORDER) != NO_BORDER) column = in_grid(SELF(BORDER), column, strip->width);
-    return clamp(column - strip->origin, 0, SELF(COLUMNS) * GROUP - 1);
+    return clamp(column - strip->origin, 0, SELF(COLUMNS) *GROUP - 1);
 }
 
 INLINE bool SELF(pads)(int i, int n) { return SELF(BORDER) == CONSTANT_BORDER && (u32)i >= (u32)n; }
@@ -53,12 +53,14 @@ INLINE void SELF(spread)(const Given *given, SELF(Ring) *ring, local SELF(Exchan
 #endif
     EACH_HELD (line, SELF(LINES)) {
         const SELF(Held) *held = SELF(line)(ring, 0, 0, line);
-        EACH_HELD (k, SELF(COLUMNS)) exchange[0][step.phase][line][k * GROUP + strip->item] = held[k];
+        EACH_HELD (k, SELF(COLUMNS))
+            exchange[0][step.phase][line][k * GROUP + strip->item] = held[k];
     }
     SYNC();
     EACH_HELD (k, SELF(SPAN)) {
         const int column = strip->first - SELF(BEFORE) + k;
-        const u32 source = SELF(source)(strip, column), place = source % SELF(COLUMNS) * GROUP + source / SELF(COLUMNS);
+        const u32 source = SELF(source)(strip, column),
+                  place = source % SELF(COLUMNS) *GROUP + source / SELF(COLUMNS);
         EACH_HELD (line, SELF(LINES)) {
             const SELF(Held) held = exchange[0][step.phase][line][place];
             ring->lines[0][line][k] =

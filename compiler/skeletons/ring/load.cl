@@ -2,7 +2,7 @@
 #if RANK == 1
 /* The only row is 0. A GPU's request for row 1 means the next strip. */
 #define ARRAY_ROWS 1
-#define PITCH (CPU ? 0 : (GPU_WIDE >> SELF(SHIFT)) * SELF(SIZE))
+#define PITCH (CPU ? 0 : (GPU_WIDE >> SELF(SHIFT))*SELF(SIZE))
 #else
 #define ARRAY_ROWS (int)SELF(VIEW).shape[SELF(RANK) - 2]
 #define PITCH (int)SELF(VIEW).pitch[SELF(RANK) - 2]
@@ -30,7 +30,8 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
 INLINE void SELF(load_row)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     const int row = step.row + SELF(LEAD), height = ARRAY_ROWS,
               width = SELF(VIEW).shape[SELF(RANK) - 1], origin = strip->origin;
-    const int first = -SELF(BEFORE), end = strip->right + (HALO_RIGHT >> SELF(SHIFT)) + SELF(AFTER) - origin;
+    const int first = -SELF(BEFORE),
+              end = strip->right + (HALO_RIGHT >> SELF(SHIFT))+SELF(AFTER) - origin;
     const bool pads = SELF(BORDER) == CONSTANT_BORDER && (u32)row >= (u32)height;
     const int from = clamp(-origin, first, end),
               to = pads ? from : clamp(width - origin, from, end);
@@ -84,7 +85,8 @@ INLINE void SELF(request)(const Given *given, SELF(Ring) *ring, const Strip *str
     const int row = step.row + SELF(LEAD), height = ARRAY_ROWS,
               width = SELF(VIEW).shape[SELF(RANK) - 1], first = strip->first;
     const int source = step.is_inside ? row : in_grid(SELF(BORDER), row, height);
-    const RowBytes size = SELF(SIZE), before = first * size, after = (width - first - SELF(COLUMNS)) * size;
+    const RowBytes size = SELF(SIZE), before = first * size,
+                   after = (width - first - SELF(COLUMNS))*size;
     const bool pads = SELF(BORDER) == CONSTANT_BORDER && source != row,
                is_whole = step.is_inside || (!pads && SELF(WORDS_BEFORE) * 4 <= before &&
                                              SELF(WORDS_AFTER) * 4 <= after);
@@ -120,7 +122,8 @@ INLINE void SELF(load_row)(const Given *given, SELF(Ring) *ring, const Strip *st
         }
     }
     if (RANK > 1 || step.is_inside)
-        SELF(request)(given, ring, strip, (Step){step.row + SELF(RATE), 0, step.is_inside, step.phase});
+        SELF(request)(given, ring, strip,
+                      (Step){step.row + SELF(RATE), 0, step.is_inside, step.phase});
 }
 #undef SKEWED
 #endif
@@ -133,10 +136,12 @@ INLINE Strip SELF(strip)(const Strip *strip) {
 
 INLINE void SELF(start)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     const Strip own = SELF(strip)(strip);
-    EACH_HELD (phase, SELF(RATE)) SELF(request)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
+    EACH_HELD (phase, SELF(RATE))
+        SELF(request)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
 }
 
 INLINE void SELF(load)(const Given *given, SELF(Ring) *ring, const Strip *strip, Step step) {
     const Strip own = SELF(strip)(strip);
-    EACH_HELD (phase, SELF(RATE)) SELF(load_row)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
+    EACH_HELD (phase, SELF(RATE))
+        SELF(load_row)(given, ring, &own, step_at_pace(step, SELF(RATE), phase));
 }

@@ -38,14 +38,16 @@ INLINE SELF(Held) *SELF(line)(SELF(Ring) *ring, u32 turn, int age, int line) {
     return ring->lines[CPU ? (turn + SELF(DEPTH) - age) % SELF(DEPTH) : age][line] + SELF(START);
 }
 
-/* The offsets count from the element that lies under the point. The ring has all of the step's rows. */
+/* The offsets count from the element that lies under the point. The ring has all of the step's
+ * rows. */
 INLINE SELF(Element) SELF(get)(SELF(Ring) *ring, Spot at, int plane, int down, int across) {
     const int last = SELF(RATE) - 1, row = at.lead * SELF(RATE) / at.rate + down,
               k = at.shift < SELF(SHIFT) ? at.halved : at.k * (1 << (at.shift - SELF(SHIFT)));
     SELF(Element) element;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
-        const SELF(Held) held = SELF(line)(ring, at.turn / at.rate * SELF(RATE) + last, SELF(LEAD) + last - row,
-                                           plane * SELF(LANES) + lane)[k + across];
+        const SELF(Held) held =
+            SELF(line)(ring, at.turn / at.rate * SELF(RATE) + last, SELF(LEAD) + last - row,
+                       plane * SELF(LANES) + lane)[k + across];
 #ifdef __NV_CL_C_VERSION
         /* This saves a mask at each use of a short lane. */
         const SELF(Lane) ones = -1;

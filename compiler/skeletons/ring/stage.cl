@@ -8,12 +8,14 @@ INLINE void SELF(row)(STRIP, Step step);
 /* `from` is where in the run its points start. */
 INLINE Spot SELF(spot)(const Strip *strip, Step step, int from, int k, int halved) {
     const int row = coordinate(step, step.row + SELF(LEAD), strip->height);
-    return (Spot){strip->volume, strip->plane, row,
-                  coordinate(step, strip->first + from + k, strip->width), from + k,
-                  from / 2 + halved, SELF(LEAD) + step.phase, SELF(RATE), SELF(SHIFT), step.turn,
-                  strip->zero,
+    return (Spot) {
+        strip->volume, strip->plane, row, coordinate(step, strip->first + from + k, strip->width),
+            from + k, from / 2 + halved, SELF(LEAD) + step.phase, SELF(RATE), SELF(SHIFT),
+            step.turn, strip->zero,
 #if SINKS
-                  {{strip->volume, strip->plane, row, strip->first + from}, 0, k, 0, INSIDE, k & 7, 0}
+        {
+            {strip->volume, strip->plane, row, strip->first + from}, 0, k, 0, INSIDE, k & 7, 0
+        }
 #endif
     };
 }
@@ -54,6 +56,7 @@ INLINE void SELF(run)(STRIP, Step step) {
 #undef VISIT
 
 INLINE void SELF(step)(STRIP, Step step, int phase) {
-    const Strip own = strip_at_pace(strip, SELF(RATE), SELF(SHIFT), SELF(GRID).row, SELF(GRID).column);
+    const Strip own =
+        strip_at_pace(strip, SELF(RATE), SELF(SHIFT), SELF(GRID).row, SELF(GRID).column);
     SELF(row)(given, state, walk, shared, &own, step_at_pace(step, SELF(RATE), phase));
 }

@@ -15,7 +15,7 @@ INLINE void SELF(store_run)(global SELF(Lane) *to, SELF(Ring) *ring, const Strip
 #else
     const bool is_whole = step.is_inside || count >= SELF(COLUMNS);
     u32 words[SELF(OWN_WORDS)];
-    EACH_HELD (i, SELF(COLUMNS) * lanes) {
+    EACH_HELD (i, SELF(COLUMNS) *lanes) {
         const SELF(Lane) value = SELF(newest)(ring, step, plane, i / lanes, i % lanes);
         SELF(PACK)(words, i, value);
         if (!is_whole && i < count * lanes) to[i] = value;

@@ -48,8 +48,8 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 
 /* The cell is `varying + invariant`: given apart, the invariant part of its address is worked out
  * once. Only with HAS_SPARES may it not be `inside`. */
-INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, Place at, bool inside, u32 varying,
-                      u32 invariant, u32 copy, SELF(Amount) amount) {
+INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, Place at, bool inside,
+                      u32 varying, u32 invariant, u32 copy, SELF(Amount) amount) {
     const u32 cell = varying + invariant;
     u32 place = SELF(form) == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */

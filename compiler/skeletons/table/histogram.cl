@@ -17,7 +17,8 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
         if (!HAS_SPARES && !inside) continue;
         const u32 key =
             SELF(BYTES) ? (u8)samples[channel] : SELF(index)(&given->bins, samples[channel]);
-        SELF(put)(given, state, at, inside, key * CELL_STRIDE, channel, CPU ? at.copy : walk->item, 1);
+        SELF(put)(given, state, at, inside, key * CELL_STRIDE, channel, CPU ? at.copy : walk->item,
+                  1);
     }
 #endif
 }

@@ -1,6 +1,6 @@
 /* A slice of a table that only counts, with two cells in each word of local memory. That halves the
- * slices, each of which reads the input. What a half loses by wrapping, and what its neighbour gains
- * by the carry, is put right in the result, which must therefore wrap too. */
+ * slices, each of which reads the input. What a half loses by wrapping, and what its neighbour
+ * gains by the carry, is put right in the result, which must therefore wrap too. */
 #if SELF(packed)
 typedef struct {
     u32 pairs[SELF(room) / 2];

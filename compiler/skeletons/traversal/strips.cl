@@ -59,10 +59,19 @@ typedef struct {
 } Spot;
 
 INLINE Strip strip_at_pace(const Strip *strip, int rate, int shift, int height, int width) {
-    return (Strip){strip->volume, strip->plane, height, width, strip->top * rate,
-                   min(strip->bottom * rate, height), strip->left >> shift,
-                   min(strip->right >> shift, width), strip->origin >> shift, strip->item,
-                   strip->first >> shift, strip->count >> shift, strip->zero};
+    return (Strip){strip->volume,
+                   strip->plane,
+                   height,
+                   width,
+                   strip->top * rate,
+                   min(strip->bottom * rate, height),
+                   strip->left >> shift,
+                   min(strip->right >> shift, width),
+                   strip->origin >> shift,
+                   strip->item,
+                   strip->first >> shift,
+                   strip->count >> shift,
+                   strip->zero};
 }
 
 INLINE Step step_at_pace(Step step, int rate, int phase) {
@@ -123,8 +132,16 @@ INLINE Strip find_strip(const Walk *walk, long4 cut, long4 steps, uint2 place) {
     const int height = steps.x, width = steps.y, top = band % (u32)cut.y * (int)cut.w,
               left = place.x * wide, right = min(left + wide, width),
               origin = left - WHOLE_RUNS(HALO_LEFT), whole = 32 * COARSEST;
-    return (Strip){plane / planes, plane % planes, height, width, top,
-                   min(top + (int)cut.w, height), left, right, origin, walk->item,
+    return (Strip){plane / planes,
+                   plane % planes,
+                   height,
+                   width,
+                   top,
+                   min(top + (int)cut.w, height),
+                   left,
+                   right,
+                   origin,
+                   walk->item,
                    origin + walk->item * RUN,
                    CPU ? (right + HALO_RIGHT - origin + whole - 1) & -whole : RUN,
                    CPU ? steps.z : 0};
@@ -159,7 +176,9 @@ INLINE void walk_strips(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         request_rows(IN_STRIP, (Step){0, 0, false, 0});
         take_step(IN_STRIP, (Step){0, 0, false, 0});
         SYNC();
-    } while (++place < end);
+    }
+    while (++place < end)
+        ;
 }
 #else
 /* Loads run a step ahead. */
@@ -172,7 +191,7 @@ INLINE void walk_strips(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         has_inner_columns(walk, strip, 0)) {
         request_rows(IN_STRIP, (Step){first, 0, true, 0});
         ROLLED for (int row = first; row < bottom; row += UNROLLED_STEPS) {
-            EACH_HELD(k, UNROLLED_STEPS) take_step(IN_STRIP, (Step){row + k, 0, true, 0});
+            EACH_HELD (k, UNROLLED_STEPS) take_step(IN_STRIP, (Step){row + k, 0, true, 0});
         }
         return;
     }

@@ -42,7 +42,8 @@ static Node *filtered(const Stages *stages, Block *body, int picture) {
     if (rows > 0) filter.skips[0] = chance(dice, picture ? 92 : 50);
     if (rows >= 0) filter.skips[rows + between(dice, 0, 1)] = filter.radius || chance(dice, 60);
     for (int axis = 0; axis < stages->rank; axis++)
-        filter.levels[axis] = stages->halvings[stages->count][axis] - stages->halvings[picture][axis];
+        filter.levels[axis] =
+            stages->halvings[stages->count][axis] - stages->halvings[picture][axis];
     return add_filter(stages->generator, body, filter);
 }
 
@@ -94,7 +95,8 @@ static void add_stage(Stages *stages, Miss miss, bool is_last) {
     bool overwrites = miss == OVERWRITES && latest != stages->pictures[0] &&
                       has_grid_shape(generator, stages->pictures[0]);
     if (overwrites) add_sink(generator, stages->pictures[0]);
-    generator->focus = declare_value(generator, &body, FIXED, filtered(stages, &body, stages->count - 1));
+    generator->focus =
+        declare_value(generator, &body, FIXED, filtered(stages, &body, stages->count - 1));
     if (!overwrites && chance(dice, 40))
         mix_in(generator, &body,
                has_grid_shape(generator, other) && chance(dice, 50)
@@ -116,7 +118,7 @@ static void add_stage(Stages *stages, Miss miss, bool is_last) {
 void generate_pipelines(Generator *generator) {
     Dice *dice = &generator->dice;
     Stages stages = {generator, PICK(dice, 1, 2, 2, 2, 2, 3), .wraps = chance(dice, 12),
- .resamples = chance(dice, 40)};
+                     .resamples = chance(dice, 40)};
     int count = generator->spec->pass_count = PICK(dice, 2, 2, 2, 3, 3, 4, MOST_PASSES);
     /* Enough points for a loop over a radius to be unrolled. */
     int rows = stages.rank == 1 ? 1 : stages.resamples ? 60 : PICK(dice, 14, 20, 40, 60);

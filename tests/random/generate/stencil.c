@@ -58,7 +58,8 @@ static Node *tap(Generator *generator, const Stencil *stencil, Node *const *offs
     int rank = stencil->source->rank;
     Node *indices[4];
     for (int axis = 0; axis < rank; axis++) {
-        Node *own = under_point(generator, stencil, axis), *offset = extent_value(generator, offsets[axis]);
+        Node *own = under_point(generator, stencil, axis),
+             *offset = extent_value(generator, offsets[axis]);
         if (stencil->stride > 1 && axis + 2 >= rank)
             own = stencil->enlarges ? with(spec, own, DIVIDE, stencil->stride)
                                     : binary(spec, MULTIPLY, integer(spec, stencil->stride), own);
