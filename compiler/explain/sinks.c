@@ -37,10 +37,13 @@ static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan
                                     value_of(explainer, plan->room));
     say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
         sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
+    if (value_of(explainer, plan->packed) > 0)
+        say(explainer, "Its counts are packed there, two to a word.");
     if (form == 1 && value_of(explainer, plan->by_slabs) > 0)
         say(explainer, "Each slice reads only the part of the grid that feeds it.");
-    else if (form > 0)
-        because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells, fit,
+    else if (form == 2 || value_of(explainer, plan->slices) > 1)
+        because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells,
+                form == 1 ? value_of(explainer, plan->room) : fit,
                 form == 1 ? "the input is read again for each slice"
                           : "feeds that miss the cache are global atomics");
     if (sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) > 1)
@@ -78,7 +81,7 @@ const char *sinks_traversal(const Explainer *explainer) {
                : NULL;
 }
 
-void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+static void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name;
     if (is_table(sink) && value_of(explainer, plan->form) == PATCHES_FORM) {
         say(explainer,
@@ -128,4 +131,12 @@ void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) 
                 "Neighbouring points may update the same value of '%s', so their loop is not "
                 "marked as vectorizable.",
                 name);
+}
+
+void explain_sinks(Explainer *explainer) {
+    const Kernel *kernel = explainer->kernel;
+    explainer->label = "Reducers";
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (!i || kernel->sinks.items[i]->array != kernel->sinks.items[i - 1]->array)
+            explain_sink(explainer, kernel->sinks.items[i], &explainer->plan->sinks[i]);
 }

@@ -5,6 +5,10 @@
 #include "schedule/kernel.h"
 
 SinkKind sink_kind(const Reduction *reduction, int rank);
+/* Whether the last stage of a pipeline can feed it. */
+bool suits_strips(const Reduction *reduction, int rank);
+/* Whether the order of the points decides the last bits of the reducer's result. */
+bool rounds_by_order(const Array *array);
 /* `passes` are the kernel's. */
 void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes);
 
@@ -19,6 +23,8 @@ bool counts_ones(const Sink *sink);
 /* Whether a table's updates take atomics of 64 bits. */
 bool needs_wide_atomics(const Sink *sink);
 bool may_be_sliced(const Sink *sink);
+/* Whether a slice of it can keep two counts in each word; see table/packed.cl. */
+bool may_pack(const Kernel *kernel, const Sink *sink);
 /* Whether the spec's layout has groups leave their tables to a second kernel. */
 bool leaves_partials(const Kernel *kernel);
 /* Whether its one scan or list can be made in one sweep; see order/look_back.cl. */
