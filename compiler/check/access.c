@@ -22,8 +22,8 @@ bool check_indices(Checker *checker, const Array *array, const Syntax *element,
         APPEND(checker->arena, *indices, index);
     }
     if (list.count == rank || is_error(array->element)) return sound;
-    report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d", written(checker, name->span),
-           rank, rank == 1 ? "index" : "indices", list.count);
+    report(checker->diagnostics, element->span, "'%s' takes %d %s, not %d",
+           written(checker, name->span), rank, rank == 1 ? "index" : "indices", list.count);
     if (list.count == 1 && element->span.source->text[element->span.end] == '[')
         hint(checker->diagnostics, "indices share one pair of brackets, as in %s[y, x]",
              array->name);

@@ -163,15 +163,18 @@ static Expression *binned_sample(Checker *checker, Array *array, Expression *val
     Frame *frame = checker->frame;
     if (!array->binning->computed || is_error(value->type)) return value;
     LIST(Symbol *) hidden = {0};
-    for (; frame->scope.latest && frame->scope.latest->depth > frame->item_depth; frame->scope.latest = frame->scope.latest->earlier) {
-        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text, frame->scope.latest->shadowed);
+    for (; frame->scope.latest && frame->scope.latest->depth > frame->item_depth;
+         frame->scope.latest = frame->scope.latest->earlier) {
+        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text,
+                frame->scope.latest->shadowed);
         APPEND(checker->arena, hidden, frame->scope.latest);
     }
     if (afford(checker, hidden.count + array->binning->computed->descendants, value->span))
         value = computed_bin(checker, array->binning, value, value->span);
     while (hidden.count--) {
         frame->scope.latest = hidden.items[hidden.count];
-        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text, frame->scope.latest);
+        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text,
+                frame->scope.latest);
     }
     return value;
 }

@@ -27,8 +27,8 @@ static SpecFile *find_module(Checker *checker, Word name) {
     if (found) return found;
     report(checker->diagnostics, name.span, "unknown module '%s'", name.text);
     if (!suggest(checker->diagnostics, name.text, join(checker->arena, names, " ")))
-        hint(checker->diagnostics, "import its file; a stock spec is 'import \"kernspec/%s.kspec\";'",
-             name.text);
+        hint(checker->diagnostics,
+             "import its file; a stock spec is 'import \"kernspec/%s.kspec\";'", name.text);
     return NULL;
 }
 
@@ -91,7 +91,8 @@ const Syntax *find_callee(Checker *checker, const Syntax *call, SpecFile **file)
     return callee && may_call(checker, call, callee) ? callee : NULL;
 }
 
-/* How many of the arguments have exactly the types of this choice; -1 if one cannot take its own. */
+/* How many of the arguments have exactly the types of this choice; -1 if one cannot take its own.
+ */
 static int count_matches(const Syntax *callee, const Syntax *choice, const Argument *arguments) {
     const Syntax *names = part(part(callee, GENERICS), 0), *parameters = part(callee, PARAMETERS);
     int matches = 0;
@@ -102,7 +103,8 @@ static int count_matches(const Syntax *callee, const Syntax *choice, const Argum
         for (int k = 0; k < names->parts.count && k < choice->parts.count; k++) {
             if (!equal(part(names, k)->word.text, type->word.text)) continue;
             Type wanted = type_named(part(choice, k)->word.text),
-                 given = arguments[i].array ? arguments[i].array->element : arguments[i].value->type;
+                 given =
+                     arguments[i].array ? arguments[i].array->element : arguments[i].value->type;
             bool converts = !arguments[i].array &&
                             (given.lanes == 1 || given.lanes == wanted.lanes) &&
                             (given.scalar == SCALAR_UNTYPED_INTEGER ||
@@ -125,8 +127,8 @@ const Syntax *choose_instance(Checker *checker, const Syntax *call, const Syntax
         if (matches > most) most = matches;
     }
     if (best) return best;
-    report(checker->diagnostics, call->span, "none of the types that '%s' lists suits these arguments",
-           call->word.text);
+    report(checker->diagnostics, call->span,
+           "none of the types that '%s' lists suits these arguments", call->word.text);
     note(checker->diagnostics, generics->span, "they are listed here");
     return NULL;
 }

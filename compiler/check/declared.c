@@ -87,8 +87,9 @@ static void check_border(Checker *checker, Array *array, const Syntax *border) {
             report(checker->diagnostics, rule->span, "'%s' takes no value", rule->word.text);
     } else if (expect_arguments(checker, rule, 1)) {
         Expression *outside = check_expression(checker, part(rule, 0));
-        bool is_scalar = outside->variable && (outside->variable->kind == VARIABLE_SCALAR ||
-                                               (checker->diagnostics->call && is_passed_in(outside->variable)));
+        bool is_scalar =
+            outside->variable && (outside->variable->kind == VARIABLE_SCALAR ||
+                                  (checker->diagnostics->call && is_passed_in(outside->variable)));
         if (!is_scalar)
             outside = check_constant_expression(
                 checker, part(rule, 0), "a border's value, unless it is a scalar parameter,");

@@ -34,7 +34,8 @@ static void check_signature(Checker *checker, const Syntax *declaration, Functio
     for (int i = 0; i < parameters->parts.count; i++) {
         const Syntax *parameter = part(parameters, i);
         if (part(parameter, 0))
-            report(checker->diagnostics, part(parameter, 0)->span, "a function only reads its parameters, so they have no role");
+            report(checker->diagnostics, part(parameter, 0)->span,
+                   "a function only reads its parameters, so they have no role");
         Type type = check_value_type(checker, part(parameter, 1));
         APPEND(checker->arena, function->parameters,
                declare_variable(checker, VARIABLE_ARGUMENT, parameter->word, type));
@@ -203,7 +204,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
 }
 
 void check_function(Checker *checker, Symbol *symbol) {
-    if (!part(symbol->declaration, GENERICS) && !takes_arrays(symbol->declaration) && !symbol->instances.count &&
-        within_limit(checker, symbol->declaration))
+    if (!part(symbol->declaration, GENERICS) && !takes_arrays(symbol->declaration) &&
+        !symbol->instances.count && within_limit(checker, symbol->declaration))
         instantiate(checker, symbol, NULL, "");
 }

@@ -87,8 +87,8 @@ static bool import(Loader *loader, SpecFile *importer, Word word) {
     if (source && loader->seen.count > MAX_IMPORTS)
         problem = format(arena, "it is past the limit of %d imports", MAX_IMPORTS);
     if (source && loader->bytes + source->length > MAX_SOURCE_BYTES)
-        problem = format(arena, "together the files are past the limit of %d bytes",
-                         MAX_SOURCE_BYTES);
+        problem =
+            format(arena, "together the files are past the limit of %d bytes", MAX_SOURCE_BYTES);
     if (problem) {
         report(checker->diagnostics, word.span, "cannot import '%s': %s", path, problem);
         if (is_stock && !source) suggest_stock_spec(checker, path);

@@ -22,7 +22,8 @@ static const Syntax *parameter_at(const Syntax *function, int index) {
 static const Syntax *shape_of(const Syntax *parameter) { return part(part(parameter, 1), SHAPE); }
 
 bool takes_arrays(const Syntax *function) {
-    for (int i = 0; function->kind == SYNTAX_FUNCTION && i < part(function, PARAMETERS)->parts.count; i++)
+    for (int i = 0;
+         function->kind == SYNTAX_FUNCTION && i < part(function, PARAMETERS)->parts.count; i++)
         if (shape_of(parameter_at(function, i))) return true;
     return false;
 }
@@ -34,7 +35,8 @@ static bool check_arguments(Checker *checker, Inlining *inlining) {
     for (int i = 0; i < call->parts.count; i++) {
         const Syntax *shape = shape_of(parameter_at(inlining->declaration, i));
         if (shape)
-            inlining->parts[i] = check_part(checker, part(call, i), shape->parts.count, call->word.text);
+            inlining->parts[i] =
+                check_part(checker, part(call, i), shape->parts.count, call->word.text);
         const Array *array = inlining->parts[i].array;
         Expression *value = !shape  ? check_expression(checker, part(call, i))
                             : array ? unknown_node(checker->arena, array->element, array->range)
@@ -75,7 +77,8 @@ static bool bind_value(Checker *checker, Inlining *inlining, int index) {
 }
 
 static bool bind_array(Checker *checker, Inlining *inlining, int index) {
-    const Syntax *parameter = parameter_at(inlining->declaration, index), *type = part(parameter, 1);
+    const Syntax *parameter = parameter_at(inlining->declaration, index),
+                 *type = part(parameter, 1);
     Part given = inlining->parts[index];
     Span span = part(inlining->call, index)->span;
     if (part(type, QUALIFIERS)->parts.count || part(type, BORDER)) {
@@ -84,7 +87,8 @@ static bool bind_array(Checker *checker, Inlining *inlining, int index) {
         return false;
     }
     const Array *wanted = check_array(checker, parameter->word, ROLE_IN, type);
-    const char *words = format(checker->arena, "'%s' of '%s'", wanted->name, inlining->call->word.text);
+    const char *words =
+        format(checker->arena, "'%s' of '%s'", wanted->name, inlining->call->word.text);
     if (is_error(wanted->element)) return false;
     if (!same_type(wanted->element, given.array->element)) {
         report(checker->diagnostics, span, "'%s' holds %s, but %s holds %s", given.array->name,
@@ -210,7 +214,8 @@ static bool may_inline(Checker *checker, const Symbol *function, const Syntax *c
         report(checker->diagnostics, call->span, "calls nest deeper than the limit of %d here",
                MAX_REFERENCE_DEPTH);
     } else {
-        return expect_arguments(checker, call, part(function->declaration, PARAMETERS)->parts.count) &&
+        return expect_arguments(checker, call,
+                                part(function->declaration, PARAMETERS)->parts.count) &&
                afford(checker, NODES_PER_CALL + function->declaration->descendants, call->span);
     }
     return false;

@@ -127,8 +127,9 @@ static void check_let(Checker *checker, const Syntax *syntax) {
         return;
     }
     value = settle(checker, value, SCALAR_ERROR);
-    Variable *variable = add_derived(checker, syntax->word, value,
-                                     errors == checker->diagnostics->errors ? part(syntax, 1) : NULL);
+    Variable *variable =
+        add_derived(checker, syntax->word, value,
+                    errors == checker->diagnostics->errors ? part(syntax, 1) : NULL);
     declare(checker, syntax->word)->variable = variable;
 }
 

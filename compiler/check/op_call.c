@@ -38,7 +38,8 @@ static bool check_argument(Checker *checker, Call *call, int index) {
     bool takes_array = part(part(call->parameters, index), 0);
     argument->array = takes_array ? array_named(checker, syntax) : NULL;
     if (argument->array) return !is_error(argument->array->element);
-    bool is_part = takes_array && syntax->kind == SYNTAX_INDEX && array_named(checker, part(syntax, 0));
+    bool is_part =
+        takes_array && syntax->kind == SYNTAX_INDEX && array_named(checker, part(syntax, 0));
     if (!is_part) argument->value = check_expression(checker, syntax);
     if (!is_part && is_error(argument->value->type)) return false;
     if (!takes_array) return true;
@@ -124,8 +125,8 @@ static bool attach_view(Checker *checker, Call *call, int index) {
     Array *storage = storage_of(given);
     if (find_alias(call, index, 0) >= 0) {
         Array *stand_in = call->stand_ins[index] = NEW(checker->arena, Array);
-        *stand_in = (Array){view->name, view->label, ROLE_TEMP, view->span, view->element,
-                            view->rank, .range = view->range};
+        *stand_in = (Array){view->name,    view->label, ROLE_TEMP,           view->span,
+                            view->element, view->rank,  .range = view->range};
         for (int axis = 0; axis < view->rank; axis++) stand_in->extents[axis] = view->extents[axis];
         if (!add_array(checker, storage = stand_in)) return false;
         checker->frame->usage[stand_in->index].complete = true;
@@ -216,7 +217,8 @@ static void expand(Checker *checker, Call *call, const Syntax *callee, const Syn
     frame->lets.count = lets;
     if (bound)
         finish_aliases(checker, call,
-                       frame->op->passes.count == passes + 1 ? frame->op->passes.items[passes] : NULL);
+                       frame->op->passes.count == passes + 1 ? frame->op->passes.items[passes]
+                                                             : NULL);
 }
 
 void check_op_call(Checker *checker, const Syntax *syntax) {
@@ -240,7 +242,9 @@ void check_op_call(Checker *checker, const Syntax *syntax) {
         afford_items(checker, part(callee, BODY), syntax->span))
         expand(checker, call, callee, choice);
     /* What a faulty call was to fill is no news. */
-    for (int i = 0; (!sound || errors < checker->diagnostics->errors) && i < part(syntax, 1)->parts.count; i++) {
+    for (int i = 0;
+         (!sound || errors < checker->diagnostics->errors) && i < part(syntax, 1)->parts.count;
+         i++) {
         const Array *array = array_named(checker, part(part(syntax, 1), i));
         if (array && is_written(array)) checker->frame->usage[array->index].complete = true;
     }

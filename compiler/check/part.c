@@ -16,8 +16,8 @@ Part check_part(Checker *checker, const Syntax *syntax, int rank, const char *ta
                             ? lookup(checker, name->word.text)->leading
                             : (Expressions){0};
     if (!found.array || found.array->rank != given.count + indices.count + rank) {
-        report(checker->diagnostics, syntax->span, "'%s' needs the name of an array of rank %d here",
-               taker, rank);
+        report(checker->diagnostics, syntax->span,
+               "'%s' needs the name of an array of rank %d here", taker, rank);
         if (found.array && found.array->rank > given.count + indices.count + rank)
             hint(checker->diagnostics, "indices for its first axes pick a part, as in %s[0]",
                  written(checker, name->span));
@@ -31,7 +31,8 @@ Part check_part(Checker *checker, const Syntax *syntax, int rank, const char *ta
         APPEND(checker->arena, found.leading, index);
     }
     bool needs_proof = indices.count && !checker->prover.absurdity;
-    return !needs_proof || check_bounds(checker, found.array, found.leading, true) ? found : (Part){0};
+    return !needs_proof || check_bounds(checker, found.array, found.leading, true) ? found
+                                                                                   : (Part){0};
 }
 
 bool is_read_only(Checker *checker, const Syntax *name) {

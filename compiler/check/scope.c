@@ -28,7 +28,8 @@ Symbol *lookup(const Checker *checker, const char *name) {
 
 static bool is_counter(const Symbol *symbol) {
     const Variable *variable = symbol->variable;
-    return variable && !symbol->is_alias && (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
+    return variable && !symbol->is_alias &&
+           (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
 }
 
 Symbol *declare(Checker *checker, Word word) {
@@ -42,8 +43,10 @@ Symbol *declare(Checker *checker, Word word) {
         note(checker->diagnostics, other->word.span, "it is declared here");
     }
     Symbol *symbol = NEW(checker->arena, Symbol);
-    *symbol =
-        (Symbol){.word = word, .depth = frame->scope.depth, .shadowed = other, .earlier = frame->scope.latest};
+    *symbol = (Symbol){.word = word,
+                       .depth = frame->scope.depth,
+                       .shadowed = other,
+                       .earlier = frame->scope.latest};
     map_put(checker->arena, &frame->scope.names, word.text, symbol);
     frame->scope.latest = symbol;
     return symbol;
@@ -74,7 +77,8 @@ void leave_scope(Checker *checker) {
     Frame *frame = checker->frame;
     for (; frame->scope.latest && frame->scope.latest->depth == frame->scope.depth;
          frame->scope.latest = frame->scope.latest->earlier)
-        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text, frame->scope.latest->shadowed);
+        map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text,
+                frame->scope.latest->shadowed);
     frame->scope.depth--;
 }
 

@@ -97,8 +97,8 @@ void match_shape(Checker *checker, const Array *given, const Array *wanted, Span
         if (same_extent(prover, given->extents[axis], wanted->extents[axis - leading])) continue;
         Expression *has = length_of(checker, given->extents[axis]),
                    *needs = length_of(checker, wanted->extents[axis - leading]);
-        Linear excess =
-                   linear_subtract(linear_of_formula(prover, has), linear_of_formula(prover, needs)),
+        Linear excess = linear_subtract(linear_of_formula(prover, has),
+                                        linear_of_formula(prover, needs)),
                lack = linear_scale(excess, -1);
         if (prove(prover, excess) && prove(prover, lack)) continue;
         if (prove(prover, linear_offset(excess, -1)) || prove(prover, linear_offset(lack, -1))) {
@@ -112,11 +112,11 @@ void match_shape(Checker *checker, const Array *given, const Array *wanted, Span
                    words);
             return;
         }
-        Requirement equality = {
-            binary_node(arena, OP_EQUAL, has, needs),
-            format(arena, "on %s, axis %d of '%s' has the extent {}, but %s needs {}",
-                   line_of(checker, span), axis, given->name, words),
-            {0}};
+        Requirement equality = {binary_node(arena, OP_EQUAL, has, needs),
+                                format(arena,
+                                       "on %s, axis %d of '%s' has the extent {}, but %s needs {}",
+                                       line_of(checker, span), axis, given->name, words),
+                                {0}};
         APPEND(arena, equality.shown, has);
         APPEND(arena, equality.shown, needs);
         if (afford(checker, printed_nodes(equality.condition), span))

@@ -5,9 +5,10 @@ bool afford(Checker *checker, int64_t nodes, Span span) {
     checker->nodes += nodes;
     if (checker->nodes + NODES_PER_PROOF_STEP * checker->prover.spent <= MAX_SPEC_NODES)
         return true;
-    report(checker->diagnostics, span,
-           "with every generic instance and call written out, this spec is past the limit of %d nodes",
-           MAX_SPEC_NODES);
+    report(
+        checker->diagnostics, span,
+        "with every generic instance and call written out, this spec is past the limit of %d nodes",
+        MAX_SPEC_NODES);
     hint(checker->diagnostics, "split it into several specs");
     stop_reporting(checker->diagnostics);
     return false;

@@ -72,10 +72,12 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
     Expression *node = check_expression(checker, name);
     if (is_error(node->type) || (node->variable && node->variable->kind == VARIABLE_VAR))
         return node;
-    const char *kind = lookup(checker, name->word.text) && lookup(checker, name->word.text)->is_alias ? kinds[VARIABLE_ARGUMENT]
-                       : node->variable ? kinds[node->variable->kind]
-                       : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
-                                                                          : "a constant";
+    const char *kind =
+        lookup(checker, name->word.text) && lookup(checker, name->word.text)->is_alias
+            ? kinds[VARIABLE_ARGUMENT]
+        : node->variable                                         ? kinds[node->variable->kind]
+        : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
+                                                                 : "a constant";
     report(checker->diagnostics, name->span, "'%s' is %s, so it cannot be assigned",
            name->word.text, kind);
     hint(checker->diagnostics, kind == kinds[VARIABLE_LET]
@@ -212,8 +214,7 @@ static Statement *check_return(Checker *checker, const Syntax *syntax) {
         return NULL;
     }
     Statement *statement = new_statement(checker, STATEMENT_RETURN);
-    statement->value =
-        coerce(checker, check_expression(checker, part(syntax, 0)), *frame->result);
+    statement->value = coerce(checker, check_expression(checker, part(syntax, 0)), *frame->result);
     frame->flow.unreachable = true;
     return statement;
 }

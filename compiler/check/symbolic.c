@@ -243,7 +243,8 @@ static Linear translate_node(Prover *prover, Expression *node, bool exact) {
         return bounded(prover, node,
                        linear_offset(linear_of_formula(prover, node->binning->bins), -1));
     case EXPRESSION_SEARCH:
-        return bounded(prover, node, linear_of_formula(prover, node->array->extents[node->array->rank - 1]));
+        return bounded(prover, node,
+                       linear_of_formula(prover, node->array->extents[node->array->rank - 1]));
     case EXPRESSION_OPERATION: {
         Linear result = translate_operation(prover, node, exact);
         return node->overflows && !exact && !node->checked

@@ -19,7 +19,9 @@ typedef struct Settler {
     Array *fed[MAX_PARAMETERS]; /* what the current pass's feeds go to */
 } Settler;
 
-static bool is_of_op(const Expression *node) { return node->array && node->array->role <= ROLE_TEMP; }
+static bool is_of_op(const Expression *node) {
+    return node->array && node->array->role <= ROLE_TEMP;
+}
 
 static bool needs_border(const Expression *node) {
     return node->kind == EXPRESSION_READ ? !node->proven : node->kind != EXPRESSION_SEARCH;
@@ -36,8 +38,11 @@ static void note_border(Visitor *visitor, Expression *node) {
 }
 
 static void note_store(Visitor *visitor, Statement *statement) {
-    const Expression *place = statement->kind == STATEMENT_ASSIGN ? assigned_place(statement) : NULL;
-    const Array *array = place && place->stream ? place->stream->array : place ? place->array : NULL;
+    const Expression *place =
+        statement->kind == STATEMENT_ASSIGN ? assigned_place(statement) : NULL;
+    const Array *array = place && place->stream ? place->stream->array
+                         : place                ? place->array
+                                                : NULL;
     if (array && array->role <= ROLE_TEMP)
         ((Settler *)visitor->context)->demands[array->index].writers++;
 }

@@ -17,8 +17,8 @@ static Pass *pass_over(Checker *checker, const Array *array, Span span) {
 
 static Expression *own_element(Arena *arena, Pass *pass, Array *array, bool stored) {
     Stream *stream = NEW(arena, Stream);
-    *stream = (Stream){array,   {{0, 1, 2, 3}, {0}}, array->label, pass->streams.count,
-                       !stored, stored,              !stored};
+    *stream = (Stream){
+        array, {{0, 1, 2, 3}, {0}}, array->label, pass->streams.count, !stored, stored, !stored};
     APPEND(arena, pass->streams, stream);
     Expression *node = new_node(arena, EXPRESSION_STREAM, array->element, pass->span, 0, NULL);
     node->stream = stream;

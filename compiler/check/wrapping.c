@@ -56,11 +56,10 @@ static Expression *test(Checker *checker, Opcode code, Expression *left, Express
 void require_within(Checker *checker, Expression *value, Range range, const char *words) {
     Expression *low = integer_node(checker->arena, value->type.scalar, value->span, range.low),
                *high = integer_node(checker->arena, value->type.scalar, value->span, range.high);
-    add_requirement(
-        checker,
-        test(checker, OP_AND, test(checker, OP_AT_LEAST, value, low),
-             test(checker, OP_AT_MOST, value, high)),
-        format(checker->arena, "%s needs %s", line_of(checker, value->span), words));
+    add_requirement(checker,
+                    test(checker, OP_AND, test(checker, OP_AT_LEAST, value, low),
+                         test(checker, OP_AT_MOST, value, high)),
+                    format(checker->arena, "%s needs %s", line_of(checker, value->span), words));
 }
 
 void guard_if_in_formula(Checker *checker, Expression *node) {

@@ -62,7 +62,7 @@ static const char *corner_code(Printer *printer, const Array *array, const char 
 }
 
 const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
-                             const char *lane) {
+                      const char *lane) {
     return float_code(printer, array->element.scalar, result.scalar,
                       name_code(result.lanes > 1
                                     ? format(printer->arena, "%s.lane[%s]", element, lane)

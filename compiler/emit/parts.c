@@ -64,7 +64,8 @@ static const char *mixed_corners(Printer *printer, const Array *array, Type resu
     return format(arena, "%s(%s, %s, share%d)", mix, near, far, axis);
 }
 
-static const char *interpolation_body(Printer *printer, const Array *array, const Expression *node) {
+static const char *interpolation_body(Printer *printer, const Array *array,
+                                      const Expression *node) {
     Arena *arena = printer->arena;
     Text body = {.arena = arena};
     Code indices[MAX_RANK];
@@ -72,23 +73,26 @@ static const char *interpolation_body(Printer *printer, const Array *array, cons
     const char *real = scalar_name(node->type.scalar), *shares = "0",
                *between = between_helper(printer, array->border, node->type.scalar);
     for (int axis = leading; axis < array->rank; axis++) {
-        append(&body, format(arena,
-                             "index_t near%d, far%d;\nconst %s share%d = %s(%c, %s, &near%d, &far%d);\n",
-                             axis, axis, real, axis, between, 'x' + array->rank - 1 - axis,
-                             extent_code(printer, array, axis), axis, axis));
+        append(&body,
+               format(arena,
+                      "index_t near%d, far%d;\nconst %s share%d = %s(%c, %s, &near%d, &far%d);\n",
+                      axis, axis, real, axis, between, 'x' + array->rank - 1 - axis,
+                      extent_code(printer, array, axis), axis, axis));
         shares = format(arena, "%s * share%d", shares, axis);
     }
     /* A position that is not finite gives NaN even then. */
     if (array->border != BORDER_CONSTANT)
-        return_if_empty(printer, array, array->rank, &body, lanes_literal(printer, node->type, shares));
+        return_if_empty(printer, array, array->rank, &body,
+                        lanes_literal(printer, node->type, shares));
     keep_inside(printer, array, leading, &body, indices);
     for (int corner = 0; corner < 1 << positions; corner++) {
         for (int axis = leading; axis < array->rank; axis++)
             indices[axis] = name_code(
                 format(arena, corner >> (array->rank - 1 - axis) & 1 ? "far%d" : "near%d", axis));
         const char *type = print_type(printer, array->element);
-        append(&body, format(arena, "const %s %c = %s;\n", type, 'a' + corner,
-                             read_code(printer, array, indices, array->border == BORDER_CONSTANT).text));
+        append(&body,
+               format(arena, "const %s %c = %s;\n", type, 'a' + corner,
+                      read_code(printer, array, indices, array->border == BORDER_CONSTANT).text));
     }
     const char *mixed = mixed_corners(printer, array, node->type, leading, 0);
     return format(arena, "%sreturn %s;", body.data, lanes_literal(printer, node->type, mixed));
@@ -102,7 +106,8 @@ static Code call_helper(Printer *printer, const Expression *node, const Code *op
     Handle handle = handle_of(printer, node->array);
     Code arguments[MAX_RANK + 1] = {{.text = handle.arguments}};
     bool is_new = false;
-    const char *name = helper_name(printer, &is_new, "%s", replace(arena, pattern, "#", handle.key)),
+    const char *name =
+                   helper_name(printer, &is_new, "%s", replace(arena, pattern, "#", handle.key)),
                *parameters = format(arena, "%s, %s", handle.parameters, values),
                *result = print_type(printer, node->type);
     for (int i = 0; i < node->operands.count; i++) {
@@ -127,10 +132,9 @@ Code print_interpolation(Printer *printer, const Expression *node, const Code *o
     Arena *arena = printer->arena;
     bool has_depth = position_count(node) == 3;
     const char *real = scalar_name(node->type.scalar);
-    return call_helper(
-        printer, node, operands,
-        format(arena, "%s_#_%s", has_depth ? "trilinear" : "bilinear_in",
-               border_name(node->array->border)),
-        replace(arena, has_depth ? "# z, # y, # x" : "# y, # x", "#", real), position_count(node),
-        interpolation_body);
+    return call_helper(printer, node, operands,
+                       format(arena, "%s_#_%s", has_depth ? "trilinear" : "bilinear_in",
+                              border_name(node->array->border)),
+                       replace(arena, has_depth ? "# z, # y, # x" : "# y, # x", "#", real),
+                       position_count(node), interpolation_body);
 }

@@ -88,9 +88,9 @@ Code within_period(Printer *printer, const Array *array, int axis, Code index) {
     Arena *arena = printer->arena;
     bool is_new = false;
     const char *name = helper_name(printer, &is_new, "%s", "within_period");
-    const char *extent = array->role > ROLE_TEMP ? extent_code(printer, array, axis)
-                                                 : format(arena, "%s.shape[%d]",
-                                                          given_array(printer, array), axis);
+    const char *extent = array->role > ROLE_TEMP
+                             ? extent_code(printer, array, axis)
+                             : format(arena, "%s.shape[%d]", given_array(printer, array), axis);
     if (is_new)
         define_helper(printer, false, "i64", name, "u64 i, i64 period",
                       "period > 0 ? i % period : 0");

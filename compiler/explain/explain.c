@@ -156,7 +156,8 @@ static void explain_kernel(Explainer *explainer) {
     append(&explainer->text,
            format(explainer->arena, "\nP%s, on %s, visit%s %s.\n",
                   passes_text(explainer->arena, kernel) + 1,
-                  line_text(explainer->arena, op->passes.items[origins.items[0]]->span, op->span.source),
+                  line_text(explainer->arena, op->passes.items[origins.items[0]]->span,
+                            op->span.source),
                   origins.count == 1 ? "s" : "",
                   counted(explainer, value_of(explainer, explainer->plan->points), "point")));
     explainer->label = "Code";

@@ -165,7 +165,8 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
         kernels[first]->why_apart = why_apart(arena, graph, first);
         bool has_view = views_a_result(op, graph.items[first]);
         if (has_view && kernels[first]->why_apart)
-            kernels[first]->why_apart = "it reads an array under another border than other passes do";
+            kernels[first]->why_apart =
+                "it reads an array under another border than other passes do";
         for (int i = 0; i < kernels[first]->count; i++)
             taken[first + i] = kernels[first]->count > 1 || has_view;
     }

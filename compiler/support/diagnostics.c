@@ -73,7 +73,8 @@ void report(Diagnostics *diagnostics, Span span, const char *pattern, ...) {
     int shown = 0;
     for (const CallSite *call = diagnostics->call; call; call = call->outer)
         if (++shown < MOST_CALLS_SHOWN || !call->outer)
-            show(text, call->span, "note", format(text->arena, "in this call of '%s'", call->callee));
+            show(text, call->span, "note",
+                 format(text->arena, "in this call of '%s'", call->callee));
 }
 
 void warning(Diagnostics *diagnostics, Span span, const char *pattern, ...) {

@@ -88,7 +88,8 @@ static void spread_feed(Spread *spread, const Statement *feed, unsigned doubts) 
         doubts |= doubts_of(spread, operand(feed->target, i));
     if (doubts & DOUBT_STEPS || (doubts && !is_float(array->element))) doubts |= DOUBT_DRIFTS;
     bool adds = array->reducer != REDUCER_LIST && (array->combine == OP_ADD || array->function);
-    add_doubts(spread, storage_of(array), adds && is_float(array->element) ? doubts | DOUBT_ROUNDS : doubts);
+    add_doubts(spread, storage_of(array),
+               adds && is_float(array->element) ? doubts | DOUBT_ROUNDS : doubts);
 }
 
 static bool is_wild(Spread *spread, const Expression *bound) {

@@ -170,7 +170,8 @@ static bool has_time(Searcher *searcher) {
 
 static bool is_worth_tuning(const Searcher *searcher, int pass) {
     const double *seconds = searcher->search->original.seconds;
-    return takes_layout(searcher->op->passes.items[pass]) && seconds[pass + 1] >= least_share * seconds[0];
+    return takes_layout(searcher->op->passes.items[pass]) &&
+           seconds[pass + 1] >= least_share * seconds[0];
 }
 
 static bool try_choices(Searcher *searcher, int pass, Key key) {

@@ -106,7 +106,8 @@ static void print_table(const Report *report) {
     for (int i = 1; i <= op->passes.count; i++) {
         print_row(report, i,
                   format(report->job->workbench->arena, "pass %d, %s", i,
-                         line_text(report->job->workbench->arena, op->passes.items[i - 1]->span, op->span.source)));
+                         line_text(report->job->workbench->arena, op->passes.items[i - 1]->span,
+                                   op->span.source)));
         fastest = fmax(fastest, speed_of(report, i));
     }
     if (op->passes.count != 1) print_row(report, 0, "whole op");

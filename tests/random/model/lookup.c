@@ -75,7 +75,8 @@ Value interpolate(Machine *machine, const Node *node) {
         Exact indices[3];
         for (int axis = 0; axis < rank; axis++)
             indices[axis] = before[axis] + (i >> (rank - 1 - axis) & 1);
-        corners[i] = read_element(machine, array, element_at(storage, rank, array->border, indices));
+        corners[i] =
+            read_element(machine, array, element_at(storage, rank, array->border, indices));
     }
     for (int lane = 0; lane < node->type.lanes; lane++) {
         Lane at[8] = {0};
