@@ -98,7 +98,7 @@ bool same_bounds(Arena *arena, const Pass *left, const Pass *right, int rank) {
 
 /* A vector of four numbers starts on a multiple of 32 bytes. */
 int argument_bytes(const Facts *facts) {
-    int bytes = 24 + 160 * facts->reductions.count + 64 * facts->binnings.count;
+    int bytes = 24 + (facts->pass->guard ? 32 : 0) + 160 * facts->reductions.count + 64 * facts->binnings.count;
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
         bool has_shape = array->rank && facts->gathered & set_of(array);

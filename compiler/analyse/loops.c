@@ -46,7 +46,7 @@ static bool bound_variable(Search *search, const Expression *node, Bounded *resu
     } else if (variable->trips) {
         result->values =
             (Interval){wide_formula(arena, range.low), wide_formula(arena, range.high)};
-    } else if (is_passed_in(variable)) {
+    } else if (is_passed_in(variable) && !variable->counter) {
         result->values.low = result->values.high = clamped_parameter(arena, variable);
         range = (Range){wide_max(range.low, wide(-LARGEST_PARAMETER)),
                         wide_min(range.high, wide(LARGEST_PARAMETER))};

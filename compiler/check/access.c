@@ -125,6 +125,7 @@ static void report_unset(Checker *checker, const Array *array, Span span) {
         if (array->role == ROLE_OUT)
             hint(checker->diagnostics, "declare it 'inout' to start from its content");
     }
+    hint_at_loop(checker, array);
 }
 
 void note_stream_read(Checker *checker, Stream *stream, Span span) {

@@ -15,7 +15,7 @@ static bool needs_device(const Checker *checker, const Syntax *syntax) {
     const Symbol *symbol = lookup(checker, syntax->word.text);
     if (!symbol) return !is_one_of(syntax->word.text, FLOAT_NAMES);
     return symbol->array ? symbol->array->role != ROLE_CONSTANT
-                         : symbol->variable && symbol->variable->kind >= VARIABLE_GRID;
+                         : symbol->variable && (symbol->variable->kind >= VARIABLE_GRID || symbol->variable->counter);
 }
 
 Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, Span span) {
@@ -24,6 +24,11 @@ Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, 
     if (is_constant(bins) && (integer_value(bins) < 1 || integer_value(bins) > MAX_BINS)) {
         report(checker->diagnostics, bins->span, "the number of bins must be from 1 to %d",
                MAX_BINS);
+        return NULL;
+    }
+    if (counter_of(bins)) {
+        report(checker->diagnostics, bins->span, "the number of bins cannot change with '%s'",
+               counter_of(bins)->name);
         return NULL;
     }
     if (!range || is_error(bins->type)) return is_error(bins->type) ? NULL : binning;

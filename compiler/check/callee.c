@@ -83,6 +83,11 @@ static bool may_call(Checker *checker, const Syntax *call, const Syntax *callee)
     return false;
 }
 
+bool is_swap(const Checker *checker, const Syntax *call) {
+    return !part(call, 0) && equal(call->word.text, "swap") &&
+           !map_get(&current_file(checker)->ops, "swap");
+}
+
 const Syntax *find_callee(Checker *checker, const Syntax *call, SpecFile **file) {
     *file = part(call, 0) ? find_module(checker, part(call, 0)->word) : current_file(checker);
     if (!*file) return NULL;

@@ -20,6 +20,10 @@ typedef struct Symbol {
     Expression *formula; /* of a callee's size: what formulas take in place of the variable */
     Expressions leading; /* of a function's array: the indices that make it a part */
     bool is_alias; /* a callee's name for something of its caller's */
+    bool is_family, is_sound; /* of temps; it has been declared without an error */
+    Arrays members; /* of a family */
+    Range range; /* of its indices */
+    const char *family; /* of a member */
     const Syntax *declaration; /* of a constant or a function */
     bool in_progress;
     Map instances; /* of a function, by their types */
@@ -40,7 +44,7 @@ typedef struct Usage {
     bool complete; /* it can be read anywhere */
     const char *callee; /* whose temp it is; NULL if it is the op's own */
     Array *fed; /* the array or the view of it that was fed last */
-    Span fed_at;
+    Span fed_at, filled_in_loop; /* one that may end before it fills the array */
     Range total; /* of a narrow sum: what its feeds so far can give one cell */
     Type sample; /* of a histogram: its first feed decides */
     Span stored_at, read_at, read_elsewhere_at; /* in the current pass */
@@ -51,6 +55,8 @@ typedef struct Loop {
     const Statement *statement;
     const struct Loop *outer;
 } Loop;
+
+typedef struct Repetition Repetition;
 
 /* A condition under which an operand of `?:`, `&&` or `||` is worked out. */
 typedef struct Guard {
@@ -100,6 +106,9 @@ typedef struct Frame {
     Op *op;
     Variables lets; /* between passes, that the current pass may need */
     Map sizes; /* the variables that stand for callees' sizes, by their linear forms */
+    Repetition *repetition; /* the innermost loop around passes in the current op's own text */
+    const PassLoop *pass_loop; /* the innermost that is not written out, in a caller too */
+    bool has_families;
     Pass *pass;
     Flow flow;
     Usage *usage; /* by array index */
@@ -157,6 +166,9 @@ const char *claim_label(Checker *checker, const char *name, bool global);
 void report_unknown_name(Checker *checker, Word word, const char *what, const char *other_names);
 Expression *failure(Checker *checker, Span span);
 const char *describe(const Checker *checker, Type type);
+const char *describe_array(const Checker *checker, const Array *array);
+/* Says so, if the array is unset only because a loop may end early. */
+void hint_at_loop(Checker *checker, const Array *array);
 const char *written(const Checker *checker, Span span);
 
 /* convert.c. `wanted` is what the surroundings ask for; SCALAR_ERROR asks for nothing. */
@@ -293,6 +305,7 @@ Statement *let_statement(Checker *checker, Variable *variable, Expression *value
 Statement *new_statement(Checker *checker, StatementKind kind);
 Expression *check_initial_value(Checker *checker, const Syntax *declaration);
 void check_pass(Checker *checker, const Syntax *syntax);
+void check_test(Checker *checker, const Syntax *condition, Array *tests, Span span);
 void add_pass(Checker *checker, Pass *pass);
 void check_op(Checker *checker, const Syntax *syntax);
 Role check_role(Checker *checker, Word word, bool is_extern);
@@ -305,6 +318,16 @@ Variable *add_derived(Checker *checker, Word name, Expression *value, const Synt
 /* Reports an output or a temp that the passes so far have not filled. */
 void check_filled(Checker *checker, const Array *array);
 void check_exports(Checker *checker, Span module_span);
+
+/* turns.c, family.c */
+void check_pass_loop(Checker *checker, const Syntax *syntax);
+void check_break(Checker *checker, const Syntax *syntax);
+void check_swap(Checker *checker, const Syntax *call);
+void check_family(Checker *checker, const Syntax *syntax);
+/* With a name in the place of each member of a family, outside the blocks in it. */
+const Syntax *name_members(Checker *checker, const Syntax *syntax);
+/* Whether a loop's counter picks from a family, or sizes a temp. */
+bool needs_constant_counter(Checker *checker, const Syntax *loop);
 
 /* shape.c */
 /* Where a list of parameters declares a size. */
@@ -329,6 +352,8 @@ typedef struct Argument {
     Array *array;
     Expression *value;
 } Argument;
+/* Unless the spec has an op of that name. */
+bool is_swap(const Checker *checker, const Syntax *call);
 /* The declaration that a call names, and its file. NULL after an error. */
 const Syntax *find_callee(Checker *checker, const Syntax *call, SpecFile **file);
 /* The types of a generic op that suit the arguments. NULL after an error. */
@@ -336,6 +361,12 @@ const Syntax *choose_instance(Checker *checker, const Syntax *call, const Syntax
                               const Argument *arguments);
 /* A pass that stores all of `to` from `from`, which has its shape. */
 Pass *copying_pass(Checker *checker, Array *to, Array *from, Span span);
+/* Has a pass give a reducer what it holds when nothing is fed. */
+void start_reducer(Checker *checker, Array *array, Span span);
+/* Adds the temp that counts a loop's tests, and a pass that clears it. NULL after an error. */
+Array *start_tests(Checker *checker, Span span);
+/* What the pass that tests a `break` does with its condition. */
+Statement *counting_test(Checker *checker, Pass *pass, Array *tests, Expression *condition);
 /* Once the op is checked: leaves only the views that are needed, and makes all names unique. */
 void settle_views(Checker *checker);
 

@@ -50,7 +50,7 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
     int64_t trips = wide_to_i64(
         wide_add(wide_subtract(loop->limit->values[0].integer, first), wide(loop->inclusive)));
     if (trips < 1 || trips > MAX_STREAMS ||
-        !picks_store(checker, part(syntax, 1), syntax->word.text) ||
+        !(picks_store(checker, part(syntax, 1), syntax->word.text) || needs_constant_counter(checker, syntax)) ||
         contains(part(syntax, 1), SYNTAX_JUMP, NULL))
         return false;
     int errors = checker->diagnostics->errors;

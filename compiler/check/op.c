@@ -36,6 +36,15 @@ bool add_array(Checker *checker, Array *array) {
         stop_reporting(checker->diagnostics);
         return false;
     }
+    for (int axis = 0; axis < array->rank && !is_error(array->element); axis++) {
+        const Variable *counter = counter_of(array->extents[axis]);
+        if (!counter) continue;
+        report(checker->diagnostics, array->span, "the shape of '%s' changes with '%s'", array->name,
+               counter->name);
+        hint(checker->diagnostics, "only a loop with constant bounds can size its own temps; give "
+                                   "it the largest shape that any turn needs");
+        array->element = scalar_type(SCALAR_ERROR);
+    }
     array->index = op->arrays.count;
     frame->usage[array->index] =
         (Usage){.complete = array->role == ROLE_IN || array->role == ROLE_INOUT,
@@ -104,6 +113,7 @@ Variable *add_derived(Checker *checker, Word name, Expression *value, const Synt
     Variable *variable = new_variable(checker, VARIABLE_DERIVED, name, value->type);
     variable->value = value;
     variable->formula = formula;
+    variable->counter = counter_of(value);
     measure_formula(checker, variable);
     if (is_launch_integer(variable)) note_formula_parts(checker, value);
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
@@ -133,17 +143,26 @@ static void check_let(Checker *checker, const Syntax *syntax) {
     declare(checker, syntax->word)->variable = variable;
 }
 
+void hint_at_loop(Checker *checker, const Array *array) {
+    Span loop = checker->frame->usage[array->index].filled_in_loop;
+    if (!loop.source) return;
+    note(checker->diagnostics, loop, "this loop may end before it fills '%s'", array->name);
+    hint(checker->diagnostics,
+         "fill it before the loop, or 'require' a turn and fill it before any 'break'");
+}
+
 void check_filled(Checker *checker, const Array *array) {
     const Usage *usage = &checker->frame->usage[array->index];
     if (usage->complete || usage->faulty || is_error(array->element) ||
-        (array->role == ROLE_TEMP && usage->written.count))
+        (array->role == ROLE_TEMP && (usage->written.count || usage->filled_in_loop.source)))
         return;
     report(checker->diagnostics, array->span, "'%s' is %s", array->name,
-           array->reducer         ? "never fed"
+           usage->filled_in_loop.source ? "not sure to be filled" : array->reducer         ? "never fed"
            : usage->written.count ? "stored only in part"
                                   : "never stored");
     if (usage->written.count)
         hint(checker->diagnostics, "store every index of its constant axes, or declare it 'inout'");
+    hint_at_loop(checker, array);
 }
 
 static void check_outputs(Checker *checker, const Op *op) {
@@ -165,7 +184,10 @@ void check_items(Checker *checker, const Syntax *items) {
         case SYNTAX_PASS: check_pass(checker, item); break;
         case SYNTAX_LET: check_let(checker, item); break;
         case SYNTAX_REQUIRE: check_require(checker, part(item, 0)); break;
-        case SYNTAX_OP_CALL: check_op_call(checker, item); break;
+        case SYNTAX_OP_CALL: check_op_call(checker, name_members(checker, item)); break;
+        case SYNTAX_FAMILY: check_family(checker, item); break;
+        case SYNTAX_FOR: check_pass_loop(checker, item); break;
+        case SYNTAX_IF: check_break(checker, item); break;
         default: declare_array(checker, item, ROLE_TEMP);
         }
         afford(checker, 0, item->span);

@@ -66,21 +66,16 @@ static bool bind_scalar(Checker *checker, Call *call, int index) {
     return !is_error(value->type);
 }
 
-static const char *array_text(Checker *checker, const Array *array) {
-    return format(checker->arena, "%s of %s, of rank %d", array->is_image ? "an image" : "an array",
-                  describe(checker, array->element), array->rank);
-}
-
 /* Reports in the caller's terms. */
 static bool suits(Checker *checker, const Call *call, int index) {
     const Array *given = call->arguments[index].array, *view = call->views[index];
     Span span = call->arguments[index].syntax->span;
     const char *words = parameter_text(checker, call, index);
     int errors = checker->diagnostics->errors;
-    if (!same_type(given->element, view->element) || given->rank != view->rank ||
+    if (!same_type(declared_type(given), declared_type(view)) || given->rank != view->rank ||
         given->is_image != view->is_image) {
         report(checker->diagnostics, span, "'%s' is %s, but %s is %s", given->name,
-               array_text(checker, given), words, array_text(checker, view));
+               describe_array(checker, given), words, describe_array(checker, view));
     } else if (is_written(view) && !is_written(given)) {
         report(checker->diagnostics, span, "'%s' is %s, but %s is written", given->name,
                given->role == ROLE_IN ? "an input" : "a constant", words);
@@ -89,6 +84,7 @@ static bool suits(Checker *checker, const Call *call, int index) {
                !checker->frame->usage[given->index].complete) {
         report(checker->diagnostics, span, "'%s' has not been filled yet, but %s is read",
                given->name, words);
+        hint_at_loop(checker, given);
     } else {
         match_shape(checker, given, view, span, words);
         return errors == checker->diagnostics->errors;
@@ -199,7 +195,9 @@ static void finish_aliases(Checker *checker, const Call *call, const Pass *only)
 static void expand(Checker *checker, Call *call, const Syntax *callee, const Syntax *choice) {
     Frame *frame = checker->frame;
     const Fact *mark = checker->prover.assumed;
-    int lets = frame->lets.count, passes = frame->op->passes.count;
+    int lets = frame->lets.count, passes = frame->op->passes.count, controls = frame->op->controls.count;
+    Repetition *repetition = frame->repetition;
+    frame->repetition = NULL;
     cross(checker, call);
     bool bound = !choice || bind_choice(checker, part(callee, GENERICS), choice);
     if (bound) checker->diagnostics->instance = describe_instance(checker, part(callee, GENERICS));
@@ -215,14 +213,19 @@ static void expand(Checker *checker, Call *call, const Syntax *callee, const Syn
     cross(checker, call);
     retract(&checker->prover, mark);
     frame->lets.count = lets;
+    frame->repetition = repetition;
     if (bound)
         finish_aliases(checker, call,
-                       frame->op->passes.count == passes + 1 ? frame->op->passes.items[passes]
+                       frame->op->passes.count == passes + 1 && frame->op->controls.count == controls ? frame->op->passes.items[passes]
                                                              : NULL);
 }
 
 void check_op_call(Checker *checker, const Syntax *syntax) {
     SpecFile *file = NULL;
+    if (is_swap(checker, syntax)) {
+        check_swap(checker, syntax);
+        return;
+    }
     const Syntax *callee = find_callee(checker, syntax, &file), *choice = NULL;
     int errors = checker->diagnostics->errors;
     bool sound = callee;

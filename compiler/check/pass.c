@@ -100,7 +100,7 @@ static Block with_derived_values(Checker *checker, Block body) {
     Variables derived = checker->frame->lets;
     for (int i = 0; i < derived.count; i++) {
         if (is_launch_integer(derived.items[i])) continue;
-        if (checker->frame->pass->borrowed)
+        if (checker->frame->pass->borrowed || checker->frame->repetition)
             checker->nodes += printed_nodes(derived.items[i]->value);
         Statement *statement = new_statement(checker, STATEMENT_DECLARE);
         statement->variable = derived.items[i];
@@ -117,27 +117,35 @@ static void find_stored_names(Checker *checker, const Syntax *syntax) {
     if (syntax->kind != SYNTAX_ASSIGN) return;
     while (syntax->kind != SYNTAX_NAME) syntax = part(syntax, 0);
     map_claim(checker->arena, &checker->frame->stored_names, syntax->word.text);
+    const Symbol *symbol = lookup(checker, syntax->word.text);
+    for (int i = 0; symbol && i < symbol->members.count; i++)
+        map_claim(checker->arena, &checker->frame->stored_names, symbol->members.items[i]->name);
 }
 
 void add_pass(Checker *checker, Pass *pass) {
     APPEND(checker->arena, checker->frame->op->passes, pass);
 }
 
-void check_pass(Checker *checker, const Syntax *syntax) {
+static Pass *open_pass(Checker *checker, Span span, const Syntax *body) {
     Frame *frame = checker->frame;
     Pass *pass = frame->pass = NEW(checker->arena, Pass);
-    pass->span = syntax->span;
+    pass->span = span;
     pass->borrowed = checker->diagnostics->call != NULL;
     frame->item_depth = frame->scope.depth;
     frame->flow = (Flow){0};
     frame->private_bytes = 0;
     frame->stored_names = (Map){0};
-    find_stored_names(checker, part(syntax, 2));
+    find_stored_names(checker, body);
     checker->prover.pass++;
     for (int i = 0; i < frame->op->arrays.count; i++)
         frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at =
             (Span){0};
+    return pass;
+}
 
+void check_pass(Checker *checker, const Syntax *syntax) {
+    Frame *frame = checker->frame;
+    Pass *pass = open_pass(checker, syntax->span, part(syntax, 2));
     const Fact *mark = checker->prover.assumed;
     enter_scope(checker);
     if (check_grid(checker, part(syntax, 0), pass)) {
@@ -151,6 +159,22 @@ void check_pass(Checker *checker, const Syntax *syntax) {
     }
     leave_scope(checker);
     retract(&checker->prover, mark);
+    add_pass(checker, pass);
+    frame->pass = NULL;
+}
+
+void check_test(Checker *checker, const Syntax *condition, Array *tests, Span span) {
+    Frame *frame = checker->frame;
+    Pass *pass = open_pass(checker, span, NULL);
+    Block body = {0};
+    afford(checker, NODES_PER_SKELETON, span);
+    frame->block = &body;
+    Expression *value = check_condition(checker, name_members(checker, condition));
+    frame->block = NULL;
+    if (!is_error(value->type))
+        APPEND(checker->arena, body, counting_test(checker, pass, tests, value));
+    pass->body = with_derived_values(checker, body);
+    pass->measure = measure_body(checker, pass->body, span);
     add_pass(checker, pass);
     frame->pass = NULL;
 }

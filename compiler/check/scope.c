@@ -29,7 +29,7 @@ Symbol *lookup(const Checker *checker, const char *name) {
 static bool is_counter(const Symbol *symbol) {
     const Variable *variable = symbol->variable;
     return variable && !symbol->is_alias &&
-           (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP);
+           (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP || variable->counter == variable);
 }
 
 Symbol *declare(Checker *checker, Word word) {
@@ -125,7 +125,7 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
     const Syntax *body = checker->frame->scope.op_body;
     for (int i = 0; body && i < body->parts.count; i++) {
         const Syntax *item = part(body, i);
-        bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER;
+        bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER || item->kind == SYNTAX_FAMILY;
         if (!declares || !equal(item->word.text, word.text)) continue;
         note(checker->diagnostics, item->word.span, "it can be used only after this declaration");
         if (item->kind == SYNTAX_PARAMETER && checker->frame->in_formula)
@@ -157,6 +157,11 @@ const char *describe(const Checker *checker, Type type) {
     if (is_untyped(type) && type.lanes == 1) return is_float(type) ? "a float" : "an integer";
     if (is_untyped(type)) type.scalar = is_float(type) ? SCALAR_F32 : SCALAR_I32;
     return type_name(checker->arena, type);
+}
+
+const char *describe_array(const Checker *checker, const Array *array) {
+    return format(checker->arena, "%s of %s, of rank %d", array->is_image ? "an image" : "an array",
+                  describe(checker, declared_type(array)), array->rank);
 }
 
 const char *written(const Checker *checker, Span span) { return span_text(checker->arena, span); }

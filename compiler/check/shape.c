@@ -62,6 +62,7 @@ static Variable *size_variable(Checker *checker, Word name, Expression *length) 
     if (variable) return variable;
     variable = new_variable(checker, VARIABLE_DERIVED, name, scalar_type(SCALAR_I64));
     variable->formula = length;
+    variable->counter = counter_of(length);
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         Wide most = wide_min(length->range[size_class].high, size_range(ANY_SIZES).high);
         variable->range[size_class] = (Range){wide(0), wide_max(most, wide(0))};

@@ -19,6 +19,7 @@ static int64_t nodes_of_passes(const Syntax *items) {
     int64_t nodes = 0, lets = 0;
     for (int i = 0; i < items->parts.count; i++) {
         if (part(items, i)->kind == SYNTAX_LET) lets += part(items, i)->descendants;
+        if (part(items, i)->kind == SYNTAX_FOR) nodes += nodes_of_passes(part(part(items, i), 1));
         if (part(items, i)->kind == SYNTAX_PASS) nodes += NODES_PER_SKELETON + lets;
     }
     return nodes;

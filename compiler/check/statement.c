@@ -75,7 +75,7 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
     const char *kind =
         lookup(checker, name->word.text) && lookup(checker, name->word.text)->is_alias
             ? kinds[VARIABLE_ARGUMENT]
-        : node->variable                                         ? kinds[node->variable->kind]
+        : node->variable && node->variable->counter == node->variable ? kinds[VARIABLE_LOOP] : node->variable ? kinds[node->variable->kind]
         : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
                                                                  : "a constant";
     report(checker->diagnostics, name->span, "'%s' is %s, so it cannot be assigned",
@@ -220,6 +220,7 @@ static Statement *check_return(Checker *checker, const Syntax *syntax) {
 }
 
 static Statement *check_statement(Checker *checker, const Syntax *syntax) {
+    syntax = name_members(checker, syntax);
     switch (syntax->kind) {
     case SYNTAX_ASSIGN: return check_assignment(checker, syntax);
     case SYNTAX_FEED: return check_feed(checker, syntax);
@@ -240,7 +241,7 @@ Block check_block(Checker *checker, const Syntax *syntax) {
     enter_scope(checker);
     for (int i = 0; i < syntax->parts.count && !too_many_errors(checker->diagnostics); i++) {
         Statement *statement = NULL;
-        if (part(syntax, i)->kind == SYNTAX_FOR) check_for(checker, part(syntax, i), &block);
+        if (part(syntax, i)->kind == SYNTAX_FOR) check_for(checker, name_members(checker, part(syntax, i)), &block);
         else statement = check_statement(checker, part(syntax, i));
         if (statement) APPEND(checker->arena, block, statement);
         afford(checker, 0, part(syntax, i)->span);

@@ -139,6 +139,7 @@ static void settle_pass(Settler *settler, Pass *pass) {
     for (int i = 0; i < pass->reducers.count; i++) {
         Array **fed = &pass->reducers.items[i];
         *fed = settled_reducer(settler, *fed);
+        (*fed)->feeder = pass;
         settler->fed[(*fed)->index] = *fed;
     }
     visit_block(&(Visitor){settle_feed, settle_read, .context = settler}, pass->body);

@@ -1,6 +1,8 @@
 /* Passes that the checker adds itself, each over all of one array. */
 #include "check/checker.h"
 
+#include "ir/rewrite.h"
+
 static Pass *pass_over(Checker *checker, const Array *array, Span span) {
     static const char *const names[MAX_RANK] = {"i", "j", "k", "l"};
     Pass *pass = NEW(checker->arena, Pass);
@@ -37,4 +39,45 @@ static Pass *storing(Checker *checker, Pass *pass, Array *array, Expression *val
 Pass *copying_pass(Checker *checker, Array *to, Array *from, Span span) {
     Pass *pass = pass_over(checker, from, span);
     return storing(checker, pass, to, own_element(checker->arena, pass, from, false));
+}
+
+static void fill(Checker *checker, Array *array, Expression *value, Span span) {
+    add_pass(checker, storing(checker, pass_over(checker, array, span), array, value));
+}
+
+void start_reducer(Checker *checker, Array *array, Span span) {
+    if (array->role == ROLE_INOUT ||
+        (array->reducer == REDUCER_LIST && storage_of(array)->role != ROLE_TEMP))
+        return;
+    bool has_identity = array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN;
+    Value other = {wide(array->reducer == REDUCER_POSITION ? -1 : 0), 0};
+    fill(checker, array,
+         has_identity ? array->identity : constant_node(checker->arena, array->element, span, other),
+         span);
+}
+
+Array *start_tests(Checker *checker, Span span) {
+    Array *tests = NEW(checker->arena, Array);
+    *tests = (Array){"tests", claim_label(checker, "tests", false), ROLE_TEMP, span,
+                     scalar_type(SCALAR_I64), .range = scalar_range(SCALAR_I64)};
+    if (!add_array(checker, tests)) return NULL;
+    checker->frame->usage[tests->index] = (Usage){.complete = true, .callee = "loop"};
+    fill(checker, tests, integer_node(checker->arena, SCALAR_I64, span, wide(0)), span);
+    return tests;
+}
+
+Statement *counting_test(Checker *checker, Pass *pass, Array *tests, Expression *condition) {
+    Arena *arena = checker->arena;
+    Expression *count = own_element(arena, pass, tests, true),
+               *zero = integer_node(arena, SCALAR_I64, pass->span, wide(0)),
+               *next = binary_node(arena, OP_ADD, count,
+                                   integer_node(arena, SCALAR_I64, pass->span, wide(1))),
+               *choice = new_node(arena, EXPRESSION_SELECT, count->type, pass->span, 3,
+                                  (Expression *[]){condition,
+                                                   binary_node(arena, OP_SUBTRACT, zero, next), next});
+    count->stream->loaded = true;
+    Statement *test = new_statement(checker, STATEMENT_IF);
+    test->value = binary_node(arena, OP_AT_LEAST, count, zero);
+    APPEND(arena, test->body, assignment_of(arena, count, finish_node(arena, choice)));
+    return test;
 }

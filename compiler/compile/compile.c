@@ -18,37 +18,57 @@ static Passes verified(Arena *arena, const Inspection *inspection, const char *r
     return passes;
 }
 
-static void dump(Inspection *inspection, Passes passes, Schedule schedule, const Plan *plan) {
+static void dump_phases(Inspection *inspection, Phases phases) {
+    Text *text = &inspection->dump;
+    for (int i = 0; i < phases.count; i++) {
+        Passes passes = phases.items[i].passes;
+        for (int k = 0; k < passes.count; k++) {
+            if (dumps(inspection, "analyse")) dump_facts(text, analyse_pass(text->arena, passes.items[k]));
+            else dump_pass(text, passes.items[k]);
+        }
+        dump_control(text, &phases.items[i].next);
+    }
+}
+
+static void dump_schedule(Inspection *inspection, Schedule schedule) {
+    Controls controls = schedule.controls;
+    for (int i = 0, next = 0; i <= schedule.kernels.count; i++) {
+        while (next < controls.count && controls.items[next].place == i)
+            dump_control(&inspection->dump, &controls.items[next++]);
+        if (i < schedule.kernels.count)
+            dump_kernel(&inspection->dump, schedule.kernels.items[i], dumps(inspection, "schedule"));
+    }
+}
+
+static void dump(Inspection *inspection, Phases phases, Schedule schedule, const Plan *plan) {
     Text *text = &inspection->dump;
     if (!inspection->stage) return;
-    if (dumps(inspection, "check")) passes = plan->op->passes;
     blank_line(text);
     line(text, "op %s {", plan->op->name);
-    for (int i = 0; i < passes.count; i++) {
-        if (dumps(inspection, "check") || dumps(inspection, "transform"))
-            dump_pass(text, passes.items[i]);
-        if (dumps(inspection, "analyse"))
-            dump_facts(text, analyse_pass(text->arena, passes.items[i]));
-    }
-    for (int i = 0; i < schedule.count; i++)
-        if (dumps(inspection, "schedule") || dumps(inspection, "structure"))
-            dump_kernel(text, schedule.items[i], dumps(inspection, "schedule"));
     if (dumps(inspection, "launch")) dump_plan(text, plan);
+    else if (is_one_of(inspection->stage, "schedule structure")) dump_schedule(inspection, schedule);
+    else dump_phases(inspection, dumps(inspection, "check") ? split_phases(text->arena, plan->op) : phases);
     line(text, "}");
 }
 
-/* The stages between the checker and the emitter. The last two call on the analysis as they go. */
-static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspection) {
-    Arena *arena = scheduler->arena;
-    Passes passes = verified(arena, inspection, "checking", number_passes(arena, op));
+static Passes transform(Arena *arena, const Inspection *inspection, Phase phase) {
+    Passes passes = verified(arena, inspection, "checking", phase.passes);
     passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
-    passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes));
+    passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes, phase.kept));
     passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
     passes = verified(arena, inspection, "adjoining passes", adjoin_passes(arena, passes));
-    passes = verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
-    Schedule schedule = schedule_passes(scheduler, op, passes);
-    Plan *plan = plan_launches(arena, plan_checks(arena, op), schedule);
-    dump(inspection, passes, schedule, plan);
+    return verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
+}
+
+/* The stages between the checker and the emitter. Each calls on the analysis as it goes. */
+static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspection) {
+    Arena *arena = scheduler->arena;
+    Phases phases = split_phases(arena, op);
+    for (int i = 0; i < phases.count; i++)
+        phases.items[i].passes = transform(arena, inspection, phases.items[i]);
+    Schedule schedule = schedule_op(scheduler, op, phases);
+    Plan *plan = plan_launches(arena, plan_checks(arena, schedule.op), schedule);
+    dump(inspection, phases, schedule, plan);
     return plan;
 }
 

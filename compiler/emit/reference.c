@@ -139,6 +139,13 @@ void print_reference_feed(Printer *printer, Text *text, const Statement *feed) {
 
 static void print_reducer_start(Printer *printer, Text *text, const Array *array) {
     const char *label = array->label, *fed = print_type(printer, array->fed), *start = "0";
+    bool repeats = printer->checks->op->controls.count;
+    if (repeats && keeps_excess(array))
+        line(text, "for (i64 k = 0; k < %s.count * %d; k++) ((u8 *)%s)[k] = 0;", label,
+             (1 + scans_down(array)) * type_size(array->element), excess_name(printer, array));
+    if (array->reducer == REDUCER_LIST && array->role == ROLE_TEMP && (repeats || array->storage))
+        line(text, "for (i64 k = 0; k < %s.count * %d; k++) %s.data[k] = 0;", label,
+             type_size(array->element), label);
     if (array->reducer == REDUCER_LIST) line(text, "i64 %stotal = 0;", label);
     if (array->reducer == REDUCER_SCAN && !scans_down(array))
         line(text, "%s %stotal = %s, %sexcess = %stotal;", fed, label,
@@ -207,16 +214,46 @@ static void print_pass(Printer *printer, Text *text, const Pass *pass,
     if (has_views) line(text, "}");
 }
 
+/* Those that change with this counter, and with no inner one. */
+static void print_derived(Printer *printer, Text *text, const Op *op, const Variable *counter) {
+    for (int i = 0; i < op->derived.count; i++) {
+        const Variable *variable = op->derived.items[i];
+        if (is_launch_integer(variable) && variable->counter == counter && variable != counter)
+            line(text, "const %s %s = %s;", print_type(printer, variable->type), variable->label,
+                 launch_value(printer, variable->name, "integer"));
+    }
+}
+
+static void print_loop(Printer *printer, Text *text, const Op *op, const Variable *counter) {
+    Arena *arena = printer->arena;
+    const char *label = counter->label;
+    blank_line(text);
+    line(text, "for (i64 %s = %s; !status && %s < %s; %s++) {", label,
+         launch_value(printer, format(arena, "$%sfirst", label), "integer"), label,
+         launch_value(printer, format(arena, "$%send", label), "integer"), label);
+    line(text, "status = turns->start(turns, %d, %s);\nif (status) break;",
+         *(const int *)map_get(&printer->checks->counters, counter->name), label);
+    print_derived(printer, text, op, counter);
+}
+
+static void print_control(Printer *printer, Text *text, const Op *op, const Control *control) {
+    const PassLoop *loop = control->loop;
+    if (control->kind == CONTROL_LOOP) print_loop(printer, text, op, loop->counter);
+    if (control->kind == CONTROL_REPEAT) line(text, loop->outer ? "}\nif (status) break;" : "}");
+    if (control->kind == CONTROL_BREAK)
+        line(text, "if (*(i64 *)%s.data < 0) break;", loop->tests->label);
+    if (control->kind != CONTROL_SWAP) return;
+    const char *left = control->arrays[0]->label, *right = control->arrays[1]->label;
+    line(text, "for (i64 k = 0; k < %s.count * %d; k++) {", left, type_size(control->arrays[0]->element));
+    line(text, "const u8 kept = %s.data[k];\n%s.data[k] = %s.data[k];\n%s.data[k] = kept;\n}", left,
+         left, right, right);
+}
+
 static void print_names(Printer *printer, Text *text, const Op *op) {
     for (int i = 0; i < op->sizes.count; i++)
         line(text, "const i64 %s = %s;", op->sizes.items[i]->label,
              launch_value(printer, op->sizes.items[i]->name, "integer"));
-    for (int i = 0; i < op->derived.count; i++) {
-        const Variable *variable = op->derived.items[i];
-        if (is_launch_integer(variable))
-            line(text, "const %s %s = %s;", print_type(printer, variable->type), variable->label,
-                 launch_value(printer, variable->name, "integer"));
-    }
+    print_derived(printer, text, op, NULL);
     int position = 0, temps = 0;
     for (; position < op->parameters.count; position++) {
         Parameter parameter = op->parameters.items[position];
@@ -250,8 +287,8 @@ void print_reference(Printer *printer, Text *text, const Checks *checks) {
     const Op *op = checks->op;
     printer->checks = checks;
     line(text,
-         "static int kspec_reference_%s(const void *const *arguments, const kspec_array *views, "
-         "const kspec_number *numbers) {",
+         "static kspec_status kspec_reference_%s(const void *const *arguments, const kspec_array "
+         "*views, const kspec_number *numbers, kspec_turns *turns) {",
          op->name);
     print_names(printer, text, op);
     line(text, "i64 point; /* in row-major order */");
@@ -259,12 +296,16 @@ void print_reference(Printer *printer, Text *text, const Checks *checks) {
     for (int i = 0; i < op->passes.count; i++)
         allocate_excesses(printer, text, op->passes.items[i], &allocated);
     if (allocated.count)
-        line(text, "const int has_memory = %s;\nif (has_memory) {",
-             allocated.count > 1 ? join(arena, allocated, " && ")
-                                 : format(arena, "%s != NULL", allocated.items[0]));
-    for (int i = 0; i < op->passes.count; i++)
-        print_pass(printer, text, op->passes.items[i], checks->bounds[i]);
+        line(text, "kspec_status status = %s ? KSPEC_OK : KSPEC_OUT_OF_MEMORY;\nif (!status) {",
+             join(arena, allocated, " && "));
+    else line(text, "kspec_status status = KSPEC_OK;");
+    for (int i = 0, next = 0; i <= op->controls.count; i++) {
+        const Control *control = i < op->controls.count ? &op->controls.items[i] : NULL;
+        for (; next < (control ? control->place : op->passes.count); next++)
+            print_pass(printer, text, op->passes.items[next], checks->bounds[next]);
+        if (control) print_control(printer, text, op, control);
+    }
     if (allocated.count) line(text, "}");
     for (int i = 0; i < allocated.count; i++) line(text, "free(%s);", allocated.items[i]);
-    line(text, "return %s;\n}", allocated.count ? "has_memory" : "1");
+    line(text, "return status;\n}");
 }

@@ -191,11 +191,53 @@ static void explain_temps(Explainer *explainer, ArraySet stored) {
                                         counted(explainer, bytes, "byte")));
 }
 
+/* Returns how many turns a loop takes; 0 for any other control. */
+static int64_t explain_control(Explainer *explainer, ControlPlan plan) {
+    Arena *arena = explainer->arena;
+    const Control *control = plan.control;
+    StepValues range = explainer->evaluated->steps.items[plan.step->step - 1];
+    int64_t turns = range.second > range.first ? range.second - range.first : 0;
+    const char *place = line_text(arena, control->span, explainer->evaluated->plan->op->span.source),
+               *words = "That ends a turn of the loop.";
+    if (control->kind == CONTROL_SWAP)
+        words = format(arena, "'%s' and '%s' trade their memory, and nothing is copied.",
+                       control->arrays[0]->name, control->arrays[1]->name);
+    if (control->kind == CONTROL_BREAK)
+        words = format(arena, "The host waits for the 'break' on %s after each batch of turns, or in "
+                       "each turn if the loop holds another.", place);
+    if (control->kind == CONTROL_LOOP)
+        words = format(arena, "The loop on %s takes %s%s%s%s.", place,
+                       control->loop->tests ? "up to " : "", control->takes_rest ? "its last " : "",
+                       counted(explainer, turns, "turn"),
+                       control->together && !control->takes_rest
+                           ? format(arena, ", %d at a time", control->together)
+                           : "");
+    append(&explainer->text, format(arena, "\n%s\n", words));
+    return turns;
+}
+
+/* Explains the controls before a kernel, and returns the next kernel that runs. */
+static int explain_controls(Explainer *explainer, int kernel, int *next) {
+    const Plan *plan = explainer->evaluated->plan;
+    while (*next < plan->controls.count && plan->controls.items[*next].control->place <= kernel) {
+        ControlPlan own = plan->controls.items[(*next)++];
+        bool is_idle = !explain_control(explainer, own) && own.control->kind == CONTROL_LOOP;
+        for (int depth = is_idle; depth; ++*next) {
+            const Control *control = plan->controls.items[*next].control;
+            depth += (control->kind == CONTROL_LOOP) - (control->kind == CONTROL_REPEAT);
+            kernel = control->place;
+        }
+    }
+    return kernel;
+}
+
 const char *explain_plan(Arena *arena, const Evaluated *evaluated) {
     Explainer explainer = {
         arena, evaluated, {.arena = arena}, .is_cpu = evaluated->family == FAMILY_CPU};
     ArraySet stored = 0;
-    for (int i = 0; i < evaluated->plan->kernels.count; i++) {
+    for (int i = 0, control = 0;; i++) {
+        i = explain_controls(&explainer, i, &control);
+        if (i == evaluated->plan->kernels.count) break;
         explainer.plan = evaluated->plan->kernels.items[i];
         explainer.kernel = explainer.plan->kernel;
         explainer.reasons = (Strings){0};

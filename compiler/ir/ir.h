@@ -40,10 +40,13 @@ typedef struct Variable {
     Range range[SIZE_CLASSES];
     Expression *value; /* let, derived */
     Expression *formula; /* derived, if it can be one */
+    /* derived: the innermost counter of a loop around passes on which it depends. Such a counter is
+     * its own, and has its first value as its formula. */
+    const struct Variable *counter;
     int formula_depth; /* through the lets in it that are not launch integers */
     const Statement *loop; /* that it counts */
     int parameter; /* size: the one that binds it */
-    int axis; /* size: in that parameter; grid: in the grid */
+    int axis; /* size: in that parameter; grid: in the grid; counter: rises inward */
     int trips; /* loop: how often it runs at most if its range is constant, else 0 */
     int identity; /* the prover's number for it */
 } Variable;
@@ -98,6 +101,7 @@ struct Array {
     Span span;
     Type element;
     int rank;
+    Scalar format; /* f16 or bf16, whose bits are the u16 elements; otherwise 0 */
     Expression *extents[MAX_RANK]; /* formulas */
     bool is_image;
     bool fixed; /* private, and declared with `let` */
@@ -256,9 +260,39 @@ typedef struct Pass {
     Measure measure;
     Arrays reducers; /* that it feeds, as checked */
     bool borrowed; /* it has no `each` of its own in the op's text */
+    const Array *guard; /* the tests of its loop: it does nothing once they are negative */
+    int turn; /* counted from 1 in a group of turns that a rewrite has written out; else 0 */
     Numbers origins; /* once rewritten: the spec's passes whose work it does, counted from 0 */
 } Pass;
 typedef LIST(Pass *) Passes;
+
+/* A loop around passes. */
+typedef struct PassLoop {
+    Variable *counter;
+    Expression *first, *end; /* formulas */
+    Array *tests; /* counts the `break`s passed, and is negated by the one that stops; may be NULL */
+    const struct PassLoop *outer;
+} PassLoop;
+
+typedef enum ControlKind {
+    CONTROL_NONE,
+    CONTROL_LOOP,
+    CONTROL_REPEAT, /* where a loop ends */
+    CONTROL_SWAP,
+    CONTROL_BREAK /* after the pass that tests its condition */
+} ControlKind;
+
+/* What the host does between passes. */
+typedef struct Control {
+    ControlKind kind;
+    Span span;
+    int place; /* how many passes, or in a schedule kernels, stand before it */
+    const PassLoop *loop;
+    Array *arrays[2]; /* swap */
+    int together; /* loop, in a schedule: the turns in a group, if it is cut into groups */
+    bool takes_rest; /* of the turns, after those groups */
+} Control;
+typedef LIST(Control) Controls;
 
 /* One of the two is set. */
 typedef struct Parameter {
@@ -287,6 +321,8 @@ typedef struct Op {
     LIST(Requirement) requirements;
     LIST(Binning *) binnings;
     Passes passes;
+    Controls controls;
+    bool waits; /* for the device, at a `break` */
     const Source *kernel_source; /* extern */
     const char *kernel_path; /* extern: as the spec wrote it */
 } Op;

@@ -122,6 +122,17 @@ bool is_passed_in(const Variable *variable) {
            is_launch_integer(variable);
 }
 
+const Variable *inner_counter(const Variable *left, const Variable *right) {
+    return !left || (right && right->axis > left->axis) ? right : left;
+}
+
+const Variable *counter_of(const Expression *node) {
+    const Variable *counter = node->variable ? node->variable->counter : NULL;
+    for (int i = 0; i < node->operands.count; i++)
+        counter = inner_counter(counter, counter_of(operand(node, i)));
+    return counter;
+}
+
 const Expression *assigned_place(const Statement *assignment) {
     const Expression *place = assignment->target;
     while (place->kind == EXPRESSION_SWIZZLE || place->kind == EXPRESSION_LANE)

@@ -43,6 +43,9 @@ bool is_written(const Array *array);
 static inline Array *storage_of(const Array *array) {
     return array->storage ? array->storage : (Array *)array;
 }
+static inline Type declared_type(const Array *array) {
+    return array->format ? with_scalar(array->element, array->format) : array->element;
+}
 static inline bool is_periodic(Border border) {
     return border == BORDER_WRAP || border == BORDER_MIRROR || border == BORDER_SYMMETRIC;
 }
@@ -55,6 +58,10 @@ static inline bool scans_down(const Array *array) {
 bool is_launch_integer(const Variable *variable);
 /* Whether kernels get the variable as an argument. */
 bool is_passed_in(const Variable *variable);
+/* The innermost counter of a loop around passes on which the value depends, or NULL. */
+const Variable *counter_of(const Expression *node);
+const Variable *inner_counter(const Variable *left, const Variable *right);
+
 /* What an assignment changes, without the lanes that it picks. */
 const Expression *assigned_place(const Statement *assignment);
 

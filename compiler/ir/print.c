@@ -127,3 +127,18 @@ void dump_pass(Text *text, const Pass *pass) {
     dump_block(text, pass->body);
     line(text, "}");
 }
+
+void dump_control(Text *text, const Control *control) {
+    Arena *arena = text->arena;
+    const PassLoop *loop = control->loop;
+    if (control->kind == CONTROL_REPEAT) line(text, "}");
+    if (control->kind == CONTROL_BREAK) line(text, "break if %s < 0", loop->tests->label);
+    if (control->kind == CONTROL_SWAP)
+        line(text, "swap %s, %s", control->arrays[0]->label, control->arrays[1]->label);
+    if (control->kind == CONTROL_LOOP)
+        line(text, "for %s in %s..%s%s {", loop->counter->label, expression_text(arena, loop->first),
+             expression_text(arena, loop->end),
+             control->takes_rest ? ", the rest"
+             : control->together ? format(arena, ", %d turns at a time", control->together)
+                                 : "");
+}

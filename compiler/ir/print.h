@@ -8,6 +8,7 @@
 
 const char *expression_text(Arena *arena, const Expression *node);
 void dump_block(Text *text, Block block);
+void dump_control(Text *text, const Control *control);
 void dump_pass(Text *text, const Pass *pass);
 
 #endif

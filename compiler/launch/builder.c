@@ -40,7 +40,7 @@ const Formula *add_step(Builder *builder, kspec_action action, const char *name,
     APPEND(arena, *builder->steps, ((Step){action, name, formulas}));
     Formula *value = (Formula *)named_formula(arena, name, NULL);
     value->step = builder->steps->count;
-    bool is_number = action == KSPEC_LET || action == KSPEC_SIZE;
+    bool is_number = action == KSPEC_LET || action == KSPEC_SIZE || action == KSPEC_COUNTER;
     if (is_number || action == KSPEC_DEFINE || action == KSPEC_EDGES)
         map_put(arena, checks ? &checks->names : &builder->names, name, value);
     if (is_number && checks) *map_counter(arena, &checks->numbers, name) = checks->count++;

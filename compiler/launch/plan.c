@@ -5,6 +5,7 @@
 #include "launch/arguments.h"
 #include "launch/binning.h"
 #include "launch/cells.h"
+#include "launch/controls.h"
 #include "launch/cuts.h"
 #include "launch/geometry.h"
 #include "launch/sinks.h"
@@ -57,6 +58,8 @@ static void add_field(Builder *builder, const char *type, const char *name, cons
 static void bind_inputs(Builder *builder) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
+    if (facts->pass->guard)
+        pass_named(builder, "tests", "", "global const i64 *", facts->pass->guard->name);
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
         if (!is_in_memory(builder->kernel, array)) continue;
@@ -227,7 +230,7 @@ static void plan_sweeps(Builder *builder) {
     add_runs(builder, geometries);
 }
 
-static unsigned needs_of(const Op *op, Schedule schedule) {
+static unsigned needs_of(const Op *op, Kernels schedule) {
     bool uses_f64 = false, swaps_64_bits = false;
     for (int i = 0; i < op->arrays.count; i++)
         uses_f64 |= op->arrays.items[i]->element.scalar == SCALAR_F64;
@@ -240,24 +243,31 @@ static unsigned needs_of(const Op *op, Schedule schedule) {
     return (uses_f64 ? KSPEC_NEEDS_F64 : 0) | (swaps_64_bits ? KSPEC_NEEDS_64_BIT_ATOMICS : 0);
 }
 
+static void plan_kernel(Arena *arena, Plan *plan, const Kernel *kernel) {
+    KernelPlan *own = NEW(arena, KernelPlan);
+    *own = (KernelPlan){kernel, plan->steps.count,
+                        .sinks = NEW_ARRAY(arena, SinkPlan, kernel->sinks.count)};
+    own->stretches = arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
+    Builder builder = {arena, plan->checks, .steps = &plan->steps,
+                       .kernel = kernel->same ? kernel->same : kernel, .plan = own};
+    add_step(&builder, KSPEC_SECTION, builder.kernel->name, (Formulas){0});
+    own->applies = runs_apart(&builder, plan);
+    (kernel->pipeline ? plan_pipeline : plan_sweeps)(&builder);
+    own->end = plan->steps.count;
+    if (kernel->same) substitute_arrays(&builder, kernel);
+    APPEND(arena, plan->kernels, own);
+}
+
 Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
     Plan *plan = NEW(arena, Plan);
-    *plan = (Plan){checks->op, checks, .needs = needs_of(checks->op, schedule)};
-    for (int i = 0; i < schedule.count; i++) {
-        const Kernel *kernel = schedule.items[i];
-        KernelPlan *own = NEW(arena, KernelPlan);
-        *own = (KernelPlan){kernel, plan->steps.count,
-                            .sinks = NEW_ARRAY(arena, SinkPlan, kernel->sinks.count)};
-        own->stretches =
-            arena_allocate(arena, (size_t)kernel->buffers.count * sizeof *own->stretches);
-        Builder builder = {arena, checks, .steps = &plan->steps,
-                           .kernel = kernel->same ? kernel->same : kernel, .plan = own};
-        add_step(&builder, KSPEC_SECTION, builder.kernel->name, (Formulas){0});
-        own->applies = runs_apart(&builder, plan);
-        (kernel->pipeline ? plan_pipeline : plan_sweeps)(&builder);
-        own->end = plan->steps.count;
-        if (kernel->same) substitute_arrays(&builder, kernel);
-        APPEND(arena, plan->kernels, own);
+    *plan = (Plan){checks->op, checks, .needs = needs_of(checks->op, schedule.kernels)};
+    for (int i = 0; i <= schedule.controls.count; i++) {
+        const Control *control = i < schedule.controls.count ? &schedule.controls.items[i] : NULL;
+        while (plan->kernels.count < (control ? control->place : schedule.kernels.count))
+            plan_kernel(arena, plan, schedule.kernels.items[plan->kernels.count]);
+        if (!control) break;
+        ControlPlan own = {control, plan_control(&(Builder){arena, checks, .steps = &plan->steps}, control)};
+        APPEND(arena, plan->controls, own);
     }
     return plan;
 }

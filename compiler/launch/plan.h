@@ -28,8 +28,9 @@ typedef struct Checks {
     const Op *op;
     Steps steps;
     Map names; /* -> the Formula that stands for a step's value */
-    Map numbers; /* the name of a SIZE or LET -> its position among those, as an int */
+    Map numbers; /* the name of a SIZE, LET or COUNTER -> its position among those, as an int */
     int count; /* of those */
+    Map counters; /* the name of a COUNTER -> its place among the steps, as an int */
     const Formula *(*bounds)[MAX_RANK]; /* for each pass: a number or a name */
     LIST(Listed) listed; /* the parameters, then the temps */
 } Checks;
@@ -91,11 +92,17 @@ typedef struct KernelPlan {
     LIST(Field) fields, images; /* OpenCL keeps images out of structs */
 } KernelPlan;
 
+typedef struct ControlPlan {
+    const Control *control;
+    const Formula *step;
+} ControlPlan;
+
 typedef struct Plan {
     const Op *op;
     const Checks *checks;
     Steps steps;
     LIST(KernelPlan *) kernels;
+    LIST(ControlPlan) controls;
     unsigned needs;
 } Plan;
 

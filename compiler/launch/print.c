@@ -7,8 +7,8 @@ const char *step_text(Arena *arena, const Step *step) {
 
 const char *action_name(kspec_action action) {
     static const char *const names[] = {"END",     "SIZE",     "LET",     "SHAPE",
-                                        "REQUIRE", "EDGES",    "SCRATCH", "SECTION",
-                                        "DEFINE",  "ARGUMENT", "RUN"};
+                                        "REQUIRE", "EDGES", "COUNTER", "SCRATCH", "SECTION",
+                                        "DEFINE",  "ARGUMENT", "RUN", "LOOP", "REPEAT", "SWAP", "BREAK"};
     return names[action];
 }
 

@@ -220,7 +220,7 @@ static void choose_from(const Grouper *grouper, int first) {
     }
 }
 
-Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
+Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken, ArraySet kept) {
     int count = passes.count, next[FAMILY_COUNT] = {0};
     Grouper grouper = {arena,
                        passes,
@@ -230,6 +230,7 @@ Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken) {
                        {NEW_ARRAY(arena, Choice, count + 1), NEW_ARRAY(arena, Choice, count + 1)}};
     Pipelines pipelines = {0};
     if (count < 2) return pipelines;
+    grouper.wanted[count] = kept;
     for (int i = 0; i < count; i++)
         grouper.paces[i] = pace_of(arena, passes.items, grouper.paces, i);
     for (int i = count - 1; i >= 0; i--) {

@@ -19,8 +19,9 @@ enum {
 typedef LIST(Pipeline *) Pipelines;
 
 /* The pipelines that pay on either family, by their first passes. Those of one family share no
- * pass. `taken` marks the passes that are already fused in another way. */
-Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken);
+ * pass. `taken` marks the passes that are already fused in another way, and `kept` the arrays
+ * that are wanted after the last. */
+Pipelines choose_pipelines(Arena *arena, Graph passes, const bool *taken, ArraySet kept);
 /* Why no pipeline joins the pass to the one before it; NULL unless it reads that one's rows. */
 const char *why_apart(Arena *arena, Graph passes, int index);
 /* That a GPU can take instead, if a launch's rings are too large for `run`; else `run` itself. */

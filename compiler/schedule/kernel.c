@@ -61,8 +61,7 @@ ArraySet stored_arrays(const Kernel *kernel) {
                             : kernel->facts->read | kernel->facts->written;
 }
 
-const char *passes_text(Arena *arena, const Kernel *kernel) {
-    Numbers origins = kernel->pass->origins;
+static const char *origins_text(Arena *arena, Numbers origins) {
     int first = origins.items[0] + 1, last = origins.items[origins.count - 1] + 1;
     if (origins.count == 1) return format(arena, "pass %d", first);
     if (origins.count > 2 && last - first == origins.count - 1)
@@ -71,4 +70,12 @@ const char *passes_text(Arena *arena, const Kernel *kernel) {
     for (int i = 0; i + 1 < origins.count; i++)
         APPEND(arena, numbers, format(arena, "%d", origins.items[i] + 1));
     return format(arena, "passes %s and %d", join(arena, numbers, ", "), last);
+}
+
+const char *passes_text(Arena *arena, const Kernel *kernel) {
+    const char *passes = origins_text(arena, kernel->pass->origins);
+    int last = kernel->pass->turn, first = kernel->pipeline ? kernel->pipeline->passes[0]->pass->turn : last;
+    if (!last) return passes;
+    return first < last ? format(arena, "%s in turns %d to %d", passes, first, last)
+                        : format(arena, "%s in turn %d", passes, last);
 }

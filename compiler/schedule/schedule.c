@@ -10,6 +10,7 @@
 #include "schedule/sinks.h"
 #include "schedule/strips.h"
 #include "schedule/sweeps.h"
+#include "schedule/turns.h"
 #include "schedule/tiling.h"
 #include "schedule/windows.h"
 #include "transform/transform.h"
@@ -146,16 +147,18 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     return kernel;
 }
 
-static void add_kernel(Arena *arena, Schedule *schedule, Kernel *kernel) {
-    kernel->same = find_same_kernel(*schedule, kernel);
-    APPEND(arena, *schedule, kernel);
+/* The turns of a group have the same passes, and so need more to tell their names apart. */
+static void add_kernel(Arena *arena, Kernels *kernels, Kernel *kernel, bool may_share) {
+    if (kernel->pass->turn) kernel->name = format(arena, "%s_TURNS_%d", kernel->name, kernels->count);
+    if (may_share) kernel->same = find_same_kernel(*kernels, kernel);
+    APPEND(arena, *kernels, kernel);
 }
 
 /* Pipelines, and then tiles or lanes, stand before the kernels whose work they do when they can. */
-Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
+static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kernels *schedule) {
+    Passes passes = phase.passes;
     Arena *arena = scheduler->arena;
     Graph graph = {0};
-    Schedule schedule = {0};
     Kernel **kernels = NEW_ARRAY(arena, Kernel *, passes.count); /* by their first passes */
     bool *taken = NEW_ARRAY(arena, bool, passes.count);
     for (int i = 0; i < passes.count; i++)
@@ -170,13 +173,13 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
         for (int i = 0; i < kernels[first]->count; i++)
             taken[first + i] = kernels[first]->count > 1 || has_view;
     }
-    Pipelines pipelines = choose_pipelines(arena, graph, taken);
+    Pipelines pipelines = choose_pipelines(arena, graph, taken, phase.kept);
     for (int first = 0, next = 0; first < graph.count; first += kernels[first]->count) {
         while (next < pipelines.count && pipelines.items[next]->passes == graph.items + first) {
             Pipeline *pipeline = pipelines.items[next++];
             Kernel *fused = schedule_pipeline(scheduler, op, pipeline);
             fused->why_apart = kernels[first]->why_apart;
-            add_kernel(arena, &schedule, fused);
+            add_kernel(arena, schedule, fused, true);
             for (int family = 0; family < FAMILY_COUNT; family++)
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
                     kernels[first + i]->fused[family] = fused;
@@ -184,8 +187,22 @@ Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes) {
         Kernel *rival = kernels[first]->tiled ? kernels[first]->tiled : kernels[first]->lanes;
         for (int family = 0; rival && family < FAMILY_COUNT; family++)
             rival->fused[family] = kernels[first]->fused[family];
-        if (rival) APPEND(arena, schedule, rival);
-        add_kernel(arena, &schedule, kernels[first]);
+        if (rival) add_kernel(arena, schedule, rival, false);
+        add_kernel(arena, schedule, kernels[first], true);
+    }
+}
+
+Schedule schedule_op(Scheduler *scheduler, const Op *op, Phases phases) {
+    Arena *arena = scheduler->arena;
+    Op *own = NEW(arena, Op);
+    *own = *op;
+    phases = group_turns(arena, own, phases);
+    Schedule schedule = {.op = own};
+    for (int i = 0; i < phases.count; i++) {
+        Control control = phases.items[i].next;
+        schedule_phase(scheduler, own, phases.items[i], &schedule.kernels);
+        control.place = schedule.kernels.count;
+        if (control.kind) APPEND(arena, schedule.controls, control);
     }
     return schedule;
 }

@@ -3,10 +3,16 @@
 #define KSPEC_SCHEDULE_SCHEDULE_H
 
 #include "schedule/stages.h"
+#include "transform/phases.h"
 
-typedef LIST(const Kernel *) Schedule;
+typedef LIST(const Kernel *) Kernels;
+typedef struct Schedule {
+    const Op *op; /* with the temps that the schedule has added */
+    Kernels kernels;
+    Controls controls;
+} Schedule;
 
-Schedule schedule_passes(Scheduler *scheduler, const Op *op, Passes passes);
+Schedule schedule_op(Scheduler *scheduler, const Op *op, Phases phases);
 /* With or without the stages' bodies. */
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies);
 

@@ -6,6 +6,6 @@
 
 /* An earlier kernel that does this one's work when it is given this one's arrays, in their order;
  * NULL if there is none. */
-const Kernel *find_same_kernel(Schedule earlier, const Kernel *kernel);
+const Kernel *find_same_kernel(Kernels earlier, const Kernel *kernel);
 
 #endif

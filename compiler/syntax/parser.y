@@ -177,6 +177,11 @@ items:
 item:
     let
   | TEMP name ':' type ';'      { $$ = NODE(PARAMETER, @$, $2, NAME_OF($1), $4); }
+  | TEMP name '[' name IN range ']' ':' type ';'
+                                { $$ = NODE(FAMILY, @$, $2, NAME_OF($4), $6, $9); }
+  | FOR name IN range '{' items '}'
+                                { $$ = NODE(FOR, @$, $2, $4, $6); }
+  | if
   | REQUIRE expression ';'      { $$ = NODE(REQUIRE, @$, $1, $2); }
   | NAME '(' arguments ')' ';'  { $$ = NODE(OP_CALL, span_between(@1, @4), $1, NULL, $3); }
   | NAME '.' name '(' arguments ')' ';'

@@ -37,11 +37,12 @@ typedef enum SyntaxKind {
     SYNTAX_ASSIGN, /* = or += and its kin; target, value */
     SYNTAX_FEED, /* ; target, value */
     SYNTAX_IF, /* ; condition, block, block or if? */
-    SYNTAX_FOR, /* name; range, block */
+    SYNTAX_FOR, /* name; range, block or list of what stands between passes */
     SYNTAX_JUMP, /* break or continue */
     SYNTAX_RETURN, /* ; value */
 
     SYNTAX_PARAMETER, /* name; role?, type */
+    SYNTAX_FAMILY, /* name; counter, range, type */
     SYNTAX_REQUIRE, /* require; condition */
     SYNTAX_OP_CALL, /* op; module?, list of arguments */
     SYNTAX_LAYOUT, /* device kind?; settings */

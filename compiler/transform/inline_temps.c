@@ -13,6 +13,7 @@ enum {
 typedef struct Inliner {
     Arena *arena;
     int count;
+    ArraySet kept;
     const Facts **facts; /* of each pass; NULL once it is gone */
     int writers[MAX_PARAMETERS], last_reader[MAX_PARAMETERS];
 } Inliner;
@@ -197,7 +198,7 @@ static ArraySet find_temps(const Inliner *inliner, int index) {
                 temps &= ~set_of(consumer->pass->streams.items[i]->array);
         changed |= consumer->written;
     }
-    return has_layout(producer->pass) || producer->pass->measure.nodes > MOST_NODES ? 0 : temps;
+    return has_layout(producer->pass) || producer->pass->measure.nodes > MOST_NODES ? 0 : temps & ~inliner->kept;
 }
 
 /* A rough time for one point, in instructions. Each array that moves with it is read once. */
@@ -259,8 +260,8 @@ static void inline_producer(Inliner *inliner, int index) {
 }
 
 /* From the last pass back, so that a temp whose readers have merged is computed once. */
-Passes inline_temps(Arena *arena, Passes passes) {
-    Inliner inliner = {arena, passes.count, .facts = NEW_ARRAY(arena, const Facts *, passes.count)};
+Passes inline_temps(Arena *arena, Passes passes, ArraySet kept) {
+    Inliner inliner = {arena, passes.count, kept, .facts = NEW_ARRAY(arena, const Facts *, passes.count)};
     for (int i = 0; i < passes.count; i++) {
         inliner.facts[i] = analyse_pass(arena, passes.items[i]);
         note_reads(&inliner, i);

@@ -5,14 +5,12 @@
 #include "analyse/facts.h"
 #include "support/map.h"
 
-/* ---- Of an op's passes, before they are scheduled */
+/* ---- Of a phase's passes, before they are scheduled */
 
-/* Copies of the op's passes that know their numbers. */
-Passes number_passes(Arena *arena, const Op *op);
 /* Writes out the constant loops whose reads then form windows. */
 Passes write_out_loops(Arena *arena, Passes passes);
-/* Computes a temp that is read only at its own point where it is used. */
-Passes inline_temps(Arena *arena, Passes passes);
+/* Computes a temp that is read only at its own point where it is used, unless it is `kept`. */
+Passes inline_temps(Arena *arena, Passes passes, ArraySet kept);
 /* Puts the passes that could be fused next to each other, where no result depends on their order.
  */
 Passes adjoin_passes(Arena *arena, Passes passes);

@@ -2,6 +2,7 @@
 #ifndef KSPEC_RUNTIME_ARRAY_H
 #define KSPEC_RUNTIME_ARRAY_H
 
+#include "chain.h"
 #include "context.h"
 #include "view.h"
 
@@ -13,6 +14,8 @@ kspec_status kspec_array_check(const kspec_array *array);
 
 /* transfer.c. Refuses an array whose rows overlap each other. */
 kspec_status kspec_check_target(const kspec_array *to);
+/* Enqueues a copy between views of one shape, which are not in one buffer. */
+kspec_status kspec_move(Chain *chain, const kspec_array *to, const kspec_array *from);
 /* Reads or writes, and waits. `host` has the array's shape, and its address as `origin`.
  */
 kspec_status kspec_exchange_and_wait(const kspec_array *array, const kspec_array *host,

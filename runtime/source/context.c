@@ -125,12 +125,16 @@ kspec_status kspec_unload(kspec_context *context, const kspec_op *op) {
     if (context->profiling)
         return FAIL(KSPEC_BAD_ARGUMENT, "a context that keeps timings cannot unload an op");
     lock_acquire(&context->lock);
-    Loaded **link = &context->loaded;
-    while (*link && (*link)->script.op != op) link = &(*link)->next;
-    Loaded *found = *link;
-    if (found) {
-        *link = found->next;
-        found->next = NULL;
+    Loaded *found = NULL;
+    for (Loaded **link = &context->loaded; *link;) {
+        Loaded *loaded = *link;
+        if (loaded->script.op != op) {
+            link = &loaded->next;
+            continue;
+        }
+        *link = loaded->next;
+        loaded->next = found;
+        found = loaded;
     }
     lock_release(&context->lock);
     kspec_loaded_free(&(kspec_context){.loaded = found});

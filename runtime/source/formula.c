@@ -89,7 +89,7 @@ int kspec_find_parameter(const kspec_op *op, const char *name, size_t length) {
     return -1;
 }
 
-static int find_slot(const Script *script, const char *name, size_t length) {
+static int find_slot(Script *script, const char *name, size_t length) {
     static const char *const device[DEVICE_SLOTS] = {"$cpu",          "$units",  "$group_limit",
                                                      "$local_memory", "$nvidia", "$specialize"};
     static const char *const fields[PARAMETER_SLOTS] = {
@@ -98,8 +98,11 @@ static int find_slot(const Script *script, const char *name, size_t length) {
     for (int i = script->step_count - 1; i >= 0; i--) {
         const kspec_step *source = script->steps[i].source;
         bool names_value = source->action == KSPEC_SIZE || source->action == KSPEC_LET ||
-                           source->action == KSPEC_DEFINE;
-        if (names_value && spells(source->name, name, length)) return script->steps[i].slots[0];
+                           source->action == KSPEC_DEFINE || source->action == KSPEC_COUNTER;
+        if (names_value && spells(source->name, name, length)) {
+            script->steps[i].is_read = true;
+            return script->steps[i].slots[0];
+        }
         if (source->action == KSPEC_EDGES && spells(source->name, name, length))
             return script->steps[i].result;
     }
@@ -162,6 +165,8 @@ bool kspec_compile_formulas(Script *script, Step *step) {
             return false;
         int slot = read_formula(&reader, 0);
         if (slot < 0) return false;
+        /* The runtime sets a counter, so that needs a slot of its own. */
+        if (step->source->action == KSPEC_COUNTER) slot = emit(script, DO_MAX, slot, slot, slot);
         step->slots[step->slot_count++] = slot;
     }
     return true;

@@ -51,13 +51,15 @@ static kspec_status run_locked(const kspec_op *op, Launch *launch) {
     TRY(kspec_load(context, op, &launch->loaded));
     bool timed = context->profiling && launch->chain.can_profile;
     launch->chain.keeps_events = launch->chain.keeps_events || timed || launch->traces;
+    launch->loaded->is_taken = launch->loaded->script.has_controls;
     kspec_status status = check_and_run(op, launch);
     while (!status && launch->interrupted) status = check_and_run(op, launch);
     if (!status && launch->traces) trace_values(&launch->loaded->script, launch->traces);
+    launch->loaded->is_taken = false;
     kspec_scratch_return(context, &launch->chain, !status);
     kspec_edges_trim(context);
     if (!status && timed && launch->chain.started)
-        kspec_profile_add(context, &launch->loaded->timing, &launch->chain);
+        kspec_profile_add(context, launch->loaded->op_timing, &launch->chain);
     return status;
 }
 

@@ -1,4 +1,5 @@
-/* Runs a generated op's plan. Everything that can be refused happens before the first enqueue. */
+/* Runs a generated op's plan. Outside the later turns of a loop, everything that can be refused
+ * happens before the first enqueue. */
 #include "launch.h"
 
 #include "edges.h"
@@ -37,7 +38,7 @@ static kspec_status explain(kspec_status status, const Launch *launch, const Ste
 }
 
 /* A kernel's own limits show only once it is built. If it does not fit, the limits shrink. */
-static kspec_status fit_kernel(Launch *launch, Step *run, bool *fits) {
+kspec_status kspec_fit_kernel(Launch *launch, Step *run, bool *fits) {
     Limits *limits = &launch->loaded->limits;
     Kernel *kernel = NULL;
     TRY(explain(kspec_find_kernel(launch->context, launch->loaded, run, &kernel), launch, run));
@@ -77,7 +78,7 @@ static kspec_status build_kernels(Launch *launch) {
         fits = true;
         for (int i = script->check_count; fits && i < script->step_count; i++) {
             if (is_active_run(script, &script->steps[i]))
-                TRY(fit_kernel(launch, &script->steps[i], &fits));
+                TRY(kspec_fit_kernel(launch, &script->steps[i], &fits));
             if (launch->interrupted) return KSPEC_OK;
         }
     }
@@ -86,55 +87,9 @@ static kspec_status build_kernels(Launch *launch) {
     return KSPEC_OK;
 }
 
-/* The first and the last run that a temp is passed to. Fused passes may have no use for it. */
-typedef struct Life {
-    const Step *first, *last;
-} Life;
-
-static Life life_of(const Script *script, int parameter) {
-    const Step *section = NULL;
-    Life life = {0};
-    for (const Step *step = script->steps + script->check_count;
-         step < script->steps + script->step_count; step++) {
-        if (step->source->action == KSPEC_ARGUMENT && step->parameter == parameter)
-            section = step->section;
-        if (step->section == section && is_active_run(script, step))
-            life = (Life){life.first ? life.first : step, step};
-    }
-    return life;
-}
-
-/* A temp takes over the memory of one whose last run comes before its own first. */
-static kspec_status lease_temps(Launch *launch) {
-    const Script *script = &launch->loaded->script;
-    struct {
-        cl_mem memory;
-        size_t bytes;
-        const Step *last;
-    } leases[MAX_PARAMETERS];
-    int count = 0;
-    for (int i = 0; i < script->op->parameter_count; i++) {
-        if (script->op->parameters[i].role != KSPEC_TEMP) continue;
-        kspec_array *view = &launch->loaded->views[i];
-        Life life = life_of(script, i);
-        size_t bytes = kspec_view_span(view);
-        int k = 0;
-        if (!life.first) continue;
-        while (k < count && (leases[k].last >= life.first || leases[k].bytes < bytes)) k++;
-        if (k == count) {
-            leases[count++].bytes = bytes;
-            TRY(kspec_scratch_lease(launch->context, &launch->chain, bytes, false,
-                                    &leases[k].memory));
-        }
-        leases[k].last = life.last;
-        view->memory = leases[k].memory;
-    }
-    return KSPEC_OK;
-}
-
 static kspec_status lease_scratch(Launch *launch) {
     Script *script = &launch->loaded->script;
-    TRY(lease_temps(launch));
+    for (int i = 0; i < script->op->parameter_count; i++) TRY(kspec_lease_temp(launch, i));
     for (Step *step = script->steps + script->check_count;
          step < script->steps + script->step_count; step++)
         if (step->source->action == KSPEC_SCRATCH)
@@ -185,8 +140,30 @@ static kspec_status enqueue(Launch *launch, const Step *run) {
                                                &local, CHAINED(chain)),
                         "enqueue a kernel"));
     if (!launch->traces) return KSPEC_OK;
-    launch->traces[run - script->steps].event = chain->last;
+    cl_event *event = &launch->traces[run - script->steps].event;
+    if (*event) clReleaseEvent(*event);
+    *event = chain->last;
     return kspec_opencl(clRetainEvent(chain->last), "retain an event");
+}
+
+kspec_status kspec_enqueue(Launch *launch, const Step *run) {
+    return explain(enqueue(launch, run), launch, run);
+}
+
+kspec_status kspec_find_edges(Launch *launch) {
+    Script *script = &launch->loaded->script;
+    for (int i = 0; i < script->check_count; i++)
+        if (script->steps[i].source->action == KSPEC_EDGES)
+            TRY(kspec_edges_get(launch->context, script, &script->steps[i]));
+    return KSPEC_OK;
+}
+
+static kspec_status run_straight(Launch *launch) {
+    Script *script = &launch->loaded->script;
+    TRY(lease_scratch(launch));
+    for (int i = script->check_count; i < script->step_count; i++)
+        if (is_active_run(script, &script->steps[i])) TRY(kspec_enqueue(launch, &script->steps[i]));
+    return KSPEC_OK;
 }
 
 kspec_status kspec_run_plan(Launch *launch) {
@@ -197,15 +174,13 @@ kspec_status kspec_run_plan(Launch *launch) {
         memcmp(options->local, unset, sizeof unset) != 0)
         return FAIL(KSPEC_BAD_ARGUMENT,
                     "offset, global and local are for extern ops; this op's layout is in its spec");
-    Script *script = &launch->loaded->script;
-    for (int i = 0; i < script->check_count; i++)
-        if (script->steps[i].source->action == KSPEC_EDGES)
-            TRY(kspec_edges_get(launch->context, script, &script->steps[i]));
+    TRY(kspec_find_edges(launch));
     TRY(build_kernels(launch));
     if (options->build_only || launch->interrupted) return KSPEC_OK;
-    TRY(lease_scratch(launch));
-    for (int i = script->check_count; i < script->step_count; i++)
-        if (is_active_run(script, &script->steps[i]))
-            TRY(explain(enqueue(launch, &script->steps[i]), launch, &script->steps[i]));
-    return KSPEC_OK;
+    Lease leases[MAX_PARAMETERS];
+    launch->leases = leases;
+    kspec_status status =
+        launch->loaded->script.has_controls ? kspec_run_turns(launch) : run_straight(launch);
+    launch->leases = NULL;
+    return status;
 }

@@ -55,8 +55,12 @@ void kspec_loaded_free(kspec_context *context) {
 }
 
 kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loaded) {
-    for (*loaded = context->loaded; *loaded; *loaded = (*loaded)->next)
-        if ((*loaded)->script.op == op) return KSPEC_OK;
+    kspec_timing *timing = NULL;
+    for (*loaded = context->loaded; *loaded; *loaded = (*loaded)->next) {
+        if ((*loaded)->script.op != op) continue;
+        if (!(*loaded)->is_taken) return KSPEC_OK;
+        timing = (*loaded)->op_timing;
+    }
     TRY(check_needs(context, op));
     Loaded *made = calloc(1, sizeof *made);
     if (!made) return NO_MEMORY();
@@ -65,6 +69,7 @@ kspec_status kspec_load(kspec_context *context, const kspec_op *op, Loaded **loa
                             context->device.group_limit, context->device.local_memory,
                             getenv("KSPEC_TEST_NVIDIA") ? 9 : context->nvidia_generation};
     made->timing.op = op->name;
+    made->op_timing = timing ? timing : &made->timing;
     for (const kspec_step *step = op->plan; step && step->action != KSPEC_END; step++)
         if (step->formulas && strstr(step->formulas, "$specialize")) made->can_specialize = true;
     made->views = calloc((size_t)op->parameter_count + 1, sizeof *made->views);

@@ -45,7 +45,8 @@ typedef struct Loaded {
     kspec_array *views;
     Number *planned; /* the inputs for which the plan stands resolved and built, if `is_planned` */
     bool is_planned;
-    kspec_timing timing;
+    bool is_taken; /* by a launch with controls; another launch then loads the op again */
+    kspec_timing timing, *op_timing; /* the latter is that of the op's first load */
     struct Loaded *next;
 } Loaded;
 
@@ -64,7 +65,10 @@ static inline bool stands_at(const Step *step, kspec_action action, const Step *
 }
 
 static inline bool is_active_run(const Script *script, const Step *step) {
-    return step->source->action == KSPEC_RUN && step_integer(script, step, 0) > 0;
+    if (step->source->action != KSPEC_RUN) return false;
+    for (const Step *loop = step->loop; loop; loop = loop->loop)
+        if (step_integer(script, loop, 0) >= step_integer(script, loop, 1)) return false;
+    return step_integer(script, step, 0) > 0;
 }
 
 #endif

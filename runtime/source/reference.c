@@ -12,26 +12,46 @@ static kspec_status make_checks(Script *script, const Call *call) {
     return KSPEC_OK;
 }
 
-static kspec_status call_reference(const Script *script, const Call *call) {
-    const kspec_op *op = script->op;
-    kspec_number *numbers = calloc((size_t)script->check_count + 1, sizeof *numbers),
-                 *next = numbers;
-    if (!numbers) return NO_MEMORY();
-    for (const Step *step = script->steps; step < script->steps + script->check_count; step++)
-        if (step->source->action == KSPEC_LET || step->source->action == KSPEC_SIZE)
+typedef struct Turns {
+    kspec_turns public;
+    Script *script;
+    kspec_number *numbers;
+    kspec_status refusal;
+} Turns;
+
+static void publish_numbers(const Script *script, kspec_number *next) {
+    for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
+        kspec_action action = step->source->action;
+        if (action == KSPEC_LET || action == KSPEC_SIZE || action == KSPEC_COUNTER)
             *next++ = published_value(script, step, 0);
+    }
+}
+
+static kspec_status start_turn(kspec_turns *public, int check, int64_t value) {
+    Turns *turns = (Turns *)public;
+    turns->refusal = kspec_start_turn(turns->script, &turns->script->steps[check], value);
+    publish_numbers(turns->script, turns->numbers);
+    return turns->refusal;
+}
+
+static kspec_status call_reference(Script *script, const Call *call) {
+    const kspec_op *op = script->op;
+    Turns turns = {
+        {start_turn}, script, calloc((size_t)script->check_count + 1, sizeof *turns.numbers), KSPEC_OK};
+    if (!turns.numbers) return NO_MEMORY();
+    publish_numbers(script, turns.numbers);
     void *temps[MAX_PARAMETERS] = {0};
-    bool has_memory = true;
-    for (int i = 0; has_memory && i < op->parameter_count; i++) {
+    bool works = true;
+    for (int i = 0; works && i < op->parameter_count; i++) {
         if (op->parameters[i].role != KSPEC_TEMP) continue;
         temps[i] = calloc(kspec_view_span(&call->views[i]) + 1, 1);
         call->views[i].origin = (uintptr_t)temps[i];
-        has_memory = temps[i];
+        works = temps[i];
     }
-    has_memory = has_memory && op->reference(call->arguments, call->views, numbers);
+    works = works && !op->reference(call->arguments, call->views, turns.numbers, &turns.public);
     for (int i = 0; i < op->parameter_count; i++) free(temps[i]);
-    free(numbers);
-    return has_memory ? KSPEC_OK : NO_MEMORY();
+    free(turns.numbers);
+    return works ? KSPEC_OK : turns.refusal ? turns.refusal : NO_MEMORY();
 }
 
 static kspec_status work_on_host(const kspec_op *op, Call call) {

@@ -66,7 +66,7 @@ static kspec_status bind(Script *script, const Call *call, int index) {
     return KSPEC_OK;
 }
 
-static kspec_status evaluate(Script *script, const Step *step) {
+kspec_status kspec_evaluate(Script *script, const Step *step) {
     Number *slots = script->slots;
     for (int i = step == script->steps ? 0 : step[-1].end; i < step->end; i++) {
         const Instruction *next = &script->instructions[i];
@@ -158,7 +158,7 @@ static kspec_status make_checks(Script *script, const Call *call) {
     for (int i = 0; i < script->op->parameter_count; i++) TRY(bind(script, call, i));
     const size_t *size = call->sizes;
     for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
-        TRY(evaluate(script, step));
+        TRY(kspec_evaluate(script, step));
         if (step->source->action == KSPEC_SIZE && call->on_host)
             script->slots[step->slots[0]] = kspec_unsigned(*size++);
         if (step->source->action == KSPEC_SHAPE) TRY(check_shape(script, step, call));
@@ -177,13 +177,48 @@ kspec_status kspec_resolve_checks(Script *script, const Call *call) {
     return status;
 }
 
-kspec_status kspec_resolve_plan(Script *script, Limits limits) {
+static kspec_status check_turn(Script *script, const Step *counter) {
+    const Step *end = script->steps + script->check_count;
+    for (const Step *step = counter + 1; step < end && step->source->action != KSPEC_COUNTER; step++) {
+        TRY(kspec_evaluate(script, step));
+        if (step->source->action == KSPEC_REQUIRE) TRY(check_requirement(script, step));
+    }
+    return KSPEC_OK;
+}
+
+kspec_status kspec_start_turn(Script *script, const Step *counter, int64_t value) {
+    int rounding = fegetround();
+    script->slots[counter->slots[0]] = kspec_integer(value);
+    script->epoch += counter->is_read;
+    if (rounding != FE_TONEAREST) fesetround(FE_TONEAREST);
+    kspec_status status = check_turn(script, counter);
+    if (rounding != FE_TONEAREST) fesetround(rounding);
+    return status;
+}
+
+void kspec_swap_slots(Script *script, int first, int second) {
+    Number *left = slots_of(script, first), *right = slots_of(script, second);
+    bool differ = false;
+    for (int i = 0; i < PARAMETER_SLOTS; i++) {
+        Number kept = left[i];
+        differ |= kept.integer != right[i].integer;
+        left[i] = right[i];
+        right[i] = kept;
+    }
+    script->epoch += differ;
+}
+
+void kspec_set_limits(Script *script, Limits limits) {
     script->slots[SLOT_CPU] = kspec_integer(limits.cpu_family);
     script->slots[SLOT_UNITS] = kspec_unsigned(limits.units);
     script->slots[SLOT_GROUP_LIMIT] = kspec_unsigned(limits.group);
     script->slots[SLOT_LOCAL_MEMORY] = kspec_unsigned(limits.local_memory);
     script->slots[SLOT_NVIDIA] = kspec_unsigned(limits.nvidia);
+}
+
+kspec_status kspec_resolve_plan(Script *script, Limits limits) {
+    kspec_set_limits(script, limits);
     for (int i = script->check_count; i < script->step_count; i++)
-        TRY(evaluate(script, &script->steps[i]));
+        TRY(kspec_evaluate(script, &script->steps[i]));
     return KSPEC_OK;
 }

@@ -24,6 +24,12 @@ kspec_status kspec_resolve_checks(Script *script, const Call *call);
 /* After the checks. */
 kspec_status kspec_resolve_plan(Script *script, Limits limits);
 
+/* For plans with controls, which are resolved again in parts. */
+kspec_status kspec_evaluate(Script *script, const Step *step);
+void kspec_set_limits(Script *script, Limits limits);
+kspec_status kspec_start_turn(Script *script, const Step *counter, int64_t value);
+void kspec_swap_slots(Script *script, int first, int second);
+
 static inline bool is_argument_array(const kspec_parameter *parameter) {
     return parameter->role >= KSPEC_IN && parameter->role <= KSPEC_INOUT;
 }

@@ -9,7 +9,8 @@ enum { LAUNCHES_IN_FLIGHT = 4 };
 typedef struct Block {
     cl_mem memory;
     size_t bytes;
-    bool leased, zeroed;
+    bool zeroed;
+    const Chain *holder; /* of the launch that has it on lease */
     uint64_t launch; /* the number of the last one that used it */
     cl_command_queue queue; /* retained: that launch's, if there was one */
     bool in_order; /* of the queue */
@@ -95,7 +96,7 @@ static void choose(kspec_context *context, const Chain *chain, size_t bytes, boo
     for (Block **link = &context->scratch; *link; link = &(*link)->next) {
         const Block *block = *link;
         bool available = is_available(block, chain),
-             suits = !block->leased && block->zeroed == zeroed;
+             suits = !block->holder && block->zeroed == zeroed;
         if (!available && block->event && block->launch != launch) {
             launch = block->launch;
             in_flight++;
@@ -127,7 +128,7 @@ kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t by
     }
     if (!block)
         TRY(grow(context, ready.outgrown ? ready.outgrown : late.outgrown, bytes, zeroed, &block));
-    block->leased = true;
+    block->holder = chain;
     *memory = block->memory;
     if (chain->queue != context->queue) context->queues_share_scratch = true;
     chain->keeps_events = chain->keeps_events || context->queues_share_scratch;
@@ -156,8 +157,8 @@ void kspec_scratch_return(kspec_context *context, const Chain *chain, bool compl
     Block *latest = NULL, **end = &latest;
     for (Block **link = &context->scratch; *link;) {
         Block *block = *link;
-        bool used = block->leased && chain->started;
-        block->leased = false;
+        bool used = block->holder == chain && chain->started;
+        if (block->holder == chain) block->holder = NULL;
         if (!used) {
             link = &block->next;
         } else if ((block->zeroed && !completed) || !note_use(block, chain, launch)) {
@@ -189,5 +190,8 @@ void kspec_scratch_trim(kspec_context *context) {
 }
 
 void kspec_scratch_free(kspec_context *context) {
-    while (context->scratch) drop(&context->scratch);
+    for (Block **link = &context->scratch; *link;) {
+        if ((*link)->holder) link = &(*link)->next;
+        else drop(link);
+    }
 }

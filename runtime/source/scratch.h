@@ -10,7 +10,7 @@
 /* No bytes give NULL. A `zeroed` block holds zeros, and its user must leave it so. */
 kspec_status kspec_scratch_lease(kspec_context *context, Chain *chain, size_t bytes, bool zeroed,
                                  cl_mem *memory);
-/* Ends all leases, once the chain has its commands. A launch that was not `completed` may leave
+/* Ends the chain's leases, once it has its commands. A launch that was not `completed` may leave
  * anything in a zeroed block. */
 void kspec_scratch_return(kspec_context *context, const Chain *chain, bool completed);
 void kspec_scratch_free(kspec_context *context);

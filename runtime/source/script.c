@@ -6,7 +6,7 @@
 static int measure(const kspec_step *steps, size_t *characters) {
     int count = 0;
     for (; steps && steps[count].action != KSPEC_END; count++)
-        *characters += steps[count].formulas ? strlen(steps[count].formulas) : 0;
+        *characters += steps[count].formulas ? strlen(steps[count].formulas) + 1 : 0;
     return count;
 }
 
@@ -23,21 +23,47 @@ static void place(Step *step) {
     }
 }
 
-static const Step *find_buffer(const Script *script, const char *name) {
+static const Step *find_step(const Script *script, kspec_action action, const char *name) {
     for (int i = script->step_count - 1; i >= 0; i--) {
         const kspec_step *source = script->steps[i].source;
-        if ((source->action == KSPEC_SCRATCH || source->action == KSPEC_EDGES) &&
-            strcmp(source->name, name) == 0)
-            return &script->steps[i];
+        if (source->action == action && strcmp(source->name, name) == 0) return &script->steps[i];
     }
     return NULL;
+}
+
+static bool link_control(Script *script, Step *step) {
+    const char *name = step->source->name;
+    size_t length = strcspn(name, " ");
+    script->has_controls = true;
+    switch (step->source->action) {
+    case KSPEC_LOOP:
+        if (step->loop) step->loop->has_loops = true;
+        step->buffer = find_step(script, KSPEC_COUNTER, name);
+        return step->buffer && step->slot_count == 3;
+    case KSPEC_REPEAT:
+        if (step->loop) step->loop->partner = step;
+        return step->loop;
+    case KSPEC_SWAP:
+        if (step->loop) step->loop->has_swaps = true;
+        step->parameter = kspec_find_parameter(script->op, name, length);
+        name += length + (name[length] == ' ');
+        step->other = kspec_find_parameter(script->op, name, strlen(name));
+        return step->parameter >= 0 && step->other >= 0;
+    default: return step->loop && step->parameter >= 0;
+    }
+}
+
+static Step *loop_after(Step *step) {
+    kspec_action action = step->source->action;
+    return action == KSPEC_LOOP ? step : action == KSPEC_REPEAT ? step->loop->loop : step->loop;
 }
 
 static bool add_step(Script *script, const kspec_step *source) {
     Step *step = &script->steps[script->step_count];
     *step =
         (Step){.source = source,
-               .parameter = kspec_find_parameter(script->op, source->name, strlen(source->name))};
+               .parameter = kspec_find_parameter(script->op, source->name, strlen(source->name)),
+               .loop = script->step_count ? loop_after(step - 1) : NULL};
     step->section = source->action == KSPEC_SECTION ? step
                     : script->step_count            ? step[-1].section
                                                     : NULL;
@@ -45,12 +71,14 @@ static bool add_step(Script *script, const kspec_step *source) {
     if (source->action == KSPEC_EDGES) step->result = script->slot_count++;
     step->end = script->instruction_count;
     script->step_count++;
+    if (is_control(step)) return link_control(script, step);
     if (source->action == KSPEC_SHAPE) return step->parameter >= 0;
     if (source->action < KSPEC_DEFINE) return true;
     if (!step->section) return false;
     if (source->action != KSPEC_RUN) place(step);
     if (source->formulas || step->parameter >= 0) return true;
-    step->buffer = find_buffer(script, source->name);
+    step->buffer = find_step(script, KSPEC_SCRATCH, source->name);
+    if (!step->buffer) step->buffer = find_step(script, KSPEC_EDGES, source->name);
     return step->buffer;
 }
 
@@ -68,7 +96,7 @@ kspec_status kspec_script_compile(Script *script, const kspec_op *op, bool with_
     for (int i = 0; i < count; i++) {
         const kspec_step *source =
             i < script->check_count ? &op->checks[i] : &op->plan[i - script->check_count];
-        if (!add_step(script, source))
+        if (!add_step(script, source) || (i + 1 == count && loop_after(&script->steps[i])))
             return FAIL(KSPEC_BAD_VERSION,
                         "the step '%s' of its descriptor is malformed; generate it again",
                         source->name);

@@ -39,12 +39,17 @@ typedef struct Step {
     int end; /* its instructions stop here, and start where the last step's stopped */
     int slots[MAX_FORMULAS], slot_count;
     int result; /* edges: the slot that says whether every guess is right */
-    int parameter; /* the one that it names, or -1 */
-    const struct Step *buffer; /* argument: the SCRATCH or EDGES step that it names */
+    int parameter, other; /* the one that it names, or -1; a swap's second */
+    const struct Step *buffer; /* the SCRATCH, EDGES or COUNTER that an argument or a loop names */
     const struct Step *section; /* of the plan that it is in */
     const struct Step *replacement; /* define, argument: a later one of the same name and section */
     int position; /* define, argument: among those of its section */
     cl_mem memory; /* scratch, edges: for the current launch */
+    size_t leased; /* scratch in a plan with controls: the bytes of that */
+    struct Step *loop, *partner; /* the innermost LOOP around it; a LOOP's REPEAT */
+    bool has_loops, has_swaps; /* loop: directly inside it */
+    bool is_read; /* counter: by some formula */
+    uint64_t epoch; /* after a control: the script's, when the steps up to the next were resolved */
     struct Kernel *kernel; /* run: from the latest launch */
 } Step;
 
@@ -56,6 +61,8 @@ typedef struct Script {
     int instruction_count;
     Number *slots;
     int slot_count;
+    bool has_controls;
+    uint64_t epoch; /* rises when a turn or a swap changes what the plan's formulas read */
 } Script;
 
 /* A script that failed to compile still needs `kspec_script_free`. */
@@ -66,6 +73,7 @@ void kspec_script_free(Script *script);
 bool kspec_compile_formulas(Script *script, Step *step);
 int kspec_find_parameter(const kspec_op *op, const char *name, size_t length);
 
+static inline bool is_control(const Step *step) { return step->source->action >= KSPEC_LOOP; }
 static inline Number step_value(const Script *script, const Step *step, int index) {
     return script->slots[step->slots[index]];
 }

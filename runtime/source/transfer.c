@@ -97,7 +97,7 @@ static cl_int enqueue_image(const Transfer *transfer) {
                               CHAINED(chain));
 }
 
-static kspec_status move(Chain *chain, const kspec_array *to, const kspec_array *from) {
+kspec_status kspec_move(Chain *chain, const kspec_array *to, const kspec_array *from) {
     Transfer transfer = {chain, to, from};
     if (!kspec_view_span(to)) return KSPEC_OK;
     if (to->type.is_image || from->type.is_image)
@@ -143,7 +143,7 @@ static kspec_status exchange(const kspec_launch *launch, const kspec_array *arra
     if (upload) TRY(kspec_check_target(array));
     Chain chain;
     kspec_status status = kspec_chain_begin(&chain, array->context, launch);
-    if (!status) status = upload ? move(&chain, array, host) : move(&chain, host, array);
+    if (!status) status = upload ? kspec_move(&chain, array, host) : kspec_move(&chain, host, array);
     return kspec_chain_end(&chain, status);
 }
 
@@ -212,8 +212,8 @@ static kspec_status move_through_buffer(Chain *chain, const kspec_array *to,
     type.is_image = 0;
     kspec_array between;
     TRY(kspec_array_new(to->context, &between, type, to->shape, NULL));
-    kspec_status status = move(chain, &between, from);
-    if (!status) status = move(chain, to, &between);
+    kspec_status status = kspec_move(chain, &between, from);
+    if (!status) status = kspec_move(chain, to, &between);
     kspec_array_free(&between);
     return status;
 }
@@ -225,7 +225,7 @@ kspec_status kspec_array_copy(const kspec_array *to, const kspec_array *from) {
     bool indirect = pitched && (to->root == from->root || to->type.is_image || from->type.is_image);
     Chain chain;
     kspec_status status = kspec_chain_begin(&chain, to->context, NULL);
-    if (!status) status = indirect ? move_through_buffer(&chain, to, from) : move(&chain, to, from);
+    if (!status) status = indirect ? move_through_buffer(&chain, to, from) : kspec_move(&chain, to, from);
     TRY(kspec_chain_end(&chain, status));
     return kspec_order_queue(to->context);
 }

@@ -23,10 +23,15 @@ typedef struct kspec_number {
     double real;
 } kspec_number;
 
+/* `start` gives the COUNTER at that place among the checks a value, and renews the numbers. */
+typedef struct kspec_turns {
+    kspec_status (*start)(struct kspec_turns *turns, int check, int64_t value);
+} kspec_turns;
+
 /* An op in plain C. It gets a dense view of each array and temp, whose `origin` is its address, and
- * the value of each SIZE and LET among the checks. It returns 0 if it runs out of memory. */
-typedef int kspec_reference(const void *const *arguments, const kspec_array *views,
-                            const kspec_number *numbers);
+ * the value of each SIZE, LET and COUNTER among the checks. */
+typedef kspec_status kspec_reference(const void *const *arguments, const kspec_array *views,
+                                     const kspec_number *numbers, kspec_turns *turns);
 
 /* Module x lists its ops, then NULL, in `const kspec_op *const kspec_ops_x[]`. */
 typedef struct kspec_op {
@@ -73,7 +78,7 @@ KSPEC_API kspec_status kspec_unload(kspec_context *context, const kspec_op *op);
 /* What a launch made of one step. */
 typedef struct kspec_trace {
     kspec_number values[4]; /* of its first formulas */
-    cl_event event; /* of a RUN that was enqueued, else NULL; the caller releases it */
+    cl_event event; /* of a RUN's latest turn, else NULL; the caller releases it */
 } kspec_trace;
 
 /* `kspec_run`, which also fills a zeroed trace for each check, then for each step of the plan. */

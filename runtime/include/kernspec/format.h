@@ -19,7 +19,7 @@
 #ifndef KERNSPEC_FORMAT_H
 #define KERNSPEC_FORMAT_H
 
-#define KSPEC_DESCRIPTOR_VERSION 2
+#define KSPEC_DESCRIPTOR_VERSION 3
 
 typedef enum kspec_action {
     KSPEC_END,
@@ -31,6 +31,8 @@ typedef enum kspec_action {
                       message, each `{}` shows a further formula */
     KSPEC_EDGES, /* names a buffer of bin edges, and a value that is 1 if every guess is right:
                     sample's kspec_scalar, bins, low, high, closed */
+    KSPEC_COUNTER, /* names a loop's counter, with its first value. The checks from here to the next
+                      COUNTER are made again as each turn starts */
     /* Its plan, which may use LET too. */
     KSPEC_SCRATCH, /* names a buffer of so many bytes; with a second formula, one that kernels find
                       and leave all zero */
@@ -38,8 +40,13 @@ typedef enum kspec_action {
     KSPEC_DEFINE, /* a LET that is also a -D option, less its `$` */
     KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. It replaces
                        an earlier one of its name */
-    KSPEC_RUN /* the named kernel: groups, then work-items in each; skipped if there are no groups
-               */
+    KSPEC_RUN, /* the named kernel: groups, then work-items in each; skipped with no groups */
+    KSPEC_LOOP, /* takes the steps up to its REPEAT for the named counter's first, end and stride */
+    KSPEC_REPEAT,
+    KSPEC_SWAP, /* exchanges the contents of two arrays, whose names are parted by a space */
+    KSPEC_BREAK /* ends the loop if the named i64 is negative. That counts the BREAKs passed, and is
+                   negated by the one that stops. In a loop with no loop inside it, kernels then do
+                   nothing, so the runtime need not look at each BREAK */
 } kspec_action;
 
 typedef struct kspec_step {
