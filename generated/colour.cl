@@ -117,3 +117,69 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
+
+/* ---- to_nv12, pass 1 of 2 */
+#ifdef PASS_to_nv12_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    u8 luma_here = 0;
+    const u8x3 rgb_here = at.source == LOADED ? unpack_u8x3(block->rgb_in[at.row],
+        3 * at.column) : fetch_u8x3(address_2d(&given->rgb_, 3, at.corner.row + at.row,
+        at.corner.column + at.column));
+    luma_here = nearest_u8(16.0f + add_across_f32x3(multiply_f32x3(f32x3_from_u8x3(rgb_here),
+        (f32x3){{0.2568f, 0.5041f, 0.0979f}})));
+    if (at.source == LOADED) pack_u8(block->luma_out[at.row], at.column, luma_here);
+    else *(global u8 *)address_2d(&given->luma_, 1, at.corner.row + at.row, at.corner.column +
+        at.column) = luma_here;
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *luma_data, long4 luma_layout,
+        global u8 *rgb_data, long4 rgb_layout) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .luma_ = view_of(luma_data + luma_layout.s0, (long3)(luma_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .rgb_ = view_of(rgb_data + rgb_layout.s0, (long3)(rgb_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0))};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- to_nv12, pass 2 of 2 */
+#ifdef PASS_to_nv12_2
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    u8x2 chroma_here = {{0}};
+    const f32x3 p_ = multiply_f32x3((f32x3){{0.25f, 0.25f, 0.25f}},
+        f32x3_from_i32x3(add_i32x3(add_i32x3(add_i32x3(i32x3_from_u8x3(rgb_near(given, state,
+        walk, block, at, 0, 0)), i32x3_from_u8x3(rgb_near(given, state, walk, block, at, 0, 1))),
+        i32x3_from_u8x3(rgb_near(given, state, walk, block, at, 1, 0))),
+        i32x3_from_u8x3(rgb_near(given, state, walk, block, at, 1, 1)))));
+    const f32x2 c_ = f32x2_of_f32_f32(add_across_f32x3(multiply_f32x3(p_,
+        (f32x3){{-0.1482f, -0.291f, 0.4392f}})),
+        add_across_f32x3(multiply_f32x3(p_, (f32x3){{0.4392f, -0.3678f, -0.0714f}})));
+    chroma_here = u8x2_nearest_f32x2(add_f32x2((f32x2){{128.0f, 128.0f}}, c_));
+    if (at.source == LOADED) pack_u8x2(block->chroma_out[at.row], at.column, chroma_here);
+    else put_u8x2(address_2d(&given->chroma_, 2, at.corner.row + at.row, at.corner.column +
+        at.column), chroma_here);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *chroma_data, long4 chroma_layout,
+        global u8 *UNALIASED rgb_data, long4 rgb_layout, long4 rgb_shape) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .chroma_ = view_of(chroma_data + chroma_layout.s0, (long3)(chroma_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .rgb_ = {rgb_data + rgb_layout.s0, {rgb_layout.s1, 0, 0}, {rgb_shape.s0, rgb_shape.s1, 0,
+            0}}};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif

@@ -9,6 +9,11 @@ INLINE u32 middle_pairs_0to255_0to255_0to255(u32 a_, u32 b_, u32 c_) {
     return pair_max_u32(pair_min_u32(a_, b_), pair_min_u32(pair_max_u32(a_, b_), c_));
 }
 
+INLINE f32x3 recur_(f32x3 feedback_, f32x3 last_, f32 v_) {
+    return f32x3_of_f32_f32x2(v_ + add_across_f32x3(multiply_f32x3(feedback_,
+        subtract_f32x3(last_, f32x3_of_f32(v_)))), xy_of_f32x3(last_));
+}
+
 /* ---- mean, pass 1 of 1 */
 #ifdef PASS_mean_1
 /* The body, at one point. */
@@ -641,6 +646,114 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             (long4)(0, 0, 0, 0)),
         .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
             0}}};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- recursive, pass 1 of 2 */
+#ifdef PASS_recursive_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t x_ = AT_COLUMN(at);
+    const f32x3 feedback_ = state->hoisted3;
+    f32x3 last_ = f32x3_of_f32((SPECIALIZED ? h_constant : given->h_) > 0 ? src_near(given, state,
+        walk, block, at, 0, 0) : 0.0f);
+    UNROLL_IF_SPECIALIZED for (index_t y_ = 0, y_end = (SPECIALIZED ? h_constant : given->h_);
+        y_ < y_end; y_++) {
+        last_ = recur_(feedback_, last_, *(global f32 *)near_address_2d(&given->src_, 4, y_, x_));
+        *(global f32 *)address_2d(&given->dst_, 4, y_, x_) = last_.lane[0];
+    }
+    last_ = f32x3_of_f32(last_.lane[0]);
+    UNROLL_IF_SPECIALIZED for (index_t k_ = 1, k_end = (SPECIALIZED ? h_constant : given->h_);
+        k_ <= k_end; k_++) {
+        last_ = recur_(feedback_, last_, *(global f32 *)near_address_2d(&given->dst_, 4,
+            (SPECIALIZED ? h_constant : given->h_) - k_, x_));
+        *(global f32 *)address_2d(&given->dst_, 4, (SPECIALIZED ? h_constant : given->h_) - k_,
+            x_) = last_.lane[0];
+    }
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    state->hoisted1 = choose_bool_f32(given->sigma_ < 2.5f, 3.97156f - 4.14554f *
+        sqrt_f32(1.0f - 0.26891f * given->sigma_), 0.98711f * given->sigma_ - 0.9633f);
+    const f32 q_ = state->hoisted1;
+    state->hoisted2 = f32x3_of_f32_f32_f32(2.44413f + q_ * (2.85619f + q_ * 1.26661f),
+        -q_ * (1.4281f + q_ * 1.26661f), q_ * q_ * 0.422205f);
+    const f32x3 terms_ = state->hoisted2;
+    state->hoisted3 = divide_f32x3(multiply_f32x3(f32x3_of_f32(q_), terms_),
+        f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
+        global u8 *dst_data, long4 dst_layout, long4 dst_shape,
+        f32 sigma_,
+        i64 h_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
+            0}},
+        .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {dst_shape.s0, dst_shape.s1, 0,
+            0}},
+        .sigma_ = sigma_,
+        .h_ = h_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- recursive, pass 2 of 2 */
+#ifdef PASS_recursive_2
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t y_2_ = AT_COLUMN(at);
+    const f32x3 feedback_ = state->hoisted3;
+    f32x3 last_2_ = f32x3_of_f32((SPECIALIZED ? w_constant : given->w_) > 0 ?
+        *(global f32 *)near_address_2d(&given->dst_, 4, y_2_, 0) : 0.0f);
+    UNROLL_IF_SPECIALIZED for (index_t x_2_ = 0, x_2_end = (SPECIALIZED ? w_constant : given->w_);
+        x_2_ < x_2_end; x_2_++) {
+        last_2_ = recur_(feedback_, last_2_, *(global f32 *)near_address_2d(&given->dst_, 4, y_2_,
+            x_2_));
+        *(global f32 *)address_2d(&given->dst_, 4, y_2_, x_2_) = last_2_.lane[0];
+    }
+    last_2_ = f32x3_of_f32(last_2_.lane[0]);
+    UNROLL_IF_SPECIALIZED for (index_t k_2_ = 1, k_2_end = (SPECIALIZED ? w_constant : given->w_);
+        k_2_ <= k_2_end; k_2_++) {
+        last_2_ = recur_(feedback_, last_2_, *(global f32 *)near_address_2d(&given->dst_, 4, y_2_,
+            (SPECIALIZED ? w_constant : given->w_) - k_2_));
+        *(global f32 *)address_2d(&given->dst_, 4, y_2_, (SPECIALIZED ? w_constant : given->w_) -
+            k_2_) = last_2_.lane[0];
+    }
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    state->hoisted1 = choose_bool_f32(given->sigma_ < 2.5f, 3.97156f - 4.14554f *
+        sqrt_f32(1.0f - 0.26891f * given->sigma_), 0.98711f * given->sigma_ - 0.9633f);
+    const f32 q_ = state->hoisted1;
+    state->hoisted2 = f32x3_of_f32_f32_f32(2.44413f + q_ * (2.85619f + q_ * 1.26661f),
+        -q_ * (1.4281f + q_ * 1.26661f), q_ * q_ * 0.422205f);
+    const f32x3 terms_ = state->hoisted2;
+    state->hoisted3 = divide_f32x3(multiply_f32x3(f32x3_of_f32(q_), terms_),
+        f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *dst_data, long4 dst_layout, long4 dst_shape,
+        f32 sigma_,
+        i64 w_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {dst_shape.s0, dst_shape.s1, 0,
+            0}},
+        .sigma_ = sigma_,
+        .w_ = w_};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif

@@ -122,3 +122,335 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
     if (FIRST_STAGE == 1) total_merge(&total_sink, &walk);
 }
 #endif
+
+/* ---- layer_norm_f16, passes 1 to 3 of 3 */
+#ifdef PASSES_layer_norm_f16_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    if (walk->stage == 0) {
+        const index_t y_ = AT_ROW(at);
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        total_feed(&given->total_sink, &state->total_, walk, at, from_f16_u16(m_here));
+    }
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        const f32 d_ = from_f16_u16(m_here) - state->hoisted1;
+        squares_feed(&given->squares_sink, &state->squares_, walk, at, d_ * d_);
+    }
+    if (walk->stage == 2) {
+        u16 normed_here = 0;
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        normed_here = to_f16_f32((from_f16_u16(m_here) - state->hoisted2) * state->hoisted3 *
+            from_f16_u16(gain_near(given, state, walk, block, at, 0)) +
+            from_f16_u16(bias_near2(given, state, walk, block, at, 0)));
+        if (at.source == LOADED) pack_u16(block->normed_out[at.row], at.column, normed_here);
+        else *(global u16 *)address_2d(&given->normed_, 2, at.corner.row + at.row,
+            at.corner.column + at.column) = normed_here;
+    }
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        state->hoisted1 = *(global f32 *)near_address_1d(&given->total_, 4, y_2_) /
+            (f32)given->w_;
+    }
+    if (walk->stage == 2) {
+        const index_t y_3_ = AT_ROW(at);
+        state->hoisted2 = *(global f32 *)near_address_1d(&given->total_, 4, y_3_) /
+            (f32)given->w_;
+        state->hoisted3 = rsqrt_f32(*(global f32 *)near_address_1d(&given->squares_, 4, y_3_) /
+            (f32)given->w_ + given->epsilon_);
+    }
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)),
+        .normed_ = view_of(normed_data + normed_layout.s0, (long3)(normed_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(total_shape.s0, 0,
+            0, 0)),
+        .squares_ = view_of(squares_data + squares_layout, (long3)(0, 0, 0),
+            (long4)(squares_shape.s0, 0, 0, 0)),
+        .gain_ = view_of(gain_data + gain_layout, (long3)(0, 0, 0), (long4)(gain_shape.s0, 0, 0,
+            0)),
+        .bias_ = view_of(bias_data + bias_layout, (long3)(0, 0, 0), (long4)(bias_shape.s0, 0, 0,
+            0)),
+        .w_ = w_,
+        .epsilon_ = epsilon_,
+        .total_sink = {total_data + total_offset, total_extents, total_strides, total_partials,
+            total_merging},
+        .squares_sink = {squares_data + squares_offset, squares_extents, squares_strides,
+            squares_partials, squares_merging}};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
+        total_partials, total_merging};
+    if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
+    const squares_Given squares_sink = {squares_data + squares_offset, squares_extents,
+        squares_strides, squares_partials, squares_merging};
+    if (FIRST_STAGE == 1) squares_merge(&squares_sink, &walk);
+}
+#endif
+
+/* ---- layer_norm_bf16, passes 1 to 3 of 3 */
+#ifdef PASSES_layer_norm_bf16_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    if (walk->stage == 0) {
+        const index_t y_ = AT_ROW(at);
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        total_feed(&given->total_sink, &state->total_, walk, at, from_bf16_u16(m_here));
+    }
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        const f32 d_ = from_bf16_u16(m_here) - state->hoisted1;
+        squares_feed(&given->squares_sink, &state->squares_, walk, at, d_ * d_);
+    }
+    if (walk->stage == 2) {
+        u16 normed_here = 0;
+        const u16 m_here = at.source == LOADED ? unpack_u16(block->m_in[at.row], at.column) :
+            *(global u16 *)address_2d(&given->m_, 2, at.corner.row + at.row, at.corner.column +
+            at.column);
+        normed_here = to_bf16_f32((from_bf16_u16(m_here) - state->hoisted2) * state->hoisted3 *
+            from_bf16_u16(gain_near(given, state, walk, block, at, 0)) +
+            from_bf16_u16(bias_near2(given, state, walk, block, at, 0)));
+        if (at.source == LOADED) pack_u16(block->normed_out[at.row], at.column, normed_here);
+        else *(global u16 *)address_2d(&given->normed_, 2, at.corner.row + at.row,
+            at.corner.column + at.column) = normed_here;
+    }
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        state->hoisted1 = *(global f32 *)near_address_1d(&given->total_, 4, y_2_) /
+            (f32)given->w_;
+    }
+    if (walk->stage == 2) {
+        const index_t y_3_ = AT_ROW(at);
+        state->hoisted2 = *(global f32 *)near_address_1d(&given->total_, 4, y_3_) /
+            (f32)given->w_;
+        state->hoisted3 = rsqrt_f32(*(global f32 *)near_address_1d(&given->squares_, 4, y_3_) /
+            (f32)given->w_ + given->epsilon_);
+    }
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)),
+        .normed_ = view_of(normed_data + normed_layout.s0, (long3)(normed_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(total_shape.s0, 0,
+            0, 0)),
+        .squares_ = view_of(squares_data + squares_layout, (long3)(0, 0, 0),
+            (long4)(squares_shape.s0, 0, 0, 0)),
+        .gain_ = view_of(gain_data + gain_layout, (long3)(0, 0, 0), (long4)(gain_shape.s0, 0, 0,
+            0)),
+        .bias_ = view_of(bias_data + bias_layout, (long3)(0, 0, 0), (long4)(bias_shape.s0, 0, 0,
+            0)),
+        .w_ = w_,
+        .epsilon_ = epsilon_,
+        .total_sink = {total_data + total_offset, total_extents, total_strides, total_partials,
+            total_merging},
+        .squares_sink = {squares_data + squares_offset, squares_extents, squares_strides,
+            squares_partials, squares_merging}};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
+        total_partials, total_merging};
+    if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
+    const squares_Given squares_sink = {squares_data + squares_offset, squares_extents,
+        squares_strides, squares_partials, squares_merging};
+    if (FIRST_STAGE == 1) squares_merge(&squares_sink, &walk);
+}
+#endif
+
+/* ---- layer_norm_f32, passes 1 to 3 of 3 */
+#ifdef PASSES_layer_norm_f32_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    if (walk->stage == 0) {
+        const index_t y_ = AT_ROW(at);
+        const f32 m_here = at.source == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        total_feed(&given->total_sink, &state->total_, walk, at, m_here);
+    }
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        const f32 m_here = at.source == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        const f32 d_ = m_here - state->hoisted1;
+        squares_feed(&given->squares_sink, &state->squares_, walk, at, d_ * d_);
+    }
+    if (walk->stage == 2) {
+        f32 normed_here = 0;
+        const f32 m_here = at.source == LOADED ? unpack_f32(block->m_in[at.row], at.column) :
+            *(global f32 *)address_2d(&given->m_, 4, at.corner.row + at.row, at.corner.column +
+            at.column);
+        normed_here = (m_here - state->hoisted2) * state->hoisted3 * gain_near(given, state, walk,
+            block, at, 0) + bias_near2(given, state, walk, block, at, 0);
+        if (at.source == LOADED) pack_f32(block->normed_out[at.row], at.column, normed_here);
+        else *(global f32 *)address_2d(&given->normed_, 4, at.corner.row + at.row,
+            at.corner.column + at.column) = normed_here;
+    }
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    if (walk->stage == 1) {
+        const index_t y_2_ = AT_ROW(at);
+        state->hoisted1 = *(global f32 *)near_address_1d(&given->total_, 4, y_2_) /
+            (f32)given->w_;
+    }
+    if (walk->stage == 2) {
+        const index_t y_3_ = AT_ROW(at);
+        state->hoisted2 = *(global f32 *)near_address_1d(&given->total_, 4, y_3_) /
+            (f32)given->w_;
+        state->hoisted3 = rsqrt_f32(*(global f32 *)near_address_1d(&given->squares_, 4, y_3_) /
+            (f32)given->w_ + given->epsilon_);
+    }
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .m_ = view_of(m_data + m_layout.s0, (long3)(m_layout.s1, 0, 0), (long4)(0, 0, 0, 0)),
+        .normed_ = view_of(normed_data + normed_layout.s0, (long3)(normed_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .total_ = view_of(total_data + total_layout, (long3)(0, 0, 0), (long4)(total_shape.s0, 0,
+            0, 0)),
+        .squares_ = view_of(squares_data + squares_layout, (long3)(0, 0, 0),
+            (long4)(squares_shape.s0, 0, 0, 0)),
+        .gain_ = view_of(gain_data + gain_layout, (long3)(0, 0, 0), (long4)(gain_shape.s0, 0, 0,
+            0)),
+        .bias_ = view_of(bias_data + bias_layout, (long3)(0, 0, 0), (long4)(bias_shape.s0, 0, 0,
+            0)),
+        .w_ = w_,
+        .epsilon_ = epsilon_,
+        .total_sink = {total_data + total_offset, total_extents, total_strides, total_partials,
+            total_merging},
+        .squares_sink = {squares_data + squares_offset, squares_extents, squares_strides,
+            squares_partials, squares_merging}};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *m_data, long4 m_layout,
+        global u8 *normed_data, long4 normed_layout,
+        global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
+        global u8 *UNALIASED squares_data, i64 squares_layout, long4 squares_shape,
+        global u8 *UNALIASED gain_data, i64 gain_layout, long4 gain_shape,
+        global u8 *UNALIASED bias_data, i64 bias_layout, long4 bias_shape,
+        i64 w_,
+        f32 epsilon_,
+        i64 total_offset, long4 total_extents, long4 total_strides,
+            global total_Value *total_partials, long4 total_merging,
+        i64 squares_offset, long4 squares_extents, long4 squares_strides,
+            global squares_Value *squares_partials, long4 squares_merging) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
+        total_partials, total_merging};
+    if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
+    const squares_Given squares_sink = {squares_data + squares_offset, squares_extents,
+        squares_strides, squares_partials, squares_merging};
+    if (FIRST_STAGE == 1) squares_merge(&squares_sink, &walk);
+}
+#endif

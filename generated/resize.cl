@@ -232,3 +232,71 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
+
+/* ---- letterbox, pass 1 of 1 */
+#ifdef PASS_letterbox_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t b_ = AT_PLANE(at);
+    const index_t y_ = AT_ROW(at);
+    const index_t x_ = AT_COLUMN(at);
+    u16 planes_2_here = 0;
+    u16 planes_3_here = 0;
+    u16 planes_4_here = 0;
+    const f32 step_ = state->hoisted1;
+    const f32x2 from_ =
+        add_f32x2(multiply_f32x2(subtract_f32x2(add_f32x2(f32x2_of_f32_f32((f32)x_, (f32)y_),
+        (f32x2){{0.5f, 0.5f}}), divide_f32x2(f32x2_of_f32_f32((f32)given->wide_,
+        (f32)given->tall_), (f32x2){{2.0f, 2.0f}})), f32x2_of_f32(step_)),
+        divide_f32x2(f32x2_of_f32_f32((f32)given->w_, (f32)given->h_), (f32x2){{2.0f, 2.0f}}));
+    const bool is_inside_ = both_across_boolx2(both_boolx2(at_least_f32x2(from_,
+        (f32x2){{0.0f, 0.0f}}), less_f32x2(from_, f32x2_of_f32_f32((f32)given->w_,
+        (f32)given->h_))));
+    const f32x3 p_ = is_inside_ ? multiply_f32x3(bilinear_in_u8x3_3d_clamp(&given->frames_,
+        from_.lane[1] - 0.5f, from_.lane[0] - 0.5f, b_),
+        (f32x3){{0.003921569f, 0.003921569f, 0.003921569f}}) : f32x3_of_f32(given->padding_);
+    planes_2_here = to_f16_f32(p_.lane[0]);
+    planes_3_here = to_f16_f32(p_.lane[1]);
+    planes_4_here = to_f16_f32(p_.lane[2]);
+    if (at.source == LOADED) pack_u16(block->planes_2_out[at.row], at.column, planes_2_here);
+    else *(global u16 *)address_4d(&given->planes_, 2, at.corner.plane, 0, at.corner.row + at.row,
+        at.corner.column + at.column) = planes_2_here;
+    if (at.source == LOADED) pack_u16(block->planes_3_out[at.row], at.column, planes_3_here);
+    else *(global u16 *)address_4d(&given->planes_, 2, at.corner.plane, 1, at.corner.row + at.row,
+        at.corner.column + at.column) = planes_3_here;
+    if (at.source == LOADED) pack_u16(block->planes_4_out[at.row], at.column, planes_4_here);
+    else *(global u16 *)address_4d(&given->planes_, 2, at.corner.plane, 2, at.corner.row + at.row,
+        at.corner.column + at.column) = planes_4_here;
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    state->hoisted1 = max_f32((f32)given->h_ / (f32)given->tall_, (f32)given->w_ /
+        (f32)given->wide_);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *planes_data, long4 planes_layout,
+        global u8 *UNALIASED frames_data, long4 frames_layout, long4 frames_shape,
+        i64 h_,
+        i64 tall_,
+        i64 w_,
+        i64 wide_,
+        f32 padding_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .planes_ = view_of(planes_data + planes_layout.s0, (long3)(planes_layout.s1,
+            planes_layout.s2, planes_layout.s3), (long4)(0, 0, 0, 0)),
+        .frames_ = {frames_data + frames_layout.s0, {frames_layout.s1, frames_layout.s2, 0},
+            {frames_shape.s0, frames_shape.s1, frames_shape.s2, 0}},
+        .h_ = h_,
+        .tall_ = tall_,
+        .w_ = w_,
+        .wide_ = wide_,
+        .padding_ = padding_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif

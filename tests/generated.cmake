@@ -1,6 +1,6 @@
 # Compares kspecc's output in FRESH with the copy in KEPT; with REFRESH, updates the copy.
-# The C files are mostly tables and quoted kernels, so one serves as a sample of them.
-file(GLOB fresh RELATIVE "${FRESH}" "${FRESH}/matrix.c" "${FRESH}/*.h" "${FRESH}/*.cl" "${FRESH}/*.clh")
+# The C files and the bindings are mostly tables and settings, so one of each serves as a sample.
+file(GLOB fresh RELATIVE "${FRESH}" "${FRESH}/*.h" "${FRESH}/*.cl" "${FRESH}/scan.clh" "${FRESH}/life.c")
 file(GLOB kept RELATIVE "${KEPT}" "${KEPT}/*")
 list(APPEND fresh ${kept})
 list(REMOVE_DUPLICATES fresh)

@@ -114,7 +114,7 @@ static unsigned dependence_of(const Expression *node, int *budget) {
         return variable->kind == VARIABLE_VAR ? ON_STATE : dependence_of(variable->value, budget);
     unsigned depends = 0;
     if (node->stream) depends = node->stream->stored || node->stream->array->rank ? ON_STATE : 0;
-    if (node->kind == EXPRESSION_BUFFER || (node->array && node->array->role == ROLE_PRIVATE))
+    if (node->kind == EXPRESSION_BUFFER || is_mutable_element(node))
         depends = ON_STATE;
     for (int i = 0; i < node->operands.count; i++)
         depends |= dependence_of(operand(node, i), budget);
@@ -164,6 +164,7 @@ typedef struct Collector {
     Arena *arena;
     const Loops *loops;
     Accesses accesses;
+    const Expression *target; /* of the current statement, until it has been met */
 } Collector;
 
 static void collect(const Visitor *visitor, Access access) {
@@ -174,13 +175,19 @@ static void collect(const Visitor *visitor, Access access) {
 }
 
 static void note_read(Visitor *visitor, Expression *node) {
-    const Collector *collector = visitor->context;
-    if (node->array && node->array->role <= ROLE_TEMP)
+    Collector *collector = visitor->context;
+    bool writes = node == collector->target;
+    if (writes) collector->target = NULL;
+    if (node->kind == EXPRESSION_OWNED)
+        collect(visitor, (Access){ACCESS_OWNED, node->array, !writes, writes, .node = node,
+                                  .indices = analyse_indices(collector->arena, collector->loops, node->operands)});
+    else if (node->array && node->array->role <= ROLE_TEMP)
         collect(visitor, analyse_read(collector->arena, collector->loops, node));
 }
 
-static void note_feed(Visitor *visitor, Statement *statement) {
-    const Collector *collector = visitor->context;
+static void note_effect(Visitor *visitor, Statement *statement) {
+    Collector *collector = visitor->context;
+    if (statement->kind == STATEMENT_ASSIGN) collector->target = assigned_place(statement);
     if (statement->kind != STATEMENT_FEED) return;
     Expressions indices = statement->target->operands;
     collect(visitor,
@@ -191,12 +198,12 @@ static void note_feed(Visitor *visitor, Statement *statement) {
 }
 
 Accesses analyse_accesses(Arena *arena, const Pass *pass, const Loops *loops) {
-    Collector collector = {arena, loops, {0}};
+    Collector collector = {arena, loops, {0}, NULL};
     for (int i = 0; i < pass->streams.count; i++) {
         Access access = stream_access(arena, pass->streams.items[i]);
         APPEND(arena, collector.accesses, access);
     }
-    visit_block(&(Visitor){.statement = note_feed, .expression = note_read, .context = &collector},
+    visit_block(&(Visitor){.statement = note_effect, .expression = note_read, .context = &collector},
                 pass->body);
     return collector.accesses;
 }

@@ -35,6 +35,7 @@ typedef enum AccessKind {
     ACCESS_STREAM, /* at the pass's own point */
     ACCESS_READ,
     ACCESS_LOOKUP, /* by `search`, `bilinear` or `sample` */
+    ACCESS_OWNED, /* in a line or a block that is the point's alone */
     ACCESS_FEED
 } AccessKind;
 

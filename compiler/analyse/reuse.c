@@ -34,7 +34,7 @@ static Expression *substitute(Rewriter *rewriter, Expression *node) {
     else if (variable && variable->kind == VARIABLE_GRID)
         finder->found.depends |= 1U << variable->axis;
     if (finder->found.nodes > MAX_NODES || (node->stream && is_at_point(node->stream)) ||
-        (node->array && node->array->role == ROLE_PRIVATE))
+        is_mutable_element(node))
         finder->found.depends |= ON_STATE;
     if (finder->found.depends & ON_STATE) return node;
     return meaning && meaning->value ? meaning->value : rewrite_parts(rewriter, node);

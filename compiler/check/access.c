@@ -160,14 +160,21 @@ static Expression *element_node(Checker *checker, Array *array, Expressions indi
     return finish_node(checker->arena, node);
 }
 
-Expression *check_read(Checker *checker, Array *array, const Syntax *element) {
+static Expression *read_element(Checker *checker, Array *array, const Syntax *element) {
     Expressions indices = {0};
     Pattern pattern;
     if (!check_indices(checker, array, element, &indices)) return failure(checker, element->span);
-    if (array->role <= ROLE_TEMP && checker->frame->pass && !checker->frame->in_formula &&
+    bool in_body = array->role <= ROLE_TEMP && checker->frame->pass && !checker->frame->in_formula;
+    if (in_body && !usage_of(checker, array)->owned_at.source &&
         is_own_point(checker, array, indices, &pattern)) {
         Expression *node = stream_node(checker, array, pattern, element->span);
         if (node->stream) note_stream_read(checker, node->stream, element->span);
+        return node;
+    }
+    if (in_body && is_written(array) && !array->reducer &&
+        map_get(&checker->frame->stored_names, array->name) && owns(checker, array, indices)) {
+        Expression *node = owned_element(checker, array, indices, element->span, false);
+        if (node->array) note_owned_read(checker, node);
         return node;
     }
     if (!note_whole_read(checker, array, element->span)) return failure(checker, element->span);
@@ -176,6 +183,10 @@ Expression *check_read(Checker *checker, Array *array, const Syntax *element) {
         !check_bounds(checker, array, indices, false))
         return constant_node(checker->arena, array->element, element->span, (Value){0});
     return element_node(checker, array, indices, element->span, !array->border);
+}
+
+Expression *check_read(Checker *checker, Array *array, const Syntax *element) {
+    return widen_half(checker, read_element(checker, array, element), array->format);
 }
 
 Expression *check_store(Checker *checker, Array *array, const Syntax *element) {
@@ -189,20 +200,24 @@ Expression *check_store(Checker *checker, Array *array, const Syntax *element) {
             indices.items[axis] = integer_node(checker->arena, SCALAR_I64, element->span, wide(0));
         return element_node(checker, array, indices, element->span, true);
     }
-    if (!is_own_point(checker, array, indices, &pattern)) {
+    bool is_stream = !usage_of(checker, array)->owned_at.source &&
+                     is_own_point(checker, array, indices, &pattern);
+    if (!is_stream && !owns(checker, array, indices)) {
         explain_store(checker, array, indices, element->span);
         return failure(checker, element->span);
     }
-    Expression *node = stream_node(checker, array, pattern, element->span);
+    Expression *node = is_stream ? stream_node(checker, array, pattern, element->span)
+                                 : owned_element(checker, array, indices, element->span, true);
     if (node->stream) node->stream->stored = true;
+    usage_of(checker, array)->stored = array;
     remember(&usage_of(checker, array)->stored_at, element->span);
     return node;
 }
 
-static void report_race(Checker *checker, const Array *array, Span read) {
+void report_race(Checker *checker, const Array *array, Span read) {
     report(checker->diagnostics, read,
-           "this pass stores into '%s', so it can use '%s' only at its own point", array->name,
-           array->name);
+           "this pass stores into '%s', so it can use '%s' only %s", array->name, array->name,
+           usage_of(checker, array)->owned_at.source ? "in the line or block that a point owns" : "at its own point");
     note(checker->diagnostics, usage_of(checker, array)->stored_at,
          "another point may or may not have stored this yet, which is a race");
     hint(checker->diagnostics,
@@ -248,5 +263,5 @@ static void finish_stream(Checker *checker, Stream *stream) {
 void finish_stores(Checker *checker) {
     const Pass *pass = checker->frame->pass;
     for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->stored) finish_stream(checker, pass->streams.items[i]);
+        if (pass->streams.items[i]->stored && !(pass->owned >> pass->streams.items[i]->array->index & 1)) finish_stream(checker, pass->streams.items[i]);
 }

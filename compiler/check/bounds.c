@@ -103,7 +103,13 @@ static const char *extent_text(Checker *checker, const Expression *extent) {
     return format(checker->arena, is_loose ? "(%s)" : "%s", written(checker, extent->span));
 }
 
-bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {
+bool is_inside(Checker *checker, const Array *array, Expressions indices, int axis) {
+    return find_side(checker, indices.items[axis],
+                     linear_of_formula(&checker->prover, array->extents[axis]), NULL) == SIDE_INSIDE;
+}
+
+static bool prove_inside(Checker *checker, const Array *array, Expressions indices, bool required,
+                         bool may_have_border) {
     for (int axis = 0; axis < indices.count; axis++) {
         Expression *index = indices.items[axis], *extent = array->extents[axis];
         Expressions products = {0};
@@ -122,7 +128,7 @@ bool check_bounds(Checker *checker, const Array *array, Expressions indices, boo
         if (grid_axis_of(index) != FIXED_AXIS)
             hint(checker->diagnostics, "if the two extents are always equal, spell them the same; "
                                        "the launcher then checks it");
-        if (array->role == ROLE_PRIVATE || indices.count < array->rank)
+        if (!may_have_border)
             hint(checker->diagnostics, "test it with 'if', or clamp it");
         else
             hint(checker->diagnostics,
@@ -132,6 +138,15 @@ bool check_bounds(Checker *checker, const Array *array, Expressions indices, boo
         return false;
     }
     return true;
+}
+
+bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {
+    return prove_inside(checker, array, indices, required,
+                        array->role != ROLE_PRIVATE && indices.count == array->rank);
+}
+
+bool check_stored_bounds(Checker *checker, const Array *array, Expressions indices, bool required) {
+    return prove_inside(checker, array, indices, required, false);
 }
 
 void check_reach(Checker *checker, const Array *table, Expressions indices) {

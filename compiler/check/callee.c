@@ -109,7 +109,7 @@ static int count_matches(const Syntax *callee, const Syntax *choice, const Argum
             if (!equal(part(names, k)->word.text, type->word.text)) continue;
             Type wanted = type_named(part(choice, k)->word.text),
                  given =
-                     arguments[i].array ? arguments[i].array->element : arguments[i].value->type;
+                     arguments[i].array ? declared_type(arguments[i].array) : arguments[i].value->type;
             bool converts = !arguments[i].array &&
                             (given.lanes == 1 || given.lanes == wanted.lanes) &&
                             (given.scalar == SCALAR_UNTYPED_INTEGER ||

@@ -3,6 +3,7 @@
 #ifndef KSPEC_CHECK_CHECKER_H
 #define KSPEC_CHECK_CHECKER_H
 
+#include "check/boxes.h"
 #include "check/check.h"
 #include "check/prover.h"
 #include "ir/node.h"
@@ -35,8 +36,22 @@ typedef struct Symbol {
 typedef struct Flow {
     unsigned char stored_lanes[MAX_STREAMS];
     bool always_fed[MAX_PARAMETERS], maybe_fed[MAX_PARAMETERS];
+    const Boxes *boxes; /* stored in lines and blocks that the point owns */
     bool unreachable;
 } Flow;
+
+/* Which axis of an array each grid variable fixes, and how many indices each value has there. */
+typedef struct Shares {
+    int axes[MAX_RANK];
+    int64_t widths[MAX_RANK];
+} Shares;
+
+/* A read of owned elements that only an earlier turn of a loop can have stored. */
+typedef struct Wanted {
+    Box box;
+    const Boxes *stored; /* in this turn and before the loop */
+    Span span;
+} Wanted;
 
 /* What the passes so far, and the current one, do with one of the op's arrays. */
 typedef struct Usage {
@@ -47,7 +62,9 @@ typedef struct Usage {
     Span fed_at, filled_in_loop; /* one that may end before it fills the array */
     Range total; /* of a narrow sum: what its feeds so far can give one cell */
     Type sample; /* of a histogram: its first feed decides */
-    Span stored_at, read_at, read_elsewhere_at; /* in the current pass */
+    Span stored_at, read_at, read_elsewhere_at, owned_at; /* in the current pass */
+    const Array *stored; /* the array or the view of it, there */
+    Shares shares; /* once `owned_at` is set */
     bool faulty; /* a store or a feed was refused, so its absence is no news */
 } Usage;
 
@@ -92,7 +109,9 @@ typedef struct Frame {
     int blocks;
     int item_depth; /* of the scope in which the current pass stands */
     const Loop *loop; /* the innermost one that is not written out */
-    int written_out; /* loops whose counter is a constant in each of several copies */
+    const Loop *outer_loop; /* the same, around the call of a function that is being inlined */
+    LIST(Wanted) wanted;
+    int written_out; /* how many copies there are for loops with a constant counter, or 0 */
     bool jumps; /* the innermost loop has a break or a continue */
     bool in_formula;
     Map formula_parts; /* those that could wrap in a body, by their identity */
@@ -279,11 +298,43 @@ void explain_store(Checker *checker, const Array *array, Expressions indices, Sp
 void note_stream_read(Checker *checker, Stream *stream, Span span);
 void finish_stores(Checker *checker);
 bool check_bounds(Checker *checker, const Array *array, Expressions indices, bool required);
+/* The same for a store, which no border helps. */
+bool check_stored_bounds(Checker *checker, const Array *array, Expressions indices, bool required);
+bool is_inside(Checker *checker, const Array *array, Expressions indices, int axis);
+void report_race(Checker *checker, const Array *array, Span read);
 /* Refuses indices that can never be inside a table. */
 void check_reach(Checker *checker, const Array *table, Expressions indices);
 bool check_lane_bounds(Checker *checker, Expression *index, Type vector);
 Statement *check_feed(Checker *checker, const Syntax *syntax);
 void finish_feeds(Checker *checker);
+
+/* owned.c */
+/* Whether the element lies in a line or a block of the point's own. */
+bool owns(Checker *checker, const Array *array, Expressions indices);
+Expression *owned_element(Checker *checker, Array *array, Expressions indices, Span span,
+                          bool is_stored);
+void note_owned_read(Checker *checker, const Expression *node);
+/* `place` is the element, and `target` that or some of its lanes. */
+void note_owned_store(Checker *checker, const Expression *target, const Expression *place);
+/* Adds the boxes of the streams that lie in owned arrays. */
+void gather_boxes(Checker *checker, Flow *flow);
+/* At the end of a loop's body: settles the reads that have waited for it. */
+void finish_owned_loop(Checker *checker, const Statement *loop, Flow *before, int first_wanted);
+const Boxes *boxes_after_loop(Checker *checker, const Statement *loop, const Boxes *before,
+                              const Boxes *turn);
+/* At the end of the body, and then once the grid's bounds are no longer assumed. */
+void finish_owned(Checker *checker);
+void finish_owned_grid(Checker *checker);
+
+/* half.c */
+/* An element's value from its bits; the same node if `format` is 0. */
+Expression *widen_half(Checker *checker, Expression *bits, Scalar format);
+/* These give bits. The first is a cast, and the second a conversion that needs none. */
+Expression *round_to_half(Checker *checker, Expression *value, Scalar format);
+Expression *coerce_half(Checker *checker, Expression *value, Type type);
+/* The node itself, unless it is a half that has just been widened. */
+Expression *bits_of_half(Expression *value);
+void check_half_array(Checker *checker, Array *array, const Syntax *type);
 
 /* list.c, narrow_sum.c, identity.c */
 /* Of a list that the current pass feeds. */
@@ -334,6 +385,7 @@ bool needs_constant_counter(Checker *checker, const Syntax *loop);
 typedef struct SizeSite {
     Word name;
     int parameter, axis;
+    int64_t excess; /* that the extent adds to it */
 } SizeSite;
 typedef LIST(SizeSite) SizeSites;
 SizeSites find_size_sites(Checker *checker, const Syntax *parameters);

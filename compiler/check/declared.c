@@ -19,13 +19,19 @@ Type check_type_word(Checker *checker, Word word) {
     }
     report(checker->diagnostics, word.span, "unknown type '%s'", word.text);
     hint(checker->diagnostics,
-         "the types are u8 to u64, i8 to i64, f32 and f64, alone or with x2, x3 or x4");
+         "the types are u8 to u64, i8 to i64, f16, bf16, f32 and f64, alone or with x2, x3 or x4");
     return scalar_type(SCALAR_ERROR);
 }
 
 Type check_value_type(Checker *checker, const Syntax *syntax) {
-    if (!part(syntax, QUALIFIERS)->parts.count && !part(syntax, SHAPE))
-        return check_type_word(checker, syntax->word);
+    if (!part(syntax, QUALIFIERS)->parts.count && !part(syntax, SHAPE)) {
+        Type type = check_type_word(checker, syntax->word);
+        if (is_half(type) && !lookup(checker, syntax->word.text)) {
+            report(checker->diagnostics, syntax->span, "only an array can hold %s", describe(checker, type));
+            hint(checker->diagnostics, "its elements read as f32, and %s(...) rounds to it", describe(checker, type));
+        }
+        return is_half(type) ? with_scalar(type, SCALAR_F32) : type;
+    }
     report(checker->diagnostics, syntax->span,
            "expected the type of a single value, such as f32 or u8x4");
     return scalar_type(SCALAR_ERROR);
@@ -93,7 +99,8 @@ static void check_border(Checker *checker, Array *array, const Syntax *border) {
         if (!is_scalar)
             outside = check_constant_expression(
                 checker, part(rule, 0), "a border's value, unless it is a scalar parameter,");
-        array->outside = coerce(checker, outside, array->element);
+        array->outside = !array->format ? coerce(checker, outside, array->element)
+                                        : coerce(checker, round_to_half(checker, outside, array->format), array->element);
     }
 }
 
@@ -124,6 +131,7 @@ Array *check_array(Checker *checker, Word name, Role role, const Syntax *type) {
         report(checker->diagnostics, type->word.span, "bool exists only inside bodies");
         hint(checker->diagnostics, "use u8");
     }
+    if (is_half(array->element)) check_half_array(checker, array, type);
     if (part(type, SHAPE)) check_shape(checker, array, part(type, SHAPE));
     const Syntax *qualifiers = part(type, QUALIFIERS);
     if (qualifiers->parts.count == 1 && equal(part(qualifiers, 0)->word.text, "image"))

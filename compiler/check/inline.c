@@ -39,7 +39,7 @@ static bool check_arguments(Checker *checker, Inlining *inlining) {
                 check_part(checker, part(call, i), shape->parts.count, call->word.text);
         const Array *array = inlining->parts[i].array;
         Expression *value = !shape  ? check_expression(checker, part(call, i))
-                            : array ? unknown_node(checker->arena, array->element, array->range)
+                            : array ? unknown_node(checker->arena, declared_type(array), array->range)
                                     : failure(checker, call->span);
         APPEND(checker->arena, inlining->arguments, value);
         sound = sound && !is_error(value->type);
@@ -90,9 +90,9 @@ static bool bind_array(Checker *checker, Inlining *inlining, int index) {
     const char *words =
         format(checker->arena, "'%s' of '%s'", wanted->name, inlining->call->word.text);
     if (is_error(wanted->element)) return false;
-    if (!same_type(wanted->element, given.array->element)) {
+    if (!same_type(declared_type(wanted), declared_type(given.array))) {
         report(checker->diagnostics, span, "'%s' holds %s, but %s holds %s", given.array->name,
-               describe(checker, given.array->element), words, describe(checker, wanted->element));
+               describe(checker, declared_type(given.array)), words, describe(checker, declared_type(wanted)));
         return false;
     }
     match_shape(checker, given.array, wanted, span, words);
@@ -125,6 +125,7 @@ static bool bind_parameters(Checker *checker, Inlining *inlining) {
 static Block check_body(Checker *checker, const Syntax *declaration, Type result) {
     Frame *frame = checker->frame, caller = *frame;
     frame->result = &result;
+    if (frame->loop) frame->outer_loop = frame->loop;
     frame->loop = NULL;
     frame->guard = NULL;
     frame->flow.unreachable = false;
@@ -132,6 +133,7 @@ static Block check_body(Checker *checker, const Syntax *declaration, Type result
     check_returns(checker, declaration);
     frame->result = caller.result;
     frame->loop = caller.loop;
+    frame->outer_loop = caller.outer_loop;
     frame->guard = caller.guard;
     frame->jumps = caller.jumps;
     frame->flow = caller.flow;

@@ -35,26 +35,28 @@ static bool picks_store(Checker *checker, const Syntax *syntax, const char *coun
         if (picks_store(checker, part(syntax, i), counter)) return true;
     if (syntax->kind != SYNTAX_ASSIGN) return false;
     const Syntax *target = part(syntax, 0);
-    while (target->kind != SYNTAX_NAME && part(target, 0)->kind != SYNTAX_NAME)
-        target = part(target, 0);
-    const Symbol *symbol =
-        target->kind == SYNTAX_INDEX ? lookup(checker, part(target, 0)->word.text) : NULL;
-    return symbol && symbol->array && symbol->array->role <= ROLE_TEMP && symbol->array->rank &&
-           contains(part(target, 1), SYNTAX_NAME, counter);
+    bool picks = false;
+    for (; target->kind != SYNTAX_NAME; target = part(target, 0))
+        picks |= target->kind == SYNTAX_INDEX && contains(part(target, 1), SYNTAX_NAME, counter);
+    const Symbol *symbol = lookup(checker, target->word.text);
+    return picks && symbol && (symbol->is_family || (symbol->array && symbol->array->role <= ROLE_TEMP));
 }
 
-/* A store's extra indices must be constants, so such a loop is checked once for each value. */
+/* With constants for its other indices, a store needs no line of its own. So such a loop is checked
+ * once for each value. */
 static bool write_out(Checker *checker, const Syntax *syntax, const Statement *loop, Block *block) {
     if (!is_constant(loop->value) || !is_constant(loop->limit)) return false;
     Wide first = loop->value->values[0].integer;
     int64_t trips = wide_to_i64(
         wide_add(wide_subtract(loop->limit->values[0].integer, first), wide(loop->inclusive)));
-    if (trips < 1 || trips > MAX_STREAMS ||
+    int copies = checker->frame->written_out ? checker->frame->written_out : 1;
+    if (trips < 1 || trips > MAX_STREAMS / copies ||
         !(picks_store(checker, part(syntax, 1), syntax->word.text) || needs_constant_counter(checker, syntax)) ||
         contains(part(syntax, 1), SYNTAX_JUMP, NULL))
         return false;
     int errors = checker->diagnostics->errors;
-    checker->frame->written_out++;
+    int outer = checker->frame->written_out;
+    checker->frame->written_out = copies * (int)trips;
     for (int trip = 0; trip < trips && errors == checker->diagnostics->errors &&
                        afford(checker, syntax->descendants, syntax->span);
          trip++) {
@@ -65,7 +67,7 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
         for (int i = 0; i < body.count; i++) APPEND(checker->arena, *block, body.items[i]);
         leave_scope(checker);
     }
-    checker->frame->written_out--;
+    checker->frame->written_out = outer;
     return true;
 }
 
@@ -89,12 +91,16 @@ void check_for(Checker *checker, const Syntax *syntax, Block *block) {
     frame->jumps = false;
     Loop open = {statement, frame->loop};
     frame->loop = &open;
+    int wanted = frame->wanted.count;
     statement->body = check_block(checker, part(syntax, 1));
     frame->loop = open.outer;
+    finish_owned_loop(checker, statement, &before, wanted);
+    const Boxes *turn = frame->flow.boxes;
     if (frame->jumps || !statement->variable->trips) merge_flow(&frame->flow, &before);
     frame->jumps = outer_jumps;
     leave_scope(checker);
     retract(&checker->prover, mark);
+    frame->flow.boxes = boxes_after_loop(checker, statement, before.boxes, turn);
     APPEND(checker->arena, *block, statement);
 }
 

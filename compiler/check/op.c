@@ -95,6 +95,7 @@ static void check_parameters(Checker *checker, const Syntax *syntax, Op *op) {
                 declare_variable(checker, VARIABLE_SIZE, site->name, scalar_type(SCALAR_I64));
             size->parameter = i;
             size->axis = site->axis;
+            size->excess = site->excess;
         }
     }
     for (int i = 0; i < parameters->parts.count; i++) {

@@ -122,7 +122,7 @@ static bool attach_view(Checker *checker, Call *call, int index) {
     if (find_alias(call, index, 0) >= 0) {
         Array *stand_in = call->stand_ins[index] = NEW(checker->arena, Array);
         *stand_in = (Array){view->name,    view->label, ROLE_TEMP,           view->span,
-                            view->element, view->rank,  .range = view->range};
+                            view->element, view->rank,  .format = view->format, .range = view->range};
         for (int axis = 0; axis < view->rank; axis++) stand_in->extents[axis] = view->extents[axis];
         if (!add_array(checker, storage = stand_in)) return false;
         checker->frame->usage[stand_in->index].complete = true;

@@ -138,7 +138,7 @@ static Pass *open_pass(Checker *checker, Span span, const Syntax *body) {
     find_stored_names(checker, body);
     checker->prover.pass++;
     for (int i = 0; i < frame->op->arrays.count; i++)
-        frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at =
+        frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at = frame->usage[i].owned_at =
             (Span){0};
     return pass;
 }
@@ -153,12 +153,14 @@ void check_pass(Checker *checker, const Syntax *syntax) {
         pass->body = with_derived_values(checker, check_block(checker, part(syntax, 2)));
         finish_stores(checker);
         finish_feeds(checker);
+        finish_owned(checker);
         pass->measure = measure_body(checker, pass->body, pass->span);
     } else {
         for (int i = 0; i < frame->op->arrays.count; i++) frame->usage[i].complete = true;
     }
     leave_scope(checker);
     retract(&checker->prover, mark);
+    finish_owned_grid(checker);
     add_pass(checker, pass);
     frame->pass = NULL;
 }

@@ -143,8 +143,7 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
     APPEND(checker->arena, names, other_names);
     if (!suggest(checker->diagnostics, word.text, join(checker->arena, names, " ")) &&
         checker->frame->in_formula && equal(what, "name"))
-        hint(checker->diagnostics, "a size must stand alone in some parameter's shape, as in [%s]",
-             word.text);
+        hint(checker->diagnostics, "a size must be in some parameter's shape, as in [%s] or [%s + 1]", word.text, word.text);
 }
 
 Expression *failure(Checker *checker, Span span) {

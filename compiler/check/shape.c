@@ -28,20 +28,40 @@ static bool names_parameter(const Syntax *parameters, const char *name) {
     return false;
 }
 
+/* A literal or a constant from 0 to the largest extent; -1 for anything else. */
+static int64_t find_excess(Checker *checker, const Syntax *parameters, const Syntax *syntax) {
+    const Symbol *symbol = syntax->kind == SYNTAX_NAME && !names_parameter(parameters, syntax->word.text)
+                               ? lookup(checker, syntax->word.text) : NULL;
+    if (syntax->kind != SYNTAX_INTEGER &&
+        !(symbol && symbol->declaration && symbol->declaration->kind == SYNTAX_CONSTANT))
+        return -1;
+    const Expression *value = check_expression(checker, syntax);
+    return is_constant(value) && is_integer(value->type) && value->type.lanes == 1 &&
+                   integer_value(value) <= (int64_t)1 << SIZE_BITS
+               ? integer_value(value) : -1;
+}
+
+/* A name that stands alone anywhere is declared there, and not where a constant is added to it. */
 SizeSites find_size_sites(Checker *checker, const Syntax *parameters) {
     SizeSites sites = {0};
     Map found = {0};
-    for (int i = 0; i < parameters->parts.count; i++) {
+    for (int k = 0; k < 2 * parameters->parts.count; k++) {
+        int i = k % parameters->parts.count;
         const Syntax *role = part(part(parameters, i), 0), *extents[MAX_RANK + 2];
         int rank = role && equal(role->word.text, "local")
                        ? 0
                        : written_extents(part(part(parameters, i), 1), extents);
-        for (int axis = 0; axis < rank; axis++) {
-            const Syntax *name = extents[axis];
-            if (name && name->kind == SYNTAX_NAME && !lookup(checker, name->word.text) &&
-                !names_parameter(parameters, name->word.text) &&
-                map_claim(checker->arena, &found, name->word.text))
-                APPEND(checker->arena, sites, ((SizeSite){name->word, i, axis}));
+        for (int place = 0; place < 2 * rank; place++) {
+            const Syntax *extent = extents[place / 2], *name = extent;
+            bool adds = k > i && extent && extent->kind == SYNTAX_OPERATOR &&
+                        extent->parts.count == 2 && equal(extent->word.text, "+");
+            if (adds) name = part(extent, place % 2);
+            if (!name || name->kind != SYNTAX_NAME || lookup(checker, name->word.text) ||
+                names_parameter(parameters, name->word.text) || map_get(&found, name->word.text))
+                continue;
+            int64_t excess = adds ? find_excess(checker, parameters, part(extent, !(place % 2))) : 0;
+            if (excess >= 0 && map_claim(checker->arena, &found, name->word.text))
+                APPEND(checker->arena, sites, ((SizeSite){name->word, i, place / 2, excess}));
         }
     }
     return sites;
@@ -75,6 +95,9 @@ static Variable *size_variable(Checker *checker, Word name, Expression *length) 
 /* Formulas get the caller's own extent, so that grids that are equal also look it, and can fuse. */
 void bind_size(Checker *checker, SizeSite site, Expression *extent) {
     Symbol *symbol = declare(checker, site.name);
+    if (site.excess)
+        extent = binary_node(checker->arena, OP_SUBTRACT, length_of(checker, extent),
+                             integer_node(checker->arena, SCALAR_I64, extent->span, wide(site.excess)));
     Expression *length = length_of(checker, extent);
     if (is_constant(length)) {
         symbol->value = length;

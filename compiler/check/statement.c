@@ -126,12 +126,22 @@ static Statement *check_assignment(Checker *checker, const Syntax *syntax) {
     Expression *target = check_target(checker, part(syntax, 0)),
                *value = check_expression(checker, part(syntax, 1));
     if (is_error(target->type)) return NULL;
-    Stream *stream =
-        (target->kind == EXPRESSION_SWIZZLE || target->kind == EXPRESSION_LANE ? operand(target, 0)
-                                                                               : target)
-            ->stream;
+    const Expression *place = assigned_place(&(Statement){.target = target});
+    Stream *stream = place->stream;
+    const Array *array = stream ? stream->array : place->array;
+    Scalar half = array ? array->format : SCALAR_ERROR;
+    if (half && !equal(syntax->word.text, "=")) {
+        const char *name = written(checker, target->span),
+                   *type = describe(checker, with_scalar(target->type, half));
+        report(checker->diagnostics, syntax->word.span, "'%s' gives f32 here, but '%s' is %s",
+               syntax->word.text, name, type);
+        hint(checker->diagnostics, "write %s = %s(%s %s ...)", name, type, name,
+             replace(checker->arena, syntax->word.text, "=", ""));
+        return NULL;
+    }
     if (!equal(syntax->word.text, "=")) {
         if (stream) note_stream_read(checker, stream, target->span);
+        if (place->kind == EXPRESSION_OWNED) note_owned_read(checker, place);
         const char *symbol = replace(checker->arena, syntax->word.text, "=", "");
         value = apply_operation(checker, operation_named(symbol, 2),
                                 span_between(target->span, value->span),
@@ -149,13 +159,14 @@ static Statement *check_assignment(Checker *checker, const Syntax *syntax) {
     Statement *statement = new_statement(checker, STATEMENT_ASSIGN);
     statement->target = target;
     int errors = checker->diagnostics->errors;
-    statement->value = coerce(checker, value, target->type);
+    statement->value = half ? coerce_half(checker, value, with_scalar(target->type, half)) : coerce(checker, value, target->type);
     if (checker->diagnostics->errors > errors && target->variable && !is_untyped(value->type) &&
         converts_silently(target->type.scalar, value->type.scalar))
         hint(checker->diagnostics, "or declare it as 'var %s: %s'", target->variable->name,
              describe(checker, value->type));
     unsigned lanes = lanes_written(checker, target);
     if (stream) checker->frame->flow.stored_lanes[stream->index] |= (unsigned char)lanes;
+    if (place->kind == EXPRESSION_OWNED) note_owned_store(checker, target, place);
     return statement;
 }
 
@@ -202,6 +213,11 @@ static Statement *check_if(Checker *checker, const Syntax *syntax) {
     /* When one branch leaves, the rest of the block knows that the other was taken. */
     if (taken.unreachable != flow->unreachable)
         assume_condition(&checker->prover, statement->value, flow->unreachable);
+    if (!taken.unreachable && !flow->unreachable) {
+        gather_boxes(checker, &taken);
+        gather_boxes(checker, flow);
+        flow->boxes = join_branches(&checker->prover, statement->value, taken.boxes, flow->boxes);
+    }
     merge_flow(flow, &taken);
     return statement;
 }

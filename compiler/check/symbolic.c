@@ -36,7 +36,7 @@ static const char *pair_key(Prover *prover, const char *word, Linear left, Linea
 bool can_change(const Expression *node) {
     if (node->kind == EXPRESSION_VARIABLE) return node->variable->kind == VARIABLE_VAR;
     if (node->kind == EXPRESSION_STREAM) return !node->stream->fixed;
-    return node->array && node->array->role == ROLE_PRIVATE && !node->array->fixed;
+    return is_mutable_element(node) && !node->array->fixed;
 }
 
 int identify(Prover *prover, Expression *node) {

@@ -59,6 +59,8 @@ Handle handle_of(Printer *printer, const Array *array) {
         handle.parameters = "read_only image2d_t image, const View *view";
         handle.arguments = format(arena, "%s, %s", image_code(printer, array), handle.arguments);
     }
+    if (array->format) handle.key = format(arena, "%s_%s", handle.key, scalar_name(array->format));
+    if (array->is_owned) handle.key = format(arena, "%s_owned", handle.key);
     if (array->outside) {
         handle.key = format(arena, "%s_padded", handle.key);
         handle.parameters = format(arena, "%s, %s outside", handle.parameters, element);

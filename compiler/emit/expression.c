@@ -156,7 +156,9 @@ static Code print_read(Printer *printer, const Expression *node, Code *indices) 
     for (int axis = 0; axis < node->operands.count; axis++)
         if (operand(node, axis)->type.scalar == SCALAR_U64 && !node->proven)
             indices[axis] = within_period(printer, node->array, axis, indices[axis]);
-    return read_code(printer, node->array, indices, !node->proven);
+    Array array = *node->array;
+    array.is_owned = node->kind == EXPRESSION_OWNED;
+    return read_code(printer, &array, indices, !node->proven);
 }
 
 static Code print_node(Printer *printer, const Expression *node, Code *operands) {
@@ -164,7 +166,8 @@ static Code print_node(Printer *printer, const Expression *node, Code *operands)
     case EXPRESSION_CONSTANT: return print_constant(printer, node);
     case EXPRESSION_VARIABLE: return print_variable(printer, node->variable);
     case EXPRESSION_STREAM: return primary(format(printer->arena, "%shere", node->stream->label));
-    case EXPRESSION_READ: return print_read(printer, node, operands);
+    case EXPRESSION_READ:
+    case EXPRESSION_OWNED: return print_read(printer, node, operands);
     case EXPRESSION_BUFFER: return printer->print_buffer(printer, node, operands, NULL);
     case EXPRESSION_VECTOR:
         return call_vector_helper(printer, node, operands,

@@ -4,7 +4,7 @@
 #include "schedule/windows.h"
 
 bool gathers_words(const Printer *printer, const Array *array) {
-    return printer->opencl && fits_in_word(array);
+    return printer->opencl && !array->is_owned && fits_in_word(array);
 }
 
 static const char *start_code(Printer *printer, const Array *array, const char *column) {

@@ -57,7 +57,7 @@ static const char *launcher_type(Arena *arena, Parameter parameter) {
     if (array)
         return array->role == ROLE_LOCAL
                    ? NULL
-                   : array_type(arena, array->element, array->rank, array->is_image);
+                   : array_type(arena, declared_type(array), array->rank, array->is_image);
     const char *lane = scalar_c_name(parameter.scalar->type.scalar);
     return parameter.scalar->type.lanes > 1 ? format(arena, "const %s *", lane) : lane;
 }
@@ -260,7 +260,7 @@ const char *emit_header(Arena *arena, const Module *module) {
         Arrays arrays = module->ops.items[i]->arrays;
         for (int j = 0; j < arrays.count; j++)
             if (arrays.items[j]->role <= ROLE_INOUT)
-                declare_array_type(&text, &declared, arrays.items[j]->element,
+                declare_array_type(&text, &declared, declared_type(arrays.items[j]),
                                    arrays.items[j]->rank, arrays.items[j]->is_image);
     }
     blank_line(&text);

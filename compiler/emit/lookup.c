@@ -61,13 +61,17 @@ static const char *corner_code(Printer *printer, const Array *array, const char 
                          lanes_literal(printer, array->element, "0"));
 }
 
+const char *value_of_lane(Printer *printer, const Array *array, const char *lane) {
+    if (!array->format) return lane;
+    const Operation *widening = operation_with(array->format == SCALAR_F16 ? OP_FROM_F16 : OP_FROM_BF16);
+    return format(printer->arena, "%s(%s)", scalar_helper(printer, widening, SCALAR_U16, "u16"), lane);
+}
+
 const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
                       const char *lane) {
-    return float_code(printer, array->element.scalar, result.scalar,
-                      name_code(result.lanes > 1
-                                    ? format(printer->arena, "%s.lane[%s]", element, lane)
-                                    : element))
-        .text;
+    if (result.lanes > 1) element = format(printer->arena, "%s.lane[%s]", element, lane);
+    return float_code(printer, array->format ? SCALAR_F32 : array->element.scalar, result.scalar,
+                      name_code(value_of_lane(printer, array, element))).text;
 }
 
 /* Declares the four elements around a position, a to d. */

@@ -44,7 +44,7 @@ static const char *search_body(Printer *printer, const Array *array, const Expre
                   "return low;",
                   text_string(&body), extent_code(printer, array, last),
                   scalar_name(operand(node, 0)->type.scalar),
-                  read_code(printer, array, indices, false).text);
+                  value_of_lane(printer, array, read_code(printer, array, indices, false).text));
 }
 
 static int position_count(const Expression *node) {

@@ -96,6 +96,8 @@ const char *texel_lanes(Printer *printer, Type element, Type type);
 Code print_lookup(Printer *printer, const Expression *node, const Code *operands);
 /* Finds the elements on either side of a position, and returns the second one's share. */
 const char *between_helper(Printer *printer, Border border, Scalar real);
+/* From a lane as it is stored, which for a half is its bits. */
+const char *value_of_lane(Printer *printer, const Array *array, const char *lane);
 /* One lane of an element, as a lane of `result`. */
 const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
                       const char *lane);

@@ -50,9 +50,39 @@ static const char *lane_setter(Printer *printer, Type type) {
     return name;
 }
 
+/* Lanes are stored alone, since the others may not be set yet. */
+static void print_owned_store(Printer *printer, Text *text, const Expression *target,
+                              const Expression *place, const char *value) {
+    Strings indices = {0};
+    for (int axis = 0; axis < place->operands.count; axis++)
+        APPEND(printer->arena, indices, print_text(printer, operand(place, axis)));
+    if (target == place) {
+        line(text, "%s;", put_code(printer, place->array, indices, value));
+        return;
+    }
+    const char *lanes = format(printer->arena, "((%s%s *)%s)", printer->opencl ? "global " : "",
+                               scalar_name(place->type.scalar),
+                               address_code(printer, place->array, indices, false));
+    if (target->kind == EXPRESSION_LANE) {
+        line(text, "%s[%s] = %s;", lanes, print_text(printer, operand(target, 1)), value);
+    } else if (target->type.lanes == 1) {
+        line(text, "%s[%d] = %s;", lanes, target->lanes[0], value);
+    } else {
+        line(text, "{\nconst %s lanes = %s;", print_type(printer, target->type), value);
+        line(text, "%s%s *element = %s;", printer->opencl ? "global " : "", scalar_name(place->type.scalar), lanes);
+        for (int lane = 0; lane < target->type.lanes; lane++)
+            line(text, "element[%d] = lanes.lane[%d];", target->lanes[lane], lane);
+        line(text, "}");
+    }
+}
+
 static void print_assignment(Printer *printer, Text *text, const Statement *statement) {
     const Expression *target = statement->target;
     const char *value = print_text(printer, statement->value);
+    if (assigned_place(statement)->kind == EXPRESSION_OWNED) {
+        print_owned_store(printer, text, target, assigned_place(statement), value);
+        return;
+    }
     if (target->kind == EXPRESSION_BUFFER) {
         line(text, "%s;", printer->print_buffer(printer, target, NULL, value).text);
         return;

@@ -84,6 +84,12 @@ static void explain_gather(Visitor *visitor, Expression *node) {
         gathers->told & set_of(node->array))
         return;
     gathers->told |= set_of(node->array);
+    if (node->kind == EXPRESSION_OWNED) {
+        say(explainer, "Each point owns a line or a block of '%s'.", node->array->name);
+        because(explainer, "Owned elements, such as `%s`, move one at a time.",
+                span_text(explainer->arena, node->span));
+        return;
+    }
     const char *words =
         node->array->border && !node->proven ? ", with its border applied to each" : "";
     say(explainer, "'%s' is gathered, one element at a time%s.", node->array->name, words);

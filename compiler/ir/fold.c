@@ -1,8 +1,8 @@
 /* Works out nodes whose operands are constant, with the results that a kernel would give. */
 #include "ir/node.h"
 
+#include <float.h>
 #include <math.h>
-#include <string.h>
 
 static Wide wrap(Wide value, Scalar scalar) {
     if (range_fits((Range){value, value}, scalar) || scalar == SCALAR_UNTYPED_INTEGER) return value;
@@ -56,6 +56,7 @@ static Wide fold_integers(Opcode code, Scalar scalar, Wide left, Wide right) {
     case OP_SIGN: return wide(wide_sign(left));
     case OP_POPCOUNT: return wide(count_ones(pattern.low));
     case OP_LEADING_ZEROS: return wide(bits - wide_bits(pattern));
+    case OP_TRAILING_ZEROS: return wide(pattern.low ? count_ones(~pattern.low & (pattern.low - 1)) : bits);
     case OP_MULTIPLY_HIGH: return wide_shift_right(wide_multiply(left, right), bits);
     default: return wide(compare(code, wide_compare(left, right)));
     }
@@ -79,12 +80,33 @@ static double fold_floats(const Operation *operation, double left, double right,
 
 /* Rounding twice, through f64, is harmless for operations of one or two operands. */
 static double fold_f32(const Operation *operation, float left, float right, float third) {
-    if (!operation->fold_three) return (float)fold_floats(operation, left, right, 0);
-    return strcmp(operation->name, "fma") == 0 ? fmaf(left, right, third)
-                                               : left + (right - left) * third;
+    return operation->fold_single ? operation->fold_single(left, right, third)
+                                  : (float)fold_floats(operation, left, right, 0);
+}
+
+static Value to_odd(Value value, Scalar from) {
+    Wide size = wide_abs(value.integer);
+    int shift = wide_bits(size) > FLT_MANT_DIG ? wide_bits(size) - FLT_MANT_DIG : 0;
+    if (from != SCALAR_F64)
+        return (Value){.real = ldexp((double)(size.low >> shift | (size.low >> shift << shift != size.low)), shift) *
+                               wide_sign(value.integer)};
+    union {
+        float real;
+        uint32_t bits;
+    } cut = {(float)value.real};
+    if (islessgreater(cut.real, value.real)) cut.bits = (cut.bits - (fabsf(cut.real) > fabs(value.real))) | 1;
+    return (Value){.real = cut.real};
+}
+
+static Value fold_conversion(Opcode code, Scalar from, Value value) {
+    Half half = code == OP_TO_F16 || code == OP_FROM_F16 ? HALF_F16 : HALF_BF16;
+    if (code == OP_TO_ODD) return to_odd(value, from);
+    return from == SCALAR_F32 ? (Value){.integer = wide(half_bits(half, value.real))}
+                              : (Value){.real = half_value(half, (uint16_t)value.integer.low)};
 }
 
 static Value apply(const Operation *operation, Scalar from, Scalar to, const Value *values) {
+    if (operation->gives) return fold_conversion(operation->code, from, values[0]);
     if (!is_float(scalar_type(from)))
         return (Value){
             .integer = wrap(

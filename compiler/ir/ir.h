@@ -46,6 +46,7 @@ typedef struct Variable {
     int formula_depth; /* through the lets in it that are not launch integers */
     const Statement *loop; /* that it counts */
     int parameter; /* size: the one that binds it */
+    int64_t excess; /* size: what the extent there adds to it */
     int axis; /* size: in that parameter; grid: in the grid; counter: rises inward */
     int trips; /* loop: how often it runs at most if its range is constant, else 0 */
     int identity; /* the prover's number for it */
@@ -104,6 +105,7 @@ struct Array {
     Scalar format; /* f16 or bf16, whose bits are the u16 elements; otherwise 0 */
     Expression *extents[MAX_RANK]; /* formulas */
     bool is_image;
+    bool is_owned; /* the printer's: other points may be storing into the same words */
     bool fixed; /* private, and declared with `let` */
     Border border;
     Expression *outside; /* the value under `border constant` */
@@ -152,6 +154,7 @@ typedef enum ExpressionKind {
     EXPRESSION_VARIABLE,
     EXPRESSION_STREAM,
     EXPRESSION_READ, /* operands: i64 indices; u64 too under a border that repeats */
+    EXPRESSION_OWNED, /* like a read, in the point's own line or block; may be assigned */
     EXPRESSION_OPERATION, /* operands: all of one type, which has the result's lanes */
     EXPRESSION_CONVERT, /* saturates */
     EXPRESSION_REINTERPRET, /* keeps low bits */
@@ -256,6 +259,7 @@ typedef struct Pass {
     Expression *bounds[MAX_RANK]; /* formulas */
     Layout layouts[FAMILY_COUNT];
     Streams streams;
+    uint64_t owned; /* the indices of the arrays in which a point owns a line or a block, as bits */
     Block body;
     Measure measure;
     Arrays reducers; /* that it feeds, as checked */

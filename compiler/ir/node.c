@@ -101,6 +101,17 @@ bool same_pattern(const Pattern *left, const Pattern *right, int rank) {
     return same_axes(left, right, rank);
 }
 
+const Variable *size_in(const Expression *extent, int64_t *excess) {
+    *excess = 0;
+    for (int side = 0; side < 2 && is_operation(extent, OP_ADD); side++) {
+        if (!is_constant(operand(extent, side)) || integer_value(operand(extent, side)) < 0) continue;
+        *excess = integer_value(operand(extent, side));
+        extent = operand(extent, !side);
+        break;
+    }
+    return extent->variable && extent->variable->kind == VARIABLE_SIZE ? extent->variable : NULL;
+}
+
 int64_t element_count(const Array *array) {
     Wide count = wide(1);
     for (int axis = 0; axis < array->rank; axis++)

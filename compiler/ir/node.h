@@ -29,6 +29,10 @@ static inline bool is_constant(const Expression *node) { return node->kind == EX
 static inline bool is_operation(const Expression *node, Opcode code) {
     return node->kind == EXPRESSION_OPERATION && node->operation->code == code;
 }
+/* An element that the body may assign to, and so read differently each time. */
+static inline bool is_mutable_element(const Expression *node) {
+    return node->kind == EXPRESSION_OWNED || (node->array && node->array->role == ROLE_PRIVATE);
+}
 /* Of a constant's first lane; saturates. */
 int64_t integer_value(const Expression *node);
 /* The grid axis whose variable this is, else FIXED_AXIS. */
@@ -37,6 +41,8 @@ int grid_axis_of(const Expression *node);
 bool pattern_of(Expressions indices, Pattern *pattern);
 bool same_axes(const Pattern *left, const Pattern *right, int rank);
 bool same_pattern(const Pattern *left, const Pattern *right, int rank);
+/* The size that an extent such as `n` or `n + 1` gives away, or NULL. */
+const Variable *size_in(const Expression *extent, int64_t *excess);
 /* Of an array whose extents are constant. */
 int64_t element_count(const Array *array);
 bool is_written(const Array *array);

@@ -2,7 +2,7 @@
 #ifndef KSPEC_IR_OPERATION_H
 #define KSPEC_IR_OPERATION_H
 
-#include "support/arena.h"
+#include "ir/type.h"
 
 /* Operations that an analysis looks into. The others are all OP_FUNCTION. */
 typedef enum Opcode {
@@ -34,7 +34,14 @@ typedef enum Opcode {
     OP_SIGN,
     OP_POPCOUNT,
     OP_LEADING_ZEROS,
+    OP_TRAILING_ZEROS,
     OP_MULTIPLY_HIGH,
+    /* Conversions, which no spec can name. */
+    OP_TO_F16, /* from f32 to its bits */
+    OP_TO_BF16,
+    OP_FROM_F16,
+    OP_FROM_BF16,
+    OP_TO_ODD, /* to an f32 that has ten of its bits or more, and its last set if any were lost */
 } Opcode;
 
 typedef enum Typing {
@@ -59,6 +66,7 @@ typedef struct Operation {
     int arity;
     Typing typing;
     Opcode code;
+    Scalar gives; /* conversions: the type of the result */
     const char *word; /* operators: a name for helper functions */
     int precedence; /* operators: higher binds tighter */
     const char *integer_form, *float_form;
@@ -68,6 +76,7 @@ typedef struct Operation {
     double (*fold_one)(double);
     double (*fold_two)(double, double);
     double (*fold_three)(double, double, double);
+    float (*fold_single)(float, float, float); /* where going through f64 would round otherwise */
 } Operation;
 
 enum { PRECEDENCE_SELECT = 1, PRECEDENCE_UNARY = 12, PRECEDENCE_PRIMARY = 13 };

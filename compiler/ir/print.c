@@ -52,6 +52,7 @@ const char *expression_text(Arena *arena, const Expression *node) {
     case EXPRESSION_VARIABLE: return node->variable->label;
     case EXPRESSION_STREAM: return format(arena, "%s@", node->stream->label);
     case EXPRESSION_READ:
+    case EXPRESSION_OWNED:
         return format(arena, "%s[%s]", node->array->label, list_text(arena, node->operands));
     case EXPRESSION_BUFFER:
         return format(arena, "#%d[%s]", node->buffer, list_text(arena, node->operands));

@@ -89,7 +89,8 @@ static Range operation_range(const Expression *node, Range left, Range right) {
     case OP_ABS: return is_natural(left) ? left : (Range){wide(0), magnitude(left)};
     case OP_SIGN: return (Range){wide(wide_sign(left.low)), wide(wide_sign(left.high))};
     case OP_POPCOUNT:
-    case OP_LEADING_ZEROS: return (Range){wide(0), wide(bits)};
+    case OP_LEADING_ZEROS:
+    case OP_TRAILING_ZEROS: return (Range){wide(0), wide(bits)};
     default: return scalar_range(node->type.scalar);
     }
 }

@@ -22,10 +22,12 @@ static const struct {
     [SCALAR_F32] = {"f32", "float", 4},
     [SCALAR_F64] = {"f64", "double", 8},
     [SCALAR_UNTYPED_FLOAT] = {"float", "double", 8},
+    [SCALAR_F16] = {"f16", "uint16_t", 2},
+    [SCALAR_BF16] = {"bf16", "uint16_t", 2},
 };
 
 Type type_named(const char *name) {
-    for (Scalar scalar = SCALAR_BOOL; scalar <= SCALAR_F64; scalar++) {
+    for (Scalar scalar = SCALAR_BOOL; scalar <= SCALAR_BF16; scalar++) {
         Type type = scalar_type(scalar);
         if (is_untyped(type) || !starts_with(name, scalars[scalar].name)) continue;
         const char *lanes = name + strlen(scalars[scalar].name);

@@ -2,6 +2,7 @@
 #ifndef KSPEC_IR_TYPE_H
 #define KSPEC_IR_TYPE_H
 
+#include "support/half.h"
 #include "support/wide.h"
 
 typedef enum Scalar {
@@ -19,6 +20,8 @@ typedef enum Scalar {
     SCALAR_F32,
     SCALAR_F64,
     SCALAR_UNTYPED_FLOAT,
+    SCALAR_F16, /* these two are formats of arrays, and never the type of a value */
+    SCALAR_BF16,
 } Scalar;
 
 typedef struct Type {
@@ -39,6 +42,8 @@ static inline bool same_type(Type left, Type right) {
 static inline bool is_error(Type type) { return type.scalar == SCALAR_ERROR; }
 static inline bool is_bool(Type type) { return type.scalar == SCALAR_BOOL; }
 static inline bool is_float(Type type) { return type.scalar >= SCALAR_F32; }
+static inline bool is_half(Type type) { return type.scalar >= SCALAR_F16; }
+static inline Half half_of(Scalar format) { return format == SCALAR_F16 ? HALF_F16 : HALF_BF16; }
 static inline bool is_integer(Type type) { return type.scalar >= SCALAR_U8 && !is_float(type); }
 static inline bool is_unsigned(Type type) {
     return type.scalar >= SCALAR_U8 && type.scalar <= SCALAR_U64;

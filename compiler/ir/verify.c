@@ -54,7 +54,10 @@ static void verify_node(Visitor *visitor, Expression *node) {
     if (node->kind == EXPRESSION_BUFFER)
         require(verifier, node->buffer >= 0 && node->buffer < verifier->buffers, node,
                 "is no buffer");
-    if (node->kind == EXPRESSION_READ)
+    if (node->array && node->array->role <= ROLE_TEMP)
+        require(verifier, (node->kind == EXPRESSION_OWNED) == (verifier->pass->owned >> node->array->index & 1),
+                node, "mixes owned elements with others");
+    if (node->kind == EXPRESSION_READ || node->kind == EXPRESSION_OWNED)
         require(verifier,
                 node->operands.count == node->array->rank &&
                     (node->array->role != ROLE_PRIVATE ||
@@ -78,7 +81,7 @@ static void verify_store(Verifier *verifier, const Statement *statement) {
             place->stream     ? place->stream->stored
             : place->variable ? place->variable->kind == VARIABLE_VAR
                               : place->kind == EXPRESSION_BUFFER ||
-                                    (place->array && place->array->role == ROLE_PRIVATE),
+                                    is_mutable_element(place),
             place, "cannot be assigned");
 }
 

@@ -141,7 +141,7 @@ static kspec_role runtime_role(const Array *array, Uses uses) {
 }
 
 static Listed list_array(const Op *op, Uses uses, const Array *array) {
-    return (Listed){array->name, runtime_role(array, uses), array->element,
+    return (Listed){array->name, runtime_role(array, uses), declared_type(array),
                     array->rank, array->is_image,           permitted_aliases(op, array)};
 }
 
@@ -168,8 +168,8 @@ Checks *plan_checks(Arena *arena, const Op *op) {
     list_parameters(arena, checks);
     for (int i = 0; i < op->sizes.count; i++) {
         const Variable *size = op->sizes.items[i];
-        step(&builder, KSPEC_SIZE, size->name, "%s.shape%d",
-             op->parameters.items[size->parameter].array->name, size->axis);
+        const Formula *extent = formula(arena, "%s.shape%d", op->parameters.items[size->parameter].array->name, size->axis);
+        step(&builder, KSPEC_SIZE, size->name, size->excess ? "max(%f - %l, 0)" : "%f", extent, size->excess);
     }
     name_values(&builder, op, NULL);
     for (int i = 0; i < op->binnings.count; i++)

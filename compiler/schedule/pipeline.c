@@ -24,6 +24,7 @@ const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     const Expression *columns = pass->bounds[pass->rank - 1];
     if (is_constant(columns) && integer_value(columns) < LEAST_STRIP_COLUMNS)
         return "has short rows";
+    if (pass->owned) return "stores lines or blocks";
     if (has_layout(pass)) return "has a layout";
     for (int i = 0; i < facts->reductions.count; i++)
         if (!suits_strips(&facts->reductions.items[i], pass->rank))

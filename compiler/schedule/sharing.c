@@ -5,7 +5,7 @@
 #include "schedule/pipeline.h"
 
 static bool same_array(Arena *arena, const Array *left, const Array *right) {
-    bool same = same_type(left->element, right->element) && left->rank == right->rank &&
+    bool same = same_type(declared_type(left), declared_type(right)) && left->rank == right->rank &&
                 left->is_image == right->is_image && left->border == right->border &&
                 same_expression(left->outside, right->outside);
     for (int axis = 0; same && axis < left->rank; axis++)

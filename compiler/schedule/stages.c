@@ -114,7 +114,7 @@ static Packing packing_of(const Kernel *kernel, const Buffer *buffer) {
 
 bool add_pair_stage(const Scheduler *scheduler, Kernel *kernel) {
     Arena *arena = scheduler->arena;
-    if (kernel->stages.count > 1 || kernel->sinks.count || !buffer_of(kernel, BUFFER_WINDOW) ||
+    if (kernel->stages.count > 1 || kernel->sinks.count || kernel->pass->owned || !buffer_of(kernel, BUFFER_WINDOW) ||
         buffer_of(kernel, BUFFER_LOOKUP) || kernel->measure.has_open_loops ||
         kernel->block.run % (2 * kernel->block.least_run))
         return false;

@@ -120,7 +120,7 @@ static void add_stage_windows(Finder *finder, Stage *stage) {
     Accesses accesses = analyse_accesses(arena, stage->pass, &finder->kernel->facts->loops);
     for (int i = 0; i < accesses.count; i++) {
         const Access *access = &accesses.items[i];
-        if (!access->node) continue;
+        if (!access->node || access->kind == ACCESS_OWNED) continue;
         bool in_window = join_window(finder, access, stage->number);
         note_border(locality, access, in_window);
         locality->gathers |= !in_window && access->array->rank > 1;

@@ -33,7 +33,7 @@ typedef struct Finder {
 /* Whether it is right only where it was written: a proof may rest on the conditions around it. */
 static bool must_stay(const Expression *node, bool guarded) {
     return (guarded && (node->proven || node->kind == EXPRESSION_LANE)) ||
-           node->kind == EXPRESSION_BUFFER || (node->array && node->array->role == ROLE_PRIVATE) ||
+           node->kind == EXPRESSION_BUFFER || is_mutable_element(node) ||
            (node->function && node->function->measure.has_open_loops) ||
            (node->stream && (node->stream->stored || node->stream->array->rank));
 }

@@ -198,7 +198,7 @@ static ArraySet find_temps(const Inliner *inliner, int index) {
                 temps &= ~set_of(consumer->pass->streams.items[i]->array);
         changed |= consumer->written;
     }
-    return has_layout(producer->pass) || producer->pass->measure.nodes > MOST_NODES ? 0 : temps & ~inliner->kept;
+    return has_layout(producer->pass) || producer->pass->owned || producer->pass->measure.nodes > MOST_NODES ? 0 : temps & ~inliner->kept;
 }
 
 /* A rough time for one point, in instructions. Each array that moves with it is read once. */

@@ -143,7 +143,7 @@ Passes order_axes(Arena *arena, Passes passes) {
     Passes ordered = {0};
     for (int i = 0; i < passes.count; i++) {
         Pass *pass = passes.items[i];
-        const Facts *facts = pass->rank > 1 ? analyse_pass(arena, pass) : NULL;
+        const Facts *facts = pass->rank > 1 && !pass->owned ? analyse_pass(arena, pass) : NULL;
         Order order = facts && !minds_order(facts) ? best_order(facts) : as_written();
         if (!same_order(order, as_written())) {
             pass = permute(arena, pass, order);

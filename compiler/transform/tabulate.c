@@ -36,7 +36,7 @@ typedef struct Tabulator {
 static bool is_plain_key(const Expression *node, bool lasting, int *budget) {
     if (--*budget < 0 || (lasting && ((node->variable && node->variable->kind == VARIABLE_VAR) ||
                                       (node->stream && node->stream->stored) ||
-                                      (node->array && node->array->role == ROLE_PRIVATE))))
+                                      is_mutable_element(node))))
         return false;
     for (int i = 0; i < node->operands.count; i++)
         if (!is_plain_key(operand(node, i), lasting, budget)) return false;

@@ -82,7 +82,7 @@ static bool add_pass(Unroller *unroller, const Pass *pass) {
     Stream *streams[MAX_STREAMS] = {0};
     Rewriter rewriter = {arena, advance_counter, .context = unroller,
                          format(arena, "t%d", unroller->turn + 1), .streams = streams};
-    if (facts->reductions.count || facts->viewed || facts->read & facts->written) return false;
+    if (facts->reductions.count || pass->owned || facts->viewed || facts->read & facts->written) return false;
     for (int i = 0; i < facts->accesses.count; i++)
         if (!keeps_border(unroller, &facts->accesses.items[i])) return false;
     for (int i = 0; i < facts->arrays.count; i++) {

@@ -150,9 +150,10 @@ static bool read_input(Job *job, Argument *argument, Setting setting) {
                                        : read_file(job, argument)))
         return false;
     for (int axis = 0; axis < array->rank; axis++) {
-        const Variable *size = array->extents[axis]->variable;
-        if (size && size->kind == VARIABLE_SIZE &&
-            !set_size(job, find_size(job->compiled->op, size->name), argument->values.shape[axis],
+        int64_t excess = 0;
+        const Variable *size = size_in(array->extents[axis], &excess);
+        if (size && argument->values.shape[axis] >= (size_t)excess &&
+            !set_size(job, find_size(job->compiled->op, size->name), argument->values.shape[axis] - (size_t)excess,
                       format(job->workbench->arena, "'%s'", argument->name)))
             return false;
     }

@@ -1,4 +1,5 @@
 /* Completes a job's sizes and scalars, and asks the runtime for the shapes that follow. */
+#include "ir/node.h"
 #include "workbench/job.h"
 
 #include <stdio.h>
@@ -63,7 +64,7 @@ static bool awaits_input(const Job *job, const Variable *size) {
         const Argument *argument = &job->arguments[i];
         if (!is_read(argument) || argument->input || starts_at_zero(argument->array)) continue;
         for (int axis = 0; axis < argument->array->rank; axis++)
-            if (argument->array->extents[axis]->variable == size) return true;
+            if (size_in(argument->array->extents[axis], &(int64_t){0}) == size) return true;
     }
     return false;
 }
@@ -101,7 +102,7 @@ static size_t assumed_size(const Op *op, const Variable *size) {
         const Array *array = op->arrays.items[i];
         bool is_table = array->reducer && array->reducer < REDUCER_SCAN;
         for (int axis = 0; axis < array->rank; axis++)
-            if (array->extents[axis]->variable == size && !is_table && array->rank > rank)
+            if (size_in(array->extents[axis], &(int64_t){0}) == size && !is_table && array->rank > rank)
                 rank = array->rank;
     }
     for (int i = 0; i < op->passes.count; i++) {

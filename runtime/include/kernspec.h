@@ -144,7 +144,9 @@ typedef enum kspec_scalar {
     KSPEC_I32,
     KSPEC_I64,
     KSPEC_F32,
-    KSPEC_F64
+    KSPEC_F64,
+    KSPEC_F16, /* C sees these two as uint16_t */
+    KSPEC_BF16
 } kspec_scalar;
 
 typedef struct kspec_type {

@@ -7,7 +7,7 @@ static const struct {
     const char *name;
     size_t size;
 } scalars[] = {{"?", 1},   {"u8", 1},  {"u16", 2}, {"u32", 4}, {"u64", 8}, {"i8", 1},
-               {"i16", 2}, {"i32", 4}, {"i64", 8}, {"f32", 4}, {"f64", 8}};
+               {"i16", 2}, {"i32", 4}, {"i64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
 
 size_t kspec_scalar_size(kspec_type type) { return scalars[type.scalar].size; }
 
@@ -56,7 +56,7 @@ static kspec_status check_strides(const kspec_array *view) {
 
 kspec_status kspec_view_set(kspec_array *view, kspec_type type, const size_t *shape,
                             const size_t *strides) {
-    if (type.scalar < KSPEC_U8 || type.scalar > KSPEC_F64 || type.lanes < 1 || type.lanes > 4 ||
+    if (type.scalar < KSPEC_U8 || type.scalar > KSPEC_BF16 || type.lanes < 1 || type.lanes > 4 ||
         type.rank > 4 || (type.is_image && type.rank != 2))
         return FAIL(KSPEC_BAD_ARGUMENT, "this is not a type that arrays can have");
     if (type.rank && !shape) return FAIL(KSPEC_BAD_ARGUMENT, "the shape is NULL");

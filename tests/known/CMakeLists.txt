@@ -1,7 +1,7 @@
 file(GLOB known_specs CONFIGURE_DEPENDS specs/*.kspec)
 kernspec_add_library(known_ops SPECS ${known_specs})
 
-foreach(name bins composed edges formulas histogram maps numerics pictures scan statistics stencils zoom)
+foreach(name bins composed edges formulas histogram maps numerics pictures repeated scan statistics stencils zoom)
   add_executable(test_known_${name} test_${name}.c)
   target_link_libraries(test_known_${name}
     PRIVATE testing stock workloads known_ops "$<$<NOT:$<PLATFORM_ID:Windows>>:m>")

@@ -93,11 +93,11 @@ static void allows_only_what_doubts_explain(void **state) {
     assert_true(compare_arrays(&result, &expectation).is_fault);
 }
 
-static int fill_with_ones(const void *const *arguments, const kspec_array *views,
-                          const kspec_number *numbers) {
-    (void)numbers;
+static kspec_status fill_with_ones(const void *const *arguments, const kspec_array *views,
+                          const kspec_number *numbers, kspec_turns *turns) {
+    (void)numbers, (void)turns;
     memset((void *)arguments[0], 1, views[0].shape[0] * views[0].shape[1]);
-    return 1;
+    return KSPEC_OK;
 }
 
 static Verdict try_against_ones(Arena *arena, kspec_context *context, kspec_op *op) {

@@ -5,26 +5,14 @@
 
 static PyObject *text_or_empty(const char *text) { return lenient_text(text ? text : ""); }
 
-/* The size that an extent such as `n` or `n + 1` gives away, or NULL. */
-static const Variable *size_in(const Expression *extent, long long *excess) {
-    *excess = 0;
-    for (int side = 0; side < 2 && is_operation(extent, OP_ADD); side++)
-        if (is_constant(operand(extent, side)) && integer_value(operand(extent, side)) >= 0) {
-            *excess = integer_value(operand(extent, side));
-            extent = operand(extent, !side);
-            break;
-        }
-    return extent->kind == EXPRESSION_VARIABLE ? extent->variable : NULL;
-}
-
 static PyObject *describe_extents(const Op *op, const Array *array) {
     PyObject *list = PyList_New(0);
     for (int axis = 0; array && axis < array->rank; axis++) {
-        long long excess = 0;
+        int64_t excess = 0;
         const Variable *size = size_in(array->extents[axis], &excess);
         for (int i = 0; list && i < op->sizes.count; i++)
             if (op->sizes.items[i] == size)
-                list = with_item(list, Py_BuildValue("iiL", axis, i, excess));
+                list = with_item(list, Py_BuildValue("iiL", axis, i, (long long)excess));
     }
     return list;
 }
@@ -38,7 +26,7 @@ static PyObject *describe_parameter(Arena *arena, const Compiled *compiled, int 
                        : array->role == ROLE_OUT   ? "out"
                        : array->role == ROLE_INOUT ? "inout"
                                                    : "local";
-    Type element = array ? array->element : parameter.scalar->type;
+    Type element = array ? declared_type(array) : parameter.scalar->type;
     return Py_BuildValue("{ss ss ss s(iiii) sN sK sN sN sN}", "name", listed->name, "role", role,
                          "element", scalar_name(element.scalar), "type", listed->type.scalar,
                          listed->type.lanes, listed->type.rank, listed->type.is_image, "keeps",

@@ -82,6 +82,20 @@ INLINE f32 inline_tanh(f32 a) {
     return __builtin_copysignf(grown / (grown + 2), a);
 }
 
+INLINE f32 inline_sinh(f32 a) {
+    const f64 grown = wide_exp2(__builtin_fabsf(a) * M_LOG2E, 1);
+    return __builtin_copysignf((grown + grown / (grown + 1)) / 2, a);
+}
+
+INLINE f32 inline_cosh(f32 a) {
+    const f64 grown = wide_exp2(a * M_LOG2E, 0);
+    return (grown + 1 / grown) / 2;
+}
+
+INLINE f32 inline_cbrt(f32 a) {
+    return __builtin_copysignf(wide_exp2(wide_log2(__builtin_fabsf(a)) * (1.0 / 3), 0), a);
+}
+
 INLINE f32 inline_erf(f32 a) {
     const f64 z = (f64)a * a, series = 1 - z * (1.0 / 3 - z * (1.0 / 10 - z * (1.0 / 42)));
     return __builtin_copysignf(z < 1.0 / 64 ? a * M_2_SQRTPI * series : 1 - wide_erfc(a), a);
@@ -106,6 +120,9 @@ INLINE f32 inline_atan2(f32 a, f32 b) { return wide_atan2(a, b); }
 #define inline_pow pow
 #define inline_hypot hypot
 #define inline_tanh tanh
+#define inline_sinh sinh
+#define inline_cosh cosh
+#define inline_cbrt cbrt
 #define inline_erf erf
 #define inline_erfc erfc
 #define inline_expm1 expm1

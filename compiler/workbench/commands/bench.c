@@ -12,11 +12,15 @@ typedef struct Traffic {
 
 static void note_read(Visitor *visitor, Expression *node) {
     Traffic *traffic = visitor->context;
+    /* What a point reads back of an output is mostly still in a cache. */
+    if (node->kind == EXPRESSION_OWNED && node->array->role != ROLE_INOUT) return;
     if (node->array && node->array->role <= ROLE_TEMP) traffic->reads[node->array->index] = true;
 }
 
 static void note_feed(Visitor *visitor, Statement *statement) {
     Traffic *traffic = visitor->context;
+    if (statement->kind == STATEMENT_ASSIGN && assigned_place(statement)->kind == EXPRESSION_OWNED)
+        traffic->writes[assigned_place(statement)->array->index] = true;
     if (statement->kind == STATEMENT_FEED && statement->array->reducer != REDUCER_LIST)
         traffic->writes[statement->array->index] = true;
 }

@@ -4,11 +4,10 @@
 
 #include <math.h>
 
-/* An f64 is rounded to an f32, as typed digits are, unless it is too large for one. */
+/* A float is rounded to a shorter one, as typed digits are, unless it is too large for that. */
 static bool put_converted(HostArray *to, size_t index, const HostArray *from, Lane value) {
-    bool rounds =
-        holds_floats(from->type) && to->type.scalar == KSPEC_F32 && isfinite((float)value);
-    return put_exactly(to, index, rounds ? (float)value : value);
+    bool rounds = holds_floats(from->type) && holds_floats(to->type) && isfinite(rounded_lane(to->type, value));
+    return put_exactly(to, index, rounds ? rounded_lane(to->type, value) : value);
 }
 
 static const char *convert_array(Arena *arena, const HostArray *from, HostArray *to) {

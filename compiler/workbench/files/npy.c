@@ -10,13 +10,13 @@ enum { MAGIC_BYTES = 6, LONGEST_HEADER = 1 << 16, HEADER_MULTIPLE = 64 };
 static const char magic[] = "\x93NUMPY";
 static const char truncated[] = "it is truncated", malformed[] = "its .npy header is malformed";
 /* In the order of kspec_scalar. */
-static const char codes[] = "u1 u2 u4 u8 i1 i2 i4 i8 f4 f8";
+static const char codes[] = "u1 u2 u4 u8 i1 i2 i4 i8 f4 f8 f2";
 
 typedef struct Header {
     Arena *arena;
     const char *next;
     HostArray array;
-    bool swapped, is_fortran, is_half;
+    bool swapped, is_fortran;
 } Header;
 
 static bool accept(Header *header, const char *token) {
@@ -40,8 +40,7 @@ static const char *read_type(Header *header) {
     if (!text) return malformed;
     const char *code = text + (*text && strchr("<>=|", *text));
     header->swapped = *text == (is_little_endian() ? '>' : '<');
-    header->is_half = equal(code, "f2");
-    int position = word_position(header->is_half ? "u2" : equal(code, "b1") ? "u1" : code, codes);
+    int position = word_position(equal(code, "b1") ? "u1" : code, codes);
     header->array.type.scalar = (unsigned char)(position + 1);
     return position >= 0 ? NULL
                          : format(header->arena,
@@ -145,17 +144,12 @@ static HostArray in_row_order(Arena *arena, const HostArray *array) {
     return result;
 }
 
-static HostArray from_halves(Arena *arena, const HostArray *halves) {
+/* NumPy has no bf16, and f32 holds it exactly. */
+static HostArray widened(Arena *arena, const HostArray *halves) {
     HostArray result = *halves;
     result.type.scalar = KSPEC_F32;
     allocate_lanes(arena, &result);
-    for (size_t i = 0, count = lane_count(halves); i < count; i++) {
-        int bits = (int)get_lane(halves, i), exponent = bits >> 10 & 31, fraction = bits & 1023;
-        double magnitude = exponent == 31 ? (fraction ? NAN : INFINITY)
-                           : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                          : ldexp(fraction, -24);
-        put_lane(&result, i, bits >> 15 ? -magnitude : magnitude);
-    }
+    for (size_t i = 0, count = lane_count(halves); i < count; i++) put_lane(&result, i, get_lane(halves, i));
     return result;
 }
 
@@ -170,11 +164,12 @@ const char *read_npy(Reading *reading) {
         return truncated;
     if (header.swapped) swap_bytes(array);
     if (header.is_fortran) *array = in_row_order(reading->arena, array);
-    reading->array = header.is_half ? from_halves(reading->arena, array) : *array;
+    reading->array = *array;
     return NULL;
 }
 
-void write_npy(Arena *arena, FILE *file, const HostArray *array) {
+void write_npy(Arena *arena, FILE *file, const HostArray *given) {
+    const HostArray own = given->type.scalar == KSPEC_BF16 ? widened(arena, given) : *given, *array = &own;
     Strings extents = {0};
     for (int axis = 0; axis < array->type.rank; axis++)
         APPEND(arena, extents, format(arena, "%zu", array->shape[axis]));

@@ -1,5 +1,7 @@
 #include "workbench/trial/compare.h"
 
+#include "support/half.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -18,12 +20,13 @@ static Lane filter_error(const HostArray *values) {
 static bool agrees(Lane got, const Expectation *expected, size_t index, Lane allowed) {
     kspec_type type = expected->values.type;
     Lane right = get_lane(&expected->values, index),
-         normal = type.scalar == KSPEC_F32 ? FLT_MIN : DBL_MIN;
+         normal = type.scalar == KSPEC_F64 ? DBL_MIN : FLT_MIN;
     if (got == right || (isnan(got) && isnan(right))) return true;
     if (fabsl(got) < normal && fabsl(right) < normal) return true; /* a device may flush these */
     if (!expected->doubts) return false;
     allowed = holds_floats(type) ? allowed + 1e-4 * (1 + fabsl(right))
                                  : fmaxl(allowed, 2 + 1e-6 * fabsl(right));
+    if (holds_halves(type)) allowed += fabsl(right) / (type.scalar == KSPEC_F16 ? 1 << HALF_F16 : 1 << HALF_BF16);
     for (int i = 0; i < 2 && expected->skewed[i].data; i++) {
         Lane skewed = get_lane(&expected->skewed[i], index);
         if (!isfinite(skewed) != !isfinite(right)) return true;

@@ -46,7 +46,7 @@ static void put_extreme(HostArray *array, size_t index, uint64_t bits) {
     put_bits(array, index, bits);
     if (!holds_floats(array->type)) return;
     Lane value = get_lane(array, index);
-    if (!(array->type.scalar == KSPEC_F32 ? isnormal((float)value) : isnormal((double)value)))
+    if (!isfinite(value) || fabsl(value) < least_normal_lane(array->type))
         put_lane(array, index, bits & 1 ? least_lane(array->type) : greatest_lane(array->type));
 }
 

@@ -1,5 +1,7 @@
 #include "workbench/trial/host_array.h"
 
+#include "support/half.h"
+
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -30,11 +32,23 @@ static const ScalarFacts facts[] = {
     [KSPEC_I8] = {"i8", 1, INT8_MIN, INT8_MAX},     [KSPEC_I16] = {"i16", 2, INT16_MIN, INT16_MAX},
     [KSPEC_I32] = {"i32", 4, INT32_MIN, INT32_MAX}, [KSPEC_I64] = {"i64", 8, INT64_MIN, INT64_MAX},
     [KSPEC_F32] = {"f32", 4, -FLT_MAX, FLT_MAX},    [KSPEC_F64] = {"f64", 8, -DBL_MAX, DBL_MAX},
+    [KSPEC_F16] = {"f16", 2, -65504, 65504}, [KSPEC_BF16] = {"bf16", 2, -0x1.fep127, 0x1.fep127},
 };
 
 size_t lane_size(kspec_type type) { return facts[type.scalar].size; }
 Lane least_lane(kspec_type type) { return facts[type.scalar].least; }
 Lane greatest_lane(kspec_type type) { return facts[type.scalar].greatest; }
+
+static Half half_in(kspec_type type) { return type.scalar == KSPEC_F16 ? HALF_F16 : HALF_BF16; }
+
+Lane least_normal_lane(kspec_type type) {
+    return type.scalar == KSPEC_F64 ? DBL_MIN : type.scalar == KSPEC_F16 ? 0x1p-14 : FLT_MIN;
+}
+
+Lane rounded_lane(kspec_type type, Lane value) {
+    if (holds_halves(type)) return half_value(half_in(type), half_bits(half_in(type), value));
+    return type.scalar == KSPEC_F32 ? (float)value : (double)value;
+}
 
 HostArray array_of_view(const kspec_array *view) {
     HostArray array = {.type = view->type};
@@ -59,7 +73,7 @@ Lane get_lane(const HostArray *array, size_t index) {
     case scalar: return ((const Type *)array->data)[index];
     switch (array->type.scalar) {
         EACH_SCALAR(GET)
-    default: return 0;
+    default: return half_value(half_in(array->type), ((const uint16_t *)array->data)[index]);
     }
 }
 
@@ -68,7 +82,7 @@ void put_lane(HostArray *array, size_t index, Lane value) {
     case scalar: ((Type *)array->data)[index] = (Type)value; break;
     switch (array->type.scalar) {
         EACH_SCALAR(PUT)
-    default: break;
+    default: ((uint16_t *)array->data)[index] = half_bits(half_in(array->type), value);
     }
 }
 
@@ -84,6 +98,7 @@ bool put_digits(HostArray *array, size_t index, const char *text, char **end) {
     Lane value = array->type.scalar == KSPEC_F32   ? strtof(text, end)
                  : array->type.scalar == KSPEC_F64 ? strtod(text, end)
                                                    : strtold(text, end);
+    if (holds_halves(array->type) && isfinite(rounded_lane(array->type, value))) value = rounded_lane(array->type, value);
     return !(errno && isinf(value)) && put_exactly(array, index, value);
 }
 
@@ -96,9 +111,9 @@ LaneText lane_text(kspec_type type, Lane value) {
         return result;
     }
     bool single = type.scalar == KSPEC_F32;
-    for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    for (int digits = holds_halves(type) ? 3 : single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, (double)value);
-        if ((single ? strtof(result.text, NULL) : strtod(result.text, NULL)) == value) break;
+        if (rounded_lane(type, single ? strtof(result.text, NULL) : strtod(result.text, NULL)) == value) break;
     }
     return result;
 }

@@ -21,6 +21,11 @@ typedef struct LaneText {
 } LaneText;
 
 static inline bool holds_floats(kspec_type type) { return type.scalar >= KSPEC_F32; }
+static inline bool holds_halves(kspec_type type) { return type.scalar >= KSPEC_F16; }
+/* Of a float type. */
+Lane least_normal_lane(kspec_type type);
+/* What an array of a float type would hold of it. */
+Lane rounded_lane(kspec_type type, Lane value);
 size_t lane_size(kspec_type type);
 /* The type's least and greatest finite values. */
 Lane least_lane(kspec_type type);
