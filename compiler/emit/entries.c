@@ -13,7 +13,7 @@ void print_signature(const Printer *printer, Text *text, Task task, const char *
         line(text, "%s%s", parameters.items[i], i + 1 < parameters.count ? "," : ") {");
     }
     text->depth = 1;
-    if (printer->kernel->pass->guard) line(text, "if (*tests < 0) return; /* the loop has ended */");
+    if (printer->kernel->pass->guard) line(text, "if (HAS_ENDED(tests)) return;");
 }
 
 static void open_entry(const Printer *printer, Text *text, Task task) {

@@ -35,6 +35,12 @@ struct kspec_context {
     Watch watch;
 };
 
+/* PoCL runs work-items wrongly after a barrier that a `return` may skip. So a CPU that is given the
+ * GPU's kernels gets none that return early, and the host looks at each `break`. */
+static inline bool kspec_skips_kernels(const kspec_context *context) {
+    return context->cpu_family || context->device.is_gpu;
+}
+
 /* Refuses a context that is NULL, or that came through a fork. */
 kspec_status kspec_context_check(const kspec_context *context, const char *function);
 /* Waits for the default queue, and reports any command that has failed. */

@@ -10,11 +10,12 @@ static int measure(const kspec_step *steps, size_t *characters) {
     return count;
 }
 
-/* Gives a define or an argument its place in the section, taking over that of a namesake. */
+/* Gives a define or an argument its place in the section, taking over that of a namesake.
+ * An array may be passed several times, under different borders. */
 static void place(Step *step) {
     for (Step *earlier = step - 1; earlier > step->section; earlier--) {
         if (earlier->source->action != step->source->action || earlier->replacement) continue;
-        if (strcmp(earlier->source->name, step->source->name) == 0) {
+        if (step->slot_count && strcmp(earlier->source->name, step->source->name) == 0) {
             earlier->replacement = step;
             step->position = earlier->position;
             return;

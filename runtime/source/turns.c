@@ -138,7 +138,7 @@ static kspec_status run_steps(Runner *runner, Step *step, const Step *end, Loopi
             exchange(runner, step);
         } else if (looping) {
             looping->test = step;
-            if (++looping->tests >= looping->next_look || looping->loop->has_loops)
+            if (++looping->tests >= looping->next_look || looping->loop->has_loops || !kspec_skips_kernels(runner->launch->context))
                 TRY(look(runner, looping, step, stopped));
         }
     }

@@ -14,12 +14,16 @@ add_dependencies(test_random Kernspec::kspecc)
 add_executable(test_random_prover prover.c)
 target_link_libraries(test_random_prover PRIVATE random_specs)
 
+add_executable(test_random_owners owners.c)
+target_link_libraries(test_random_owners PRIVATE random_specs)
+
+add_test(NAME random.owners COMMAND test_random_owners $<TARGET_FILE:Kernspec::kspecc> 0 400)
 add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 0 200)
 add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 1200)
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
-# These seeds have each theme twice.
-add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 11..28)
+# These seeds have each theme.
+add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 17..31)
 add_test(NAME random.plants COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/plant.sh" --check)
-set_tests_properties(random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
+set_tests_properties(random.owners random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
 set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)

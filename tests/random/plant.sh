@@ -32,7 +32,7 @@ try() {
             --build-options '-cl-opt-disable -Dalways_inline=unused' "${specs[@]}" --only gpu --points 400
         ;;
     rows | temps | pipelines)
-        "$programs/test_random" --kspecc "$2" --seeds "$(($3 * 110))..$(($3 * 110 + 110))" --theme "$1" --only cpu --once
+        "$programs/test_random" --kspecc "$2" --seeds "$(($3 * 170))..$(($3 * 170 + 170))" --theme "$1" --only cpu --once
         ;;
     *) "${specs[@]}" --only "$1" ;;
     esac

@@ -65,6 +65,12 @@ typedef uint4 MAY_ALIAS FourWords;
 #else
 #define UNROLL_IF_SPECIALIZED
 #endif
+/* Whether a `break` has stopped the loop that a kernel is in. */
+#ifdef NEVER_SKIPS
+#define HAS_ENDED(tests) false
+#else
+#define HAS_ENDED(tests) (*(tests) < 0)
+#endif
 #if GROUP > 1
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 #else

@@ -38,8 +38,8 @@ typedef enum kspec_action {
                       and leave all zero */
     KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments */
     KSPEC_DEFINE, /* a LET that is also a -D option, less its `$` */
-    KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. It replaces
-                       an earlier one of its name */
+    KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. Numbers
+                       replace earlier ones of their name */
     KSPEC_RUN, /* the named kernel: groups, then work-items in each; skipped with no groups */
     KSPEC_LOOP, /* takes the steps up to its REPEAT for the named counter's first, end and stride */
     KSPEC_REPEAT,

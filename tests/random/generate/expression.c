@@ -131,7 +131,7 @@ static Node *arithmetic(Generator *generator, Type wish, int depth) {
         !is_real(wish.scalar)
             ? PICK(dice, ADD, ADD, ADD, SUBTRACT, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, DIVIDE,
                    REMAINDER, REMAINDER, SHIFT_LEFT, SHIFT_RIGHT, BIT_AND, BIT_XOR, BIT_OR, NEGATE,
-                   COMPLEMENT, MIN, MAX, CLAMP, MUL_HI, ABS, SIGN, POPCOUNT, CLZ)
+                   COMPLEMENT, MIN, MAX, CLAMP, MUL_HI, ABS, SIGN, POPCOUNT, CLZ, CTZ)
         : chance(dice, 70) ? PICK(dice, ADD, ADD, SUBTRACT, MULTIPLY, MULTIPLY, DIVIDE, NEGATE, MIN,
                                   MAX, CLAMP, ABS, SIGN)
                            : between(dice, FLOOR, FMA);

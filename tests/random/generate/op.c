@@ -174,12 +174,12 @@ static void generate_anything(Generator *generator) {
 }
 
 /* The period shares no factor with those by which a seed picks its trials. */
-Theme theme_of(uint64_t seed) { return seed % 11 < THEME_COUNT ? seed % 11 : NO_THEME; }
+Theme theme_of(uint64_t seed) { return seed % 17 < THEME_COUNT ? seed % 17 : NO_THEME; }
 
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {generate_anything, generate_bytes,
                                                   generate_rows,     generate_pipelines,
-                                                  generate_anything, generate_temps};
+                                                  generate_anything, generate_temps, generate_turns, generate_lines};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};

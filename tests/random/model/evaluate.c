@@ -24,6 +24,9 @@ Lane apply(Machine *machine, Operation operation, Scalar scalar, Lane a, Lane b,
             (operation == MIN || operation == MAX) && a.real == 0 && a.bits != b.bits;
         machine->unspecified |= operation == DIVIDE && machine->either_zero;
     }
+    /* The sign of a NaN is open, and so may that of a zero be. */
+    machine->unspecified |= operation == COPYSIGN && (isnan(b.real) || (b.real == 0 && machine->either_zero));
+    machine->unspecified |= operation == SMOOTHSTEP && a.real == b.real && machine->either_zero;
     return calculate(operation, scalar, a, b, c);
 }
 
@@ -233,10 +236,31 @@ bool is_allowed(Machine *machine, const Spec *spec) {
     return !spec->required || evaluate_integer(machine, spec->required);
 }
 
-void run_passes(Machine *machine, const Spec *spec) {
-    if (!is_allowed(machine, spec)) return;
+static void start_reducers(Machine *machine, const Spec *spec) {
     for (int i = 0; i < spec->array_count; i++)
         if (spec->arrays[i]->reducer) start_reducer(machine, spec->arrays[i]);
-    for (int i = 0; i < spec->pass_count; i++)
-        if (spec->passes[i].body) visit(machine, &spec->passes[i]);
+}
+
+static void swap_all(Machine *machine, Array *const *swapped) {
+    for (; swapped[1]; swapped++) {
+        Storage *left = &machine->arrays[swapped[0]->id], *right = &machine->arrays[swapped[1]->id];
+        Lane *kept = left->lanes;
+        left->lanes = right->lanes;
+        right->lanes = kept;
+    }
+}
+
+void run_passes(Machine *machine, const Spec *spec) {
+    const Repetition *loop = &spec->repetition;
+    if (!is_allowed(machine, spec)) return;
+    start_reducers(machine, spec);
+    for (Exact turn = 0, end = loop->counter ? evaluate_integer(machine, loop->end) : 1; turn < end; turn++) {
+        if (loop->counter) machine->variables[loop->counter->id].lanes[0].bits = (uint64_t)turn;
+        if (turn) start_reducers(machine, spec);
+        for (int i = 0; i < spec->pass_count; i++)
+            if (spec->passes[i].body) visit(machine, &spec->passes[i]);
+        bool stops = loop->stop && evaluate_integer(machine, loop->stop);
+        if (!stops || !loop->stops_first) swap_all(machine, loop->swapped);
+        if (stops) break;
+    }
 }

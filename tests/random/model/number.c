@@ -23,12 +23,15 @@ const Spelling *spelling(Operation operation) {
         PLAIN("~", 1, UNARY_PRECEDENCE), PLAIN("!", 1, UNARY_PRECEDENCE), PLAIN("min", 2, 0),
         PLAIN("max", 2, 0), PLAIN("clamp", 3, 0), PLAIN("mul_hi", 2, 0), PLAIN("dot", 2, 0),
         {"abs", 1, 0, fabs, NULL}, UNARY(sign), PLAIN("popcount", 1, 0), PLAIN("clz", 1, 0),
-        PLAIN("any", 1, 0), PLAIN("all", 1, 0), PLAIN("isnan", 1, 0), PLAIN("isinf", 1, 0),
-        PLAIN("isfinite", 1, 0), UNARY(floor), UNARY(ceil), UNARY(trunc), UNARY(rint), UNARY(round),
-        UNARY(sqrt), BINARY(fmod), PLAIN("mix", 3, 0), PLAIN("fma", 3, 0),
+        PLAIN("ctz", 1, 0), PLAIN("any", 1, 0), PLAIN("all", 1, 0), PLAIN("isnan", 1, 0), PLAIN("isinf", 1, 0),
+        PLAIN("isfinite", 1, 0), PLAIN("f16", 1, 0), PLAIN("bf16", 1, 0),
+        UNARY(floor), UNARY(ceil), UNARY(trunc), UNARY(rint), UNARY(round),
+        PLAIN("fract", 1, 0), UNARY(sqrt), BINARY(fmod), BINARY(copysign),
+        PLAIN("smoothstep", 3, 0), PLAIN("mix", 3, 0), PLAIN("fma", 3, 0),
         {"rsqrt", 1, 0, reciprocal_root, NULL}, UNARY(exp), UNARY(exp2), UNARY(expm1), UNARY(log),
         UNARY(log2), UNARY(log10), UNARY(log1p), UNARY(sin), UNARY(cos), UNARY(tan), UNARY(asin),
-        UNARY(acos), UNARY(atan), UNARY(tanh), UNARY(erf), UNARY(erfc), BINARY(pow), BINARY(atan2),
+        UNARY(acos), UNARY(atan), UNARY(tanh), UNARY(erf), UNARY(erfc), UNARY(cbrt), UNARY(sinh),
+        UNARY(cosh), BINARY(pow), BINARY(atan2),
         BINARY(hypot)};
     /* clang-format on */
     return &spellings[operation];
@@ -90,6 +93,34 @@ static bool compare(Operation operation, bool less, bool equal, bool greater) {
     }
 }
 
+/* Of the bits without their sign. Those of infinity give the power of two that rounds to it. */
+static double half_size(int bits, Half half) {
+    int bias = (1 << (14 - half)) - 1, exponent = bits >> half, fraction = bits % (1 << half);
+    return ldexp(exponent ? fraction + (1 << half) : fraction, (exponent ? exponent : 1) - bias - (int)half);
+}
+
+/* By a search among the sizes, which rise with their bits. */
+uint16_t packed_half(double real, Half half) {
+    int low = 0, infinity = 0x7fff >> half << half;
+    if (isnan(real)) return 0x7fff;
+    for (int step = 0x4000; step; step /= 2)
+        if (low + step < infinity && half_size(low + step, half) <= fabs(real)) low += step;
+    double middle = (half_size(low, half) + half_size(low + 1, half)) / 2;
+    return (uint16_t)((signbit(real) ? 0x8000 : 0) + low + (fabs(real) == middle ? low % 2 : fabs(real) > middle));
+}
+
+double unpacked_half(uint16_t bits, Half half) {
+    int size = bits & 0x7fff, infinity = 0x7fff >> half << half;
+    double real = size > infinity ? NAN : size == infinity ? INFINITY : half_size(size, half);
+    return bits >> 15 ? -real : real;
+}
+
+static double smoothed(Scalar scalar, double low, double high, double value) {
+    double share = rounded(rounded(value - low, scalar).real / rounded(high - low, scalar).real, scalar).real;
+    share = share > 1 ? 1 : share > 0 ? share : 0;
+    return rounded(share * share, scalar).real * rounded(3 - 2 * share, scalar).real;
+}
+
 /* An f64 result, rounded once more, is the right f32 one for all of these but fma. */
 static double calculate_real(Operation operation, Scalar scalar, double a, double b, double c) {
     switch (operation) {
@@ -100,6 +131,11 @@ static double calculate_real(Operation operation, Scalar scalar, double a, doubl
     case NEGATE: return -a;
     case MIN: return isnan(a) || b < a ? b : a;
     case MAX: return isnan(a) || b > a ? b : a;
+    case TO_F16: return unpacked_half(packed_half(a, HALF_F16), HALF_F16);
+    case TO_BF16: return unpacked_half(packed_half(a, HALF_BF16), HALF_BF16);
+    case FRACT:
+        return rounded(a - floor(a), scalar).real == 1 ? 1 - (scalar == F32 ? 0x1p-24 : 0x1p-53) : a - floor(a);
+    case SMOOTHSTEP: return smoothed(scalar, a, b, c);
     case MIX: return a + rounded(rounded(b - a, scalar).real * c, scalar).real;
     case FMA: return scalar == F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
     default:
@@ -130,6 +166,7 @@ static uint64_t calculate_integer(Operation operation, Scalar scalar, Lane a, La
     case MUL_HI: return (uint64_t)((Product)left * (Product)right >> width);
     case ABS: return left < 0 ? -a.bits : a.bits;
     case SIGN: return (uint64_t)((left > 0) - (left < 0));
+    case CTZ: return (uint64_t)(a.bits ? __builtin_ctzll(a.bits) : width);
     case POPCOUNT: return (uint64_t)__builtin_popcountll(packed(a, scalar));
     default: return (uint64_t)(a.bits ? __builtin_clzll(packed(a, scalar)) - (64 - width) : width);
     }

@@ -16,6 +16,9 @@ typedef struct Type {
     int lanes;
 } Type;
 
+/* An array of f32 may be stored in 16 bits, of which so many are its fraction. */
+typedef enum Half { WHOLE, HALF_BF16 = 7, HALF_F16 = 10 } Half;
+
 /* An integer is extended to 64 bits by its sign, and an f32 is widened. */
 typedef union Lane {
     uint64_t bits;
@@ -30,12 +33,13 @@ typedef struct Value {
 typedef enum Operation {
     MULTIPLY, DIVIDE, REMAINDER, ADD, SUBTRACT, SHIFT_LEFT, SHIFT_RIGHT, BIT_AND, BIT_XOR, BIT_OR,
     LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NEGATE, COMPLEMENT, NOT,
-    MIN, MAX, CLAMP, MUL_HI, DOT, ABS, SIGN, POPCOUNT, CLZ, ANY, ALL,
+    MIN, MAX, CLAMP, MUL_HI, DOT, ABS, SIGN, POPCOUNT, CLZ, CTZ, ANY, ALL,
     /* From here on, operands are floats. */
-    ISNAN, ISINF, ISFINITE, FLOOR, CEIL, TRUNC, RINT, ROUND, SQRT, FMOD, MIX, FMA,
+    ISNAN, ISINF, ISFINITE, TO_F16, TO_BF16, FLOOR, CEIL, TRUNC, RINT, ROUND, FRACT, SQRT, FMOD,
+    COPYSIGN, SMOOTHSTEP, MIX, FMA,
     /* From here on, devices may differ in the last bits. */
     RSQRT, EXP, EXP2, EXPM1, LOG, LOG2, LOG10, LOG1P, SIN, COS, TAN, ASIN, ACOS, ATAN, TANH, ERF,
-    ERFC, POW, ATAN2, HYPOT
+    ERFC, CBRT, SINH, COSH, POW, ATAN2, HYPOT
 } Operation;
 /* clang-format on */
 
@@ -74,6 +78,8 @@ Lane converted(Lane lane, Scalar from, Scalar to);
 uint64_t packed(Lane lane, Scalar scalar);
 Lane unpacked(uint64_t bits, Scalar scalar);
 
+uint16_t packed_half(double real, Half half);
+double unpacked_half(uint16_t bits, Half half);
 /* One lane of an operation whose operands have the given type. */
 Lane calculate(Operation operation, Scalar scalar, Lane a, Lane b, Lane c);
 

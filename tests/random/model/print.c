@@ -28,9 +28,12 @@ static void print_reducer(const Printer *printer, const Array *array) {
 static void print_array(const Printer *printer, const Array *array) {
     static const char *const roles[] = {"in", "out", "inout", "temp", "const", "var"};
     static const char *const borders[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
-    fprintf(printer->file, "%s %s: ", roles[array->role], array->name);
+    if (array->is_member)
+        fprintf(printer->file, "temp %.*s[member in 1..=1]: ", (int)strcspn(array->name, "["), array->name);
+    else fprintf(printer->file, "%s %s: ", roles[array->role], array->name);
     print_reducer(printer, array);
-    print_type(printer, array->reducer == POSITION ? array->fed : array->type);
+    if (array->half) put(printer, array->half == HALF_F16 ? "f16" : "bf16");
+    else print_type(printer, array->reducer == POSITION ? array->fed : array->type);
     if (array->reducer == HISTOGRAM) {
         print_value(printer, "(bins = ", array->rule->parts[1], 0);
         if (array->rank == 2) print_value(printer, ", channels = ", array->extents[0], 0);
@@ -222,6 +225,17 @@ static void print_caller(const Printer *printer, const Spec *spec) {
     put(printer, ");\n}\n");
 }
 
+static void print_turn_end(const Printer *printer, const Repetition *loop) {
+    for (int i = 0; i < 2; i++) {
+        for (Array *const *swapped = loop->swapped; i == loop->stops_first && swapped[1]; swapped++)
+            fprintf(printer->file, "    swap(%s, %s);\n", swapped[0]->name, swapped[1]->name);
+        if (i || !loop->stop) continue;
+        print_value(printer, "    if ", loop->stop, 0);
+        put(printer, " { break; }\n");
+    }
+    put(printer, "    }\n");
+}
+
 char *print_spec(Spec *spec) {
     char *text = NULL;
     size_t length = 0;
@@ -243,6 +257,11 @@ char *print_spec(Spec *spec) {
         print_value(&printer, "    require ", spec->required, 0);
         put(&printer, ";\n");
     }
+    if (spec->repetition.counter) {
+        fprintf(printer.file, "    for %s", spec->repetition.counter->name);
+        print_value(&printer, " in 0..", spec->repetition.end, 0);
+        put(&printer, " {\n");
+    }
     printer.has_getters = spec->has_getters;
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         if (!pass->body) continue;
@@ -255,6 +274,7 @@ char *print_spec(Spec *spec) {
         print_block(&printer, pass->body, 1);
         put(&printer, "\n");
     }
+    if (spec->repetition.counter) print_turn_end(&printer, &spec->repetition);
     put(&printer, "}\n");
     fclose(printer.file);
     return text;

@@ -90,6 +90,9 @@ void mark_used(Spec *spec) {
     for (int i = 0; i < spec->array_count; i++) spec->arrays[i]->used = false;
     for (int i = 0; i < spec->function_count; i++) spec->functions[i]->used = false;
     mark(spec->required);
+    mark(spec->repetition.end);
+    mark(spec->repetition.stop);
+    for (Array *const *swapped = spec->repetition.swapped; *swapped; swapped++) mark_array(*swapped);
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         for (int axis = 0; pass->body && axis < pass->rank; axis++) mark(pass->bounds[axis]);
         mark(pass->body);

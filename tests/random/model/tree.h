@@ -56,7 +56,9 @@ typedef struct Array {
     int later_axes; /* those after the one that a scan runs along */
     Node *rule; /* a HISTOGRAM's BIN, or a CUSTOM's CALL with its identity as the argument */
     int64_t *contents; /* of a CONSTANT */
+    Half half;
     bool image, sorted, used;
+    bool is_member; /* of a family of temps */
     bool hidden; /* new reads leave it alone */
     bool set; /* its elements have values by now, while the spec is generated */
     bool rough; /* holds floats that may differ between devices, so nothing reads it */
@@ -116,6 +118,14 @@ typedef struct Pass {
     const char *layout;
 } Pass;
 
+/* A loop from 0 around all of the passes. */
+typedef struct Repetition {
+    Variable *counter; /* NULL if there is none */
+    Node *end, *stop;
+    Array *swapped[4]; /* each with the next, in this order; then NULL */
+    bool stops_first; /* the `break` stands before the swaps */
+} Repetition;
+
 enum { MOST_ITEMS = 1024, MOST_PASSES = 5 };
 
 typedef struct Spec {
@@ -125,6 +135,7 @@ typedef struct Spec {
     Array *arrays[MOST_ITEMS];
     Function *functions[MOST_ITEMS];
     Pass passes[MOST_PASSES];
+    Repetition repetition;
     Node *required; /* the condition of its `require`, if it has one */
     int variable_count, array_count, function_count, pass_count;
     /* A generic op calls one type T, and has two instances that differ in a parameter's type. */

@@ -36,11 +36,18 @@ static void put_lane(unsigned char *to, Lane lane, Scalar scalar) {
     memcpy(to, &bits, bytes_of(scalar));
 }
 
+static size_t lane_bytes(const Array *array) { return array->half ? 2 : bytes_of(array->type.scalar); }
+
+static void put_element_lane(unsigned char *to, Lane lane, const Array *array) {
+    if (array->half) put_lane(to, (Lane){packed_half(lane.real, array->half)}, U16);
+    else put_lane(to, lane, array->type.scalar);
+}
+
 /* Each array keeps its alignment through a spec's trials, so that they share their kernels. */
 static void place(Trial *trial, Argument *argument, Placement placement) {
     const Array *array = argument->array;
     Dice dice = dice_for(trial->spec->seed, 1000 + (placement == ODD ? array->id : 0));
-    size_t lane = bytes_of(array->type.scalar), bytes = lane * array->type.lanes,
+    size_t lane = lane_bytes(array), bytes = lane * array->type.lanes,
            guard = array->image ? 0 : GUARD;
     if (array->image) placement = DENSE;
     argument->offset = guard + (placement == ODD       ? lane
@@ -62,7 +69,7 @@ static void place(Trial *trial, Argument *argument, Placement placement) {
 static unsigned char *address_of(const Argument *argument, int64_t lane) {
     const Array *array = argument->array;
     size_t rest = (size_t)lane / array->type.lanes;
-    size_t offset = argument->offset + lane % array->type.lanes * bytes_of(array->type.scalar);
+    size_t offset = argument->offset + lane % array->type.lanes * lane_bytes(array);
     for (int axis = array->rank - 1; axis >= 0; rest /= argument->shape[axis--])
         offset += rest % argument->shape[axis] * argument->strides[axis];
     return argument->buffer + offset;
@@ -89,7 +96,7 @@ static void share_a_buffer(const kspec_op *op, Argument *arguments) {
 static kspec_status upload(kspec_context *context, Argument *argument) {
     Argument *owner = argument->owner;
     const Array *array = argument->array;
-    kspec_type type = {(unsigned char)(KSPEC_U8 + array->type.scalar),
+    kspec_type type = {(unsigned char)(!array->half ? KSPEC_U8 + array->type.scalar : array->half == HALF_F16 ? KSPEC_F16 : KSPEC_BF16),
                        (unsigned char)array->type.lanes, (unsigned char)array->rank, array->image};
     if (array->image)
         return kspec_array_new(context, &argument->view, type, argument->shape, argument->buffer);
@@ -156,11 +163,12 @@ static const char *find_difference(Trial *trial, const Argument *argument) {
     for (int64_t lane = 0; lane < lane_count(trial, array); lane++) {
         uint64_t bits = 0;
         unsigned char *at = address_of(argument, lane);
-        memcpy(&bits, at, bytes_of(scalar));
-        memset(at, GUARD_BYTE, bytes_of(scalar));
-        if (!agrees(trial, array, lane, unpacked(bits, scalar)))
+        memcpy(&bits, at, lane_bytes(array));
+        memset(at, GUARD_BYTE, lane_bytes(array));
+        Lane got = array->half ? (Lane){.real = unpacked_half((uint16_t)bits, array->half)} : unpacked(bits, scalar);
+        if (!agrees(trial, array, lane, got))
             return spec_text(&trial->arena, "'%s' has %s for %s in element %lld, lane %d",
-                             array->name, shown(trial, unpacked(bits, scalar), scalar),
+                             array->name, shown(trial, got, scalar),
                              shown(trial, trial->machine.arrays[array->id].lanes[lane], scalar),
                              (long long)lane / array->type.lanes, (int)(lane % array->type.lanes));
     }
@@ -211,8 +219,7 @@ void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outc
         if (!argument->array || (argument->owner == argument) != (i < op->parameter_count))
             continue;
         for (int64_t lane = 0; lane < lane_count(trial, argument->array); lane++)
-            put_lane(address_of(argument->owner, lane), trial->before[argument->array->id][lane],
-                     argument->array->type.scalar);
+            put_element_lane(address_of(argument->owner, lane), trial->before[argument->array->id][lane], argument->array);
     }
     kspec_status status =
         context ? run_on_device(op, context, arguments) : run_reference(trial, op, arguments);
