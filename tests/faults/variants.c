@@ -87,7 +87,6 @@ static void so_does_enough_work(void **state) {
 
 static void build_only_and_a_trace_earn_them_at_once(void **state) {
     (void)state;
-    extern const kspec_op *const kspec_ops_fragile[];
     prepare(1);
     assert_true(sums_rightly(1));
     assert_int_equal(driver.builds, 1);
