@@ -220,7 +220,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
@@ -240,7 +240,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,

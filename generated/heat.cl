@@ -330,7 +330,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         f32 rate_,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
@@ -351,7 +351,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         f32 rate_,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
@@ -379,7 +379,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
         f32 rate_) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
@@ -412,7 +412,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *u_data, long4 u_layout,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
@@ -431,7 +431,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *u_data, long4 u_layout,
         global u8 *change_data, i64 change_offset, global change_Value *change_partials,
             long4 change_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
@@ -452,7 +452,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global const i64 *tests,
         global u8 *steps_data, i64 steps_layout) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;

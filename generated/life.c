@@ -78,6 +78,12 @@ static const char kspec_text1[] =
     "#else\n"
     "#define UNROLL_IF_SPECIALIZED\n"
     "#endif\n"
+    "/* Whether a `break` has stopped the loop that a kernel is in. */\n"
+    "#ifdef NEVER_SKIPS\n"
+    "#define HAS_ENDED(tests) false\n"
+    "#else\n"
+    "#define HAS_ENDED(tests) (*(tests) < 0)\n"
+    "#endif\n"
     "#if GROUP > 1\n"
     "#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)\n"
     "#else\n"
@@ -117,9 +123,9 @@ static const char kspec_text1[] =
     "#else\n"
     "#define USUALLY(condition) (condition)\n"
     "#endif\n"
-    "\n"
-    "/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer\n";
+    "\n";
 static const char kspec_text2[] =
+    "/* A u8 or u16 as f32. Most GPUs convert at a fraction of the speed at which they subtract. Newer\n"
     " * ones of NVIDIA's are quick with a whole word, if their compiler is kept from narrowing it. */\n"
     "INLINE f32 small_to_f32(u32 a) {\n"
     "#if NVIDIA_GENERATION >= 9\n"
@@ -215,9 +221,9 @@ static const char kspec_text2[] =
     "\n"
     "INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }\n"
     "\n"
-    "/* An initializer, since a Walk must never be copied. */\n"
-    "#define NEW_WALK(extent, low, high, exchange)                                                      \\\n";
+    "/* An initializer, since a Walk must never be copied. */\n";
 static const char kspec_text3[] =
+    "#define NEW_WALK(extent, low, high, exchange)                                                      \\\n"
     "    {                                                                                              \\\n"
     "        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \\\n"
     "            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \\\n"

@@ -87,7 +87,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *nearest_data, long4 nearest_layout,
         global u8 *changes_data, i64 changes_offset, global changes_Value *changes_partials,
             long4 changes_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
@@ -107,7 +107,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *nearest_data, long4 nearest_layout,
         global u8 *changes_data, i64 changes_offset, global changes_Value *changes_partials,
             long4 changes_merging) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     const changes_Given changes_sink = {changes_data + changes_offset, 1, 0, changes_partials,
@@ -164,7 +164,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED nearest_data, long4 nearest_layout, long4 nearest_shape,
         global u8 *labels_data, long4 labels_layout,
         i64 w_) {
-    if (*tests < 0) return; /* the loop has ended */
+    if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;

@@ -39,7 +39,7 @@ static void note_expression(Visitor *visitor, Expression *node) {
     }
     facts->uses_parity |= takes_parity(node);
     facts->halves_column |= is_half_column(facts->pass, node);
-    facts->has_polynomials |= node->operation && node->operation->skeleton;
+    facts->has_polynomials |= node->operation && node->operation->skeleton && !node->operation->gives;
     if (node->binning && !node->binning->computed)
         APPEND_ONCE(walker->arena, facts->binnings, node->binning);
     if (node->array) visit_expression(visitor, node->array->outside);

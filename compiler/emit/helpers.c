@@ -120,7 +120,7 @@ const char *scalar_helper(Printer *printer, const Operation *operation, Scalar s
                                    operation->word ? operation->word : operation->name, type);
     if (!is_new) return name;
     const char *form = operation_form(printer, operation, scalar);
-    if (printer->opencl && scalar == SCALAR_F32 && operation->skeleton) {
+    if (printer->opencl && scalar != SCALAR_F64 && operation->skeleton) {
         need_skeleton(printer, operation->skeleton);
         form = format(printer->arena, "inline_%s", form);
     }

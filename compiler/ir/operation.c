@@ -128,22 +128,13 @@ static const Operation operations[] = {
     {UNARY(asin), ELEMENTARY}, {UNARY(acos), ELEMENTARY}, {UNARY(atan), ELEMENTARY},
     {UNARY(tanh), ELEMENTARY}, {UNARY(erf), ELEMENTARY}, {UNARY(erfc), ELEMENTARY},
     {BINARY(pow), ELEMENTARY}, {BINARY(atan2), ELEMENTARY}, {BINARY(hypot), ELEMENTARY},
-    {CONVERSION("to_f16", TO_F16, U16),
-     .float_form = "u16 bits;\n"
-                   "#if VECTORIZES && (defined(__F16C__) || defined(__aarch64__))\n"
-                   "__builtin_store_halff(a, (half *)&bits);\n"
-                   "#else\nvstore_half_rte(a, 0, (half *)&bits);\n#endif\n"
-                   "return *(HalfWord *)&bits;",
+    {CONVERSION("to_f16", TO_F16, U16), .skeleton = "common/halves",
      .reference_form = "union { f32 real; u32 bits; } given = {a};\n"
                        "const u32 sign = given.bits >> 16 & 0x8000, size = given.bits & 0x7fffffff;\n"
                        "if (size >= 0x477ff000) return sign | (size > 0x7f800000 ? 0x7e00 : 0x7c00);\n"
                        "if (size < 0x38800000) return sign | (u32)rintf(fabsf(a) * 0x1p24f);\n"
                        "return sign | (size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13;"},
-    {CONVERSION("from_f16", FROM_F16, F32),
-     .integer_form = "const HalfWord bits = a;\n"
-                     "#if VECTORIZES && (defined(__F16C__) || defined(__aarch64__))\n"
-                     "return __builtin_load_halff((const half *)&bits);\n"
-                     "#else\nreturn vload_half(0, (const half *)&bits);\n#endif",
+    {CONVERSION("from_f16", FROM_F16, F32), .skeleton = "common/halves",
      .reference_form = "const int exponent = a >> 10 & 31, fraction = a & 1023;\n"
                        "const f32 size = exponent == 31 ? (fraction ? NAN : INFINITY) : exponent "
                        "? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);\n"

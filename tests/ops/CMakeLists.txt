@@ -30,9 +30,10 @@ set(simulator "${OCLGRIND}" --data-races --uniform-writes --max-errors 3)
 set(simulator_errors "Kernel: |OCLGRIND FATAL|divergence")
 foreach(module IN LISTS modules)
   foreach(style cpu gpu)
-    # A CPU driver takes many seconds over each variant of the test specs' large GPU kernels.
+    # A CPU driver takes many seconds over each variant of the large GPU kernels of the test
+    # specs, or of a whole program.
     set(effort "")
-    if(style STREQUAL gpu AND module IN_LIST test_modules)
+    if(style STREQUAL gpu AND (module IN_LIST test_modules OR module MATCHES "contours|heat|pyramid|regions"))
       set(effort --brief)
     endif()
     set(prefix "")
