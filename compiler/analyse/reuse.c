@@ -1,5 +1,6 @@
 #include "analyse/reuse.h"
 
+#include "ir/compare.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "support/text.h"
@@ -13,8 +14,16 @@ typedef struct Meaning {
     int nodes;
 } Meaning;
 
+/* How one loop uses one owned array. */
+typedef struct Line {
+    SteppedRead *element;
+    bool is_scattered; /* it has several elements, or one that the point works out as it goes */
+    bool is_in_range; /* at every step */
+} Line;
+
 typedef struct Finder {
     Arena *arena;
+    LIST(Line) lines; /* of the current loop */
     Map meanings; /* by label */
     Meaning found; /* of the expression that is being written out */
 } Finder;
@@ -110,15 +119,99 @@ static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meani
     if (divides || shared->reads.count == MAX_READS) return false;
     SteppedRead *read = NEW(arena, SteppedRead);
     Meaning last = written_out(finder, operand(node, node->operands.count - 1));
-    *read = (SteppedRead){{0}, meaning.value, meaning.depends, last.depends & shared->bit};
+    *read = (SteppedRead){{0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit};
     APPEND(arena, read->nodes, node);
     APPEND(arena, shared->reads, read);
     return true;
 }
 
+/* How much the node grows with the variable. Clears `*is_linear` if that is not constant. */
+static int64_t slope_of(const Expression *node, const Variable *variable, bool *is_linear) {
+    if (node->variable) return equal(node->variable->label, variable->label);
+    int64_t slopes[2] = {0};
+    bool moves = false;
+    for (int i = 0; i < node->operands.count; i++) {
+        slopes[i > 0] = slope_of(operand(node, i), variable, is_linear);
+        moves |= slopes[i > 0] != 0;
+    }
+    if (!moves) return 0;
+    *is_linear &= !node->overflows && is_integer(node->type);
+    if (is_operation(node, OP_ADD)) return slopes[0] + slopes[1];
+    if (is_operation(node, OP_SUBTRACT)) return slopes[0] - slopes[1];
+    if (is_operation(node, OP_NEGATE)) return -slopes[0];
+    if (node->kind == EXPRESSION_CONVERT &&
+        range_fits(operand(node, 0)->range[ANY_SIZES], node->type.scalar))
+        return slopes[0];
+    if (is_operation(node, OP_MULTIPLY) && is_constant(operand(node, slopes[0] != 0))) {
+        Wide slope = wide_multiply(operand(node, slopes[0] != 0)->values[0].integer,
+                                   wide(slopes[0] + slopes[1]));
+        int64_t product = wide_to_i64(slope);
+        if (product > -MAX_SLOPE && product < MAX_SLOPE) return product;
+    }
+    *is_linear = false;
+    return 0;
+}
+
+static bool same_indices(const Expression *left, const Expression *right) {
+    for (int axis = 0; axis < left->operands.count; axis++)
+        if (!same_expression(operand(left, axis), operand(right, axis))) return false;
+    return true;
+}
+
+static bool is_new_at_each_step(const Expression *element, const Variable *counter) {
+    for (int axis = 0; axis < element->operands.count; axis++) {
+        bool is_linear = true;
+        if (slope_of(operand(element, axis), counter, &is_linear) && is_linear) return true;
+    }
+    return false;
+}
+
+/* `replaces` says that it is the target of an assignment to all its lanes. */
+static Line *note_owned(Finder *finder, const SharedLoop *shared, Expression *node, bool guarded,
+                        bool replaces) {
+    Arena *arena = finder->arena;
+    Expression *as_read = copy_node(arena, node);
+    as_read->kind = EXPRESSION_READ;
+    Meaning meaning = written_out(finder, as_read);
+    int known = 0;
+    while (known < finder->lines.count &&
+           finder->lines.items[known].element->alone->array->index != node->array->index)
+        known++;
+    if (known == finder->lines.count) {
+        Meaning last = written_out(finder, operand(node, node->operands.count - 1));
+        SteppedRead *element = NEW(arena, SteppedRead);
+        *element = (SteppedRead){{0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit,
+                                 .is_replaced = replaces && !guarded};
+        APPEND(arena, finder->lines, ((Line){.element = element}));
+    }
+    Line *line = &finder->lines.items[known];
+    line->is_scattered |=
+        meaning.depends & ON_STATE || !same_indices(line->element->alone, meaning.value);
+    if (!guarded && node->proven) {
+        line->is_in_range = true;
+        line->element->alone = meaning.value;
+        meaning.value->kind = EXPRESSION_OWNED;
+    }
+    APPEND(arena, line->element->nodes, node);
+    return line;
+}
+
+static void add_lines(Finder *finder, SharedLoop *shared) {
+    for (int i = 0; i < finder->lines.count; i++) {
+        Line line = finder->lines.items[i];
+        if (!line.is_scattered && line.is_in_range && line.element->depends & ON_GRID &&
+            is_new_at_each_step(line.element->alone, shared->loop->variable))
+            APPEND(finder->arena, shared->reads, line.element);
+        else shared->has_other_reads = true;
+    }
+    finder->lines.count = 0;
+}
+
 static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, bool guarded) {
     if (!node) return;
-    if (node->array && node->array->role <= ROLE_TEMP) {
+    if (node->kind == EXPRESSION_OWNED) {
+        note_owned(finder, shared, node, guarded, false);
+    } else if (node->array && node->array->role <= ROLE_TEMP) {
         Meaning meaning = written_out(finder, node);
         if (!(meaning.depends & (shared->bit | ON_STATE))) return;
         if (node->kind == EXPRESSION_READ && !(meaning.depends & ON_STATE) &&
@@ -132,11 +225,25 @@ static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, 
         find_reads_in(finder, shared, operand(node, i), guarded || (guards && i > 0));
 }
 
+static void find_store(Finder *finder, SharedLoop *shared, Expression *target, bool guarded,
+                       bool is_whole) {
+    bool is_lanes = target->kind == EXPRESSION_SWIZZLE || target->kind == EXPRESSION_LANE;
+    if (!is_lanes && target->kind != EXPRESSION_OWNED) return;
+    for (int i = is_lanes; i < target->operands.count; i++)
+        find_reads_in(finder, shared, operand(target, i), guarded);
+    if (is_lanes) find_store(finder, shared, operand(target, 0), guarded, false);
+    else note_owned(finder, shared, target, guarded, is_whole)->element->is_stored = true;
+}
+
 static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool guarded) {
     for (int i = 0; i < block.count; i++) {
         const Statement *statement = block.items[i];
         find_reads_in(finder, shared, statement->value, guarded);
         find_reads_in(finder, shared, statement->limit, guarded);
+        if (statement->kind == STATEMENT_ASSIGN)
+            find_store(finder, shared, statement->target, guarded, true);
+        for (int k = 0; statement->kind == STATEMENT_ARRAY && k < statement->array->values.count; k++)
+            find_reads_in(finder, shared, statement->array->values.items[k], guarded);
         note_declaration(finder, statement);
         find_reads(finder, shared, statement->body, true);
         find_reads(finder, shared, statement->otherwise, true);
@@ -222,6 +329,7 @@ static SharedLoop *share_loop(Finder *finder, const Statement *loop, int depth) 
     }
     if (loop->variable->trips && loop->variable->trips < LEAST_SHARED_TRIPS) return NULL;
     find_reads(finder, shared, loop->body, false);
+    add_lines(finder, shared);
     return shared;
 }
 
@@ -254,33 +362,6 @@ SharedLoop *find_uneven_loop(Arena *arena, Block body) {
         note_declaration(&finder, statement);
     }
     return NULL;
-}
-
-/* How much the node grows with the variable. Clears `*is_linear` if that is not constant. */
-static int64_t slope_of(const Expression *node, const Variable *variable, bool *is_linear) {
-    if (node->variable) return equal(node->variable->label, variable->label);
-    int64_t slopes[2] = {0};
-    bool moves = false;
-    for (int i = 0; i < node->operands.count; i++) {
-        slopes[i > 0] = slope_of(operand(node, i), variable, is_linear);
-        moves |= slopes[i > 0] != 0;
-    }
-    if (!moves) return 0;
-    *is_linear &= !node->overflows && is_integer(node->type);
-    if (is_operation(node, OP_ADD)) return slopes[0] + slopes[1];
-    if (is_operation(node, OP_SUBTRACT)) return slopes[0] - slopes[1];
-    if (is_operation(node, OP_NEGATE)) return -slopes[0];
-    if (node->kind == EXPRESSION_CONVERT &&
-        range_fits(operand(node, 0)->range[ANY_SIZES], node->type.scalar))
-        return slopes[0];
-    if (is_operation(node, OP_MULTIPLY) && is_constant(operand(node, slopes[0] != 0))) {
-        Wide slope = wide_multiply(operand(node, slopes[0] != 0)->values[0].integer,
-                                   wide(slopes[0] + slopes[1]));
-        int64_t product = wide_to_i64(slope);
-        if (product > -MAX_SLOPE && product < MAX_SLOPE) return product;
-    }
-    *is_linear = false;
-    return 0;
 }
 
 int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter) {

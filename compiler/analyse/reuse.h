@@ -13,6 +13,10 @@ typedef struct SteppedRead {
     Expression *alone; /* without `let`s, and safe at any point and step, whatever guarded it */
     unsigned depends; /* grid axes, and the `bit` of each loop */
     bool along_steps; /* the counter moves its last index */
+
+    /* Of an owned element, which is a new one at each step and its array's only one in the loop. */
+    bool is_stored;
+    bool is_replaced; /* at every step, before anything reads it */
 } SteppedRead;
 
 typedef struct SharedLoop SharedLoop;

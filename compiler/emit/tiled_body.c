@@ -7,11 +7,15 @@ static const char *end_text(TileWriter *writer, const Statement *loop, Expressio
                   point_text(writer, limit));
 }
 
+static bool is_plain(const Expression *read) {
+    return read->proven && read->type.lanes == 1 && read->array->rank > 1;
+}
+
 /* The fetches of a work-item differ in their outer indices, so those are added last. */
 static const char *fetched_text(TileWriter *writer, Expression *read) {
     Arena *arena = writer->printer->arena;
     const Array *array = read->array;
-    if (!read->proven || read->type.lanes > 1 || array->rank < 2) return point_text(writer, read);
+    if (!is_plain(read)) return point_text(writer, read);
     const char *view = given_name(writer->printer, array->label),
                *address = format(arena, "%s.data + (i64)(%s) * %d", view,
                                  point_text(writer, operand(read, array->rank - 1)),
@@ -28,7 +32,7 @@ static void print_fetches(TileWriter *writer, const SharedLoop *shared) {
     for (int i = 0; i < tiling->slabs.count; i++) {
         const Slab *slab = &tiling->slabs.items[i];
         bool by_row = slab->side == SIDE_ROW;
-        if (slab->loop != shared) continue;
+        if (slab->loop != shared || slab->read->is_replaced) continue;
         line(writer->text, "EACH_FETCH (%s) {", slab->label);
         if (slab->side)
             name_coordinate(
@@ -43,9 +47,36 @@ static void print_fetches(TileWriter *writer, const SharedLoop *shared) {
 
 static void print_publishing(TileWriter *writer, const SharedLoop *shared) {
     for (int i = 0; i < writer->tiling->slabs.count; i++)
-        if (writer->tiling->slabs.items[i].loop == shared)
+        if (writer->tiling->slabs.items[i].loop == shared && !writer->tiling->slabs.items[i].read->is_replaced)
             line(writer->text, "PUBLISH(%s);", writer->tiling->slabs.items[i].label);
     line(writer->text, "SYNC();");
+}
+
+static void print_stores(TileWriter *writer, const SharedLoop *shared) {
+    Arena *arena = writer->printer->arena;
+    for (int i = 0; i < writer->tiling->slabs.count; i++) {
+        const Slab *slab = &writer->tiling->slabs.items[i];
+        if (slab->loop != shared || !slab->read->is_stored) continue;
+        Expression *element = slab->read->alone;
+        const char *value = format(arena, "FINISHED(%s)", slab->label);
+        line(writer->text, "EACH_FINISHED (%s) {", slab->label);
+        name_coordinate(writer, column_variable(writer->tiling),
+                        format(arena, "columns.first + PLACE_OF(%s)", slab->label), NULL);
+        name_coordinate(writer, shared->loop->variable,
+                        format(arena, "chunk + FINISHED_STEP(%s)", slab->label), NULL);
+        Strings indices = {0};
+        for (int axis = 0; axis < element->operands.count; axis++)
+            APPEND(arena, indices, point_text(writer, operand(element, axis)));
+        line(writer->text, "%s;\n}",
+             is_plain(element) ? format(arena, "%s = %s", fetched_text(writer, element), value)
+                               : put_code(writer->printer, element->array, indices, value));
+    }
+}
+
+/* Other work-items than its owner move a staged element. */
+static void print_handover(TileWriter *writer) {
+    if (writer->tiling->pass->owned)
+        line(writer->text, "if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
 }
 
 static Block staged_body(TileWriter *writer, const SharedLoop *shared) {
@@ -59,6 +90,7 @@ static void print_chunks(TileWriter *writer, const SharedLoop *shared) {
     Arena *arena = writer->printer->arena;
     const Statement *loop = shared->loop;
     const char *first = point_text(writer, shared->first);
+    print_handover(writer);
     line(writer->text, "EACH_CHUNK (%s, %s) {\nFIND_CHUNK();\nif (fetched) {", first,
          end_text(writer, loop, shared->limit));
     print_fetches(writer, shared);
@@ -73,7 +105,9 @@ static void print_chunks(TileWriter *writer, const SharedLoop *shared) {
     settle_totals(writer, "if (IS_DUE) ");
     line(writer->text, "side ^= 1;");
     print_publishing(writer, shared);
+    print_stores(writer, shared);
     line(writer->text, "}");
+    print_handover(writer);
 }
 
 static void print_uneven_loop(TileWriter *writer, const SharedLoop *shared) {

@@ -70,6 +70,8 @@ static const Variable *kept_as(const TileWriter *writer, const Expression *node)
 static Expression *at_own_point(Rewriter *rewriter, Expression *node) {
     const TileWriter *writer = rewriter->context;
     const Slab *slab = slab_for(writer, node);
+    if (slab && slab->read->is_stored)
+        return by_lanes(writer, node, format(rewriter->arena, "IN_SLAB(%s)", slab->label));
     if (slab)
         return by_lanes(writer, node,
                         format(rewriter->arena, "FROM_SLAB(%s, %s)",
@@ -112,6 +114,24 @@ static void join_to_total(TileWriter *writer, const Array *array, Expression *va
     assign_by_lanes(writer, total, finish_node(arena, joined), result);
 }
 
+/* A slab may be in local memory, so lanes are set in a copy of its element. */
+static void store_in_slab(TileWriter *writer, const Slab *slab, const Statement *statement,
+                          Expression *value, Block *result) {
+    Arena *arena = writer->printer->arena;
+    Expression *place = (Expression *)assigned_place(statement);
+    if (place != statement->target) {
+        Variable *copy = stand_in(arena, format(arena, "copy%d", ++writer->copies), place->type);
+        Expression *lanes = copy_node(arena, statement->target);
+        lanes->operands.items[0] = variable_node(arena, copy, place->span);
+        if (lanes->kind == EXPRESSION_LANE)
+            lanes->operands.items[1] = rewrite_expression(&writer->names, operand(lanes, 1));
+        APPEND(arena, *result, declaration_of(arena, copy, at_own_point(&writer->names, place)));
+        APPEND(arena, *result, assignment_of(arena, lanes, value));
+        value = operand(lanes, 0);
+    }
+    assign_by_lanes(writer, format(arena, "IN_SLAB(%s)", slab->label), value, result);
+}
+
 static void in_own_point(Rewriter *rewriter, const Statement *statement, Block *result) {
     Arena *arena = rewriter->arena;
     TileWriter *writer = rewriter->context;
@@ -122,12 +142,17 @@ static void in_own_point(Rewriter *rewriter, const Statement *statement, Block *
     Statement *copy = copy_statement(rewriter, statement);
     const Variable *kept =
         statement->kind == STATEMENT_ASSIGN ? kept_as(writer, statement->target) : NULL;
-    if (statement->kind == STATEMENT_FEED) {
+    const Slab *slab =
+        statement->kind == STATEMENT_ASSIGN ? slab_for(writer, assigned_place(statement)) : NULL;
+    if (slab) {
+        store_in_slab(writer, slab, statement, copy->value, result);
+    } else if (statement->kind == STATEMENT_FEED) {
         join_to_total(writer, statement->array, copy->value, result);
     } else if (kept) {
         assign_by_lanes(writer, kept->label, copy->value, result);
     } else {
-        writer->in_target = true;
+        writer->in_target = statement->kind == STATEMENT_ASSIGN &&
+                            assigned_place(statement)->kind != EXPRESSION_OWNED;
         copy->target = rewrite_expression(rewriter, statement->target);
         writer->in_target = false;
         APPEND(arena, *result, copy);
@@ -175,7 +200,8 @@ void print_at_points(TileWriter *writer, const char *head, Block block, const Va
 }
 
 const char *each_point(const TileWriter *writer) {
-    return format(writer->printer->arena, "EACH_POINT (%s)", rows_of_item(writer));
+    return format(writer->printer->arena, "EACH_POINT (%s)%s", rows_of_item(writer),
+                  writer->tiling->pass->owned ? " if (works)" : "");
 }
 
 static void keep_array(TileWriter *writer, const Array *original, Block *assignments) {

@@ -9,6 +9,7 @@ void print_tiled_bindings(Printer *printer, Text *text, const Tiling *tiling) {
     Strings given = {0};
     line(text, "#define TILED 1\n#define JAMS %d\n#define UNEVEN %d\n#define SHARES_ARRAYS %d",
          tiling->jammed != NULL, tiling->is_uneven, tiling->pass->measure.has_arrays);
+    line(text, "#define OWNS %d", tiling->pass->owned != 0);
     for (int i = 0; i < printer->plan->fields.count; i++) {
         Field field = printer->plan->fields.items[i];
         if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
@@ -27,6 +28,7 @@ static void open_entry(const Printer *printer, Text *text, const Tiling *tiling,
         line(text, "%s%s", plan->parameters.items[i], i + 1 < plan->parameters.count ? "," : ") {");
     }
     text->depth = 1;
+    if (printer->kernel->pass->guard) line(text, "if (HAS_ENDED(tests)) return;");
     line(text, "const Given arguments = {");
     for (int i = 0; i < plan->fields.count; i++)
         line(text, ".%s = %s,", plan->fields.items[i].name, plan->fields.items[i].value);

@@ -55,6 +55,17 @@ static Formulas measure_grid(Builder *builder, const Tiling *tiling) {
     return kept;
 }
 
+/* Enough that a row of each slab fills a line of the cache. */
+static int least_owned_columns(const Tiling *tiling) {
+    int columns = 8;
+    for (int i = 0; i < tiling->slabs.count; i++) {
+        const SteppedRead *read = tiling->slabs.items[i].read;
+        if (read->along_steps) continue;
+        while (columns < 32 && columns * type_size(read->alone->type) < 64) columns *= 2;
+    }
+    return columns;
+}
+
 /* A work-item takes as many points as its registers hold, while that leaves most units a group.
  * Tiles and a work-item's share of them are as square as the grid allows. In a small grid some
  * work-items have no points, and only help to fetch. */
@@ -69,6 +80,12 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
         tiling->has_grid_rows ? 256 : 128);
     if (tiling->is_uneven) {
         let(builder, "$tile", "$items");
+        let(builder, "$tile_columns", "$tile");
+    } else if (tiling->pass->owned) {
+        /* Each point waits for its own last step, so narrow tiles cost it nothing. They are more,
+         * and have deeper chunks on their way from memory. */
+        let(builder, "$tile", "min(min($items, $wide), power(max($work / ($units * 3), %d)))",
+            least_owned_columns(tiling));
         let(builder, "$tile_columns", "$tile");
     } else {
         let(builder, "$tile", "min(min($items * %d << $doubled, $spread), $wide * $tall)", in_grid);

@@ -136,14 +136,14 @@ static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, in
 /* The kernel for the passes from `first` on that every launch can run. */
 static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, int first) {
     const Tiling *tiling = NULL;
-    if (graph.items[first]->pass->owned) return schedule_alone(scheduler, op, graph.items[first]);
+    bool owns = graph.items[first]->pass->owned;
     Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling),
            *kernel =
-               tiled && tiling->folded.count ? NULL : schedule_rows(scheduler, op, graph, first);
+               owns || (tiled && tiling->folded.count) ? NULL : schedule_rows(scheduler, op, graph, first);
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;
-    else kernel->lanes = schedule_lanes(scheduler, op, graph.items[first]);
+    else if (!owns) kernel->lanes = schedule_lanes(scheduler, op, graph.items[first]);
     kernel->tiled = tiled;
     return kernel;
 }

@@ -145,7 +145,7 @@ static bool add_slabs(Arena *arena, Tiling *tiling, const SharedLoop *loop) {
                      .side = read->depends & columns ? SIDE_COLUMN
                              : read->depends & rows  ? SIDE_ROW
                                                      : SIDE_NONE};
-        if (slab.side == SIDE_COLUMN)
+        if (slab.side == SIDE_COLUMN && read->alone->kind != EXPRESSION_OWNED)
             slab.slides = sliding_direction(read, column, loop->loop->variable);
         *(slab.slides ? &tiling->sliding_bytes : &tiling->bytes[slab.side]) +=
             type_size(array->element);
@@ -204,7 +204,7 @@ static void count_registers(Tiling *tiling, const Facts *facts, bool stages_all)
     tiling->most_points = row_variable(tiling)                               ? STATE_WORDS
                           : tiling->step_cost > 24 && !tiling->sliding_bytes ? 2
                                                                              : 4;
-    if (!stages_all || step.has_open_loops || step.private_bytes)
+    if (!stages_all || step.has_open_loops || step.private_bytes || pass->owned)
         tiling->most_points = row_variable(tiling) ? 4 : 1;
     while (tiling->most_points > 1 && (tiling->most_points * changing > 4 * STATE_WORDS ||
                                        tiling->most_points * tiling->step_cost > STEP_COST ||
@@ -231,15 +231,16 @@ static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
     const Pass *pass = tiling->pass;
     SharedLoops all = {0};
     tiling->loops = find_shared_loops(arena, pass->body);
-    if (!tiling->loops.count && pass->rank == 1) {
+    if (!tiling->loops.count && pass->rank == 1 && !pass->owned) {
         SharedLoop *uneven = find_uneven_loop(arena, pass->body);
         tiling->is_uneven = uneven;
         if (uneven) APPEND(arena, tiling->loops, uneven);
     }
     list_loops(arena, tiling->loops, &all);
     if (!all.count || all.count > MOST_LOOPS) return false;
-    tiling->has_grid_rows = choose_grid_rows(tiling, all);
-    for (int i = 0; i < all.count && !row_variable(tiling); i++)
+    /* Rows past a tile's edge repeat the work of others, and so must store nothing. */
+    tiling->has_grid_rows = !pass->owned && choose_grid_rows(tiling, all);
+    for (int i = 0; i < all.count && !row_variable(tiling) && !pass->owned; i++)
         if (can_jam(all.items[i], 1U << column_variable(tiling)->axis))
             tiling->jammed = all.items[i];
     bool stages_all = true;
@@ -282,7 +283,7 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     Tiling *tiling = NEW(arena, Tiling);
-    if (!pass->rank || has_layout(pass) || uses_images(facts) || facts->binnings.count ||
+    if (!pass->rank || (pass->owned && facts->reductions.count) || has_layout(pass) || uses_images(facts) || facts->binnings.count ||
         argument_bytes(facts) > SPARE_ARGUMENT_BYTES || is_stencil(facts) ||
         !(facts->reductions.count ? find_kept_axes(arena, facts, &tiling->axes)
                                   : has_loop(pass->body)))
@@ -302,6 +303,8 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     add_stages(scheduler, kernel, &facts);
     Stage *stage = kernel->stages.items;
     stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count);
+    if (pass->owned)
+        stage->pass = pass_with_body(arena, stage->pass, carry_recurrences(arena, stage->pass->body));
     lower_stages(scheduler, kernel);
     tiling->pass = loop_over(arena, kernel->stages.items[0].pass, tiling->folded);
     if (!find_tiles(arena, tiling, facts)) return NULL;
@@ -320,7 +323,7 @@ void dump_tiling(Text *text, const Tiling *tiling) {
              tiling->pass->grid[tiling->folded.items[i]]->name);
     for (int i = 0; i < tiling->slabs.count; i++) {
         const Slab *slab = &tiling->slabs.items[i];
-        line(text, "%sslab %s for %s", slab->slides ? "sliding " : "",
+        line(text, "%sslab %s for %s", slab->slides ? "sliding " : slab->read->is_stored ? "stored " : "",
              expression_text(text->arena, slab->read->alone), sides[slab->side]);
     }
 }

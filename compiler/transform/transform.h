@@ -26,6 +26,8 @@ Pass *remove_dead_code(Arena *arena, const Pass *pass);
 const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
 /* With the last two axes of its grid exchanged. */
 Pass *interchange_axes(Arena *arena, const Pass *pass);
+/* With the elements that a loop has just stored in an owned line read from variables. */
+Block carry_recurrences(Arena *arena, Block body);
 /* With each `?:` whose choices are safe and cheap made eager. */
 Block make_selects_eager(Arena *arena, Block body);
 /* With `u8(rint(v))` as one conversion that carries the rounding. */

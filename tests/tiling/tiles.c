@@ -33,6 +33,10 @@ static const Case cases[] = {
     {"tiles_layer", {9, 10, 7}, {20, 130, 200}},
     {"tiles_two_loops", {35, 21}, {70001, 50}},
     {"tiles_reordered", {3, 5, 40}, {30, 50, 1001}},
+    {"tiles_sweeps", {69, 139}, {3001, 1003}},
+    {"tiles_second_order", {2, 35, 70}, {3, 40001, 37}},
+    {"tiles_shuffled", {67, 45}, {2001, 700}},
+    {"tiles_stopped", {70, 40}, {5001, 100}},
 };
 
 typedef struct Test {

@@ -1,6 +1,7 @@
 /* A slab has an element for each step of a chunk and each place: the rows of a tile, its columns,
  * or just one. It is fetched in the order in which its array lies in memory. One that slides has
- * the same element all along a diagonal, and keeps it once. */
+ * the same element all along a diagonal, and keeps it once. One of an owned line may be stored
+ * into, and then goes back to memory in the same order. */
 enum { FOR_TILE, FOR_ROWS, FOR_COLUMNS };
 enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
 
@@ -47,6 +48,10 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
 #define STEP_OF(slab) (SLIDES(slab) ? SLID_STEP(slab, k) : slab##_order == BY_STEPS ? k : j)
 #define FETCHED(slab) slab[0][SLIDES(slab) ? k : SLOT(slab, STEP_OF(slab), PLACE_OF(slab))]
 #define PUBLISH(slab)
+#define IN_SLAB(slab) slab[0][SLOT(slab, step, column)]
+#define EACH_FINISHED EACH_FETCH
+#define FINISHED_STEP STEP_OF
+#define FINISHED FETCHED
 #define FROM_SLAB(helper, slab)                                                                    \
     slab[0][SLOT(slab, step,                                                                       \
                  slab##_kind == FOR_ROWS      ? row                                                \
@@ -76,6 +81,14 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
     EACH_FETCH(slab)                                                                               \
     if ((j + 1) * GROUP <= ELEMENTS(slab) || j * GROUP + item < ELEMENTS(slab))                    \
     (slab[side] + SLOT_IN(slab, item))[SLOT_IN(slab, j * GROUP)] = FETCHED(slab)
+
+/* A work-item stores the slots of a finished chunk into which it will publish next. */
+#define IN_SLAB(slab) slab[side][SLOT(slab, step, right)]
+#define FINISHED_STEP(slab) (STEP_IN(slab, j * GROUP) + STEP_IN(slab, item))
+#define EACH_FINISHED(slab) \
+    EACH_FETCH(slab) \
+    if (FINISHED_STEP(slab) < finished && PLACE_OF(slab) < columns.count)
+#define FINISHED(slab) (slab[side ^ 1] + SLOT_IN(slab, item))[SLOT_IN(slab, j * GROUP)]
 
 /* A work-item takes up to four neighbours in one load: the places of a quad, or else successive
  * steps. Each point asks for the whole vector that has its element, and the compiler merges the
