@@ -23,6 +23,7 @@ typedef struct Line {
 
 typedef struct Finder {
     Arena *arena;
+    int least_trips;
     LIST(Line) lines; /* of the current loop */
     Map meanings; /* by label */
     Meaning found; /* of the expression that is being written out */
@@ -327,7 +328,7 @@ static SharedLoop *share_loop(Finder *finder, const Statement *loop, int depth) 
         shared->independent = is_independent(finder->arena, loop->body, count);
         return shared;
     }
-    if (loop->variable->trips && loop->variable->trips < LEAST_SHARED_TRIPS) return NULL;
+    if (loop->variable->trips && loop->variable->trips < finder->least_trips) return NULL;
     find_reads(finder, shared, loop->body, false);
     add_lines(finder, shared);
     return shared;
@@ -345,8 +346,8 @@ static SharedLoops find_loops(Finder *finder, Block block, int depth) {
     return found;
 }
 
-SharedLoops find_shared_loops(Arena *arena, Block body) {
-    return find_loops(&(Finder){.arena = arena}, body, 0);
+SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips) {
+    return find_loops(&(Finder){.arena = arena, .least_trips = least_trips}, body, 0);
 }
 
 SharedLoop *find_uneven_loop(Arena *arena, Block body) {
@@ -373,4 +374,11 @@ int sliding_direction(const SteppedRead *read, const Variable *point, const Vari
         against &= by_point == -by_counter;
     }
     return is_linear ? with - against : 0;
+}
+
+bool is_linear_in(const SteppedRead *read, const Variable *variable) {
+    bool is_linear = true;
+    for (int axis = 0; axis < read->alone->operands.count; axis++)
+        slope_of(operand(read->alone, axis), variable, &is_linear);
+    return is_linear;
 }

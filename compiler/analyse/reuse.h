@@ -34,12 +34,15 @@ struct SharedLoop {
     bool has_other_reads; /* whose indices a point works out as it goes */
 };
 
-/* Those whose range is the same at all points, and which no point leaves early or skips. */
-SharedLoops find_shared_loops(Arena *arena, Block body);
+/* Those whose range is the same at all points, and which no point leaves early or skips. An
+ * innermost one of constant range has at least so many trips. */
+SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips);
 /* The first loop whose range differs between points, and that has stepped reads; or NULL. */
 SharedLoop *find_uneven_loop(Arena *arena, Block body);
 /* False for an element that all points read. */
 bool is_at_point(const Stream *stream);
+/* Whether each index is the variable times a constant, plus something that it does not change. */
+bool is_linear_in(const SteppedRead *read, const Variable *variable);
 /* 1 if the read depends on the two variables only through their sum, -1 if only through their
  * difference, and otherwise 0. */
 int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter);

@@ -34,6 +34,7 @@ static void print_shape(const Printer *printer, Text *text) {
         line(text, "#define AT_ONCE %s", vectorizings[kernel->loop.vectorizing]);
     define_if(text, kernel->loop.step == 2, "HALVES");
     define_if(text, kernel->loop.prefetches, "PREFETCHES");
+    define_if(text, kernel->loop.early_indices, "EARLY_INDICES");
     define_if(text, kernel->block.even, "EVEN");
     define_if(text, kernel->block.rolls, "ROLLS");
     define_if(text, buffer_of(kernel, BUFFER_WINDOW), "WINDOWS");

@@ -84,6 +84,8 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     for (int i = 0; i < pass->streams.count; i++)
         print_stream_load(printer, text, pass->streams.items[i]);
     print_feeding_block(printer, text, stage);
+    if (printer->kernel->loop.early_indices && stage->level == LEVEL_POINT)
+        line(text, "if (at.is_early) return;");
     for (int i = 0; i < pass->streams.count; i++)
         if (pass->streams.items[i]->stored)
             print_stream_store(printer, text, pass->streams.items[i]);

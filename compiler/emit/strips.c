@@ -99,17 +99,29 @@ static void print_ring(Printer *printer, Text *text, const Ring *ring) {
         print_plane_start(printer, &settings, ring);
     }
     print_instance(text, ring->label, &settings,
-                   format(arena, "ring/ring%s%s",
+                   format(arena, "ring/ring%s%s%s",
                           ring->is_loaded ? " ring/load"
                           : ring->is_read ? " ring/borders"
                                           : "",
-                          ring->is_stored ? " ring/store" : ""));
+                          ring->is_stored ? " ring/store" : "",
+ ring->is_loaded || ring->is_stored ? " ring/prefetch" : ""));
 }
 
 static const Ring *ring_of(const Pipeline *pipeline, const Array *made) {
     Ring *const *ring = pipeline->rings.items;
     while ((*ring)->array != made) ring++;
     return *ring;
+}
+
+/* The work of the stages before this one, in 32nds of a step's. */
+static int work_before(const Kernel *kernel, int stage) {
+    int64_t before = 0, all = 1;
+    for (int i = 0; i < kernel->count; i++) {
+        int64_t cost = kernel->stages.items[i].pass->measure.cost + 1;
+        all += cost;
+        if (i < stage) before += cost;
+    }
+    return stage == kernel->count ? 32 : (int)(32 * before / all);
 }
 
 static void print_stage_loop(const Printer *printer, Text *text, const Stage *stage) {
@@ -126,6 +138,9 @@ static void print_stage_loop(const Printer *printer, Text *text, const Stage *st
         feeds ? NULL : ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
     line(&settings, "enum { SELF_LEAD = %s, SELF_ABOVE = %s };",
          made ? format(arena, "%sLEAD", made) : "0", made ? format(arena, "%sABOVE", made) : "0");
+    int start = work_before(kernel, stage->number);
+    line(&settings, "enum { SELF_SHARE_START = %d, SELF_SHARE = %d };", start,
+         work_before(kernel, stage->number + 1) - start);
     line(&settings, "#define SELF_GRID %s",
          has_own_grid(arena, pipeline, stage->number) ? "given->SELF_grid" : "walk->extent");
     line(&settings, "#define SELF_FEEDS %d\n#define SELF_IN_TURN %d\n#define SELF_PAIRS %d", feeds,
@@ -137,7 +152,7 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
     Arena *arena = printer->arena;
     const Kernel *kernel = printer->kernel;
     const Pipeline *pipeline = kernel->pipeline;
-    Strings state = {0}, shared = {0}, clears = {0}, requests = {0};
+    Strings state = {0}, shared = {0}, clears = {0}, requests = {0}, prefetches = {0};
     line(text, "#define PIPELINE 1\n#define RANK %d\n#define WRAPS %d\n#define UNROLLED_STEPS %d",
          kernel->pass->rank, pipeline->wraps, pipeline->unrolled_steps);
     line(text, "#define COARSEST %d\n#define SINKS %d", 1 << pipeline->extreme.columns,
@@ -155,6 +170,8 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
         print_ring(printer, text, ring);
         APPEND(arena, state, format(arena, "%sRing %s;", ring->label, ring->label));
         APPEND(arena, clears, format(arena, "%sclear(&state->%s);", ring->label, ring->label));
+        if (ring->is_loaded || ring->is_stored)
+            APPEND(arena, prefetches, format(arena, "%sprefetch(given, strip, row, column, count);", ring->label));
         if (ring->is_loaded)
             APPEND(arena, requests,
                    format(arena, "%sstart(given, &state->%s, strip, step);", ring->label,
@@ -166,6 +183,7 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
     line(text, "struct Shared {\n%s\n};", join(arena, shared, "\n"));
     line(text, "INLINE void clear_rings(State *state) {\n%s\n}", join(arena, clears, "\n"));
     line(text, "INLINE void request_rows(STRIP, Step step) {\n%s\n}", join(arena, requests, "\n"));
+    line(text, "INLINE void prefetch_rows(const Given *given, const Strip *strip, int row, int column, int count) {\n%s\n}", join(arena, prefetches, "\n"));
     print_sink_hooks(printer, text);
     for (int i = 0; i < kernel->count; i++)
         print_stage_loop(printer, text, &kernel->stages.items[i]);

@@ -26,22 +26,48 @@ static const char *fetched_text(TileWriter *writer, Expression *read) {
     return format(arena, "*(global %s *)%s", print_type(writer->printer, read->type), address);
 }
 
-static void print_fetches(TileWriter *writer, const SharedLoop *shared) {
+static void name_fetch(TileWriter *writer, const Slab *slab, const char *place) {
     Arena *arena = writer->printer->arena;
-    const Tiling *tiling = writer->tiling;
-    for (int i = 0; i < tiling->slabs.count; i++) {
-        const Slab *slab = &tiling->slabs.items[i];
-        bool by_row = slab->side == SIDE_ROW;
+    bool by_row = slab->side == SIDE_ROW;
+    if (slab->side)
+        name_coordinate(writer,
+                        by_row ? row_variable(writer->tiling) : column_variable(writer->tiling),
+                        format(arena, "%s_AT(%s)", by_row ? "ROW" : "COLUMN", place), NULL);
+    name_coordinate(writer, slab->loop->loop->variable,
+                    format(arena, "ahead + STEP_OF(%s)", slab->label), NULL);
+}
+
+static void print_fetch(TileWriter *writer, const Slab *slab, const char *head, Expression *read) {
+    line(writer->text, "%s (%s) {", head, slab->label);
+    name_fetch(writer, slab, format(writer->printer->arena, "PLACE_OF(%s)", slab->label));
+    line(writer->text, "FETCHED(%s) = %s;\n}", slab->label, fetched_text(writer, read));
+}
+
+/* A border would turn a CPU's copy of a row into a gather, so it first looks at the row's ends. */
+static void print_bordered_fetch(TileWriter *writer, const Slab *slab) {
+    Text *text = writer->text;
+    Expression *read = slab->read->alone, *inside = copy_node(writer->printer->arena, read);
+    inside->proven = true;
+    line(text, "#if CPU\nEACH_LINE (%s) {\nbool is_inside = true;\nEACH_END (%s) {", slab->label,
+         slab->label);
+    name_fetch(writer, slab, "k");
+    for (int axis = 0; axis < read->operands.count; axis++)
+        line(text, "is_inside &= (u64)(%s) < (u64)%s.shape[%d];", point_text(writer, operand(read, axis)),
+             given_name(writer->printer, read->array->label), axis);
+    line(text, "}");
+    print_fetch(writer, slab, "if (is_inside) EACH_IN_LINE", inside);
+    print_fetch(writer, slab, "else EACH_IN_LINE", read);
+    line(text, "}\n#else");
+    print_fetch(writer, slab, "EACH_FETCH", read);
+    line(text, "#endif");
+}
+
+static void print_fetches(TileWriter *writer, const SharedLoop *shared) {
+    for (int i = 0; i < writer->tiling->slabs.count; i++) {
+        const Slab *slab = &writer->tiling->slabs.items[i];
         if (slab->loop != shared || slab->read->is_replaced) continue;
-        line(writer->text, "EACH_FETCH (%s) {", slab->label);
-        if (slab->side)
-            name_coordinate(
-                writer, by_row ? row_variable(tiling) : column_variable(tiling),
-                format(arena, "%s_AT(PLACE_OF(%s))", by_row ? "ROW" : "COLUMN", slab->label), NULL);
-        name_coordinate(writer, shared->loop->variable,
-                        format(arena, "ahead + STEP_OF(%s)", slab->label), NULL);
-        line(writer->text, "FETCHED(%s) = %s;\n}", slab->label,
-             fetched_text(writer, slab->read->alone));
+        if (slab->checks_ends) print_bordered_fetch(writer, slab);
+        else print_fetch(writer, slab, "EACH_FETCH", slab->read->alone);
     }
 }
 

@@ -99,12 +99,18 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
     else let(builder, "$own_rows", "$each / $run");
 }
 
+static bool owns_columns(const Tiling *tiling) {
+    for (int i = 0; i < tiling->slabs.count; i++)
+        if (tiling->slabs.items[i].read->along_steps) return false;
+    return tiling->pass->owned;
+}
+
 /* Long rows suit a CPU's vectors, and many of them share the work of staging. */
 static void shape_cpu_tile(Builder *builder, const Tiling *tiling) {
     let(builder, "$room", "power(max(min(%d, $work * $jammed / $units), 16))",
         CPU_TILE_BYTES / (tiling->point_bytes + 1));
     let(builder, "$cpu_run", "min(max($wide, 16), min($room / min($jammed, 16), %d))",
-        row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] ? 256 : 64);
+        row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] || owns_columns(tiling) || tiling->is_short ? 256 : 64);
     let(builder, "$cpu_rows", "min(min($room / $cpu_run, $tall * $jammed), 64)");
 }
 
@@ -185,6 +191,7 @@ static const Formula *pays(Builder *builder, const Tiling *tiling) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
     if (tiling->is_uneven) return formula(arena, "!$cpu && $GROUP > 1");
+    if (tiling->is_short) return formula(arena, "$cpu && $columns >= 16");
     const Formula *gains =
         formula(arena,
                 "$trips * $jammed >= %d && ($cpu || %d || %d && $cells < $units * 1024) && "

@@ -144,6 +144,7 @@ typedef struct CpuLoop {
     int step; /* 2 where neighbours share half of their column */
     Vectorizing vectorizing;
     bool prefetches; /* its streams, a few runs ahead */
+    int early_indices; /* of gathers, which a loop before it works out */
 } CpuLoop;
 
 typedef enum AxisOrder { AXES_AS_WRITTEN, AXES_INTERCHANGED, AXES_FLATTENED } AxisOrder;

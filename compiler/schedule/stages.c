@@ -169,6 +169,12 @@ void lower_stages(Scheduler *scheduler, Kernel *kernel) {
                            lower(scheduler, kernel->loop.step == 2 ? kernel->pass : NULL,
                                  stage->pass->body, kernel->unrolling, &kernel->facts->loops));
     }
+    if (kernel->loop.vectorizing > VECTORIZE_IF_SAFE && kernel->count == 1 && !kernel->sinks.count &&
+        !kernel->pass->owned && kernel->pass->rank) {
+        Stage *stage = kernel->stages.items;
+        stage->pass = pass_with_body(scheduler->arena, stage->pass,
+            mark_early_indices(scheduler->arena, stage->pass->body, &kernel->loop.early_indices));
+    }
     Rewriter calls = {scheduler->arena, call_lowered, .context = scheduler};
     for (int i = 0; i < kernel->buffers.count; i++) {
         Buffer *buffer = kernel->buffers.items[i];

@@ -147,6 +147,8 @@ static bool add_slabs(Arena *arena, Tiling *tiling, const SharedLoop *loop) {
                                                      : SIDE_NONE};
         if (slab.side == SIDE_COLUMN && read->alone->kind != EXPRESSION_OWNED)
             slab.slides = sliding_direction(read, column, loop->loop->variable);
+        slab.checks_ends = slab.side == SIDE_COLUMN && !slab.slides && !read->along_steps &&
+                           !read->alone->proven && is_linear_in(read, column);
         *(slab.slides ? &tiling->sliding_bytes : &tiling->bytes[slab.side]) +=
             type_size(array->element);
         APPEND(arena, tiling->slabs, slab);
@@ -230,7 +232,7 @@ static bool reuses_every_read(const Tiling *tiling) {
 static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
     const Pass *pass = tiling->pass;
     SharedLoops all = {0};
-    tiling->loops = find_shared_loops(arena, pass->body);
+    tiling->loops = find_shared_loops(arena, pass->body, tiling->is_short ? 2 : LEAST_SHARED_TRIPS);
     if (!tiling->loops.count && pass->rank == 1 && !pass->owned) {
         SharedLoop *uneven = find_uneven_loop(arena, pass->body);
         tiling->is_uneven = uneven;
@@ -239,8 +241,9 @@ static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
     list_loops(arena, tiling->loops, &all);
     if (!all.count || all.count > MOST_LOOPS) return false;
     /* Rows past a tile's edge repeat the work of others, and so must store nothing. */
-    tiling->has_grid_rows = !pass->owned && choose_grid_rows(tiling, all);
-    for (int i = 0; i < all.count && !row_variable(tiling) && !pass->owned; i++)
+    bool has_rows = !pass->owned && !tiling->is_short;
+ tiling->has_grid_rows = has_rows && choose_grid_rows(tiling, all);
+    for (int i = 0; i < all.count && !row_variable(tiling) && has_rows; i++)
         if (can_jam(all.items[i], 1U << column_variable(tiling)->axis))
             tiling->jammed = all.items[i];
     bool stages_all = true;
@@ -302,7 +305,10 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     APPEND(arena, kernel->sweeps, ((Sweep){.runs = 1}));
     add_stages(scheduler, kernel, &facts);
     Stage *stage = kernel->stages.items;
-    stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count);
+    tiling->is_short = !tiling->folded.count && !is_unrolled(pass->measure) &&
+                       !pass->measure.has_open_loops &&
+                       !find_shared_loops(arena, pass->body, LEAST_SHARED_TRIPS).count;
+    stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count || tiling->is_short);
     if (pass->owned)
         stage->pass = pass_with_body(arena, stage->pass, carry_recurrences(arena, stage->pass->body));
     lower_stages(scheduler, kernel);

@@ -19,6 +19,7 @@ typedef struct Slab {
     const SteppedRead *read;
     Side side;
     int slides; /* 1 or -1 if a step moves the read as a column does, or as far back */
+    bool checks_ends; /* it has a border, which a step needs only if its first or last column does */
 } Slab;
 
 typedef struct Tiling {
@@ -30,6 +31,7 @@ typedef struct Tiling {
     Numbers folded;
     bool has_grid_rows; /* along the axis before the columns' */
     bool is_uneven; /* each point has its own range, and the group fetches for the long ones */
+    bool is_short; /* its loops are, but too many to unroll, so a CPU needs tiles to vectorize */
     bool is_compensated; /* it has a float sum */
     LIST(Slab) slabs;
     int bytes[SIDE_COUNT]; /* of the slabs that do not slide, for one step and one row or column */

@@ -6,7 +6,8 @@
 
 /* The skeletons' prelude defines these. */
 static const Operation half_column = {"HALF_COLUMN", 1, .macro = "HALF_COLUMN(at, "},
-                       short_quotient = {"SHORT_QUOTIENT", 2, .macro = "SHORT_QUOTIENT("};
+                       short_quotient = {"SHORT_QUOTIENT", 2, .macro = "SHORT_QUOTIENT("},
+ float_quotient = {"FLOAT_QUOTIENT", 2, .macro = "FLOAT_QUOTIENT("};
 
 /* 0 unless the node divides a natural number by a small constant. */
 static int64_t plain_divisor(const Expression *node) {
@@ -26,6 +27,13 @@ static bool divides_short(const Expression *node, int64_t divisor) {
                UINT16_MAX / (divisor - (1 << 16) % divisor);
 }
 
+/* A reciprocal that is up to 2^-21 too large still leaves the product below the next integer. */
+static bool divides_as_float(const Expression *node) {
+    return is_operation(node, OP_DIVIDE) && node->type.scalar == SCALAR_I32 &&
+           wide_to_i64(operand(node, 0)->range[ANY_SIZES].high) < 1 << 21 &&
+           integer_value(operand(node, 1)) < 1 << 21;
+}
+
 static Expression *reduce(Rewriter *rewriter, Expression *node) {
     Arena *arena = rewriter->arena;
     const Pass *pass = rewriter->context;
@@ -33,7 +41,7 @@ static Expression *reduce(Rewriter *rewriter, Expression *node) {
     int64_t divisor = plain_divisor(node);
     bool halves = pass && is_half_column(pass, node), divides = is_operation(node, OP_DIVIDE),
          is_power = divisor && !(divisor & (divisor - 1));
-    if (!halves && !is_power && !(divisor && divides_short(node, divisor))) return node;
+    if (!halves && !is_power && !(divisor && (divides_short(node, divisor) || divides_as_float(node)))) return node;
     node = copy_node(arena, node);
     if (halves) {
         node->operation = &half_column;
@@ -44,7 +52,7 @@ static Expression *reduce(Rewriter *rewriter, Expression *node) {
             integer_node(arena, node->type.scalar, operand(node, 1)->span,
                          wide(divides ? wide_bits(wide(divisor - 1)) : divisor - 1));
     } else {
-        node->operation = &short_quotient;
+        node->operation = divides_short(node, divisor) ? &short_quotient : &float_quotient;
     }
     return node;
 }

@@ -35,6 +35,8 @@ Block fuse_roundings(Arena *arena, Block body);
 /* With cheaper operations for divisions by constants. Unless `pass` is NULL, neighbours in its rows
  * share the half of their column. */
 Block reduce_strength(Arena *arena, const Pass *pass, Block body);
+/* With the indices that a CPU works out in a loop of their own marked and counted. */
+Block mark_early_indices(Arena *arena, Block body, int *count);
 /* With the constant loops marked as `constant` says, and those in `loops`, which may be NULL, to be
  * unrolled in a specialized variant. */
 Block mark_unrolling(Arena *arena, Block body, Unrolling constant, const Loops *loops);

@@ -88,6 +88,7 @@ typedef uint4 MAY_ALIAS FourWords;
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
 #define UNALIASED restrict
+#define FLOAT_QUOTIENT(a, b) ((i32)((f32)(a) * (0x1.000004p0f / (b))))
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #if defined(__SSE4_1__) && !defined(__FMA__) /* they would call the C library */
 #define __builtin_fmaf fma
@@ -102,6 +103,7 @@ typedef uint4 MAY_ALIAS FourWords;
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define UNALIASED
+#define FLOAT_QUOTIENT(a, b) ((i32)((u32)(a) / (u32)(b)))
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) ((a) > 0 ? (Unsigned)(a) : min((Unsigned)(a), 0 - (Unsigned)(a)))
 #endif
@@ -175,7 +177,15 @@ typedef struct {
     int source; /* of its reads */
     int copy; /* on a CPU, a constant that differs between neighbouring points */
     int halved; /* on a CPU, half of `column`, if the run goes two points at a time */
+    bool is_early; /* a constant: the visit only works out the indices of gathers */
 } Place;
+
+#if VECTORIZES
+#define EARLY(index, slot) \
+    (at.source == BOUNDARY ? (index) : at.is_early ? (block->early[slot][at.column] = (index)) : block->early[slot][at.column])
+#else
+#define EARLY(index, slot) (index)
+#endif
 
 #define AT_VOLUME(at) ((index_t)(at).corner.volume)
 #define AT_PLANE(at) ((index_t)(at).corner.plane)

@@ -1,7 +1,9 @@
 /* Runs a stage of a pipeline over one row of its GRID, LEAD rows ahead of the step's.
  *   FEEDS    it feeds sinks, and so visits only the strip's own points
  *   IN_TURN  neighbouring points may update the same state
- *   PAIRS    neighbouring points read one column of a ring, so a CPU takes them together */
+ *   PAIRS    neighbouring points read one column of a ring, so a CPU takes them together
+ *   SHARE    the 32nds of the next step's columns, from SHARE_START, that a CPU prefetches between
+ *            the stretches of this row. Memory is then busy all the time that the stages are. */
 INLINE void SELF(visit)(CONTEXT, Spot at);
 INLINE void SELF(row)(STRIP, Step step);
 
@@ -36,16 +38,26 @@ INLINE void SELF(run)(STRIP, Step step) {
     UNROLL for (int k = 0; k < RUN >> SELF(SHIFT); k++) {
         if (!SELF(FEEDS) || step.is_inside || k < count) VISIT(k, k / 2);
     }
-#elif SELF(IN_TURN)
-    UNROLL_BY_8 for (int k = 0; k < count; k++) VISIT(k, k / 2);
-#elif SELF(PAIRS)
-    VECTORIZE for (int k = 0; k < count / 2; k++) {
-        VISIT(2 * k, k);
-        VISIT(2 * k + 1, k);
-    }
-    if (count % 2) VISIT(count - 1, count / 2);
 #else
-    VECTORIZE for (int k = 0; k < count; k++) VISIT(k, 0);
+    const int length = RANK > 1 ? STRETCH : RUN;
+    ROLLED for (int start = 0; start < count; start += length) {
+        const int end = start + length < count ? start + length : count;
+        if (RANK > 1 && !step.phase)
+            prefetch_rows(given, strip, step.row / SELF(RATE) + 1,
+                          (strip->origin + (strip->count * SELF(SHARE_START) + start * SELF(SHARE)) / 32) * (1 << SELF(SHIFT)),
+                          (STRETCH * SELF(SHARE) / 32) << SELF(SHIFT));
+#if SELF(IN_TURN)
+        UNROLL_BY_8 for (int k = start; k < end; k++) VISIT(k, k / 2);
+#elif SELF(PAIRS)
+        VECTORIZE for (int k = start / 2; k < end / 2; k++) {
+            VISIT(2 * k, k);
+            VISIT(2 * k + 1, k);
+        }
+        if (end % 2) VISIT(end - 1, end / 2);
+#else
+        VECTORIZE for (int k = start; k < end; k++) VISIT(k, 0);
+#endif
+    }
 #endif
 #if SELF(FEEDS)
     walk->corners[0] = (Point){strip->volume, strip->plane, step.row, strip->first + from};

@@ -35,20 +35,18 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
     Type slab[1][ROOM(slab)] ON_LINES
 #define PLACES(slab)                                                                               \
     (slab##_kind == FOR_ROWS ? PADDED(ROWS) : slab##_kind == FOR_COLUMNS ? columns.count : 1)
-#define EACH_FETCH(slab)                                                                           \
-    for (int j = 0; j < (SLIDES(slab)               ? 1                                            \
-                         : slab##_order == BY_STEPS ? PLACES(slab)                                 \
-                                                    : fetched);                                    \
-         j++)                                                                                      \
-        for (int k = 0; k < (SLIDES(slab)               ? ELEMENTS(slab)                           \
-                             : slab##_order == BY_STEPS ? fetched                                  \
-                                                        : PLACES(slab));                           \
-             k++)
+#define EACH_LINE(slab) \
+    for (int j = 0; j < (SLIDES(slab) ? 1 : slab##_order == BY_STEPS ? PLACES(slab) : fetched); j++)
+#define LENGTH(slab) (SLIDES(slab) ? ELEMENTS(slab) : slab##_order == BY_STEPS ? fetched : PLACES(slab))
+#define EACH_IN_LINE(slab) for (int k = 0; k < LENGTH(slab); k++)
+#define EACH_END(slab) for (int end = 0, k = 0; end < 2; end++, k = LENGTH(slab) - 1)
+#define EACH_FETCH(slab) EACH_LINE(slab) EACH_IN_LINE(slab)
 #define PLACE_OF(slab) (SLIDES(slab) ? SLID_PLACE(slab, k) : slab##_order == BY_STEPS ? j : k)
 #define STEP_OF(slab) (SLIDES(slab) ? SLID_STEP(slab, k) : slab##_order == BY_STEPS ? k : j)
 #define FETCHED(slab) slab[0][SLIDES(slab) ? k : SLOT(slab, STEP_OF(slab), PLACE_OF(slab))]
 #define PUBLISH(slab)
-#define IN_SLAB(slab) slab[0][SLOT(slab, step, column)]
+/* So written, Clang sees that the unrolled steps are a constant apart. */
+#define IN_SLAB(slab) (slab[0] + SLOT(slab, start, column))[s * PITCH(slab)]
 #define EACH_FINISHED EACH_FETCH
 #define FINISHED_STEP STEP_OF
 #define FINISHED FETCHED

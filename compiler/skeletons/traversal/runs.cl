@@ -15,12 +15,12 @@ inline
 INLINE
 #endif
     void
-    visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved) {
-    visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved});
+    visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved, bool is_early) {
+    visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved, is_early});
 }
 
 /* Points that need no border, in a tight loop. It vectorizes unless they feed a sink in turn. */
-INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to) {
+INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to, bool early) {
 #ifndef AT_ONCE
     for (; from + 8 <= to; from += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
@@ -29,12 +29,12 @@ INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to) 
     for (; from < to; from++) visit(IN_CONTEXT, block, (Place){corner, 0, from, 0, IN_RUN});
 #else
 #if HALVES
-    AT_ONCE for (int k = from / 2; k < to / 2; k++) {
-        visit_column(IN_CONTEXT, block, &corner, 2 * k, k);
-        visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k);
-    }
+        AT_ONCE for (int k = from / 2; k < to / 2; k++) {
+            visit_column(IN_CONTEXT, block, &corner, 2 * k, k, early);
+            visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k, early);
+        }
 #else
-    AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0);
+        AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0, early);
 #endif
 #endif
 }
@@ -60,7 +60,10 @@ INLINE void visit_runs(CONTEXT) {
     prefetch_all(IN_CONTEXT, later, count);
 #endif
     enter_row(IN_CONTEXT, corner, 0, count);
-    visit_inside(IN_CONTEXT, &block, corner, from, to);
+#if EARLY_INDICES && VECTORIZES
+    visit_inside(IN_CONTEXT, &block, corner, from, to, true);
+#endif
+    visit_inside(IN_CONTEXT, &block, corner, from, to, false);
     ONE_BY_ONE for (int k = 0; k < count - (to - from); k++)
         visit(IN_CONTEXT, 0, (Place){corner, 0, k < from ? k : k + to - from, 0, BOUNDARY});
     step_all(IN_CONTEXT);

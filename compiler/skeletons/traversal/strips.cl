@@ -11,6 +11,7 @@
 /* A GPU's work-item stores all of its run or none of it. */
 #define WHOLE_RUNS(columns) (CPU ? (columns) : ((columns) + RUN - 1) / RUN * RUN)
 #define GPU_WIDE (GROUP * RUN - WHOLE_RUNS(HALO_LEFT) - WHOLE_RUNS(HALO_RIGHT))
+#define STRETCH 128 /* columns that a CPU computes between prefetches */
 /* No output of an op with several passes overlaps another array. */
 #undef UNALIASED
 #define UNALIASED restrict
@@ -113,6 +114,7 @@ INLINE void finish_all(CONTEXT);
 #endif
 INLINE void clear_rings(State *state);
 INLINE void request_rows(STRIP, Step step);
+INLINE void prefetch_rows(const Given *given, const Strip *strip, int row, int column, int count);
 INLINE void take_step(STRIP, Step step);
 
 /* Strips at an edge take a GPU longest, so they start first: those at the sides, then the bottom.
