@@ -114,8 +114,7 @@ static unsigned dependence_of(const Expression *node, int *budget) {
         return variable->kind == VARIABLE_VAR ? ON_STATE : dependence_of(variable->value, budget);
     unsigned depends = 0;
     if (node->stream) depends = node->stream->stored || node->stream->array->rank ? ON_STATE : 0;
-    if (node->kind == EXPRESSION_BUFFER || is_mutable_element(node))
-        depends = ON_STATE;
+    if (node->kind == EXPRESSION_BUFFER || is_mutable_element(node)) depends = ON_STATE;
     for (int i = 0; i < node->operands.count; i++)
         depends |= dependence_of(operand(node, i), budget);
     return depends;
@@ -180,7 +179,8 @@ static void note_read(Visitor *visitor, Expression *node) {
     if (writes) collector->target = NULL;
     if (node->kind == EXPRESSION_OWNED)
         collect(visitor, (Access){ACCESS_OWNED, node->array, !writes, writes, .node = node,
-                                  .indices = analyse_indices(collector->arena, collector->loops, node->operands)});
+                                  .indices = analyse_indices(collector->arena, collector->loops,
+                                                             node->operands)});
     else if (node->array && node->array->role <= ROLE_TEMP)
         collect(visitor, analyse_read(collector->arena, collector->loops, node));
 }
@@ -203,8 +203,9 @@ Accesses analyse_accesses(Arena *arena, const Pass *pass, const Loops *loops) {
         Access access = stream_access(arena, pass->streams.items[i]);
         APPEND(arena, collector.accesses, access);
     }
-    visit_block(&(Visitor){.statement = note_effect, .expression = note_read, .context = &collector},
-                pass->body);
+    visit_block(
+        &(Visitor){.statement = note_effect, .expression = note_read, .context = &collector},
+        pass->body);
     return collector.accesses;
 }
 

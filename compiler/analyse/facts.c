@@ -39,7 +39,8 @@ static void note_expression(Visitor *visitor, Expression *node) {
     }
     facts->uses_parity |= takes_parity(node);
     facts->halves_column |= is_half_column(facts->pass, node);
-    facts->has_polynomials |= node->operation && node->operation->skeleton && !node->operation->gives;
+    facts->has_polynomials |=
+        node->operation && node->operation->skeleton && !node->operation->gives;
     if (node->binning && !node->binning->computed)
         APPEND_ONCE(walker->arena, facts->binnings, node->binning);
     if (node->array) visit_expression(visitor, node->array->outside);
@@ -98,7 +99,8 @@ bool same_bounds(Arena *arena, const Pass *left, const Pass *right, int rank) {
 
 /* A vector of four numbers starts on a multiple of 32 bytes. */
 int argument_bytes(const Facts *facts) {
-    int bytes = 24 + (facts->pass->guard ? 32 : 0) + 160 * facts->reductions.count + 64 * facts->binnings.count;
+    int bytes = 24 + (facts->pass->guard ? 32 : 0) + 160 * facts->reductions.count +
+                64 * facts->binnings.count;
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
         bool has_shape = array->rank && facts->gathered & set_of(array);

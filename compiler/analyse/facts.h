@@ -46,6 +46,9 @@ Facts *analyse_pass(Arena *arena, const Pass *pass);
 bool is_half_column(const Pass *pass, const Expression *node);
 /* Whether it reads one array under several borders, or both under a border and at its own point. */
 bool has_twin_views(const Facts *facts);
+static inline bool commute(const Facts *first, const Facts *second) {
+    return !(first->written & (second->read | second->written)) && !(first->read & second->written);
+}
 bool has_layout(const Pass *pass);
 bool uses_images(const Facts *facts);
 /* Whether the first `rank` bounds are the same formulas. */

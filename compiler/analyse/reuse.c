@@ -120,7 +120,8 @@ static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meani
     if (divides || shared->reads.count == MAX_READS) return false;
     SteppedRead *read = NEW(arena, SteppedRead);
     Meaning last = written_out(finder, operand(node, node->operands.count - 1));
-    *read = (SteppedRead){{0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit};
+    *read = (SteppedRead){
+        {0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit};
     APPEND(arena, read->nodes, node);
     APPEND(arena, shared->reads, read);
     return true;
@@ -181,7 +182,10 @@ static Line *note_owned(Finder *finder, const SharedLoop *shared, Expression *no
     if (known == finder->lines.count) {
         Meaning last = written_out(finder, operand(node, node->operands.count - 1));
         SteppedRead *element = NEW(arena, SteppedRead);
-        *element = (SteppedRead){{0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit,
+        *element = (SteppedRead){{0},
+                                 meaning.value,
+                                 meaning.depends,
+                                 .along_steps = last.depends & shared->bit,
                                  .is_replaced = replaces && !guarded};
         APPEND(arena, finder->lines, ((Line){.element = element}));
     }
@@ -243,7 +247,8 @@ static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool gua
         find_reads_in(finder, shared, statement->limit, guarded);
         if (statement->kind == STATEMENT_ASSIGN)
             find_store(finder, shared, statement->target, guarded, true);
-        for (int k = 0; statement->kind == STATEMENT_ARRAY && k < statement->array->values.count; k++)
+        for (int k = 0; statement->kind == STATEMENT_ARRAY && k < statement->array->values.count;
+             k++)
             find_reads_in(finder, shared, statement->array->values.items[k], guarded);
         note_declaration(finder, statement);
         find_reads(finder, shared, statement->body, true);

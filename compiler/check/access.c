@@ -215,9 +215,10 @@ Expression *check_store(Checker *checker, Array *array, const Syntax *element) {
 }
 
 void report_race(Checker *checker, const Array *array, Span read) {
-    report(checker->diagnostics, read,
-           "this pass stores into '%s', so it can use '%s' only %s", array->name, array->name,
-           usage_of(checker, array)->owned_at.source ? "in the line or block that a point owns" : "at its own point");
+    report(checker->diagnostics, read, "this pass stores into '%s', so it can use '%s' only %s",
+           array->name, array->name,
+           usage_of(checker, array)->owned_at.source ? "in the line or block that a point owns"
+                                                     : "at its own point");
     note(checker->diagnostics, usage_of(checker, array)->stored_at,
          "another point may or may not have stored this yet, which is a race");
     hint(checker->diagnostics,
@@ -263,5 +264,7 @@ static void finish_stream(Checker *checker, Stream *stream) {
 void finish_stores(Checker *checker) {
     const Pass *pass = checker->frame->pass;
     for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->stored && !(pass->owned >> pass->streams.items[i]->array->index & 1)) finish_stream(checker, pass->streams.items[i]);
+        if (pass->streams.items[i]->stored &&
+            !(pass->owned >> pass->streams.items[i]->array->index & 1))
+            finish_stream(checker, pass->streams.items[i]);
 }

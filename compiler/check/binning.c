@@ -15,7 +15,8 @@ static bool needs_device(const Checker *checker, const Syntax *syntax) {
     const Symbol *symbol = lookup(checker, syntax->word.text);
     if (!symbol) return !is_one_of(syntax->word.text, FLOAT_NAMES);
     return symbol->array ? symbol->array->role != ROLE_CONSTANT
-                         : symbol->variable && (symbol->variable->kind >= VARIABLE_GRID || symbol->variable->counter);
+                         : symbol->variable && (symbol->variable->kind >= VARIABLE_GRID ||
+                                                symbol->variable->counter);
 }
 
 Binning *check_binning(Checker *checker, Expression *bins, const Syntax *range, Span span) {

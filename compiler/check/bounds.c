@@ -105,7 +105,8 @@ static const char *extent_text(Checker *checker, const Expression *extent) {
 
 bool is_inside(Checker *checker, const Array *array, Expressions indices, int axis) {
     return find_side(checker, indices.items[axis],
-                     linear_of_formula(&checker->prover, array->extents[axis]), NULL) == SIDE_INSIDE;
+                     linear_of_formula(&checker->prover, array->extents[axis]),
+                     NULL) == SIDE_INSIDE;
 }
 
 static bool prove_inside(Checker *checker, const Array *array, Expressions indices, bool required,
@@ -128,8 +129,7 @@ static bool prove_inside(Checker *checker, const Array *array, Expressions indic
         if (grid_axis_of(index) != FIXED_AXIS)
             hint(checker->diagnostics, "if the two extents are always equal, spell them the same; "
                                        "the launcher then checks it");
-        if (!may_have_border)
-            hint(checker->diagnostics, "test it with 'if', or clamp it");
+        if (!may_have_border) hint(checker->diagnostics, "test it with 'if', or clamp it");
         else
             hint(checker->diagnostics,
                  "test it with 'if', or give '%s' a border, such as 'border clamp' or 'border "

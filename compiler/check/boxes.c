@@ -18,7 +18,8 @@ static Linear last_index(Prover *prover, const Array *array, int axis) {
 
 Box whole_box(Prover *prover, const Array *array) {
     Box box = {.array = array};
-    for (int axis = 0; axis < axes_of(&box); axis++) box.high[axis] = last_index(prover, array, axis);
+    for (int axis = 0; axis < axes_of(&box); axis++)
+        box.high[axis] = last_index(prover, array, axis);
     return box;
 }
 
@@ -73,8 +74,10 @@ static bool cover(Cover *search, const Box *box, int cuts) {
         if (axis == HOLDS_ALL) return true;
         if (axis == FALLS_SHORT || cuts == MOST_CUTS) continue;
         Box rest = *box;
-        if (reaches_low(prover, other, box, axis)) rest.low[axis] = linear_offset(other->high[axis], 1);
-        else if (reaches_high(prover, other, box, axis)) rest.high[axis] = linear_offset(other->low[axis], -1);
+        if (reaches_low(prover, other, box, axis))
+            rest.low[axis] = linear_offset(other->high[axis], 1);
+        else if (reaches_high(prover, other, box, axis))
+            rest.high[axis] = linear_offset(other->low[axis], -1);
         else continue;
         search->used[cuts] = other;
         if (cover(search, &rest, cuts + 1)) return true;
@@ -109,7 +112,8 @@ static bool joins(Prover *prover, const Box *first, const Box *second, Box *join
     int along = -1;
     if (first->array->index != second->array->index) return false;
     for (int axis = 0; axis < axes_of(first); axis++) {
-        if (is_same(first->low[axis], second->low[axis]) && is_same(first->high[axis], second->high[axis]))
+        if (is_same(first->low[axis], second->low[axis]) &&
+            is_same(first->high[axis], second->high[axis]))
             continue;
         if (along >= 0) return false;
         along = axis;
@@ -140,7 +144,8 @@ const Boxes *add_box(Prover *prover, const Boxes *boxes, Box box) {
 /* Whether `boxes` cover it wherever the condition has that outcome. */
 static bool covers_if(Prover *prover, const Boxes *boxes, const Box *box, Expression *condition,
                       bool holds, int *parts) {
-    if (condition->operation && condition->operation->code == (holds ? OP_OR : OP_AND) && --*parts > 0)
+    if (condition->operation && condition->operation->code == (holds ? OP_OR : OP_AND) &&
+        --*parts > 0)
         return covers_if(prover, boxes, box, operand(condition, 0), holds, parts) &&
                covers_if(prover, boxes, box, operand(condition, 1), holds, parts);
     const Fact *mark = prover->assumed, *absurdity = prover->absurdity;
@@ -162,7 +167,8 @@ const Boxes *join_branches(Prover *prover, Expression *condition, const Boxes *t
     for (int side = 0; side < 2; side++)
         for (const Boxes *each = sides[side]; each; each = each->rest)
             if (holds_box(sides[!side], each->box) ||
-                covers_if(prover, sides[!side], each->box, condition, side, &(int){MOST_CONDITIONS}))
+                covers_if(prover, sides[!side], each->box, condition, side,
+                          &(int){MOST_CONDITIONS}))
                 joined = add_box(prover, joined, *each->box);
     return joined;
 }

@@ -36,8 +36,10 @@ static Expression *check_cast(Checker *checker, const Syntax *call, Type type) {
     int lanes = 0;
     for (int i = 0; i < parts.count; i++) {
         lanes += parts.items[i]->type.lanes;
-        parts.items[i] = is_half(type) ? widen_half(checker, round_to_half(checker, parts.items[i], type.scalar), type.scalar)
-                                       : cast(checker, parts.items[i], type.scalar);
+        parts.items[i] =
+            is_half(type) ? widen_half(checker, round_to_half(checker, parts.items[i], type.scalar),
+                                       type.scalar)
+                          : cast(checker, parts.items[i], type.scalar);
         if (is_error(parts.items[i]->type)) return parts.items[i];
     }
     if (lanes != type.lanes && lanes != 1) {
@@ -95,7 +97,8 @@ static Expression *check_reinterpret(Checker *checker, const Syntax *call, Type 
              "it works lane by lane, and a float's bits need a type of the same width");
         return failure(checker, call->span);
     }
-    value = retyped_node(checker->arena, EXPRESSION_REINTERPRET, value, with_scalar(value->type, type.scalar));
+    value = retyped_node(checker->arena, EXPRESSION_REINTERPRET, value,
+                         with_scalar(value->type, type.scalar));
     return spanning(checker, widen_half(checker, value, half), call->span);
 }
 
@@ -133,13 +136,15 @@ static Expression *check_composite(Checker *checker, const Syntax *call) {
 
 /* A vector's lanes, each moved `by` places toward the first. */
 static Expression *rotated(Checker *checker, Expression *vector, int by) {
-    Expression *node = new_node(checker->arena, EXPRESSION_SWIZZLE, vector->type, vector->span, 1, &vector);
+    Expression *node =
+        new_node(checker->arena, EXPRESSION_SWIZZLE, vector->type, vector->span, 1, &vector);
     for (int lane = 0; lane < 3; lane++) node->lanes[lane] = (lane + by) % 3;
     return finish_node(checker->arena, node);
 }
 
 static Expression *product(Checker *checker, Span span, Expression *left, Expression *right) {
-    return apply_operation(checker, operation_with(OP_MULTIPLY), span, (Expression *[]){left, right});
+    return apply_operation(checker, operation_with(OP_MULTIPLY), span,
+                           (Expression *[]){left, right});
 }
 
 /* length and cross use their operands twice. */
@@ -154,7 +159,8 @@ static Expression *check_geometric(Checker *checker, const Syntax *call) {
         return failure(checker, call->span);
     if (!crosses) {
         if (is_integer(left->type)) left = cast(checker, left, SCALAR_F32);
-        Expression *squares = across(checker, OP_ADD, product(checker, call->span, left, left), call->span);
+        Expression *squares =
+            across(checker, OP_ADD, product(checker, call->span, left, left), call->span);
         return apply_operation(checker, operation_named("sqrt", 1), call->span, &squares);
     }
     if (left->type.lanes != 3 || right->type.lanes != 3) {
@@ -163,10 +169,10 @@ static Expression *check_geometric(Checker *checker, const Syntax *call) {
     }
     Expression *terms[2];
     for (int i = 0; i < 2; i++)
-        terms[i] = product(checker, call->span, rotated(checker, left, 1 + i), rotated(checker, right, 2 - i));
+        terms[i] = product(checker, call->span, rotated(checker, left, 1 + i),
+                           rotated(checker, right, 2 - i));
     return apply_operation(checker, operation_with(OP_SUBTRACT), call->span, terms);
 }
-
 
 Expression *check_call(Checker *checker, const Syntax *syntax) {
     const char *name = syntax->word.text;

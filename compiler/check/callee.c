@@ -108,8 +108,8 @@ static int count_matches(const Syntax *callee, const Syntax *choice, const Argum
         for (int k = 0; k < names->parts.count && k < choice->parts.count; k++) {
             if (!equal(part(names, k)->word.text, type->word.text)) continue;
             Type wanted = type_named(part(choice, k)->word.text),
-                 given =
-                     arguments[i].array ? declared_type(arguments[i].array) : arguments[i].value->type;
+                 given = arguments[i].array ? declared_type(arguments[i].array)
+                                            : arguments[i].value->type;
             bool converts = !arguments[i].array &&
                             (given.lanes == 1 || given.lanes == wanted.lanes) &&
                             (given.scalar == SCALAR_UNTYPED_INTEGER ||

@@ -27,8 +27,10 @@ Type check_value_type(Checker *checker, const Syntax *syntax) {
     if (!part(syntax, QUALIFIERS)->parts.count && !part(syntax, SHAPE)) {
         Type type = check_type_word(checker, syntax->word);
         if (is_half(type) && !lookup(checker, syntax->word.text)) {
-            report(checker->diagnostics, syntax->span, "only an array can hold %s", describe(checker, type));
-            hint(checker->diagnostics, "its elements read as f32, and %s(...) rounds to it", describe(checker, type));
+            report(checker->diagnostics, syntax->span, "only an array can hold %s",
+                   describe(checker, type));
+            hint(checker->diagnostics, "its elements read as f32, and %s(...) rounds to it",
+                 describe(checker, type));
         }
         return is_half(type) ? with_scalar(type, SCALAR_F32) : type;
     }
@@ -99,8 +101,10 @@ static void check_border(Checker *checker, Array *array, const Syntax *border) {
         if (!is_scalar)
             outside = check_constant_expression(
                 checker, part(rule, 0), "a border's value, unless it is a scalar parameter,");
-        array->outside = !array->format ? coerce(checker, outside, array->element)
-                                        : coerce(checker, round_to_half(checker, outside, array->format), array->element);
+        array->outside =
+            !array->format
+                ? coerce(checker, outside, array->element)
+                : coerce(checker, round_to_half(checker, outside, array->format), array->element);
     }
 }
 

@@ -78,7 +78,7 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
     if (symbol->is_family) {
         report(checker->diagnostics, syntax->span, "'%s' is a family of temps, not a value", name);
         hint(checker->diagnostics, "inside a pass or a call, pick one by a constant, as in %s[%s]",
-               name, wide_text(checker->arena, symbol->range.low));
+             name, wide_text(checker->arena, symbol->range.low));
     } else if (!symbol->in_progress || symbol->declaration->kind == SYNTAX_FUNCTION)
         report(checker->diagnostics, syntax->span, "'%s' is a %s, not a value", name,
                symbol->declaration ? "function" : "type");

@@ -67,8 +67,8 @@ static const char *pick_member(Checker *checker, const Symbol *family, const Syn
     Expression *index = check_expression(checker, part(indices, 0));
     if (is_error(index->type)) return NULL;
     if (!is_constant(index) || !is_integer(index->type) || index->type.lanes > 1) {
-        report(checker->diagnostics, index->span, "an index of the family '%s' is a constant integer",
-               name);
+        report(checker->diagnostics, index->span,
+               "an index of the family '%s' is a constant integer", name);
         hint(checker->diagnostics, "it may count in a 'for' with constant bounds and no 'break'");
         return NULL;
     }
@@ -101,13 +101,14 @@ const Syntax *name_members(Checker *checker, const Syntax *syntax) {
     if (family) {
         const char *member = pick_member(checker, family, part(syntax, 1));
         copy->kind = SYNTAX_NAME;
-        copy->word =
-            (Word){member ? member : faulty_member(checker, family, syntax->span), syntax->span, NULL};
+        copy->word = (Word){member ? member : faulty_member(checker, family, syntax->span),
+                            syntax->span, NULL};
         return copy;
     }
     bool has_blocks = syntax->kind == SYNTAX_IF || syntax->kind == SYNTAX_FOR;
     for (int i = 0; i < syntax->parts.count; i++) {
-        const Syntax *own = i && has_blocks ? part(syntax, i) : name_members(checker, part(syntax, i));
+        const Syntax *own =
+            i && has_blocks ? part(syntax, i) : name_members(checker, part(syntax, i));
         APPEND(checker->arena, copy->parts, (Syntax *)own);
     }
     return copy;

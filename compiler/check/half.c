@@ -14,20 +14,23 @@ static Expression *converted(Arena *arena, Opcode code, Expression *value) {
 static Opcode widening(Scalar format) { return format == SCALAR_F16 ? OP_FROM_F16 : OP_FROM_BF16; }
 
 Expression *widen_half(Checker *checker, Expression *bits, Scalar format) {
-    return format && !is_error(bits->type) ? converted(checker->arena, widening(format), bits) : bits;
+    return format && !is_error(bits->type) ? converted(checker->arena, widening(format), bits)
+                                           : bits;
 }
 
 /* What f32 cannot hold is first rounded to odd, so that it is rounded to nearest only once. */
 Expression *round_to_half(Checker *checker, Expression *value, Scalar format) {
     Arena *arena = checker->arena;
-    value = settle(checker, value, is_constant(value) && is_float(value->type) ? SCALAR_F64 : SCALAR_ERROR);
+    value = settle(checker, value,
+                   is_constant(value) && is_float(value->type) ? SCALAR_F64 : SCALAR_ERROR);
     if (is_error(value->type)) return value;
     if (is_operation(value, widening(format))) return operand(value, 0);
     bool is_long = is_integer(value->type) && scalar_size(value->type.scalar) > 2;
     if (value->type.scalar == SCALAR_F64 || (is_long && format == SCALAR_BF16))
         value = converted(arena, OP_TO_ODD, value);
-    return converted(arena, format == SCALAR_F16 ? OP_TO_F16 : OP_TO_BF16,
-                     retyped_node(arena, EXPRESSION_CONVERT, value, with_scalar(value->type, SCALAR_F32)));
+    return converted(
+        arena, format == SCALAR_F16 ? OP_TO_F16 : OP_TO_BF16,
+        retyped_node(arena, EXPRESSION_CONVERT, value, with_scalar(value->type, SCALAR_F32)));
 }
 
 Expression *bits_of_half(Expression *value) {
@@ -39,7 +42,8 @@ Expression *bits_of_half(Expression *value) {
 static bool is_rounded(const Expression *node, Scalar format, int *steps) {
     if (--*steps < 0) return false;
     if (is_operation(node, widening(format))) return true;
-    if (node->variable) return node->variable->value && is_rounded(node->variable->value, format, steps);
+    if (node->variable)
+        return node->variable->value && is_rounded(node->variable->value, format, steps);
     for (int lane = 0; is_constant(node) && lane < node->type.lanes; lane++) {
         double real = node->values[lane].real;
         if (half_value(half_of(format), half_bits(half_of(format), real)) != real && !isnan(real))

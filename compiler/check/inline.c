@@ -38,9 +38,10 @@ static bool check_arguments(Checker *checker, Inlining *inlining) {
             inlining->parts[i] =
                 check_part(checker, part(call, i), shape->parts.count, call->word.text);
         const Array *array = inlining->parts[i].array;
-        Expression *value = !shape  ? check_expression(checker, part(call, i))
-                            : array ? unknown_node(checker->arena, declared_type(array), array->range)
-                                    : failure(checker, call->span);
+        Expression *value = !shape ? check_expression(checker, part(call, i))
+                            : array
+                                ? unknown_node(checker->arena, declared_type(array), array->range)
+                                : failure(checker, call->span);
         APPEND(checker->arena, inlining->arguments, value);
         sound = sound && !is_error(value->type);
     }
@@ -92,7 +93,8 @@ static bool bind_array(Checker *checker, Inlining *inlining, int index) {
     if (is_error(wanted->element)) return false;
     if (!same_type(declared_type(wanted), declared_type(given.array))) {
         report(checker->diagnostics, span, "'%s' holds %s, but %s holds %s", given.array->name,
-               describe(checker, declared_type(given.array)), words, describe(checker, declared_type(wanted)));
+               describe(checker, declared_type(given.array)), words,
+               describe(checker, declared_type(wanted)));
         return false;
     }
     match_shape(checker, given.array, wanted, span, words);

@@ -21,7 +21,10 @@ Expression *check_search(Checker *checker, const Syntax *call) {
     if (!source.array) return failure(checker, call->span);
     Expression *value = check_expression(checker, part(call, 1));
     /* The value and the elements are compared as `<=` would compare them. */
-    Expression *pair[2] = {new_node(checker->arena, EXPRESSION_CALL, source.array->format ? with_scalar(source.array->element, SCALAR_F32) : source.array->element,
+    Expression *pair[2] = {new_node(checker->arena, EXPRESSION_CALL,
+                                    source.array->format
+                                        ? with_scalar(source.array->element, SCALAR_F32)
+                                        : source.array->element,
                                     part(call, 0)->span, 0, NULL),
                            value};
     compute_ranges(pair[0]);

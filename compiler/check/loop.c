@@ -39,7 +39,8 @@ static bool picks_store(Checker *checker, const Syntax *syntax, const char *coun
     for (; target->kind != SYNTAX_NAME; target = part(target, 0))
         picks |= target->kind == SYNTAX_INDEX && contains(part(target, 1), SYNTAX_NAME, counter);
     const Symbol *symbol = lookup(checker, target->word.text);
-    return picks && symbol && (symbol->is_family || (symbol->array && symbol->array->role <= ROLE_TEMP));
+    return picks && symbol &&
+           (symbol->is_family || (symbol->array && symbol->array->role <= ROLE_TEMP));
 }
 
 /* With constants for its other indices, a store needs no line of its own. So such a loop is checked
@@ -51,7 +52,8 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
         wide_add(wide_subtract(loop->limit->values[0].integer, first), wide(loop->inclusive)));
     int copies = checker->frame->written_out ? checker->frame->written_out : 1;
     if (trips < 1 || trips > MAX_STREAMS / copies ||
-        !(picks_store(checker, part(syntax, 1), syntax->word.text) || needs_constant_counter(checker, syntax)) ||
+        !(picks_store(checker, part(syntax, 1), syntax->word.text) ||
+          needs_constant_counter(checker, syntax)) ||
         contains(part(syntax, 1), SYNTAX_JUMP, NULL))
         return false;
     int errors = checker->diagnostics->errors;

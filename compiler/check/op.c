@@ -39,8 +39,8 @@ bool add_array(Checker *checker, Array *array) {
     for (int axis = 0; axis < array->rank && !is_error(array->element); axis++) {
         const Variable *counter = counter_of(array->extents[axis]);
         if (!counter) continue;
-        report(checker->diagnostics, array->span, "the shape of '%s' changes with '%s'", array->name,
-               counter->name);
+        report(checker->diagnostics, array->span, "the shape of '%s' changes with '%s'",
+               array->name, counter->name);
         hint(checker->diagnostics, "only a loop with constant bounds can size its own temps; give "
                                    "it the largest shape that any turn needs");
         array->element = scalar_type(SCALAR_ERROR);
@@ -158,9 +158,10 @@ void check_filled(Checker *checker, const Array *array) {
         (array->role == ROLE_TEMP && (usage->written.count || usage->filled_in_loop.source)))
         return;
     report(checker->diagnostics, array->span, "'%s' is %s", array->name,
-           usage->filled_in_loop.source ? "not sure to be filled" : array->reducer         ? "never fed"
-           : usage->written.count ? "stored only in part"
-                                  : "never stored");
+           usage->filled_in_loop.source ? "not sure to be filled"
+           : array->reducer             ? "never fed"
+           : usage->written.count       ? "stored only in part"
+                                        : "never stored");
     if (usage->written.count)
         hint(checker->diagnostics, "store every index of its constant axes, or declare it 'inout'");
     hint_at_loop(checker, array);

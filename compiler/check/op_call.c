@@ -121,8 +121,14 @@ static bool attach_view(Checker *checker, Call *call, int index) {
     Array *storage = storage_of(given);
     if (find_alias(call, index, 0) >= 0) {
         Array *stand_in = call->stand_ins[index] = NEW(checker->arena, Array);
-        *stand_in = (Array){view->name,    view->label, ROLE_TEMP,           view->span,
-                            view->element, view->rank,  .format = view->format, .range = view->range};
+        *stand_in = (Array){view->name,
+                            view->label,
+                            ROLE_TEMP,
+                            view->span,
+                            view->element,
+                            view->rank,
+                            .format = view->format,
+                            .range = view->range};
         for (int axis = 0; axis < view->rank; axis++) stand_in->extents[axis] = view->extents[axis];
         if (!add_array(checker, storage = stand_in)) return false;
         checker->frame->usage[stand_in->index].complete = true;
@@ -195,7 +201,8 @@ static void finish_aliases(Checker *checker, const Call *call, const Pass *only)
 static void expand(Checker *checker, Call *call, const Syntax *callee, const Syntax *choice) {
     Frame *frame = checker->frame;
     const Fact *mark = checker->prover.assumed;
-    int lets = frame->lets.count, passes = frame->op->passes.count, controls = frame->op->controls.count;
+    int lets = frame->lets.count, passes = frame->op->passes.count,
+        controls = frame->op->controls.count;
     Repetition *repetition = frame->repetition;
     frame->repetition = NULL;
     cross(checker, call);
@@ -216,8 +223,10 @@ static void expand(Checker *checker, Call *call, const Syntax *callee, const Syn
     frame->repetition = repetition;
     if (bound)
         finish_aliases(checker, call,
-                       frame->op->passes.count == passes + 1 && frame->op->controls.count == controls ? frame->op->passes.items[passes]
-                                                             : NULL);
+                       frame->op->passes.count == passes + 1 &&
+                               frame->op->controls.count == controls
+                           ? frame->op->passes.items[passes]
+                           : NULL);
 }
 
 void check_op_call(Checker *checker, const Syntax *syntax) {

@@ -77,7 +77,8 @@ void gather_boxes(Checker *checker, Flow *flow) {
         Stream *stream = pass->streams.items[i];
         if (!(pass->owned >> stream->array->index & 1) || !flow->stored_lanes[i]) continue;
         Expression node = {.type = stream->array->element, .stream = stream};
-        Box box = box_at(checker, stream->array, stream_as_read(checker->arena, pass, &node)->operands, true);
+        Box box = box_at(checker, stream->array,
+                         stream_as_read(checker->arena, pass, &node)->operands, true);
         for (int lane = 0; lane < MAX_LANES; lane++)
             if (flow->stored_lanes[i] >> lane & 1)
                 add_lane(checker, flow, box, linear_constant(wide(lane)));
@@ -148,7 +149,8 @@ void finish_owned_loop(Checker *checker, const Statement *loop, Flow *before, in
     if (!frame->pass || !frame->pass->owned) return;
     gather_boxes(checker, before);
     gather_boxes(checker, &frame->flow);
-    Linear counter = linear_of(prover, variable_node(checker->arena, loop->variable, loop->variable->span)),
+    Linear counter = linear_of(prover,
+                               variable_node(checker->arena, loop->variable, loop->variable->span)),
            first = linear_of(prover, loop->value),
            last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
     int atom = linear_last(counter).atom, end = frame->wanted.count;
@@ -172,7 +174,8 @@ const Boxes *boxes_after_loop(Checker *checker, const Statement *loop, const Box
                               const Boxes *turn) {
     Prover *prover = &checker->prover;
     if (!turn) return before;
-    Linear counter = linear_of(prover, variable_node(checker->arena, loop->variable, loop->variable->span)),
+    Linear counter = linear_of(prover,
+                               variable_node(checker->arena, loop->variable, loop->variable->span)),
            first = linear_of(prover, loop->value),
            last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
     return add_turns(prover, before, turn, linear_last(counter).atom, first, last,
@@ -195,9 +198,11 @@ static void check_grid_fills(Checker *checker, const Array *array) {
                "'%s' runs below %s, which may not fill this axis of '%s', of the extent %s",
                pass->grid[i]->name, written(checker, pass->bounds[i]->span), array->name, extent);
         if (width > 1)
-            hint(checker->diagnostics,
-                 "write 'require %s %% %lld == 0;' before the pass, or round the bound up and store "
-                 "under an 'if'", extent, (long long)width);
+            hint(
+                checker->diagnostics,
+                "write 'require %s %% %lld == 0;' before the pass, or round the bound up and store "
+                "under an 'if'",
+                extent, (long long)width);
         else
             hint(checker->diagnostics,
                  "run over the whole axis, and use 'if' to treat a part differently");
@@ -253,7 +258,8 @@ static void replace_streams(Checker *checker) {
         if (!(pass->owned >> stream->array->index & 1)) {
             stream->index = pass->streams.count;
             APPEND(checker->arena, pass->streams, stream);
-        } else if (!owns(checker, stream->array, stream_as_read(checker->arena, pass, &node)->operands)) {
+        } else if (!owns(checker, stream->array,
+                         stream_as_read(checker->arena, pass, &node)->operands)) {
             report_race(checker, stream->array, usage_of(checker, stream->array)->owned_at);
         }
     }

@@ -138,8 +138,8 @@ static Pass *open_pass(Checker *checker, Span span, const Syntax *body) {
     find_stored_names(checker, body);
     checker->prover.pass++;
     for (int i = 0; i < frame->op->arrays.count; i++)
-        frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at = frame->usage[i].owned_at =
-            (Span){0};
+        frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at =
+            frame->usage[i].owned_at = (Span){0};
     return pass;
 }
 

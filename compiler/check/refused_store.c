@@ -7,22 +7,26 @@ void explain_store(Checker *checker, const Array *array, Expressions indices, Sp
     plain.border = BORDER_NONE;
     plain.is_image = false;
     if (array->is_image) {
-        report(checker->diagnostics, span, "an image can be stored only as %s, on axes as long as the grid's",
+        report(checker->diagnostics, span,
+               "an image can be stored only as %s, on axes as long as the grid's",
                own_point_text(checker, array));
     } else if (owns(checker, &plain, indices)) {
         check_stored_bounds(checker, array, indices, true);
     } else if (usage->owned_at.source) {
         report(checker->diagnostics, span,
                "this may be outside the point's own line or block of '%s', so two points could "
-               "write one element", array->name);
+               "write one element",
+               array->name);
         note(checker->diagnostics, usage->owned_at, "this says which elements are a point's own");
     } else {
         report(checker->diagnostics, span,
                "a store must go to the pass's own point, or two points could write one element");
         if (array->rank >= checker->frame->pass->rank)
-            hint(checker->diagnostics,
-                 "each grid variable must fix one axis, as in %s, or as k * y + j with a constant k "
-                 "and 0 <= j < k", own_point_text(checker, array));
+            hint(
+                checker->diagnostics,
+                "each grid variable must fix one axis, as in %s, or as k * y + j with a constant k "
+                "and 0 <= j < k",
+                own_point_text(checker, array));
         hint(checker->diagnostics,
              "to combine values from many points, declare '%s' as a reducer such as 'sum' and feed "
              "it with '<-'",

@@ -29,7 +29,8 @@ Symbol *lookup(const Checker *checker, const char *name) {
 static bool is_counter(const Symbol *symbol) {
     const Variable *variable = symbol->variable;
     return variable && !symbol->is_alias &&
-           (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP || variable->counter == variable);
+           (variable->kind == VARIABLE_GRID || variable->kind == VARIABLE_LOOP ||
+            variable->counter == variable);
 }
 
 Symbol *declare(Checker *checker, Word word) {
@@ -125,7 +126,8 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
     const Syntax *body = checker->frame->scope.op_body;
     for (int i = 0; body && i < body->parts.count; i++) {
         const Syntax *item = part(body, i);
-        bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER || item->kind == SYNTAX_FAMILY;
+        bool declares = item->kind == SYNTAX_LET || item->kind == SYNTAX_PARAMETER ||
+                        item->kind == SYNTAX_FAMILY;
         if (!declares || !equal(item->word.text, word.text)) continue;
         note(checker->diagnostics, item->word.span, "it can be used only after this declaration");
         if (item->kind == SYNTAX_PARAMETER && checker->frame->in_formula)
@@ -143,7 +145,9 @@ void report_unknown_name(Checker *checker, Word word, const char *what, const ch
     APPEND(checker->arena, names, other_names);
     if (!suggest(checker->diagnostics, word.text, join(checker->arena, names, " ")) &&
         checker->frame->in_formula && equal(what, "name"))
-        hint(checker->diagnostics, "a size must be in some parameter's shape, as in [%s] or [%s + 1]", word.text, word.text);
+        hint(checker->diagnostics,
+             "a size must be in some parameter's shape, as in [%s] or [%s + 1]", word.text,
+             word.text);
 }
 
 Expression *failure(Checker *checker, Span span) {

@@ -30,15 +30,18 @@ static bool names_parameter(const Syntax *parameters, const char *name) {
 
 /* A literal or a constant from 0 to the largest extent; -1 for anything else. */
 static int64_t find_excess(Checker *checker, const Syntax *parameters, const Syntax *syntax) {
-    const Symbol *symbol = syntax->kind == SYNTAX_NAME && !names_parameter(parameters, syntax->word.text)
-                               ? lookup(checker, syntax->word.text) : NULL;
+    const Symbol *symbol =
+        syntax->kind == SYNTAX_NAME && !names_parameter(parameters, syntax->word.text)
+            ? lookup(checker, syntax->word.text)
+            : NULL;
     if (syntax->kind != SYNTAX_INTEGER &&
         !(symbol && symbol->declaration && symbol->declaration->kind == SYNTAX_CONSTANT))
         return -1;
     const Expression *value = check_expression(checker, syntax);
     return is_constant(value) && is_integer(value->type) && value->type.lanes == 1 &&
                    integer_value(value) <= (int64_t)1 << SIZE_BITS
-               ? integer_value(value) : -1;
+               ? integer_value(value)
+               : -1;
 }
 
 /* A name that stands alone anywhere is declared there, and not where a constant is added to it. */
@@ -59,7 +62,8 @@ SizeSites find_size_sites(Checker *checker, const Syntax *parameters) {
             if (!name || name->kind != SYNTAX_NAME || lookup(checker, name->word.text) ||
                 names_parameter(parameters, name->word.text) || map_get(&found, name->word.text))
                 continue;
-            int64_t excess = adds ? find_excess(checker, parameters, part(extent, !(place % 2))) : 0;
+            int64_t excess =
+                adds ? find_excess(checker, parameters, part(extent, !(place % 2))) : 0;
             if (excess >= 0 && map_claim(checker->arena, &found, name->word.text))
                 APPEND(checker->arena, sites, ((SizeSite){name->word, i, place / 2, excess}));
         }
@@ -96,8 +100,9 @@ static Variable *size_variable(Checker *checker, Word name, Expression *length) 
 void bind_size(Checker *checker, SizeSite site, Expression *extent) {
     Symbol *symbol = declare(checker, site.name);
     if (site.excess)
-        extent = binary_node(checker->arena, OP_SUBTRACT, length_of(checker, extent),
-                             integer_node(checker->arena, SCALAR_I64, extent->span, wide(site.excess)));
+        extent =
+            binary_node(checker->arena, OP_SUBTRACT, length_of(checker, extent),
+                        integer_node(checker->arena, SCALAR_I64, extent->span, wide(site.excess)));
     Expression *length = length_of(checker, extent);
     if (is_constant(length)) {
         symbol->value = length;

@@ -75,9 +75,10 @@ static Expression *check_assignable(Checker *checker, const Syntax *name) {
     const char *kind =
         lookup(checker, name->word.text) && lookup(checker, name->word.text)->is_alias
             ? kinds[VARIABLE_ARGUMENT]
-        : node->variable && node->variable->counter == node->variable ? kinds[VARIABLE_LOOP] : node->variable ? kinds[node->variable->kind]
-        : map_get(&checker->frame->scope.names, name->word.text) ? kinds[VARIABLE_LET]
-                                                                 : "a constant";
+        : node->variable && node->variable->counter == node->variable ? kinds[VARIABLE_LOOP]
+        : node->variable                                              ? kinds[node->variable->kind]
+        : map_get(&checker->frame->scope.names, name->word.text)      ? kinds[VARIABLE_LET]
+                                                                      : "a constant";
     report(checker->diagnostics, name->span, "'%s' is %s, so it cannot be assigned",
            name->word.text, kind);
     hint(checker->diagnostics, kind == kinds[VARIABLE_LET]
@@ -159,7 +160,8 @@ static Statement *check_assignment(Checker *checker, const Syntax *syntax) {
     Statement *statement = new_statement(checker, STATEMENT_ASSIGN);
     statement->target = target;
     int errors = checker->diagnostics->errors;
-    statement->value = half ? coerce_half(checker, value, with_scalar(target->type, half)) : coerce(checker, value, target->type);
+    statement->value = half ? coerce_half(checker, value, with_scalar(target->type, half))
+                            : coerce(checker, value, target->type);
     if (checker->diagnostics->errors > errors && target->variable && !is_untyped(value->type) &&
         converts_silently(target->type.scalar, value->type.scalar))
         hint(checker->diagnostics, "or declare it as 'var %s: %s'", target->variable->name,
@@ -257,7 +259,8 @@ Block check_block(Checker *checker, const Syntax *syntax) {
     enter_scope(checker);
     for (int i = 0; i < syntax->parts.count && !too_many_errors(checker->diagnostics); i++) {
         Statement *statement = NULL;
-        if (part(syntax, i)->kind == SYNTAX_FOR) check_for(checker, name_members(checker, part(syntax, i)), &block);
+        if (part(syntax, i)->kind == SYNTAX_FOR)
+            check_for(checker, name_members(checker, part(syntax, i)), &block);
         else statement = check_statement(checker, part(syntax, i));
         if (statement) APPEND(checker->arena, block, statement);
         afford(checker, 0, part(syntax, i)->span);

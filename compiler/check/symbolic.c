@@ -196,7 +196,8 @@ static Linear wrapped(Prover *prover, Linear exact, Scalar scalar) {
 static Linear translate_variable(Prover *prover, Expression *node, bool exact) {
     Variable *variable = node->variable;
     if (variable->kind == VARIABLE_VAR) return opaque(prover, node);
-    if (variable->counter != variable && (is_launch_integer(variable) || (exact && variable->formula)))
+    if (variable->counter != variable &&
+        (is_launch_integer(variable) || (exact && variable->formula)))
         return translate(prover, variable->formula, true);
     if (variable->value) return translate(prover, variable->value, false);
     if (!variable->identity) variable->identity = new_atom(prover, variable->range[ANY_SIZES]) + 1;

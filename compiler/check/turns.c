@@ -101,7 +101,8 @@ static void write_out(Checker *checker, const Syntax *syntax, Wide first, Wide e
 
 static void declare_counter(Checker *checker, PassLoop *loop, Word name) {
     Prover *prover = &checker->prover;
-    Linear first = linear_of_formula(prover, loop->first), end = linear_of_formula(prover, loop->end);
+    Linear first = linear_of_formula(prover, loop->first),
+           end = linear_of_formula(prover, loop->end);
     Variable *counter = loop->counter =
         declare_variable(checker, VARIABLE_DERIVED, name, scalar_type(SCALAR_I64));
     counter->formula = loop->first;
@@ -135,8 +136,7 @@ static void guard_kernels(const Op *op, int start) {
 static void forget_unsure(Checker *checker, const Usage *sure, int count, Span loop) {
     for (int i = 0; i < count; i++) {
         Usage *usage = &checker->frame->usage[i];
-        if (sure[i].complete ||
-            (!usage->complete && usage->written.count == sure[i].written.count))
+        if (sure[i].complete || (!usage->complete && usage->written.count == sure[i].written.count))
             continue;
         usage->complete = false;
         usage->written = (Map){0};
@@ -190,7 +190,8 @@ void check_pass_loop(Checker *checker, const Syntax *syntax) {
     if (++frame->blocks > MAX_BLOCK_DEPTH)
         report(checker->diagnostics, syntax->word.span,
                "this nests deeper than the limit of %d blocks", MAX_BLOCK_DEPTH);
-    if (is_error(loop->first->type) || is_error(loop->end->type) || frame->blocks > MAX_BLOCK_DEPTH) {
+    if (is_error(loop->first->type) || is_error(loop->end->type) ||
+        frame->blocks > MAX_BLOCK_DEPTH) {
         for (int i = 0; i < frame->op->arrays.count; i++) frame->usage[i].complete = true;
         frame->blocks--;
         return;
@@ -198,8 +199,8 @@ void check_pass_loop(Checker *checker, const Syntax *syntax) {
     if (equal(range->word.text, "..="))
         loop->end = binary_node(arena, OP_ADD, loop->end,
                                 integer_node(arena, loop->end->type.scalar, range->span, wide(1)));
-    bool is_written_out =
-        is_constant(loop->first) && is_constant(loop->end) && needs_constant_counter(checker, syntax);
+    bool is_written_out = is_constant(loop->first) && is_constant(loop->end) &&
+                          needs_constant_counter(checker, syntax);
     Repetition *outer = frame->repetition, *own = frame->repetition = NEW(arena, Repetition);
     own->loop = is_written_out ? NULL : loop;
     if (afford(checker, NODES_PER_SKELETON, syntax->word.span) && is_written_out)
@@ -259,8 +260,8 @@ static Array *check_swapped(Checker *checker, const Syntax *syntax) {
         return NULL;
     }
     if (checker->frame->usage[array->index].complete) return array;
-    report(checker->diagnostics, syntax->span, "'%s' has not been filled yet, so it cannot be swapped",
-           array->name);
+    report(checker->diagnostics, syntax->span,
+           "'%s' has not been filled yet, so it cannot be swapped", array->name);
     return NULL;
 }
 

@@ -24,7 +24,9 @@ static bool is_of_op(const Expression *node) {
 }
 
 static bool needs_border(const Expression *node) {
-    return node->kind == EXPRESSION_READ || node->kind == EXPRESSION_OWNED ? !node->proven : node->kind != EXPRESSION_SEARCH;
+    return node->kind == EXPRESSION_READ || node->kind == EXPRESSION_OWNED
+               ? !node->proven
+               : node->kind != EXPRESSION_SEARCH;
 }
 
 static bool same_border(const Array *left, const Array *right) {

@@ -52,14 +52,19 @@ void start_reducer(Checker *checker, Array *array, Span span) {
     bool has_identity = array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN;
     Value other = {wide(array->reducer == REDUCER_POSITION ? -1 : 0), 0};
     fill(checker, array,
-         has_identity ? array->identity : constant_node(checker->arena, array->element, span, other),
+         has_identity ? array->identity
+                      : constant_node(checker->arena, array->element, span, other),
          span);
 }
 
 Array *start_tests(Checker *checker, Span span) {
     Array *tests = NEW(checker->arena, Array);
-    *tests = (Array){"tests", claim_label(checker, "tests", false), ROLE_TEMP, span,
-                     scalar_type(SCALAR_I64), .range = scalar_range(SCALAR_I64)};
+    *tests = (Array){"tests",
+                     claim_label(checker, "tests", false),
+                     ROLE_TEMP,
+                     span,
+                     scalar_type(SCALAR_I64),
+                     .range = scalar_range(SCALAR_I64)};
     if (!add_array(checker, tests)) return NULL;
     checker->frame->usage[tests->index] = (Usage){.complete = true, .callee = "loop"};
     fill(checker, tests, integer_node(checker->arena, SCALAR_I64, span, wide(0)), span);
@@ -72,9 +77,9 @@ Statement *counting_test(Checker *checker, Pass *pass, Array *tests, Expression 
                *zero = integer_node(arena, SCALAR_I64, pass->span, wide(0)),
                *next = binary_node(arena, OP_ADD, count,
                                    integer_node(arena, SCALAR_I64, pass->span, wide(1))),
-               *choice = new_node(arena, EXPRESSION_SELECT, count->type, pass->span, 3,
-                                  (Expression *[]){condition,
-                                                   binary_node(arena, OP_SUBTRACT, zero, next), next});
+               *choice = new_node(
+                   arena, EXPRESSION_SELECT, count->type, pass->span, 3,
+                   (Expression *[]){condition, binary_node(arena, OP_SUBTRACT, zero, next), next});
     count->stream->loaded = true;
     Statement *test = new_statement(checker, STATEMENT_IF);
     test->value = binary_node(arena, OP_AT_LEAST, count, zero);

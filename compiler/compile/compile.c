@@ -23,7 +23,8 @@ static void dump_phases(Inspection *inspection, Phases phases) {
     for (int i = 0; i < phases.count; i++) {
         Passes passes = phases.items[i].passes;
         for (int k = 0; k < passes.count; k++) {
-            if (dumps(inspection, "analyse")) dump_facts(text, analyse_pass(text->arena, passes.items[k]));
+            if (dumps(inspection, "analyse"))
+                dump_facts(text, analyse_pass(text->arena, passes.items[k]));
             else dump_pass(text, passes.items[k]);
         }
         dump_control(text, &phases.items[i].next);
@@ -36,7 +37,8 @@ static void dump_schedule(Inspection *inspection, Schedule schedule) {
         while (next < controls.count && controls.items[next].place == i)
             dump_control(&inspection->dump, &controls.items[next++]);
         if (i < schedule.kernels.count)
-            dump_kernel(&inspection->dump, schedule.kernels.items[i], dumps(inspection, "schedule"));
+            dump_kernel(&inspection->dump, schedule.kernels.items[i],
+                        dumps(inspection, "schedule"));
     }
 }
 
@@ -46,8 +48,11 @@ static void dump(Inspection *inspection, Phases phases, Schedule schedule, const
     blank_line(text);
     line(text, "op %s {", plan->op->name);
     if (dumps(inspection, "launch")) dump_plan(text, plan);
-    else if (is_one_of(inspection->stage, "schedule structure")) dump_schedule(inspection, schedule);
-    else dump_phases(inspection, dumps(inspection, "check") ? split_phases(text->arena, plan->op) : phases);
+    else if (is_one_of(inspection->stage, "schedule structure"))
+        dump_schedule(inspection, schedule);
+    else
+        dump_phases(inspection,
+                    dumps(inspection, "check") ? split_phases(text->arena, plan->op) : phases);
     line(text, "}");
 }
 
@@ -57,6 +62,7 @@ static Passes transform(Arena *arena, const Inspection *inspection, Phase phase)
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes, phase.kept));
     passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
     passes = verified(arena, inspection, "adjoining passes", adjoin_passes(arena, passes));
+    passes = verified(arena, inspection, "joining points", join_single_points(arena, passes));
     return verified(arena, inspection, "narrowing", narrow_ranges(arena, passes));
 }
 

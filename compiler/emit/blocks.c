@@ -31,7 +31,9 @@ void print_block_type(Printer *printer, Text *text) {
         }
     }
     if (printer->kernel->loop.early_indices)
-        APPEND(arena, members, format(arena, "i32 early[%d][VECTORIZES ? RUN : 1];", printer->kernel->loop.early_indices));
+        APPEND(arena, members,
+               format(arena, "i32 early[%d][VECTORIZES ? RUN : 1];",
+                      printer->kernel->loop.early_indices));
     print_struct(text, "Block", members);
 }
 

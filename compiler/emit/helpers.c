@@ -128,8 +128,11 @@ const char *scalar_helper(Printer *printer, const Operation *operation, Scalar s
     for (int i = 0; i < operation->arity; i++)
         APPEND(printer->arena, parameters, format(printer->arena, "%s %c", type, 'a' + i));
     define_helper(printer, scalar == SCALAR_F64,
-                  operation->typing == TYPING_CLASSIFY ? "bool" : operation->gives ? scalar_name(operation->gives) : type, name,
-                  join(printer->arena, parameters, ", "), expand_form(printer, form, scalar, type));
+                  operation->typing == TYPING_CLASSIFY ? "bool"
+                  : operation->gives                   ? scalar_name(operation->gives)
+                                                       : type,
+                  name, join(printer->arena, parameters, ", "),
+                  expand_form(printer, form, scalar, type));
     return name;
 }
 

@@ -63,15 +63,18 @@ static const char *corner_code(Printer *printer, const Array *array, const char 
 
 const char *value_of_lane(Printer *printer, const Array *array, const char *lane) {
     if (!array->format) return lane;
-    const Operation *widening = operation_with(array->format == SCALAR_F16 ? OP_FROM_F16 : OP_FROM_BF16);
-    return format(printer->arena, "%s(%s)", scalar_helper(printer, widening, SCALAR_U16, "u16"), lane);
+    const Operation *widening =
+        operation_with(array->format == SCALAR_F16 ? OP_FROM_F16 : OP_FROM_BF16);
+    return format(printer->arena, "%s(%s)", scalar_helper(printer, widening, SCALAR_U16, "u16"),
+                  lane);
 }
 
 const char *real_lane(Printer *printer, const Array *array, Type result, const char *element,
                       const char *lane) {
     if (result.lanes > 1) element = format(printer->arena, "%s.lane[%s]", element, lane);
     return float_code(printer, array->format ? SCALAR_F32 : array->element.scalar, result.scalar,
-                      name_code(value_of_lane(printer, array, element))).text;
+                      name_code(value_of_lane(printer, array, element)))
+        .text;
 }
 
 /* Declares the four elements around a position, a to d. */

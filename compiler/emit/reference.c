@@ -244,7 +244,8 @@ static void print_control(Printer *printer, Text *text, const Op *op, const Cont
         line(text, "if (*(i64 *)%s.data < 0) break;", loop->tests->label);
     if (control->kind != CONTROL_SWAP) return;
     const char *left = control->arrays[0]->label, *right = control->arrays[1]->label;
-    line(text, "for (i64 k = 0; k < %s.count * %d; k++) {", left, type_size(control->arrays[0]->element));
+    line(text, "for (i64 k = 0; k < %s.count * %d; k++) {", left,
+         type_size(control->arrays[0]->element));
     line(text, "const u8 kept = %s.data[k];\n%s.data[k] = %s.data[k];\n%s.data[k] = kept;\n}", left,
          left, right, right);
 }

@@ -69,7 +69,8 @@ static void print_owned_store(Printer *printer, Text *text, const Expression *ta
         line(text, "%s[%d] = %s;", lanes, target->lanes[0], value);
     } else {
         line(text, "{\nconst %s lanes = %s;", print_type(printer, target->type), value);
-        line(text, "%s%s *element = %s;", printer->opencl ? "global " : "", scalar_name(place->type.scalar), lanes);
+        line(text, "%s%s *element = %s;", printer->opencl ? "global " : "",
+             scalar_name(place->type.scalar), lanes);
         for (int lane = 0; lane < target->type.lanes; lane++)
             line(text, "element[%d] = lanes.lane[%d];", target->lanes[lane], lane);
         line(text, "}");

@@ -104,7 +104,7 @@ static void print_ring(Printer *printer, Text *text, const Ring *ring) {
                           : ring->is_read ? " ring/borders"
                                           : "",
                           ring->is_stored ? " ring/store" : "",
- ring->is_loaded || ring->is_stored ? " ring/prefetch" : ""));
+                          ring->is_loaded || ring->is_stored ? " ring/prefetch" : ""));
 }
 
 static const Ring *ring_of(const Pipeline *pipeline, const Array *made) {
@@ -141,6 +141,8 @@ static void print_stage_loop(const Printer *printer, Text *text, const Stage *st
     int start = work_before(kernel, stage->number);
     line(&settings, "enum { SELF_SHARE_START = %d, SELF_SHARE = %d };", start,
          work_before(kernel, stage->number + 1) - start);
+    line(&settings, "#define SELF_AT_ONCE %s",
+         stage->pass->measure.has_arrays ? "VECTORIZE_IF_SAFE" : "VECTORIZE");
     line(&settings, "#define SELF_GRID %s",
          has_own_grid(arena, pipeline, stage->number) ? "given->SELF_grid" : "walk->extent");
     line(&settings, "#define SELF_FEEDS %d\n#define SELF_IN_TURN %d\n#define SELF_PAIRS %d", feeds,
@@ -171,7 +173,8 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
         APPEND(arena, state, format(arena, "%sRing %s;", ring->label, ring->label));
         APPEND(arena, clears, format(arena, "%sclear(&state->%s);", ring->label, ring->label));
         if (ring->is_loaded || ring->is_stored)
-            APPEND(arena, prefetches, format(arena, "%sprefetch(given, strip, row, column, count);", ring->label));
+            APPEND(arena, prefetches,
+                   format(arena, "%sprefetch(given, strip, row, column, count);", ring->label));
         if (ring->is_loaded)
             APPEND(arena, requests,
                    format(arena, "%sstart(given, &state->%s, strip, step);", ring->label,
@@ -183,7 +186,10 @@ void print_pipeline_bindings(Printer *printer, Text *text) {
     line(text, "struct Shared {\n%s\n};", join(arena, shared, "\n"));
     line(text, "INLINE void clear_rings(State *state) {\n%s\n}", join(arena, clears, "\n"));
     line(text, "INLINE void request_rows(STRIP, Step step) {\n%s\n}", join(arena, requests, "\n"));
-    line(text, "INLINE void prefetch_rows(const Given *given, const Strip *strip, int row, int column, int count) {\n%s\n}", join(arena, prefetches, "\n"));
+    line(text,
+         "INLINE void prefetch_rows(const Given *given, const Strip *strip, int row, int column, "
+         "int count) {\n%s\n}",
+         join(arena, prefetches, "\n"));
     print_sink_hooks(printer, text);
     for (int i = 0; i < kernel->count; i++)
         print_stage_loop(printer, text, &kernel->stages.items[i]);

@@ -52,7 +52,8 @@ static void print_bordered_fetch(TileWriter *writer, const Slab *slab) {
          slab->label);
     name_fetch(writer, slab, "k");
     for (int axis = 0; axis < read->operands.count; axis++)
-        line(text, "is_inside &= (u64)(%s) < (u64)%s.shape[%d];", point_text(writer, operand(read, axis)),
+        line(text, "is_inside &= (u64)(%s) < (u64)%s.shape[%d];",
+             point_text(writer, operand(read, axis)),
              given_name(writer->printer, read->array->label), axis);
     line(text, "}");
     print_fetch(writer, slab, "if (is_inside) EACH_IN_LINE", inside);
@@ -71,11 +72,19 @@ static void print_fetches(TileWriter *writer, const SharedLoop *shared) {
     }
 }
 
+/* Other work-items than its owner move a staged element of a line. */
+static void print_handover(TileWriter *writer) {
+    if (writer->tiling->pass->owned)
+        line(writer->text, "if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
+}
+
 static void print_publishing(TileWriter *writer, const SharedLoop *shared) {
     for (int i = 0; i < writer->tiling->slabs.count; i++)
-        if (writer->tiling->slabs.items[i].loop == shared && !writer->tiling->slabs.items[i].read->is_replaced)
+        if (writer->tiling->slabs.items[i].loop == shared &&
+            !writer->tiling->slabs.items[i].read->is_replaced)
             line(writer->text, "PUBLISH(%s);", writer->tiling->slabs.items[i].label);
-    line(writer->text, "SYNC();");
+    if (writer->tiling->pass->owned) print_handover(writer);
+    else line(writer->text, "SYNC();");
 }
 
 static void print_stores(TileWriter *writer, const SharedLoop *shared) {
@@ -97,12 +106,6 @@ static void print_stores(TileWriter *writer, const SharedLoop *shared) {
              is_plain(element) ? format(arena, "%s = %s", fetched_text(writer, element), value)
                                : put_code(writer->printer, element->array, indices, value));
     }
-}
-
-/* Other work-items than its owner move a staged element. */
-static void print_handover(TileWriter *writer) {
-    if (writer->tiling->pass->owned)
-        line(writer->text, "if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);");
 }
 
 static Block staged_body(TileWriter *writer, const SharedLoop *shared) {

@@ -197,14 +197,17 @@ static int64_t explain_control(Explainer *explainer, ControlPlan plan) {
     const Control *control = plan.control;
     StepValues range = explainer->evaluated->steps.items[plan.step->step - 1];
     int64_t turns = range.second > range.first ? range.second - range.first : 0;
-    const char *place = line_text(arena, control->span, explainer->evaluated->plan->op->span.source),
+    const char *place =
+                   line_text(arena, control->span, explainer->evaluated->plan->op->span.source),
                *words = "That ends a turn of the loop.";
     if (control->kind == CONTROL_SWAP)
         words = format(arena, "'%s' and '%s' trade their memory, and nothing is copied.",
                        control->arrays[0]->name, control->arrays[1]->name);
     if (control->kind == CONTROL_BREAK)
-        words = format(arena, "The host waits for the 'break' on %s after each batch of turns, or in "
-                       "each turn if the loop holds another.", place);
+        words = format(arena,
+                       "The host waits for the 'break' on %s after each batch of turns, or in "
+                       "each turn if the loop holds another.",
+                       place);
     if (control->kind == CONTROL_LOOP)
         words = format(arena, "The loop on %s takes %s%s%s%s.", place,
                        control->loop->tests ? "up to " : "", control->takes_rest ? "its last " : "",

@@ -34,7 +34,9 @@ void explain_tiling(Explainer *explainer, const Tiling *tiling) {
         say(explainer, "`%s` is staged in %s%s.",
             span_text(explainer->arena, slab->read->nodes.items[0]->span),
             explainer->is_cpu ? "the cache" : "local memory",
-            slab->slides ? ", as a window that slides" : slab->read->is_stored ? ", and stored from there" : "");
+            slab->slides            ? ", as a window that slides"
+            : slab->read->is_stored ? ", and stored from there"
+                                    : "");
     }
 }
 

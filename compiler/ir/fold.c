@@ -56,7 +56,8 @@ static Wide fold_integers(Opcode code, Scalar scalar, Wide left, Wide right) {
     case OP_SIGN: return wide(wide_sign(left));
     case OP_POPCOUNT: return wide(count_ones(pattern.low));
     case OP_LEADING_ZEROS: return wide(bits - wide_bits(pattern));
-    case OP_TRAILING_ZEROS: return wide(pattern.low ? count_ones(~pattern.low & (pattern.low - 1)) : bits);
+    case OP_TRAILING_ZEROS:
+        return wide(pattern.low ? count_ones(~pattern.low & (pattern.low - 1)) : bits);
     case OP_MULTIPLY_HIGH: return wide_shift_right(wide_multiply(left, right), bits);
     default: return wide(compare(code, wide_compare(left, right)));
     }
@@ -88,13 +89,16 @@ static Value to_odd(Value value, Scalar from) {
     Wide size = wide_abs(value.integer);
     int shift = wide_bits(size) > FLT_MANT_DIG ? wide_bits(size) - FLT_MANT_DIG : 0;
     if (from != SCALAR_F64)
-        return (Value){.real = ldexp((double)(size.low >> shift | (size.low >> shift << shift != size.low)), shift) *
-                               wide_sign(value.integer)};
+        return (Value){
+            .real = ldexp((double)(size.low >> shift | (size.low >> shift << shift != size.low)),
+                          shift) *
+                    wide_sign(value.integer)};
     union {
         float real;
         uint32_t bits;
     } cut = {(float)value.real};
-    if (islessgreater(cut.real, value.real)) cut.bits = (cut.bits - (fabsf(cut.real) > fabs(value.real))) | 1;
+    if (islessgreater(cut.real, value.real))
+        cut.bits = (cut.bits - (fabsf(cut.real) > fabs(value.real))) | 1;
     return (Value){.real = cut.real};
 }
 

@@ -274,7 +274,8 @@ typedef LIST(Pass *) Passes;
 typedef struct PassLoop {
     Variable *counter;
     Expression *first, *end; /* formulas */
-    Array *tests; /* counts the `break`s passed, and is negated by the one that stops; may be NULL */
+    Array
+        *tests; /* counts the `break`s passed, and is negated by the one that stops; may be NULL */
     const struct PassLoop *outer;
 } PassLoop;
 

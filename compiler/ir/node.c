@@ -104,7 +104,8 @@ bool same_pattern(const Pattern *left, const Pattern *right, int rank) {
 const Variable *size_in(const Expression *extent, int64_t *excess) {
     *excess = 0;
     for (int side = 0; side < 2 && is_operation(extent, OP_ADD); side++) {
-        if (!is_constant(operand(extent, side)) || integer_value(operand(extent, side)) < 0) continue;
+        if (!is_constant(operand(extent, side)) || integer_value(operand(extent, side)) < 0)
+            continue;
         *excess = integer_value(operand(extent, side));
         extent = operand(extent, !side);
         break;

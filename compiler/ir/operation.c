@@ -36,7 +36,7 @@ static double is_finite(double value) { return isfinite(value) != 0; }
     .name = (spelling), .arity = (count), .typing = TYPING_##rule
 #define UNARY(function) FUNCTION(#function, 1, FLOATS), .fold_one = (function)
 #define BINARY(function) FUNCTION(#function, 2, FLOATS), .fold_two = (function)
-#define CONVERSION(spelling, opcode, result) \
+#define CONVERSION(spelling, opcode, result)                                                       \
     .name = (spelling), .arity = 1, .code = OP_##opcode, .gives = SCALAR_##result
 #define EXPONENTIAL .skeleton = "common/exponentials"
 #define ELEMENTARY .skeleton = "common/elementary"
@@ -159,7 +159,8 @@ static const Operation operations[] = {
 
 const Operation *operation_named(const char *name, int arity) {
     for (int i = 0; i < COUNT_OF(operations); i++)
-        if (!operations[i].gives && equal(operations[i].name, name) && (!arity || operations[i].arity == arity))
+        if (!operations[i].gives && equal(operations[i].name, name) &&
+            (!arity || operations[i].arity == arity))
             return &operations[i];
     return NULL;
 }
@@ -173,6 +174,7 @@ const Operation *operation_with(Opcode code) {
 const char *function_names(Arena *arena) {
     Strings names = {0};
     for (int i = 0; i < COUNT_OF(operations); i++)
-        if (!operations[i].precedence && !operations[i].gives) APPEND(arena, names, operations[i].name);
+        if (!operations[i].precedence && !operations[i].gives)
+            APPEND(arena, names, operations[i].name);
     return join(arena, names, " ");
 }

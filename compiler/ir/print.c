@@ -137,8 +137,8 @@ void dump_control(Text *text, const Control *control) {
     if (control->kind == CONTROL_SWAP)
         line(text, "swap %s, %s", control->arrays[0]->label, control->arrays[1]->label);
     if (control->kind == CONTROL_LOOP)
-        line(text, "for %s in %s..%s%s {", loop->counter->label, expression_text(arena, loop->first),
-             expression_text(arena, loop->end),
+        line(text, "for %s in %s..%s%s {", loop->counter->label,
+             expression_text(arena, loop->first), expression_text(arena, loop->end),
              control->takes_rest ? ", the rest"
              : control->together ? format(arena, ", %d turns at a time", control->together)
                                  : "");

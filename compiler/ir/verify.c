@@ -55,7 +55,9 @@ static void verify_node(Visitor *visitor, Expression *node) {
         require(verifier, node->buffer >= 0 && node->buffer < verifier->buffers, node,
                 "is no buffer");
     if (node->array && node->array->role <= ROLE_TEMP)
-        require(verifier, (node->kind == EXPRESSION_OWNED) == (verifier->pass->owned >> node->array->index & 1),
+        require(verifier,
+                (node->kind == EXPRESSION_OWNED) ==
+                    (verifier->pass->owned >> node->array->index & 1),
                 node, "mixes owned elements with others");
     if (node->kind == EXPRESSION_READ || node->kind == EXPRESSION_OWNED)
         require(verifier,
@@ -80,8 +82,7 @@ static void verify_store(Verifier *verifier, const Statement *statement) {
     require(verifier,
             place->stream     ? place->stream->stored
             : place->variable ? place->variable->kind == VARIABLE_VAR
-                              : place->kind == EXPRESSION_BUFFER ||
-                                    is_mutable_element(place),
+                              : place->kind == EXPRESSION_BUFFER || is_mutable_element(place),
             place, "cannot be assigned");
 }
 

@@ -71,7 +71,10 @@ const char *pass_view(Builder *builder, const Array *array, bool gathered) {
     if (!array->is_image) {
         /* An array that is read anywhere shares no byte with an output, unless it is one. */
         const char *data =
-            pass_named(builder, label, "data", gathered && !(builder->kernel->pass->owned >> array->index & 1) ? "global u8 *UNALIASED " : "global u8 *",
+            pass_named(builder, label, "data",
+                       gathered && !(builder->kernel->pass->owned >> array->index & 1)
+                           ? "global u8 *UNALIASED "
+                           : "global u8 *",
                        array->name);
         start = format(arena, array->rank > 1 ? "%s + %s.s0" : "%s + %s", data,
                        pass_numbers(builder, label, "layout", layout));

@@ -4,7 +4,8 @@
 #include "launch/arguments.h"
 
 int runtime_scalar(Scalar scalar) {
-    return (int)scalar - SCALAR_U8 + 1 - (scalar > SCALAR_UNTYPED_INTEGER) - (scalar > SCALAR_UNTYPED_FLOAT);
+    return (int)scalar - SCALAR_U8 + 1 - (scalar > SCALAR_UNTYPED_INTEGER) -
+           (scalar > SCALAR_UNTYPED_FLOAT);
 }
 
 static void check_integer_range(Builder *builder, const Binning *binning, const Formula *low,

@@ -11,7 +11,8 @@
 static const Variable *counter_in(const PassLoop *loop) { return loop ? loop->counter : NULL; }
 
 /* The first turn's checks are made with the launch's, whether or not there is one. */
-static void require(Builder *builder, const PassLoop *loop, const char *message, Formulas formulas) {
+static void require(Builder *builder, const PassLoop *loop, const char *message,
+                    Formulas formulas) {
     if (loop)
         formulas.items[0] = formula(builder->arena, "%f ? %f : 1", has_turns(builder->arena, loop),
                                     formulas.items[0]);
@@ -53,7 +54,8 @@ static void check_shape(Builder *builder, const Array *array) {
     add_step(builder, KSPEC_SHAPE, array->name, extents);
 }
 
-static const Formula *name_bound(Builder *builder, const PassLoop *loop, const Expression *bound, int pass, int axis) {
+static const Formula *name_bound(Builder *builder, const PassLoop *loop, const Expression *bound,
+                                 int pass, int axis) {
     Arena *arena = builder->arena;
     const Formula *value = spec_formula(arena, bound);
     if (is_constant(bound) || (bound->variable && bound->variable->kind == VARIABLE_SIZE))
@@ -168,8 +170,10 @@ Checks *plan_checks(Arena *arena, const Op *op) {
     list_parameters(arena, checks);
     for (int i = 0; i < op->sizes.count; i++) {
         const Variable *size = op->sizes.items[i];
-        const Formula *extent = formula(arena, "%s.shape%d", op->parameters.items[size->parameter].array->name, size->axis);
-        step(&builder, KSPEC_SIZE, size->name, size->excess ? "max(%f - %l, 0)" : "%f", extent, size->excess);
+        const Formula *extent = formula(
+            arena, "%s.shape%d", op->parameters.items[size->parameter].array->name, size->axis);
+        step(&builder, KSPEC_SIZE, size->name, size->excess ? "max(%f - %l, 0)" : "%f", extent,
+             size->excess);
     }
     name_values(&builder, op, NULL);
     for (int i = 0; i < op->binnings.count; i++)

@@ -266,7 +266,8 @@ Plan *plan_launches(Arena *arena, const Checks *checks, Schedule schedule) {
         while (plan->kernels.count < (control ? control->place : schedule.kernels.count))
             plan_kernel(arena, plan, schedule.kernels.items[plan->kernels.count]);
         if (!control) break;
-        ControlPlan own = {control, plan_control(&(Builder){arena, checks, .steps = &plan->steps}, control)};
+        ControlPlan own = {control,
+                           plan_control(&(Builder){arena, checks, .steps = &plan->steps}, control)};
         APPEND(arena, plan->controls, own);
     }
     return plan;

@@ -6,9 +6,9 @@ const char *step_text(Arena *arena, const Step *step) {
 }
 
 const char *action_name(kspec_action action) {
-    static const char *const names[] = {"END",     "SIZE",     "LET",     "SHAPE",
-                                        "REQUIRE", "EDGES", "COUNTER", "SCRATCH", "SECTION",
-                                        "DEFINE",  "ARGUMENT", "RUN", "LOOP", "REPEAT", "SWAP", "BREAK"};
+    static const char *const names[] = {
+        "END",     "SIZE",   "LET",      "SHAPE", "REQUIRE", "EDGES",  "COUNTER", "SCRATCH",
+        "SECTION", "DEFINE", "ARGUMENT", "RUN",   "LOOP",    "REPEAT", "SWAP",    "BREAK"};
     return names[action];
 }
 

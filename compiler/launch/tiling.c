@@ -110,7 +110,10 @@ static void shape_cpu_tile(Builder *builder, const Tiling *tiling) {
     let(builder, "$room", "power(max(min(%d, $work * $jammed / $units), 16))",
         CPU_TILE_BYTES / (tiling->point_bytes + 1));
     let(builder, "$cpu_run", "min(max($wide, 16), min($room / min($jammed, 16), %d))",
-        row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] || owns_columns(tiling) || tiling->is_short ? 256 : 64);
+        row_variable(tiling) || !tiling->bytes[SIDE_COLUMN] || owns_columns(tiling) ||
+                tiling->is_short
+            ? 256
+            : 64);
     let(builder, "$cpu_rows", "min(min($room / $cpu_run, $tall * $jammed), 64)");
 }
 

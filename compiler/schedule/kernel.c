@@ -74,7 +74,8 @@ static const char *origins_text(Arena *arena, Numbers origins) {
 
 const char *passes_text(Arena *arena, const Kernel *kernel) {
     const char *passes = origins_text(arena, kernel->pass->origins);
-    int last = kernel->pass->turn, first = kernel->pipeline ? kernel->pipeline->passes[0]->pass->turn : last;
+    int last = kernel->pass->turn,
+        first = kernel->pipeline ? kernel->pipeline->passes[0]->pass->turn : last;
     if (!last) return passes;
     return first < last ? format(arena, "%s in turns %d to %d", passes, first, last)
                         : format(arena, "%s in turn %d", passes, last);

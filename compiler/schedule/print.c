@@ -54,6 +54,7 @@ static void dump_loops(Text *text, const Kernel *kernel) {
          block->even ? ", even" : "");
     line(text, "cpu run: %d, %s%s%s", loop->run, vectorizings[loop->vectorizing],
          loop->step > 1 ? ", two at a time" : "", loop->prefetches ? ", prefetched" : "");
+    if (loop->early_indices) line(text, "early indices: %d", loop->early_indices);
     for (int i = 0; i < kernel->specialized.count; i++)
         APPEND(text->arena, names, kernel->specialized.items[i]->name);
     if (is_specialized(kernel)) line(text, "specialized for: %s", join(text->arena, names, ", "));

@@ -10,8 +10,8 @@
 #include "schedule/sinks.h"
 #include "schedule/strips.h"
 #include "schedule/sweeps.h"
-#include "schedule/turns.h"
 #include "schedule/tiling.h"
+#include "schedule/turns.h"
 #include "schedule/windows.h"
 #include "transform/transform.h"
 
@@ -138,8 +138,9 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     const Tiling *tiling = NULL;
     bool owns = graph.items[first]->pass->owned;
     Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling),
-           *kernel =
-               owns || (tiled && tiling->folded.count) ? NULL : schedule_rows(scheduler, op, graph, first);
+           *kernel = owns || (tiled && tiling->folded.count)
+                         ? NULL
+                         : schedule_rows(scheduler, op, graph, first);
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;
@@ -150,7 +151,8 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
 
 /* The turns of a group have the same passes, and so need more to tell their names apart. */
 static void add_kernel(Arena *arena, Kernels *kernels, Kernel *kernel, bool may_share) {
-    if (kernel->pass->turn) kernel->name = format(arena, "%s_TURNS_%d", kernel->name, kernels->count);
+    if (kernel->pass->turn)
+        kernel->name = format(arena, "%s_TURNS_%d", kernel->name, kernels->count);
     if (may_share) kernel->same = find_same_kernel(*kernels, kernel);
     APPEND(arena, *kernels, kernel);
 }

@@ -19,8 +19,7 @@ typedef struct Finder {
 static bool stands_alone(const Expression *node, bool guarded, int *budget) {
     const Variable *variable = node->variable;
     if (--*budget < 0 || node->stream || node->kind > EXPRESSION_ACROSS ||
-        is_mutable_element(node) ||
-        (guarded && (node->proven || node->kind == EXPRESSION_LANE)))
+        is_mutable_element(node) || (guarded && (node->proven || node->kind == EXPRESSION_LANE)))
         return false;
     if (variable && variable->kind != VARIABLE_GRID && !is_passed_in(variable))
         return variable->value && variable->kind != VARIABLE_VAR &&

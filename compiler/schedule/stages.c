@@ -114,9 +114,9 @@ static Packing packing_of(const Kernel *kernel, const Buffer *buffer) {
 
 bool add_pair_stage(const Scheduler *scheduler, Kernel *kernel) {
     Arena *arena = scheduler->arena;
-    if (kernel->stages.count > 1 || kernel->sinks.count || kernel->pass->owned || !buffer_of(kernel, BUFFER_WINDOW) ||
-        buffer_of(kernel, BUFFER_LOOKUP) || kernel->measure.has_open_loops ||
-        kernel->block.run % (2 * kernel->block.least_run))
+    if (kernel->stages.count > 1 || kernel->sinks.count || kernel->pass->owned ||
+        !buffer_of(kernel, BUFFER_WINDOW) || buffer_of(kernel, BUFFER_LOOKUP) ||
+        kernel->measure.has_open_loops || kernel->block.run % (2 * kernel->block.least_run))
         return false;
     Packing *packings = NEW_ARRAY(arena, Packing, kernel->buffers.count);
     for (int i = 0; i < kernel->buffers.count; i++) {
@@ -169,10 +169,11 @@ void lower_stages(Scheduler *scheduler, Kernel *kernel) {
                            lower(scheduler, kernel->loop.step == 2 ? kernel->pass : NULL,
                                  stage->pass->body, kernel->unrolling, &kernel->facts->loops));
     }
-    if (kernel->loop.vectorizing > VECTORIZE_IF_SAFE && kernel->count == 1 && !kernel->sinks.count &&
-        !kernel->pass->owned && kernel->pass->rank) {
+    if (kernel->loop.vectorizing > VECTORIZE_IF_SAFE && kernel->count == 1 &&
+        !kernel->sinks.count && !kernel->pass->owned && kernel->pass->rank) {
         Stage *stage = kernel->stages.items;
-        stage->pass = pass_with_body(scheduler->arena, stage->pass,
+        stage->pass = pass_with_body(
+            scheduler->arena, stage->pass,
             mark_early_indices(scheduler->arena, stage->pass->body, &kernel->loop.early_indices));
     }
     Rewriter calls = {scheduler->arena, call_lowered, .context = scheduler};

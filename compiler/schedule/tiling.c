@@ -242,7 +242,7 @@ static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
     if (!all.count || all.count > MOST_LOOPS) return false;
     /* Rows past a tile's edge repeat the work of others, and so must store nothing. */
     bool has_rows = !pass->owned && !tiling->is_short;
- tiling->has_grid_rows = has_rows && choose_grid_rows(tiling, all);
+    tiling->has_grid_rows = has_rows && choose_grid_rows(tiling, all);
     for (int i = 0; i < all.count && !row_variable(tiling) && has_rows; i++)
         if (can_jam(all.items[i], 1U << column_variable(tiling)->axis))
             tiling->jammed = all.items[i];
@@ -286,7 +286,8 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     Tiling *tiling = NEW(arena, Tiling);
-    if (!pass->rank || (pass->owned && facts->reductions.count) || has_layout(pass) || uses_images(facts) || facts->binnings.count ||
+    if (!pass->rank || (pass->owned && facts->reductions.count) || has_layout(pass) ||
+        uses_images(facts) || facts->binnings.count ||
         argument_bytes(facts) > SPARE_ARGUMENT_BYTES || is_stencil(facts) ||
         !(facts->reductions.count ? find_kept_axes(arena, facts, &tiling->axes)
                                   : has_loop(pass->body)))
@@ -308,9 +309,11 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     tiling->is_short = !tiling->folded.count && !is_unrolled(pass->measure) &&
                        !pass->measure.has_open_loops &&
                        !find_shared_loops(arena, pass->body, LEAST_SHARED_TRIPS).count;
-    stage->pass = write_out_short_loops(arena, stage->pass, tiling->folded.count || tiling->is_short);
+    stage->pass =
+        write_out_short_loops(arena, stage->pass, tiling->folded.count || tiling->is_short);
     if (pass->owned)
-        stage->pass = pass_with_body(arena, stage->pass, carry_recurrences(arena, stage->pass->body));
+        stage->pass =
+            pass_with_body(arena, stage->pass, carry_recurrences(arena, stage->pass->body));
     lower_stages(scheduler, kernel);
     tiling->pass = loop_over(arena, kernel->stages.items[0].pass, tiling->folded);
     if (!find_tiles(arena, tiling, facts)) return NULL;
@@ -329,7 +332,10 @@ void dump_tiling(Text *text, const Tiling *tiling) {
              tiling->pass->grid[tiling->folded.items[i]]->name);
     for (int i = 0; i < tiling->slabs.count; i++) {
         const Slab *slab = &tiling->slabs.items[i];
-        line(text, "%sslab %s for %s", slab->slides ? "sliding " : slab->read->is_stored ? "stored " : "",
+        line(text, "%sslab %s for %s",
+             slab->slides            ? "sliding "
+             : slab->read->is_stored ? "stored "
+                                     : "",
              expression_text(text->arena, slab->read->alone), sides[slab->side]);
     }
 }

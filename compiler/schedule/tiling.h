@@ -19,7 +19,8 @@ typedef struct Slab {
     const SteppedRead *read;
     Side side;
     int slides; /* 1 or -1 if a step moves the read as a column does, or as far back */
-    bool checks_ends; /* it has a border, which a step needs only if its first or last column does */
+    bool
+        checks_ends; /* it has a border, which a step needs only if its first or last column does */
 } Slab;
 
 typedef struct Tiling {

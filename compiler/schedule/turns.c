@@ -36,7 +36,8 @@ Phases group_turns(Arena *arena, Op *op, Phases phases) {
     for (int i = 0; i < phases.count; i++) {
         Phase phase = phases.items[i];
         int last = i + 1;
-        while (phase.next.kind == CONTROL_LOOP && phases.items[last].next.kind == CONTROL_SWAP) last++;
+        while (phase.next.kind == CONTROL_LOOP && phases.items[last].next.kind == CONTROL_SWAP)
+            last++;
         if (phase.next.kind == CONTROL_LOOP && phases.items[last].next.kind == CONTROL_REPEAT)
             phase.next.together =
                 try_grouping(arena, op, (Phases){phases.items + i + 1, last - i}, &grouped);

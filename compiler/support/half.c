@@ -9,7 +9,8 @@ static int infinity_of(Half half) { return (SIGN - 1) >> half << half; }
 static int least_exponent(Half half) { return 2 - (1 << (14 - half)); }
 
 uint16_t half_bits(Half half, long double value) {
-    int sign = signbit(value) ? SIGN : 0, least = least_exponent(half), infinity = infinity_of(half);
+    int sign = signbit(value) ? SIGN : 0, least = least_exponent(half),
+        infinity = infinity_of(half);
     if (!isfinite(value)) return (uint16_t)(sign | infinity | (isnan(value) ? 1 << (half - 1) : 0));
     int exponent = fabsl(value) < ldexpl(1, least) ? least : ilogbl(value);
     long double units = ldexpl(fabsl(value), (int)half - exponent), rest = units - floorl(units);

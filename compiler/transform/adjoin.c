@@ -3,10 +3,6 @@
 
 enum { FURTHEST_PRODUCER = 16 };
 
-static bool commute(const Facts *first, const Facts *second) {
-    return !(first->written & (second->read | second->written)) && !(first->read & second->written);
-}
-
 /* Whether pass `index` commutes with all from `first` up to `end`. */
 static bool can_cross(const Facts **passes, int index, int first, int end) {
     while (first < end && commute(passes[first], passes[index])) first++;

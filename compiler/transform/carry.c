@@ -124,7 +124,8 @@ static Expression *carry_read(Rewriter *rewriter, Expression *node) {
 
 static void carry_statement(Rewriter *rewriter, const Statement *statement, Block *result) {
     Recurrence *line = rewriter->context;
-    bool stores = statement->kind == STATEMENT_ASSIGN && is_of_line(line, assigned_place(statement));
+    bool stores =
+        statement->kind == STATEMENT_ASSIGN && is_of_line(line, assigned_place(statement));
     line->is_broken |= stores && steps_back(line, assigned_place(statement));
     line->has_stored |= statement->kind == STATEMENT_FOR; /* its reads may follow its stores */
     Statement *copy = copy_statement(rewriter, statement);
@@ -163,10 +164,10 @@ static bool find_axis(Recurrence *line) {
         Sum sum;
         if (!as_sum(line, operand(line->stored, axis), &sum)) return false;
         if (!sum.slope) continue;
-        Statement use = {STATEMENT_RETURN,
-                         .value = rewrite_expression(
-                             &(Rewriter){line->arena, at_first_step, .context = line},
-                             operand(line->stored, axis))};
+        Statement use = {
+            STATEMENT_RETURN,
+            .value = rewrite_expression(&(Rewriter){line->arena, at_first_step, .context = line},
+                                        operand(line->stored, axis))};
         if (sum.slope * sum.slope != 1 || grid_axes_in((Block){(Statement *[]){&use}, 1}))
             return false;
         line->axis = axis;
@@ -181,7 +182,8 @@ static void carry_line(Recurrence *line, Statement *loop, Block *before) {
     Arena *arena = line->arena;
     visit_block(&(Visitor){.statement = note_statement, .context = line}, loop->body);
     if (line->is_broken || !find_axis(line)) return;
-    Block body = rewrite_block(&(Rewriter){arena, carry_read, carry_statement, .context = line}, loop->body);
+    Block body =
+        rewrite_block(&(Rewriter){arena, carry_read, carry_statement, .context = line}, loop->body);
     if (line->is_broken || !line->carried.count) return;
     Statement *start = NEW(arena, Statement);
     *start = (Statement){STATEMENT_IF,

@@ -25,7 +25,8 @@ static bool is_live(const Liveness *live, const Statement *statement, bool jumps
     case STATEMENT_ARRAY: return map_get(&live->labels, statement->array->label);
     case STATEMENT_ASSIGN:
         place = assigned_place(statement);
-        return place->stream || place->kind == EXPRESSION_BUFFER || place->kind == EXPRESSION_OWNED ||
+        return place->stream || place->kind == EXPRESSION_BUFFER ||
+               place->kind == EXPRESSION_OWNED ||
                map_get(&live->labels,
                        place->variable ? place->variable->label : place->array->label);
     case STATEMENT_BREAK:

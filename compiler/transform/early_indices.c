@@ -1,5 +1,6 @@
-/* Where a CPU has no fast gather, Clang leaves scalar all the work that leads to a gather's address.
- * An index that comes from floats is therefore worked out for a whole run in a loop before. */
+/* Where a CPU has no fast gather, Clang leaves scalar all the work that leads to a gather's
+ * address. An index that comes from floats is therefore worked out for a whole run in a loop
+ * before. */
 #include "transform/transform.h"
 
 #include "ir/rewrite.h"

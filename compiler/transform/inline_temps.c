@@ -198,7 +198,10 @@ static ArraySet find_temps(const Inliner *inliner, int index) {
                 temps &= ~set_of(consumer->pass->streams.items[i]->array);
         changed |= consumer->written;
     }
-    return has_layout(producer->pass) || producer->pass->owned || producer->pass->measure.nodes > MOST_NODES ? 0 : temps & ~inliner->kept;
+    return has_layout(producer->pass) || producer->pass->owned ||
+                   producer->pass->measure.nodes > MOST_NODES
+               ? 0
+               : temps & ~inliner->kept;
 }
 
 /* A rough time for one point, in instructions. Each array that moves with it is read once. */
@@ -261,7 +264,8 @@ static void inline_producer(Inliner *inliner, int index) {
 
 /* From the last pass back, so that a temp whose readers have merged is computed once. */
 Passes inline_temps(Arena *arena, Passes passes, ArraySet kept) {
-    Inliner inliner = {arena, passes.count, kept, .facts = NEW_ARRAY(arena, const Facts *, passes.count)};
+    Inliner inliner = {arena, passes.count, kept,
+                       .facts = NEW_ARRAY(arena, const Facts *, passes.count)};
     for (int i = 0; i < passes.count; i++) {
         inliner.facts[i] = analyse_pass(arena, passes.items[i]);
         note_reads(&inliner, i);

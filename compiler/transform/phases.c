@@ -14,6 +14,21 @@ static ArraySet arrays_of(Arena *arena, const Phase *phase) {
                                       : arrays;
 }
 
+/* The test of a `break` goes before the swaps that it does not see, where it may share a kernel. */
+static void lift_test(Arena *arena, Phases phases, int last) {
+    Passes *own = &phases.items[last].passes;
+    if (phases.items[last].next.kind != CONTROL_BREAK || own->count != 1) return;
+    ArraySet used = arrays_of(arena, &phases.items[last]);
+    for (int i = last - 1; i >= 0 && phases.items[i].next.kind == CONTROL_SWAP; i--) {
+        Phase *earlier = &phases.items[i];
+        if (used & (set_of(earlier->next.arrays[0]) | set_of(earlier->next.arrays[1]))) return;
+        if (!earlier->passes.count) continue;
+        APPEND(arena, earlier->passes, own->items[0]);
+        own->count = 0;
+        return;
+    }
+}
+
 Phases split_phases(Arena *arena, const Op *op) {
     Phases phases = {0};
     ArraySet seen = 0, kept = 0;
@@ -21,7 +36,8 @@ Phases split_phases(Arena *arena, const Op *op) {
         Phase phase = {0};
         if (i < op->controls.count) phase.next = op->controls.items[i];
         for (int end = phase.next.kind ? phase.next.place : op->passes.count; next < end; next++) {
-            Pass *pass = pass_with_body(arena, op->passes.items[next], op->passes.items[next]->body);
+            Pass *pass =
+                pass_with_body(arena, op->passes.items[next], op->passes.items[next]->body);
             APPEND(arena, pass->origins, next);
             APPEND(arena, phase.passes, pass);
         }
@@ -32,6 +48,9 @@ Phases split_phases(Arena *arena, const Op *op) {
             kept |= set_of(phase.next.arrays[0]) | set_of(phase.next.arrays[1]);
         APPEND(arena, phases, phase);
     }
-    for (int i = 0; i < phases.count; i++) phases.items[i].kept = kept;
+    for (int i = 0; i < phases.count; i++) {
+        phases.items[i].kept = kept;
+        lift_test(arena, phases, i);
+    }
     return phases;
 }

@@ -7,7 +7,7 @@
 /* The skeletons' prelude defines these. */
 static const Operation half_column = {"HALF_COLUMN", 1, .macro = "HALF_COLUMN(at, "},
                        short_quotient = {"SHORT_QUOTIENT", 2, .macro = "SHORT_QUOTIENT("},
- float_quotient = {"FLOAT_QUOTIENT", 2, .macro = "FLOAT_QUOTIENT("};
+                       float_quotient = {"FLOAT_QUOTIENT", 2, .macro = "FLOAT_QUOTIENT("};
 
 /* 0 unless the node divides a natural number by a small constant. */
 static int64_t plain_divisor(const Expression *node) {
@@ -41,7 +41,9 @@ static Expression *reduce(Rewriter *rewriter, Expression *node) {
     int64_t divisor = plain_divisor(node);
     bool halves = pass && is_half_column(pass, node), divides = is_operation(node, OP_DIVIDE),
          is_power = divisor && !(divisor & (divisor - 1));
-    if (!halves && !is_power && !(divisor && (divides_short(node, divisor) || divides_as_float(node)))) return node;
+    if (!halves && !is_power &&
+        !(divisor && (divides_short(node, divisor) || divides_as_float(node))))
+        return node;
     node = copy_node(arena, node);
     if (halves) {
         node->operation = &half_column;

@@ -34,9 +34,9 @@ typedef struct Tabulator {
 
 /* Whether it is short, and has the same value wherever it is in scope if `lasting`. */
 static bool is_plain_key(const Expression *node, bool lasting, int *budget) {
-    if (--*budget < 0 || (lasting && ((node->variable && node->variable->kind == VARIABLE_VAR) ||
-                                      (node->stream && node->stream->stored) ||
-                                      is_mutable_element(node))))
+    if (--*budget < 0 ||
+        (lasting && ((node->variable && node->variable->kind == VARIABLE_VAR) ||
+                     (node->stream && node->stream->stored) || is_mutable_element(node))))
         return false;
     for (int i = 0; i < node->operands.count; i++)
         if (!is_plain_key(operand(node, i), lasting, budget)) return false;

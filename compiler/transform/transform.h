@@ -14,6 +14,8 @@ Passes inline_temps(Arena *arena, Passes passes, ArraySet kept);
 /* Puts the passes that could be fused next to each other, where no result depends on their order.
  */
 Passes adjoin_passes(Arena *arena, Passes passes);
+/* Makes one pass of neighbours that each have a single point. */
+Passes join_single_points(Arena *arena, Passes passes);
 /* Gives the integer `var`s, and all that depends on them, the ranges that they really take. */
 Passes narrow_ranges(Arena *arena, Passes passes);
 
@@ -28,7 +30,7 @@ const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
 Pass *interchange_axes(Arena *arena, const Pass *pass);
 /* With the elements that a loop has just stored in an owned line read from variables. */
 Block carry_recurrences(Arena *arena, Block body);
-/* With each `?:` whose choices are safe and cheap made eager. */
+/* With each `?:`, `&&` and `||` whose choices are safe and cheap made eager. */
 Block make_selects_eager(Arena *arena, Block body);
 /* With `u8(rint(v))` as one conversion that carries the rounding. */
 Block fuse_roundings(Arena *arena, Block body);

@@ -54,8 +54,13 @@ static Array *new_temp(Unroller *unroller, const Array *like) {
     for (int i = 0; i < op->parameters.count; i++) count += op->parameters.items[i].scalar != NULL;
     if (count >= MAX_PARAMETERS) return NULL;
     Array *temp = NEW(arena, Array);
-    *temp = (Array){.role = ROLE_TEMP, like->span, like->element, like->rank, .format = like->format,
-                    .range = scalar_range(like->element.scalar), .index = op->arrays.count};
+    *temp = (Array){.role = ROLE_TEMP,
+                    like->span,
+                    like->element,
+                    like->rank,
+                    .format = like->format,
+                    .range = scalar_range(like->element.scalar),
+                    .index = op->arrays.count};
     for (int axis = 0; axis < like->rank; axis++) temp->extents[axis] = like->extents[axis];
     do temp->name = format(arena, "%s$%d", like->name, ++number);
     while (is_taken(op, temp->name));
@@ -82,7 +87,8 @@ static bool add_pass(Unroller *unroller, const Pass *pass) {
     Stream *streams[MAX_STREAMS] = {0};
     Rewriter rewriter = {arena, advance_counter, .context = unroller,
                          format(arena, "t%d", unroller->turn + 1), .streams = streams};
-    if (facts->reductions.count || pass->owned || facts->viewed || facts->read & facts->written) return false;
+    if (facts->reductions.count || pass->owned || facts->viewed || facts->read & facts->written)
+        return false;
     for (int i = 0; i < facts->accesses.count; i++)
         if (!keeps_border(unroller, &facts->accesses.items[i])) return false;
     for (int i = 0; i < facts->arrays.count; i++) {

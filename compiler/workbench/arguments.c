@@ -153,7 +153,8 @@ static bool read_input(Job *job, Argument *argument, Setting setting) {
         int64_t excess = 0;
         const Variable *size = size_in(array->extents[axis], &excess);
         if (size && argument->values.shape[axis] >= (size_t)excess &&
-            !set_size(job, find_size(job->compiled->op, size->name), argument->values.shape[axis] - (size_t)excess,
+            !set_size(job, find_size(job->compiled->op, size->name),
+                      argument->values.shape[axis] - (size_t)excess,
                       format(job->workbench->arena, "'%s'", argument->name)))
             return false;
     }

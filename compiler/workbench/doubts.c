@@ -78,7 +78,8 @@ static unsigned doubts_of(Spread *spread, const Expression *node) {
         doubts |= add_doubts(spread, node->function, 0);
     }
     if (holder_of(node)) doubts |= add_doubts(spread, holder_of(node), 0);
-    bool steps = !is_float(node->type) || is_named(node, "fmod floor ceil trunc rint round sign fract copysign");
+    bool steps = !is_float(node->type) ||
+                 is_named(node, "fmod floor ceil trunc rint round sign fract copysign");
     return doubts && steps ? doubts | DOUBT_STEPS : doubts;
 }
 
@@ -138,9 +139,11 @@ static void spread_block(Spread *spread, Block block, Surroundings around) {
 static void spread_control(Spread *spread, const Op *op, const Control *control) {
     for (int i = 0; i < 2 && control->kind == CONTROL_SWAP; i++)
         add_doubts(spread, control->arrays[i], add_doubts(spread, control->arrays[!i], 0));
-    unsigned doubts = control->kind == CONTROL_BREAK ? add_doubts(spread, control->loop->tests, 0) : 0;
+    unsigned doubts =
+        control->kind == CONTROL_BREAK ? add_doubts(spread, control->loop->tests, 0) : 0;
     for (int i = 0; doubts && spread->device && i < op->arrays.count; i++)
-        if (is_written(op->arrays.items[i])) add_doubts(spread, op->arrays.items[i], doubts | DOUBT_DRIFTS);
+        if (is_written(op->arrays.items[i]))
+            add_doubts(spread, op->arrays.items[i], doubts | DOUBT_DRIFTS);
 }
 
 static void spread_op(Spread *spread, const Op *op) {
@@ -148,7 +151,8 @@ static void spread_op(Spread *spread, const Op *op) {
         spread->has_grown = false;
         for (int i = 0; i < op->passes.count; i++)
             spread_block(spread, op->passes.items[i]->body, (Surroundings){0});
-        for (int i = 0; i < op->controls.count; i++) spread_control(spread, op, &op->controls.items[i]);
+        for (int i = 0; i < op->controls.count; i++)
+            spread_control(spread, op, &op->controls.items[i]);
     } while (spread->has_grown);
 }
 

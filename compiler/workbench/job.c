@@ -58,31 +58,33 @@ kspec_status build_job(Job *job, Compiled *compiled) {
 
 /* Adds the time of a kernel that has ended to the op's and its pass's; fused passes share it
  * evenly. Releases the event. */
-static void take_time(cl_event *event, double *seconds, const Kernel *kernel) {
+static void take_time(kspec_trace *trace, double *seconds, const Kernel *kernel) {
+    cl_event *event = &trace->event;
     cl_ulong start = 0, end = 0;
     if (!*event) return;
     clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
     clGetEventProfilingInfo(*event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
     clReleaseEvent(*event);
     *event = NULL;
-    double taken = end > start ? (double)(end - start) * 1e-9 : 0;
+    double taken = trace->earlier_seconds + (end > start ? (double)(end - start) * 1e-9 : 0);
+    trace->earlier_seconds = 0;
     seconds[0] += taken;
     Numbers passes = kernel ? kernel->pass->origins : (Numbers){0};
     for (int i = 0; i < passes.count; i++) seconds[passes.items[i] + 1] += taken / passes.count;
 }
 
 kspec_status launch_job(Job *job, Compiled *compiled, double *seconds) {
-    cl_event done = NULL;
+    kspec_trace whole = {0};
     kspec_launch options = job->workbench->options.launch;
-    if (compiled->op->kernel_source) options.done = &done;
+    if (compiled->op->kernel_source) options.done = &whole.event;
     kspec_status status = launch(job, compiled, &options);
     kspec_status finished = kspec_finish(job->workbench->context);
     memset(seconds, 0, (compiled->op->passes.count + 1) * sizeof *seconds);
-    take_time(&done, seconds, NULL);
+    take_time(&whole, seconds, NULL);
     for (int i = 0; i < compiled->plan->kernels.count; i++) {
         const KernelPlan *plan = compiled->plan->kernels.items[i];
         for (int k = 0; k < plan->runs.count; k++)
-            take_time(&compiled->steps[plan->runs.items[k].step].event, seconds, plan->kernel);
+            take_time(&compiled->steps[plan->runs.items[k].step], seconds, plan->kernel);
     }
     return status ? status : finished;
 }

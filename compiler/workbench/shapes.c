@@ -102,7 +102,8 @@ static size_t assumed_size(const Op *op, const Variable *size) {
         const Array *array = op->arrays.items[i];
         bool is_table = array->reducer && array->reducer < REDUCER_SCAN;
         for (int axis = 0; axis < array->rank; axis++)
-            if (size_in(array->extents[axis], &(int64_t){0}) == size && !is_table && array->rank > rank)
+            if (size_in(array->extents[axis], &(int64_t){0}) == size && !is_table &&
+                array->rank > rank)
                 rank = array->rank;
     }
     for (int i = 0; i < op->passes.count; i++) {

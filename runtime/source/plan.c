@@ -127,6 +127,16 @@ static cl_int set_argument(const Launch *launch, const Kernel *kernel, const Ste
     return code;
 }
 
+/* Waits for it, and releases it. Returns the seconds that its command took, or 0. */
+static double spend_event(cl_event event) {
+    cl_ulong start = 0, end = 0;
+    clWaitForEvents(1, &event);
+    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    clReleaseEvent(event);
+    return end > start ? (double)(end - start) * 1e-9 : 0;
+}
+
 static kspec_status enqueue(Launch *launch, const Step *run) {
     const Script *script = &launch->loaded->script;
     for (const Step *step = run->section; step < run; step++)
@@ -140,9 +150,9 @@ static kspec_status enqueue(Launch *launch, const Step *run) {
                                                &local, CHAINED(chain)),
                         "enqueue a kernel"));
     if (!launch->traces) return KSPEC_OK;
-    cl_event *event = &launch->traces[run - script->steps].event;
-    if (*event) clReleaseEvent(*event);
-    *event = chain->last;
+    kspec_trace *trace = &launch->traces[run - script->steps];
+    if (trace->event) trace->earlier_seconds += spend_event(trace->event);
+    trace->event = chain->last;
     return kspec_opencl(clRetainEvent(chain->last), "retain an event");
 }
 

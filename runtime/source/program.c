@@ -252,7 +252,8 @@ static kspec_status build_variant(kspec_context *context, Loaded *loaded, const 
     size_t used = (size_t)snprintf(
         options, room, "-w %s%s-DNVIDIA_GENERATION=%u -D%s",
         context->device.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "",
-        kspec_skips_kernels(context) ? "" : "-DNEVER_SKIPS ", context->nvidia_generation, run->section->source->name);
+        kspec_skips_kernels(context) ? "" : "-DNEVER_SKIPS ", context->nvidia_generation,
+        run->section->source->name);
     for (const Step *step = run->section; step < run; step++) {
         if (!stands_at(step, KSPEC_DEFINE, run)) continue;
         program->defines[step->position] = step_integer(&loaded->script, step, 0);

@@ -36,8 +36,10 @@ static kspec_status start_turn(kspec_turns *public, int check, int64_t value) {
 
 static kspec_status call_reference(Script *script, const Call *call) {
     const kspec_op *op = script->op;
-    Turns turns = {
-        {start_turn}, script, calloc((size_t)script->check_count + 1, sizeof *turns.numbers), KSPEC_OK};
+    Turns turns = {{start_turn},
+                   script,
+                   calloc((size_t)script->check_count + 1, sizeof *turns.numbers),
+                   KSPEC_OK};
     if (!turns.numbers) return NO_MEMORY();
     publish_numbers(script, turns.numbers);
     void *temps[MAX_PARAMETERS] = {0};

@@ -179,7 +179,8 @@ kspec_status kspec_resolve_checks(Script *script, const Call *call) {
 
 static kspec_status check_turn(Script *script, const Step *counter) {
     const Step *end = script->steps + script->check_count;
-    for (const Step *step = counter + 1; step < end && step->source->action != KSPEC_COUNTER; step++) {
+    for (const Step *step = counter + 1; step < end && step->source->action != KSPEC_COUNTER;
+         step++) {
         TRY(kspec_evaluate(script, step));
         if (step->source->action == KSPEC_REQUIRE) TRY(check_requirement(script, step));
     }

@@ -37,7 +37,8 @@ static bool type_agrees(const kspec_parameter *parameter, const char *name) {
         char *rest = NULL;
         long lanes = strtol(name + length, &rest, 10);
         if (rest[strspn(rest, " *")]) continue;
-        if (scalar != (parameter->type.scalar >= KSPEC_F16 ? KSPEC_U16 : parameter->type.scalar)) return false;
+        if (scalar != (parameter->type.scalar >= KSPEC_F16 ? KSPEC_U16 : parameter->type.scalar))
+            return false;
         if (parameter->role == KSPEC_SCALAR) return (lanes ? lanes : 1) == parameter->type.lanes;
         return !lanes || (lanes == parameter->type.lanes && lanes != 3);
     }

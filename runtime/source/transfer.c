@@ -143,7 +143,8 @@ static kspec_status exchange(const kspec_launch *launch, const kspec_array *arra
     if (upload) TRY(kspec_check_target(array));
     Chain chain;
     kspec_status status = kspec_chain_begin(&chain, array->context, launch);
-    if (!status) status = upload ? kspec_move(&chain, array, host) : kspec_move(&chain, host, array);
+    if (!status)
+        status = upload ? kspec_move(&chain, array, host) : kspec_move(&chain, host, array);
     return kspec_chain_end(&chain, status);
 }
 
@@ -225,7 +226,8 @@ kspec_status kspec_array_copy(const kspec_array *to, const kspec_array *from) {
     bool indirect = pitched && (to->root == from->root || to->type.is_image || from->type.is_image);
     Chain chain;
     kspec_status status = kspec_chain_begin(&chain, to->context, NULL);
-    if (!status) status = indirect ? move_through_buffer(&chain, to, from) : kspec_move(&chain, to, from);
+    if (!status)
+        status = indirect ? move_through_buffer(&chain, to, from) : kspec_move(&chain, to, from);
     TRY(kspec_chain_end(&chain, status));
     return kspec_order_queue(to->context);
 }

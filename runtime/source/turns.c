@@ -2,8 +2,8 @@
  * the lock for a build or to look at a `break`. */
 #include "launch.h"
 
-#include "scratch.h"
 #include "array.h"
+#include "scratch.h"
 #include "view.h"
 
 enum { FEWEST_TESTS = 4, MOST_TESTS = 64 }; /* of a `break`, between two looks at it */
@@ -90,7 +90,8 @@ static void exchange(Runner *runner, const Step *swap) {
 static void rewind_swaps(Runner *runner, const Looping *looping, const Step *reached,
                          int64_t stopping_test) {
     int64_t tests = looping->tests;
-    for (const Step *step = reached;; step = step - 1 > looping->loop ? step - 1 : step[-1].partner) {
+    for (const Step *step = reached;;
+         step = step - 1 > looping->loop ? step - 1 : step[-1].partner) {
         if (step->source->action == KSPEC_BREAK && tests-- == stopping_test) return;
         if (step->source->action == KSPEC_SWAP) exchange(runner, step);
     }
@@ -138,7 +139,8 @@ static kspec_status run_steps(Runner *runner, Step *step, const Step *end, Loopi
             exchange(runner, step);
         } else if (looping) {
             looping->test = step;
-            if (++looping->tests >= looping->next_look || looping->loop->has_loops || !kspec_skips_kernels(runner->launch->context))
+            if (++looping->tests >= looping->next_look || looping->loop->has_loops ||
+                !kspec_skips_kernels(runner->launch->context))
                 TRY(look(runner, looping, step, stopped));
         }
     }
@@ -184,7 +186,8 @@ static kspec_status bring_home(const Runner *runner) {
         views[i] = spare;
     }
     for (int i = 0; i < op->parameter_count; i++)
-        if (is_displaced(runner, i)) TRY(kspec_move(&launch->chain, launch->arguments[i], &views[i]));
+        if (is_displaced(runner, i))
+            TRY(kspec_move(&launch->chain, launch->arguments[i], &views[i]));
     return KSPEC_OK;
 }
 

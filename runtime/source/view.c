@@ -6,8 +6,8 @@
 static const struct {
     const char *name;
     size_t size;
-} scalars[] = {{"?", 1},   {"u8", 1},  {"u16", 2}, {"u32", 4}, {"u64", 8}, {"i8", 1},
-               {"i16", 2}, {"i32", 4}, {"i64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
+} scalars[] = {{"?", 1},   {"u8", 1},  {"u16", 2}, {"u32", 4}, {"u64", 8}, {"i8", 1},  {"i16", 2},
+               {"i32", 4}, {"i64", 8}, {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
 
 size_t kspec_scalar_size(kspec_type type) { return scalars[type.scalar].size; }
 

@@ -5,8 +5,8 @@ kernspec_add_library(bench_ops SPECS specs/baselines.kspec specs/samples.kspec)
 
 set(declarations "")
 set(names "")
-foreach(module baselines colour contrast filter histogram imaging life matrix resize scan science
-               stages statistics vector)
+foreach(module baselines colour contours contrast filter histogram imaging life matrix regions resize
+               scan science stages statistics vector)
   string(APPEND declarations "extern const kspec_op *const kspec_ops_${module}[];\n")
   string(APPEND names "kspec_ops_${module}, ")
 endforeach()

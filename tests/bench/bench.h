@@ -59,6 +59,7 @@ typedef struct Operation {
     } allowance; /* see `difference` */
     const char *textbook; /* an extern op that does the same */
     bool reads_twice; /* however it is written */
+    int more_sweeps; /* than one, each of which reads and writes it all */
     bool is_arithmetic; /* its floor is the textbook kernel's time */
 } Operation;
 
@@ -166,7 +167,7 @@ void run_case(Bench *bench, Case test);
 /* Times it beside a tenth of its data. */
 void run_scaled(Bench *bench, Case test);
 
-/* ---- suites.c, overheads.c */
+/* ---- suites.c, programs.c, overheads.c */
 
 typedef struct Suite {
     const char *name;
@@ -175,6 +176,7 @@ typedef struct Suite {
 
 /* Up to one with no name. */
 const Suite *suites(void);
+void bench_programs(Bench *bench);
 void bench_overheads(Bench *bench);
 /* What a new process does when its first call is timed. */
 int first_call(bool by_hand);

@@ -33,6 +33,7 @@ static void make(const Bench *bench, Contents contents) {
     else check(makers[contents.data](NULL, bytes));
     if (type.scalar == KSPEC_U16)
         check(samples_shorts(NULL, bytes, contents.data != FLAT, (kspec_u16_1d){data}));
+    if (type.scalar == KSPEC_F16) check(samples_halves(NULL, bytes, (kspec_f16_1d){data}));
     if (type.scalar == KSPEC_F32)
         check(samples_floats(NULL, bytes, contents.data == SMOOTH || contents.data == UNIFORM,
                              (kspec_f32_1d){data}));

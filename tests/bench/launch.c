@@ -6,7 +6,7 @@
 enum { ALIGNMENT = 4096 };
 
 size_t lane_size(kspec_type type) {
-    static const size_t sizes[] = {0, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8};
+    static const size_t sizes[] = {0, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 2, 2};
     return sizes[type.scalar];
 }
 
@@ -110,6 +110,8 @@ void bind_arguments(const Bench *bench, Launch *launch, const Case *test, const 
     }
     if (launch->in_place) launch->read += launch->written;
     if (operation_of(job->work)->reads_twice) launch->read *= 2;
+    launch->read *= 1 + operation_of(job->work)->more_sweeps;
+    launch->written *= 1 + operation_of(job->work)->more_sweeps;
     if (launch->op->extern_kernel)
         launch->options = (kspec_launch){
             .global = {job->columns, job->rows}, .local = {32, 8}, .build_only = bench->build_only};

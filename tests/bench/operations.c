@@ -81,6 +81,17 @@ static const Operation operations[WORK_KINDS] = {
     [MANDELBROT] = {"Mandelbrot", "science_mandelbrot", 64, {{H, W}},
                     .textbook = "baselines_mandelbrot", .is_arithmetic = true},
     [PI] = {"Monte-Carlo pi", "science_pi", 1, .textbook = "baselines_pi", .is_arithmetic = true},
+
+    [EDGES] = {"Canny's edges", "contours_canny", 1, {{H, W}, {H, W}}, .allowance = {0, 16}},
+    [DISTANCE] = {"distance transform", "regions_distance", 4, {{H, W}, {H, W}},
+                  .allowance = {1e-6, 1e-6}},
+    [RECURSIVE] = {"recursive Gaussian", "filter_recursive", 4, {{H, W}, {H, W}}, .more_sweeps = 3},
+    [LAYER_NORM] = {"f32 layer norm", "matrix_layer_norm_f32", 4,
+                    .shapes = {{H, W}, {W}, {W}, {H, W}}},
+    [HALF_LAYER_NORM] = {"f16 layer norm", "matrix_layer_norm_f16", 4,
+                         .shapes = {{H, W}, {W}, {W}, {H, W}}},
+    [HALF_MULTIPLY] = {"f16 multiply", "science_multiply_halves", 4,
+                       .shapes = {{POINTS}, {POINTS}, {POINTS}}},
 };
 /* clang-format on */
 

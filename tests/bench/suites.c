@@ -132,14 +132,10 @@ static void scaling(Bench *bench) {
 }
 
 const Suite *suites(void) {
-    static const Suite all[] = {{"histograms", histograms},
-                                {"maps", maps},
-                                {"reducers", reducers},
-                                {"stencils", stencils},
-                                {"pictures", pictures},
-                                {"numerics", numerics},
-                                {"scaling", scaling},
-                                {"overheads", bench_overheads},
-                                {NULL, NULL}};
+    static const Suite all[] = {{"histograms", histograms},     {"maps", maps},
+                                {"reducers", reducers},         {"stencils", stencils},
+                                {"pictures", pictures},         {"numerics", numerics},
+                                {"programs", bench_programs},   {"scaling", scaling},
+                                {"overheads", bench_overheads}, {NULL, NULL}};
     return all;
 }

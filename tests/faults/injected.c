@@ -122,6 +122,15 @@ static void host_and_reference(Program *program) {
     check_survey(counts, running);
 }
 
+static void a_loop_that_breaks(Program *program) {
+    uint32_t words[3];
+    STEP(kspec_open(&program->context, NULL));
+    STEP(kspec_u32_1d_new(program->context, &program->words, NULL, LENGTH(words)));
+    STEP(fragile_counted(NULL, program->words));
+    STEP(kspec_u32_1d_read(program->words, words));
+    assert_values(uint32_t, words, 5, 6, 7);
+}
+
 static void an_extern_op_on_a_slice(Program *program) {
     enum { START = 1024 };
     uint32_t words[START + 1] = {[START] = 21};
@@ -230,6 +239,7 @@ int main(int count, char **words) {
         SCENARIO(adopted_out_of_order),    SCENARIO(host_and_reference),
         SCENARIO(an_extern_op_on_a_slice), SCENARIO(slices_and_images),
         SCENARIO(unaligned_host_memory),   SCENARIO(staged_transfers),
+        SCENARIO(a_loop_that_breaks),
     };
     if (count > 1) cmocka_set_test_filter(words[1]);
     else cmocka_set_skip_filter("staged_transfers"); /* slower than the rest together */

@@ -30,7 +30,8 @@ static void grouped_turns_equal_single_ones(void **state) {
     }
 }
 
-/* Neighbours among the Fibonacci numbers take one more turn each, so every place in a batch stops. */
+/* Neighbours among the Fibonacci numbers take one more turn each, so every place in a batch stops.
+ */
 static void a_break_stops_at_once(void **state) {
     uint64_t larger = 2, smaller = 1;
     for (int64_t expected = 1; expected < 80; expected++) {
@@ -68,7 +69,8 @@ static void a_family_has_a_temp_for_each_level(void **state) {
 
 static void a_point_reads_back_its_own_elements(void **state) {
     int32_t table[2][7][8];
-    RUN(repeated_edits, (const uint8_t *)"kittensittin", (const uint8_t *)"sitting", table[0][0], 2, 6, 7);
+    RUN(repeated_edits, (const uint8_t *)"kittensittin", (const uint8_t *)"sitting", table[0][0], 2,
+        6, 7);
     assert_values(int32_t, table[0][6], 6, 6, 5, 4, 3, 3, 2, 3);
     assert_values(int32_t, table[1][6], 6, 5, 4, 3, 2, 1, 0, 1);
 }
@@ -104,7 +106,8 @@ static void every_half_reads_exactly(void **state) {
         unsigned size = i / 2 & 0x7fff, infinity = i % 2 ? 0x7f80 : 0x7c00;
         float got = values[i / 2][i % 2];
         if (size > infinity) assert_true(isnan(got));
-        else assert_exactly(fabsf(got), size == infinity ? INFINITY : size_of(size, i % 2 ? 7 : 10));
+        else
+            assert_exactly(fabsf(got), size == infinity ? INFINITY : size_of(size, i % 2 ? 7 : 10));
         assert_true(size > infinity || !signbit(got) == (i < COUNT));
     }
     free(bits);
@@ -121,15 +124,19 @@ static void halves_round_once_to_nearest_even(void **state) {
         int is_brain = round % 2, fraction_bits = is_brain ? 7 : 10;
         size_t count = is_brain ? MOST : 3 * 0x7c00, first = is_brain ? 3 * 0x80 : 0;
         for (unsigned i = 0; i < count; i++) {
-            double middle = -(size_of(i / 3, fraction_bits) + size_of(i / 3 + 1, fraction_bits)) / 2,
-                   toward = i % 3 == 0 ? 0 : i % 3 == 1 ? middle : -INFINITY;
+            double middle =
+                       -(size_of(i / 3, fraction_bits) + size_of(i / 3 + 1, fraction_bits)) / 2,
+                   toward = i % 3 == 0   ? 0
+                            : i % 3 == 1 ? middle
+                                         : -INFINITY;
             singles[i] = nextafterf((float)middle, (float)toward);
             doubles[i] = nextafter(middle, toward);
         }
         if (round < 2) RUN(repeated_narrow_f32, singles, got[0], got[1], count);
         else RUN(repeated_narrow_f64, doubles, got[0], got[1], count);
         for (size_t i = first; i < count; i++)
-            assert_int_equal(got[is_brain][i], 0x8000 + i / 3 + (i % 3 == 2 || (i % 3 == 1 && i / 3 % 2)));
+            assert_int_equal(got[is_brain][i],
+                             0x8000 + i / 3 + (i % 3 == 2 || (i % 3 == 1 && i / 3 % 2)));
     }
     RUN(repeated_narrow_f32, ((const float[]){NAN, INFINITY, 1e30F}), got[0], got[1], 3);
     assert_true((got[0][0] & 0x7fff) > 0x7c00 && (got[1][0] & 0x7fff) > 0x7f80);
@@ -155,8 +162,8 @@ static void lookups_and_constants_take_halves(void **state) {
 
 static void functions_give_their_textbook_values(void **state) {
     const float v[] = {-27, 2, 1}, other[] = {3, 4, 12};
-    const double expected[] = {-3,    3.626860408,  3.762195691, 17.502307846, -2,
-                               0.625, 1 - 0x1p-24, 0.15625,     13};
+    const double expected[] = {-3,          3.626860408, 3.762195691, 17.502307846, -2, 0.625,
+                               1 - 0x1p-24, 0.15625,     13};
     float results[9], turned[3];
     uint32_t zeros[2];
     RUN(repeated_functions, v, other, ((const uint32_t[]){0, 0x500}), results, turned, zeros);

@@ -106,7 +106,9 @@ def blended(a, b, share, levels):
 
 def test_blending_joins_two_laplacian_pyramids():
     a, b, share = RANDOM.random((3, 45, 70), "f4")
-    np.testing.assert_allclose(stock("pyramid").blend(a, b, share), blended(a, b, share, 4), atol=1e-5)
+    np.testing.assert_allclose(
+        stock("pyramid").blend(a, b, share), blended(a, b, share, 4), atol=1e-5
+    )
 
 
 def test_nv12_follows_bt_601():

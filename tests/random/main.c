@@ -30,7 +30,8 @@ static bool read_seeds(Options *options, const char *text) {
 }
 
 static bool read_theme(Options *options, const char *text) {
-    static const char *const names[] = {[BYTES] = "bytes", "rows", "pipelines", "layers", "temps", "turns", "lines"};
+    static const char *const names[] = {[BYTES] = "bytes", "rows",  "pipelines", "layers",
+                                        "temps",           "turns", "lines"};
     for (options->theme = BYTES; options->theme < THEME_COUNT; options->theme++)
         if (strcmp(text, names[options->theme]) == 0) return true;
     return false;

@@ -32,7 +32,8 @@ static Puzzle make_puzzle(uint64_t seed) {
     bool is_backward = chance(dice, 40), starts_apart = puzzle.count > 1 && chance(dice, 50);
     puzzle.is_inout = chance(dice, 20);
     puzzle.requires_multiple = chance(dice, 40);
-    puzzle.round_up = (puzzle.requires_multiple || chance(dice, 10) ? 0 : puzzle.width - 1) + slip(dice);
+    puzzle.round_up =
+        (puzzle.requires_multiple || chance(dice, 10) ? 0 : puzzle.width - 1) + slip(dice);
     for (int i = 0; i < puzzle.count; i++) {
         Clause *clause = &puzzle.clauses[i];
         if (i > starts_apart) is_backward = chance(dice, 50);
@@ -53,12 +54,15 @@ static Puzzle make_puzzle(uint64_t seed) {
 }
 
 static void print_puzzle(FILE *file, const Puzzle *puzzle) {
-    fprintf(file, "op trial(%s d: i32[h, w]) {\nrequire h > 0;\n", puzzle->is_inout ? "inout" : "out");
+    fprintf(file, "op trial(%s d: i32[h, w]) {\nrequire h > 0;\n",
+            puzzle->is_inout ? "inout" : "out");
     if (puzzle->requires_multiple) fprintf(file, "require w %% %d == 0;\n", puzzle->width);
     fprintf(file, "each x < (w + %d) / %d {\n", puzzle->round_up, puzzle->width);
-    for (const Clause *clause = puzzle->clauses; clause < puzzle->clauses + puzzle->count; clause++) {
+    for (const Clause *clause = puzzle->clauses; clause < puzzle->clauses + puzzle->count;
+         clause++) {
         fprintf(file, "for k in %d..%s + %d { for j in %d..%d {\n", clause->first,
-                clause->is_one_row ? "1" : "h", clause->beyond, clause->from, puzzle->width + clause->past);
+                clause->is_one_row ? "1" : "h", clause->beyond, clause->from,
+                puzzle->width + clause->past);
         fprintf(file, "let y = %s; let column = %d * x + j;\nif %s { d[y, column] = ",
                 clause->is_backward ? "h - 1 - k" : "k", puzzle->width,
                 clause->tests_column ? "column < w" : "true");
@@ -112,7 +116,8 @@ static bool is_safe_at(const Puzzle *puzzle, int height, int width) {
 
 static bool is_safe(const Puzzle *puzzle) {
     for (int height = 1; height <= LARGEST; height++)
-        for (int width = 0; width <= LARGEST; width += puzzle->requires_multiple ? puzzle->width : 1)
+        for (int width = 0; width <= LARGEST;
+             width += puzzle->requires_multiple ? puzzle->width : 1)
             if (!is_safe_at(puzzle, height, width)) return false;
     return true;
 }
@@ -123,7 +128,8 @@ int main(int count, char **words) {
         return 2;
     }
     int tally[2][2] = {{0}}; /* by whether it is safe, and whether it is accepted */
-    for (uint64_t seed = strtoull(words[2], NULL, 10); seed < strtoull(words[3], NULL, 10); seed++) {
+    for (uint64_t seed = strtoull(words[2], NULL, 10); seed < strtoull(words[3], NULL, 10);
+         seed++) {
         Puzzle puzzle = make_puzzle(seed);
         FILE *file = fopen("owners.kspec", "w");
         if (!file) return 2;

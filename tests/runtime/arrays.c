@@ -63,7 +63,7 @@ static void a_failed_new_zeroes_the_array(void **state) {
 
 static void impossible_types_are_refused(void **state) {
     const kspec_type types[] = {{0, 1, 1, 0},        {KSPEC_BF16 + 1, 1, 1, 0}, {KSPEC_U8, 0, 1, 0},
-                                {KSPEC_U8, 5, 1, 0}, {KSPEC_U8, 1, 5, 0},      {KSPEC_U8, 4, 1, 1},
+                                {KSPEC_U8, 5, 1, 0}, {KSPEC_U8, 1, 5, 0},       {KSPEC_U8, 4, 1, 1},
                                 {KSPEC_U8, 4, 4, 1}};
     for (size_t i = 0; i < LENGTH(types); i++) {
         kspec_array array;

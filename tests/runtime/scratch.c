@@ -187,6 +187,19 @@ static void it_can_be_given_back_under_a_launch(void **state) {
     assert_frames(frames, 2, 1);
 }
 
+static void the_turns_of_a_loop_share_it(void **state) {
+    kspec_u32_2d grid = new_grid(*state, 16, 64, 0);
+    uint32_t values[16][64];
+    assert_ok(sample_count_up(NULL, grid, 16 * 64 + 2));
+    assert_ok(kspec_finish(*state));
+    const size_t few = kspec_scratch_bytes(*state);
+    assert_ok(sample_count_up(NULL, grid, 16 * 64 + 500));
+    assert_ok(kspec_u32_2d_read(grid, *values));
+    assert_int_equal(values[0][63], 16 * 64 + 500);
+    assert_int_equal(kspec_scratch_bytes(*state), few);
+    kspec_u32_2d_free(&grid);
+}
+
 #define FRAME_TEST(name) cmocka_unit_test_setup_teardown(name, open_frames, close_frames)
 
 int main(void) {
@@ -195,6 +208,7 @@ int main(void) {
                                         close_context),
         cmocka_unit_test(temps_take_memory_only_while_they_are_live),
         cmocka_unit_test(scratch_reaches_a_steady_state),
+        cmocka_unit_test_setup_teardown(the_turns_of_a_loop_share_it, open_context, close_context),
         FRAME_TEST(two_queues_in_turn_share_it),
         FRAME_TEST(launches_chained_by_events_share_it),
         FRAME_TEST(independent_launches_take_turns),

@@ -43,6 +43,23 @@ static void *call_on_host(void *argument) {
     return NULL;
 }
 
+/* A launch lets go of the context's lock while it waits for its `break`. */
+static void *count_in_loops(void *argument) {
+    Worker *worker = argument;
+    uint32_t values[COLUMNS] = {0};
+    kspec_u32_2d grid;
+    worker->faults += kspec_u32_2d_new(worker->context, &grid, values, 1, COLUMNS) != 0;
+    for (uint32_t i = 1; i <= 20; i++) {
+        worker->faults +=
+            sample_count_up(KSPEC_LAUNCH(.queue = worker->queue), grid, i * worker->amount) != 0;
+        worker->faults += clFinish(worker->queue) != CL_SUCCESS;
+        worker->faults += kspec_u32_2d_read(grid, values) != 0;
+        worker->faults += values[i] != i * worker->amount;
+    }
+    kspec_u32_2d_free(&grid);
+    return NULL;
+}
+
 static void *fail_repeatedly(void *argument) {
     Worker *worker = argument;
     char expected[32];
@@ -75,12 +92,15 @@ static void each_thread_sees_its_own_arguments(void **state) { run_workers(*stat
 
 static void host_calls_share_a_context(void **state) { run_workers(*state, call_on_host); }
 
+static void each_loop_stops_at_its_own_turn(void **state) { run_workers(*state, count_in_loops); }
+
 static void each_thread_has_its_own_error(void **state) { run_workers(*state, fail_repeatedly); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_thread_sees_its_own_arguments),
         cmocka_unit_test(host_calls_share_a_context),
+        cmocka_unit_test(each_loop_stops_at_its_own_turn),
         cmocka_unit_test(each_thread_has_its_own_error),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -36,6 +36,7 @@ static const Case cases[] = {
     {"tiles_sweeps", {69, 139}, {3001, 1003}},
     {"tiles_second_order", {2, 35, 70}, {3, 40001, 37}},
     {"tiles_shuffled", {67, 45}, {2001, 700}},
+    {"tiles_search_area", {6, 21}, {40, 900}},
     {"tiles_stopped", {70, 40}, {5001, 100}},
 };
 

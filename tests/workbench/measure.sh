@@ -10,6 +10,8 @@ jq -e '.op == "scale" and .sizes == {n: 1000} and .launches >= 1 and
            (.bytes / .seconds / 1e9 / .gb_per_second - 1 | fabs) < 0.001 and
            (.gb_per_second / $peak / .bandwidth_share - 1 | fabs) < 0.001))' "$log" >/dev/null ||
     fail "the figures do not add up"
+exits 0 kspec bench "$checkout/tests/runtime/specs/sample.kspec" count_up h=1 w=9 goal=0 --seconds 0.01
+said "the time of all its turns"
 
 exits 0 kspec explain ops.kspec scale
 said "(assuming n=16777216)" "Pass 2, on line 22" "'total' folds the whole grid" "merge_results"
@@ -27,6 +29,13 @@ exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/s
 said "is a list that reads its input once" "Traversal Batches" "1 sweep over"
 exits 0 env KSPEC_STYLE=gpu KSPEC_TEST_NVIDIA=1 kspec explain "$checkout/specs/scan.kspec" prefix_sum_f32
 said "takes two sweeps"
+
+exits 0 kspec explain "$checkout/specs/heat.kspec" settle h=9 w=9 rate=0.2 tolerance=0 limit=7
+said "takes up to 7 turns" "trade their memory" "The host waits for the 'break'" "Passes 5 and 6"
+exits 0 kspec explain "$checkout/tests/ops/specs/owned.kspec" blocks
+said "Each point owns a line or a block of 'dst'"
+exits 0 kspec explain "$checkout/tests/ops/specs/paces.kspec" halved
+said "as a pipeline" "is never stored"
 
 # Each way of sharing out a subtraction gives another result, so none may be taken.
 cp ops.kspec before.kspec

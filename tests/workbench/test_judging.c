@@ -94,7 +94,7 @@ static void allows_only_what_doubts_explain(void **state) {
 }
 
 static kspec_status fill_with_ones(const void *const *arguments, const kspec_array *views,
-                          const kspec_number *numbers, kspec_turns *turns) {
+                                   const kspec_number *numbers, kspec_turns *turns) {
     (void)numbers, (void)turns;
     memset((void *)arguments[0], 1, views[0].shape[0] * views[0].shape[1]);
     return KSPEC_OK;

@@ -28,7 +28,9 @@ INLINE u16 inline_to_f16(f32 a) {
     const u32 size = as_uint(a) & 0x7fffffff, small = as_uint(as_float(size) + 0.5f) - 0x3f000000,
               normal = (size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13,
               endless = size > 0x7f800000 ? 0x7e00 : 0x7c00;
-    return as_uint(a) >> 16 & 0x8000 | (size < 0x38800000 ? small : size < 0x477ff000 ? normal : endless);
+    return as_uint(a) >> 16 & 0x8000 | (size < 0x38800000   ? small
+                                        : size < 0x477ff000 ? normal
+                                                            : endless);
 }
 
 INLINE f32 inline_from_f16(u16 bits) {

@@ -87,7 +87,13 @@ typedef uint4 MAY_ALIAS FourWords;
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
+/* A loop's promise that its points are independent is a mark on its calls. Clang rewrites the calls
+ * of static functions, and drops the mark, so the function that such a loop calls is not static. */
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+#define IN_LOOP inline __attribute__((always_inline))
 #define UNALIASED restrict
+#define BOTH(a, b) ((a) & (b))
+#define EITHER(a, b) ((a) | (b))
 #define FLOAT_QUOTIENT(a, b) ((i32)((f32)(a) * (0x1.000004p0f / (b))))
 #define NATIVE(function, suffix) __builtin_##function##suffix
 #if defined(__SSE4_1__) && !defined(__FMA__) /* they would call the C library */
@@ -102,7 +108,10 @@ typedef uint4 MAY_ALIAS FourWords;
 #define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
+#define IN_LOOP INLINE
 #define UNALIASED
+#define BOTH(a, b) ((a) && (b))
+#define EITHER(a, b) ((a) || (b))
 #define FLOAT_QUOTIENT(a, b) ((i32)((u32)(a) / (u32)(b)))
 #define NATIVE(function, suffix) function
 #define MAGNITUDE(Unsigned, a) ((a) > 0 ? (Unsigned)(a) : min((Unsigned)(a), 0 - (Unsigned)(a)))
@@ -181,8 +190,10 @@ typedef struct {
 } Place;
 
 #if VECTORIZES
-#define EARLY(index, slot) \
-    (at.source == BOUNDARY ? (index) : at.is_early ? (block->early[slot][at.column] = (index)) : block->early[slot][at.column])
+#define EARLY(index, slot)                                                                         \
+    (at.source == BOUNDARY ? (index)                                                               \
+     : at.is_early         ? (block->early[slot][at.column] = (index))                             \
+                           : block->early[slot][at.column])
 #else
 #define EARLY(index, slot) (index)
 #endif

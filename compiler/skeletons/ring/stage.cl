@@ -1,6 +1,7 @@
 /* Runs a stage of a pipeline over one row of its GRID, LEAD rows ahead of the step's.
  *   FEEDS    it feeds sinks, and so visits only the strip's own points
  *   IN_TURN  neighbouring points may update the same state
+ *   AT_ONCE  otherwise, how a CPU vectorizes them
  *   PAIRS    neighbouring points read one column of a ring, so a CPU takes them together
  *   SHARE    the 32nds of the next step's columns, from SHARE_START, that a CPU prefetches between
  *            the stretches of this row. Memory is then busy all the time that the stages are. */
@@ -22,7 +23,12 @@ INLINE Spot SELF(spot)(const Strip *strip, Step step, int from, int k, int halve
     };
 }
 
-#define VISIT(k, halved) SELF(visit)(given, state, walk, SELF(spot)(strip, step, from, k, halved))
+IN_LOOP void SELF(visit_column)(CONTEXT, const Strip *strip, const Step *step, int from, int k,
+                                int halved) {
+    SELF(visit)(given, state, walk, SELF(spot)(strip, *step, from, k, halved));
+}
+
+#define VISIT(k, halved) SELF(visit_column)(given, state, walk, strip, &step, from, k, halved)
 INLINE void SELF(run)(STRIP, Step step) {
     const int from = CPU && SELF(FEEDS) ? HALO_LEFT >> SELF(SHIFT) : 0;
 #if SELF(FEEDS)
@@ -43,19 +49,21 @@ INLINE void SELF(run)(STRIP, Step step) {
     ROLLED for (int start = 0; start < count; start += length) {
         const int end = start + length < count ? start + length : count;
         if (RANK > 1 && !step.phase)
-            prefetch_rows(given, strip, step.row / SELF(RATE) + 1,
-                          (strip->origin + (strip->count * SELF(SHARE_START) + start * SELF(SHARE)) / 32) * (1 << SELF(SHIFT)),
-                          (STRETCH * SELF(SHARE) / 32) << SELF(SHIFT));
+            prefetch_rows(
+                given, strip, step.row / SELF(RATE) + 1,
+                (strip->origin + (strip->count * SELF(SHARE_START) + start * SELF(SHARE)) / 32) *
+                    (1 << SELF(SHIFT)),
+                (STRETCH * SELF(SHARE) / 32) << SELF(SHIFT));
 #if SELF(IN_TURN)
         UNROLL_BY_8 for (int k = start; k < end; k++) VISIT(k, k / 2);
 #elif SELF(PAIRS)
-        VECTORIZE for (int k = start / 2; k < end / 2; k++) {
+        SELF(AT_ONCE) for (int k = start / 2; k < end / 2; k++) {
             VISIT(2 * k, k);
             VISIT(2 * k + 1, k);
         }
         if (end % 2) VISIT(end - 1, end / 2);
 #else
-        VECTORIZE for (int k = start; k < end; k++) VISIT(k, 0);
+        SELF(AT_ONCE) for (int k = start; k < end; k++) VISIT(k, 0);
 #endif
     }
 #endif

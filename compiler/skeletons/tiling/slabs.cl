@@ -35,9 +35,10 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
     Type slab[1][ROOM(slab)] ON_LINES
 #define PLACES(slab)                                                                               \
     (slab##_kind == FOR_ROWS ? PADDED(ROWS) : slab##_kind == FOR_COLUMNS ? columns.count : 1)
-#define EACH_LINE(slab) \
+#define EACH_LINE(slab)                                                                            \
     for (int j = 0; j < (SLIDES(slab) ? 1 : slab##_order == BY_STEPS ? PLACES(slab) : fetched); j++)
-#define LENGTH(slab) (SLIDES(slab) ? ELEMENTS(slab) : slab##_order == BY_STEPS ? fetched : PLACES(slab))
+#define LENGTH(slab)                                                                               \
+    (SLIDES(slab) ? ELEMENTS(slab) : slab##_order == BY_STEPS ? fetched : PLACES(slab))
 #define EACH_IN_LINE(slab) for (int k = 0; k < LENGTH(slab); k++)
 #define EACH_END(slab) for (int end = 0, k = 0; end < 2; end++, k = LENGTH(slab) - 1)
 #define EACH_FETCH(slab) EACH_LINE(slab) EACH_IN_LINE(slab)
@@ -83,8 +84,8 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
 /* A work-item stores the slots of a finished chunk into which it will publish next. */
 #define IN_SLAB(slab) slab[side][SLOT(slab, step, right)]
 #define FINISHED_STEP(slab) (STEP_IN(slab, j * GROUP) + STEP_IN(slab, item))
-#define EACH_FINISHED(slab) \
-    EACH_FETCH(slab) \
+#define EACH_FINISHED(slab)                                                                        \
+    EACH_FETCH(slab)                                                                               \
     if (FINISHED_STEP(slab) < finished && PLACE_OF(slab) < columns.count)
 #define FINISHED(slab) (slab[side ^ 1] + SLOT_IN(slab, item))[SLOT_IN(slab, j * GROUP)]
 

@@ -4,8 +4,8 @@
  *   JAMS          the rows are steps of an outer loop, and not points of the grid
  *   DEPTH, STEPS  the steps of a chunk, and how many of them are unrolled
  *   OWNS          points store into lines of their own as they go, so a work-item has only one
- * A point past the grid's edge repeats the work of the last one inside, and stores nothing. One that
- * would own a line does no work. */
+ * A point past the grid's edge repeats the work of the last one inside, and stores nothing. One
+ * that would own a line does no work. */
 typedef struct {
     index_t first;
     int count;
@@ -54,7 +54,8 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
     u32 part = get_group_id(0), side = 0, chunks = 0;                                              \
     const Span columns = take_span(&part, extent.w, ACROSS * RUN);                                 \
     const Span rows = take_span(&part, extent.z, JAMS ? 1 : DOWN * ROWS);                          \
-    const bool works = OWNS ? item < columns.count : ACROSS * DOWN == GROUP || item < ACROSS * DOWN; \
+    const bool works =                                                                             \
+        OWNS ? item < columns.count : ACROSS * DOWN == GROUP || item < ACROSS * DOWN;              \
     const index_t plane = take(&part, extent.y), volume = take(&part, extent.x)
 
 #define IS_INSIDE (works && ROW_PLACE < rows.count && COLUMN_PLACE < columns.count)
@@ -106,8 +107,8 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
 #define FIND_CHUNK()                                                                               \
     const i64 chunk = ahead - LAG;                                                                 \
     const int fetched = WITHIN(stop - ahead, DEPTH),                                               \
-              finished = chunk < begin ? 0 : LEAST(stop - chunk, DEPTH), steps = works ? finished : 0,                    \
-              unrolled = steps & -STEPS
+              finished = chunk < begin ? 0 : LEAST(stop - chunk, DEPTH),                           \
+              steps = works ? finished : 0, unrolled = steps & -STEPS
 
 /* A float sum adds up to 64 steps plainly, and then settles them. */
 #define IS_DUE (++chunks % (DEPTH < 64 ? 64 / DEPTH : 1) == 0)

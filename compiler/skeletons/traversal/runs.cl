@@ -5,17 +5,8 @@
 #define IN_RUN INSIDE
 #endif
 
-/* A loop's promise that its points are independent is a mark on its calls. Clang rewrites the calls
- * of static functions, and drops the mark, so this one is not static. */
-#if VECTORIZES
-#pragma clang diagnostic ignored "-Wstatic-in-inline"
-inline
-    __attribute__((always_inline))
-#else
-INLINE
-#endif
-    void
-    visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved, bool is_early) {
+IN_LOOP void visit_column(CONTEXT, Block *block, const Point *corner, int column, int halved,
+                          bool is_early) {
     visit(IN_CONTEXT, block, (Place){*corner, 0, column, 0, IN_RUN, 0, halved, is_early});
 }
 
@@ -29,12 +20,12 @@ INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to, 
     for (; from < to; from++) visit(IN_CONTEXT, block, (Place){corner, 0, from, 0, IN_RUN});
 #else
 #if HALVES
-        AT_ONCE for (int k = from / 2; k < to / 2; k++) {
-            visit_column(IN_CONTEXT, block, &corner, 2 * k, k, early);
-            visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k, early);
-        }
+    AT_ONCE for (int k = from / 2; k < to / 2; k++) {
+        visit_column(IN_CONTEXT, block, &corner, 2 * k, k, early);
+        visit_column(IN_CONTEXT, block, &corner, 2 * k + 1, k, early);
+    }
 #else
-        AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0, early);
+    AT_ONCE for (int k = from; k < to; k++) visit_column(IN_CONTEXT, block, &corner, k, 0, early);
 #endif
 #endif
 }

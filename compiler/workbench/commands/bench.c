@@ -121,6 +121,8 @@ static void print_table(const Report *report) {
         if (plan->kernels.items[i]->kernel->pass->origins.count > 1)
             printf("Where %s run in one kernel, they share its time evenly.\n",
                    passes_text(report->job->workbench->arena, plan->kernels.items[i]->kernel));
+    if (op->controls.count)
+        puts("In a loop, a pass has the time of all its turns, and the bytes of one.");
     if (fastest > 1.1 * report->bandwidth)
         puts("More than 100% means that arrays stay in a cache, or that only parts of them are "
              "read.");

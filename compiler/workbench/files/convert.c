@@ -6,7 +6,8 @@
 
 /* A float is rounded to a shorter one, as typed digits are, unless it is too large for that. */
 static bool put_converted(HostArray *to, size_t index, const HostArray *from, Lane value) {
-    bool rounds = holds_floats(from->type) && holds_floats(to->type) && isfinite(rounded_lane(to->type, value));
+    bool rounds = holds_floats(from->type) && holds_floats(to->type) &&
+                  isfinite(rounded_lane(to->type, value));
     return put_exactly(to, index, rounds ? rounded_lane(to->type, value) : value);
 }
 

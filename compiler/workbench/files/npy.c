@@ -149,7 +149,8 @@ static HostArray widened(Arena *arena, const HostArray *halves) {
     HostArray result = *halves;
     result.type.scalar = KSPEC_F32;
     allocate_lanes(arena, &result);
-    for (size_t i = 0, count = lane_count(halves); i < count; i++) put_lane(&result, i, get_lane(halves, i));
+    for (size_t i = 0, count = lane_count(halves); i < count; i++)
+        put_lane(&result, i, get_lane(halves, i));
     return result;
 }
 
@@ -169,7 +170,8 @@ const char *read_npy(Reading *reading) {
 }
 
 void write_npy(Arena *arena, FILE *file, const HostArray *given) {
-    const HostArray own = given->type.scalar == KSPEC_BF16 ? widened(arena, given) : *given, *array = &own;
+    const HostArray own = given->type.scalar == KSPEC_BF16 ? widened(arena, given) : *given,
+                    *array = &own;
     Strings extents = {0};
     for (int axis = 0; axis < array->type.rank; axis++)
         APPEND(arena, extents, format(arena, "%zu", array->shape[axis]));

@@ -26,7 +26,8 @@ static bool agrees(Lane got, const Expectation *expected, size_t index, Lane all
     if (!expected->doubts) return false;
     allowed = holds_floats(type) ? allowed + 1e-4 * (1 + fabsl(right))
                                  : fmaxl(allowed, 2 + 1e-6 * fabsl(right));
-    if (holds_halves(type)) allowed += fabsl(right) / (type.scalar == KSPEC_F16 ? 1 << HALF_F16 : 1 << HALF_BF16);
+    if (holds_halves(type))
+        allowed += fabsl(right) / (type.scalar == KSPEC_F16 ? 1 << HALF_F16 : 1 << HALF_BF16);
     for (int i = 0; i < 2 && expected->skewed[i].data; i++) {
         Lane skewed = get_lane(&expected->skewed[i], index);
         if (!isfinite(skewed) != !isfinite(right)) return true;

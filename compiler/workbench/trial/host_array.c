@@ -27,12 +27,18 @@ typedef struct ScalarFacts {
 } ScalarFacts;
 
 static const ScalarFacts facts[] = {
-    [KSPEC_U8] = {"u8", 1, 0, UINT8_MAX},           [KSPEC_U16] = {"u16", 2, 0, UINT16_MAX},
-    [KSPEC_U32] = {"u32", 4, 0, UINT32_MAX},        [KSPEC_U64] = {"u64", 8, 0, UINT64_MAX},
-    [KSPEC_I8] = {"i8", 1, INT8_MIN, INT8_MAX},     [KSPEC_I16] = {"i16", 2, INT16_MIN, INT16_MAX},
-    [KSPEC_I32] = {"i32", 4, INT32_MIN, INT32_MAX}, [KSPEC_I64] = {"i64", 8, INT64_MIN, INT64_MAX},
-    [KSPEC_F32] = {"f32", 4, -FLT_MAX, FLT_MAX},    [KSPEC_F64] = {"f64", 8, -DBL_MAX, DBL_MAX},
-    [KSPEC_F16] = {"f16", 2, -65504, 65504}, [KSPEC_BF16] = {"bf16", 2, -0x1.fep127, 0x1.fep127},
+    [KSPEC_U8] = {"u8", 1, 0, UINT8_MAX},
+    [KSPEC_U16] = {"u16", 2, 0, UINT16_MAX},
+    [KSPEC_U32] = {"u32", 4, 0, UINT32_MAX},
+    [KSPEC_U64] = {"u64", 8, 0, UINT64_MAX},
+    [KSPEC_I8] = {"i8", 1, INT8_MIN, INT8_MAX},
+    [KSPEC_I16] = {"i16", 2, INT16_MIN, INT16_MAX},
+    [KSPEC_I32] = {"i32", 4, INT32_MIN, INT32_MAX},
+    [KSPEC_I64] = {"i64", 8, INT64_MIN, INT64_MAX},
+    [KSPEC_F32] = {"f32", 4, -FLT_MAX, FLT_MAX},
+    [KSPEC_F64] = {"f64", 8, -DBL_MAX, DBL_MAX},
+    [KSPEC_F16] = {"f16", 2, -65504, 65504},
+    [KSPEC_BF16] = {"bf16", 2, -0x1.fep127, 0x1.fep127},
 };
 
 size_t lane_size(kspec_type type) { return facts[type.scalar].size; }
@@ -98,7 +104,8 @@ bool put_digits(HostArray *array, size_t index, const char *text, char **end) {
     Lane value = array->type.scalar == KSPEC_F32   ? strtof(text, end)
                  : array->type.scalar == KSPEC_F64 ? strtod(text, end)
                                                    : strtold(text, end);
-    if (holds_halves(array->type) && isfinite(rounded_lane(array->type, value))) value = rounded_lane(array->type, value);
+    if (holds_halves(array->type) && isfinite(rounded_lane(array->type, value)))
+        value = rounded_lane(array->type, value);
     return !(errno && isinf(value)) && put_exactly(array, index, value);
 }
 
@@ -111,9 +118,14 @@ LaneText lane_text(kspec_type type, Lane value) {
         return result;
     }
     bool single = type.scalar == KSPEC_F32;
-    for (int digits = holds_halves(type) ? 3 : single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    for (int digits = holds_halves(type) ? 3
+                      : single           ? FLT_DIG
+                                         : DBL_DIG;
+         digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, (double)value);
-        if (rounded_lane(type, single ? strtof(result.text, NULL) : strtod(result.text, NULL)) == value) break;
+        if (rounded_lane(type, single ? strtof(result.text, NULL) : strtod(result.text, NULL)) ==
+            value)
+            break;
     }
     return result;
 }

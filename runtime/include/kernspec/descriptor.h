@@ -79,6 +79,7 @@ KSPEC_API kspec_status kspec_unload(kspec_context *context, const kspec_op *op);
 typedef struct kspec_trace {
     kspec_number values[4]; /* of its first formulas */
     cl_event event; /* of a RUN's latest turn, else NULL; the caller releases it */
+    double earlier_seconds; /* of its other turns, if the queue times them; the caller clears it */
 } kspec_trace;
 
 /* `kspec_run`, which also fills a zeroed trace for each check, then for each step of the plan. */

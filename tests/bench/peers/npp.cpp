@@ -154,6 +154,23 @@ int call_filters(const Call &call) {
     }
 }
 
+int call_programs(const Call &call) {
+    const Task &task = call.task;
+    switch (task.job.work) {
+    case EDGES:
+        return nppiFilterCannyBorder_8u_C1R_Ctx(
+            call.from, call.from_step, call.size, {0, 0}, call.to, call.to_step, call.size,
+            NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, static_cast<Npp16s>(task.job.values[0]),
+            static_cast<Npp16s>(task.job.values[1]), nppiNormL1, NPP_BORDER_REPLICATE, task.scratch,
+            call.context);
+    case DISTANCE:
+        return nppiDistanceTransformPBA_8u32f_C1R_Ctx(
+            input(task), call.from_step, 0, 0, nullptr, 0, nullptr, 0, nullptr, 0,
+            output<float>(task), call.to_step, call.size, task.scratch, call.context);
+    default: return NOT_OFFERED;
+    }
+}
+
 int call_geometry(const Call &call) {
     const auto [width, height] = call.size;
     const double *values = call.task.job.values;
@@ -198,7 +215,8 @@ int call_colours(const Call &call) {
 } // namespace
 
 int call_npp(Task *task) {
-    for (const auto family : {call_statistics, call_filters, call_geometry, call_colours})
+    for (const auto family :
+         {call_statistics, call_filters, call_programs, call_geometry, call_colours})
         if (const int status = family({*task}); status != NOT_OFFERED) return status;
     return NOT_OFFERED;
 }

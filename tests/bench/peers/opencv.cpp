@@ -118,6 +118,10 @@ bool call_filters(const Call &call) {
         cv::filter2D(call.in(CV_32F), call.out(CV_32F), -1, cv::Matx33f(0, 1, 0, 1, -4, 1, 0, 1, 0),
                      centre, 0, border);
         break;
+    case EDGES: cv::Canny(from, to, values[0], values[1]); break;
+    case DISTANCE:
+        cv::distanceTransform(from, call.out(CV_32F), cv::DIST_L2, cv::DIST_MASK_PRECISE);
+        break;
     case EQUALIZE: cv::equalizeHist(from, to); break;
     case CLAHE: cv::createCLAHE(values[0], {8, 8})->apply(from, to); break;
     case OTSU:

@@ -145,9 +145,19 @@ void add_required_output(Generator *generator, Block *block, Array *sink);
 void shape_layers(Generator *generator, Array *array);
 Node *layer_index(Generator *generator);
 
-/* bytes.c, rows.c, pipelines.c, temps.c, turns.c and lines.c: whole ops of the shapes that the compiler treats
- * specially, and near misses that it must not. */
-typedef enum Theme { NO_THEME, BYTES, ROWS, PIPELINES, LAYERS, TEMPS, TURNS, LINES, THEME_COUNT } Theme;
+/* bytes.c, rows.c, pipelines.c, temps.c, turns.c and lines.c: whole ops of the shapes that the
+ * compiler treats specially, and near misses that it must not. */
+typedef enum Theme {
+    NO_THEME,
+    BYTES,
+    ROWS,
+    PIPELINES,
+    LAYERS,
+    TEMPS,
+    TURNS,
+    LINES,
+    THEME_COUNT
+} Theme;
 void generate_bytes(Generator *generator);
 void generate_rows(Generator *generator);
 void generate_pipelines(Generator *generator);
@@ -156,7 +166,8 @@ void generate_turns(Generator *generator);
 void generate_lines(Generator *generator);
 /* For the last two: arrays with a border that only the theme itself uses, and may hold halves. */
 Half some_half(Generator *generator, Type type);
-Array *new_state(Generator *generator, Role role, Type type, int rank, Node *const *extents, Half half);
+Array *new_state(Generator *generator, Role role, Type type, int rank, Node *const *extents,
+                 Half half);
 Node *state_store(Generator *generator, Node *target, Node *value);
 
 /* op.c */

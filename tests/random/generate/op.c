@@ -177,9 +177,9 @@ static void generate_anything(Generator *generator) {
 Theme theme_of(uint64_t seed) { return seed % 17 < THEME_COUNT ? seed % 17 : NO_THEME; }
 
 void generate_spec(Spec *spec, uint64_t seed) {
-    static void (*const makers[])(Generator *) = {generate_anything, generate_bytes,
-                                                  generate_rows,     generate_pipelines,
-                                                  generate_anything, generate_temps, generate_turns, generate_lines};
+    static void (*const makers[])(Generator *) = {
+        generate_anything, generate_bytes, generate_rows,  generate_pipelines,
+        generate_anything, generate_temps, generate_turns, generate_lines};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};

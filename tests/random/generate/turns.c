@@ -17,14 +17,17 @@ static Node *step_value(Generator *generator, Block *body, Array *source, Array 
 /* Stops at a turn that depends on the data. */
 static void add_test(Generator *generator, Block *body) {
     Spec *spec = generator->spec;
-    Array *count = new_array(generator, chance(&generator->dice, 50) ? OUT : TEMP, (Type){U32, 1}, 0, NULL);
+    Array *count =
+        new_array(generator, chance(&generator->dice, 50) ? OUT : TEMP, (Type){U32, 1}, 0, NULL);
     count->reducer = FOLD;
     count->hidden = true;
     Node *flag = condition(generator, 1, 1);
     append(body, new_statement(generator, FEED, element(generator, count, NULL),
                                cast(spec, count->type, flag), NULL));
-    Node *mixed = binary(spec, ADD, element(generator, count, NULL), variable(spec, spec->repetition.counter));
-    spec->repetition.stop = with(spec, with(spec, mixed, REMAINDER, between(&generator->dice, 2, 14)), EQUAL, 1);
+    Node *mixed = binary(spec, ADD, element(generator, count, NULL),
+                         variable(spec, spec->repetition.counter));
+    spec->repetition.stop =
+        with(spec, with(spec, mixed, REMAINDER, between(&generator->dice, 2, 14)), EQUAL, 1);
     spec->repetition.stops_first = chance(&generator->dice, 50);
 }
 
@@ -41,7 +44,8 @@ void generate_turns(Generator *generator) {
     loop->counter = new_variable(generator, COUNTER, (Type){I64, 1});
     loop->end = new_parameter(generator, (Type){I32, 1}, -1, PICK(dice, 4, 19));
     spec->pass_count = between(dice, 1, 2);
-    for (int i = 0; i < states; i++) state[i] = new_state(generator, INOUT, type, rank, sizes, half);
+    for (int i = 0; i < states; i++)
+        state[i] = new_state(generator, INOUT, type, rank, sizes, half);
     Array *latest = state[0];
     for (int i = 0; i < spec->pass_count; i++) {
         Block body = {0};

@@ -25,7 +25,8 @@ Lane apply(Machine *machine, Operation operation, Scalar scalar, Lane a, Lane b,
         machine->unspecified |= operation == DIVIDE && machine->either_zero;
     }
     /* The sign of a NaN is open, and so may that of a zero be. */
-    machine->unspecified |= operation == COPYSIGN && (isnan(b.real) || (b.real == 0 && machine->either_zero));
+    machine->unspecified |=
+        operation == COPYSIGN && (isnan(b.real) || (b.real == 0 && machine->either_zero));
     machine->unspecified |= operation == SMOOTHSTEP && a.real == b.real && machine->either_zero;
     return calculate(operation, scalar, a, b, c);
 }
@@ -254,7 +255,8 @@ void run_passes(Machine *machine, const Spec *spec) {
     const Repetition *loop = &spec->repetition;
     if (!is_allowed(machine, spec)) return;
     start_reducers(machine, spec);
-    for (Exact turn = 0, end = loop->counter ? evaluate_integer(machine, loop->end) : 1; turn < end; turn++) {
+    for (Exact turn = 0, end = loop->counter ? evaluate_integer(machine, loop->end) : 1; turn < end;
+         turn++) {
         if (loop->counter) machine->variables[loop->counter->id].lanes[0].bits = (uint64_t)turn;
         if (turn) start_reducers(machine, spec);
         for (int i = 0; i < spec->pass_count; i++)

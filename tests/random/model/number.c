@@ -96,7 +96,8 @@ static bool compare(Operation operation, bool less, bool equal, bool greater) {
 /* Of the bits without their sign. Those of infinity give the power of two that rounds to it. */
 static double half_size(int bits, Half half) {
     int bias = (1 << (14 - half)) - 1, exponent = bits >> half, fraction = bits % (1 << half);
-    return ldexp(exponent ? fraction + (1 << half) : fraction, (exponent ? exponent : 1) - bias - (int)half);
+    return ldexp(exponent ? fraction + (1 << half) : fraction,
+                 (exponent ? exponent : 1) - bias - (int)half);
 }
 
 /* By a search among the sizes, which rise with their bits. */
@@ -106,7 +107,8 @@ uint16_t packed_half(double real, Half half) {
     for (int step = 0x4000; step; step /= 2)
         if (low + step < infinity && half_size(low + step, half) <= fabs(real)) low += step;
     double middle = (half_size(low, half) + half_size(low + 1, half)) / 2;
-    return (uint16_t)((signbit(real) ? 0x8000 : 0) + low + (fabs(real) == middle ? low % 2 : fabs(real) > middle));
+    return (uint16_t)((signbit(real) ? 0x8000 : 0) + low +
+                      (fabs(real) == middle ? low % 2 : fabs(real) > middle));
 }
 
 double unpacked_half(uint16_t bits, Half half) {
@@ -116,7 +118,8 @@ double unpacked_half(uint16_t bits, Half half) {
 }
 
 static double smoothed(Scalar scalar, double low, double high, double value) {
-    double share = rounded(rounded(value - low, scalar).real / rounded(high - low, scalar).real, scalar).real;
+    double share =
+        rounded(rounded(value - low, scalar).real / rounded(high - low, scalar).real, scalar).real;
     share = share > 1 ? 1 : share > 0 ? share : 0;
     return rounded(share * share, scalar).real * rounded(3 - 2 * share, scalar).real;
 }
@@ -134,7 +137,8 @@ static double calculate_real(Operation operation, Scalar scalar, double a, doubl
     case TO_F16: return unpacked_half(packed_half(a, HALF_F16), HALF_F16);
     case TO_BF16: return unpacked_half(packed_half(a, HALF_BF16), HALF_BF16);
     case FRACT:
-        return rounded(a - floor(a), scalar).real == 1 ? 1 - (scalar == F32 ? 0x1p-24 : 0x1p-53) : a - floor(a);
+        return rounded(a - floor(a), scalar).real == 1 ? 1 - (scalar == F32 ? 0x1p-24 : 0x1p-53)
+                                                       : a - floor(a);
     case SMOOTHSTEP: return smoothed(scalar, a, b, c);
     case MIX: return a + rounded(rounded(b - a, scalar).real * c, scalar).real;
     case FMA: return scalar == F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);

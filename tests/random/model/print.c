@@ -29,7 +29,8 @@ static void print_array(const Printer *printer, const Array *array) {
     static const char *const roles[] = {"in", "out", "inout", "temp", "const", "var"};
     static const char *const borders[] = {"", "clamp", "wrap", "mirror", "symmetric", "constant"};
     if (array->is_member)
-        fprintf(printer->file, "temp %.*s[member in 1..=1]: ", (int)strcspn(array->name, "["), array->name);
+        fprintf(printer->file, "temp %.*s[member in 1..=1]: ", (int)strcspn(array->name, "["),
+                array->name);
     else fprintf(printer->file, "%s %s: ", roles[array->role], array->name);
     print_reducer(printer, array);
     if (array->half) put(printer, array->half == HALF_F16 ? "f16" : "bf16");

@@ -92,7 +92,8 @@ void mark_used(Spec *spec) {
     mark(spec->required);
     mark(spec->repetition.end);
     mark(spec->repetition.stop);
-    for (Array *const *swapped = spec->repetition.swapped; *swapped; swapped++) mark_array(*swapped);
+    for (Array *const *swapped = spec->repetition.swapped; *swapped; swapped++)
+        mark_array(*swapped);
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         for (int axis = 0; pass->body && axis < pass->rank; axis++) mark(pass->bounds[axis]);
         mark(pass->body);

@@ -54,7 +54,8 @@ static void fill(Trial *trial, const Array *array, Dice dice) {
     for (int64_t i = 0; i < count; i++)
         storage->lanes[i] = draw(&dice, scalar, texture, storage->lanes[i ? i - 1 : 0]);
     for (int64_t i = 0; array->half && i < count; i++)
-        storage->lanes[i].real = unpacked_half(packed_half(storage->lanes[i].real, array->half), array->half);
+        storage->lanes[i].real =
+            unpacked_half(packed_half(storage->lanes[i].real, array->half), array->half);
     if (array->sorted) sort_lanes(storage->lanes, count, scalar);
     trial->before[array->id] = memcpy(spec_allocate(&trial->arena, count * sizeof(Lane)),
                                       storage->lanes, count * sizeof(Lane));

@@ -36,7 +36,9 @@ static void put_lane(unsigned char *to, Lane lane, Scalar scalar) {
     memcpy(to, &bits, bytes_of(scalar));
 }
 
-static size_t lane_bytes(const Array *array) { return array->half ? 2 : bytes_of(array->type.scalar); }
+static size_t lane_bytes(const Array *array) {
+    return array->half ? 2 : bytes_of(array->type.scalar);
+}
 
 static void put_element_lane(unsigned char *to, Lane lane, const Array *array) {
     if (array->half) put_lane(to, (Lane){packed_half(lane.real, array->half)}, U16);
@@ -96,7 +98,9 @@ static void share_a_buffer(const kspec_op *op, Argument *arguments) {
 static kspec_status upload(kspec_context *context, Argument *argument) {
     Argument *owner = argument->owner;
     const Array *array = argument->array;
-    kspec_type type = {(unsigned char)(!array->half ? KSPEC_U8 + array->type.scalar : array->half == HALF_F16 ? KSPEC_F16 : KSPEC_BF16),
+    kspec_type type = {(unsigned char)(!array->half              ? KSPEC_U8 + array->type.scalar
+                                       : array->half == HALF_F16 ? KSPEC_F16
+                                                                 : KSPEC_BF16),
                        (unsigned char)array->type.lanes, (unsigned char)array->rank, array->image};
     if (array->image)
         return kspec_array_new(context, &argument->view, type, argument->shape, argument->buffer);
@@ -165,7 +169,8 @@ static const char *find_difference(Trial *trial, const Argument *argument) {
         unsigned char *at = address_of(argument, lane);
         memcpy(&bits, at, lane_bytes(array));
         memset(at, GUARD_BYTE, lane_bytes(array));
-        Lane got = array->half ? (Lane){.real = unpacked_half((uint16_t)bits, array->half)} : unpacked(bits, scalar);
+        Lane got = array->half ? (Lane){.real = unpacked_half((uint16_t)bits, array->half)}
+                               : unpacked(bits, scalar);
         if (!agrees(trial, array, lane, got))
             return spec_text(&trial->arena, "'%s' has %s for %s in element %lld, lane %d",
                              array->name, shown(trial, got, scalar),
@@ -219,7 +224,8 @@ void launch_trial(Trial *trial, const kspec_op *op, kspec_context *context, Outc
         if (!argument->array || (argument->owner == argument) != (i < op->parameter_count))
             continue;
         for (int64_t lane = 0; lane < lane_count(trial, argument->array); lane++)
-            put_element_lane(address_of(argument->owner, lane), trial->before[argument->array->id][lane], argument->array);
+            put_element_lane(address_of(argument->owner, lane),
+                             trial->before[argument->array->id][lane], argument->array);
     }
     kspec_status status =
         context ? run_on_device(op, context, arguments) : run_reference(trial, op, arguments);

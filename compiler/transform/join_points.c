@@ -1,0 +1,53 @@
+/* A pass of one point costs a whole launch, so neighbours that share no result become one. */
+#include "transform/transform.h"
+
+#include "ir/rewrite.h"
+
+enum { MOST_NODES = 256 };
+
+static bool is_single_point(const Facts *facts) {
+    const Pass *pass = facts->pass;
+    return !pass->rank && !pass->owned && !has_layout(pass) && !facts->reductions.count &&
+           !facts->binnings.count && !facts->viewed && !uses_images(facts) &&
+           pass->measure.nodes <= MOST_NODES && !pass->measure.private_bytes &&
+           pass->streams.count <= MAX_STREAMS / 2 &&
+           argument_bytes(facts) <= SPARE_ARGUMENT_BYTES / 2;
+}
+
+static Pass *joined(Arena *arena, const Pass *first, const Pass *second) {
+    Pass *pass = pass_with_body(arena, first, (Block){0});
+    pass->streams = (Streams){0};
+    pass->origins = (Numbers){0};
+    for (int part = 0; part < 2; part++) {
+        const Pass *own = part ? second : first;
+        Stream *streams[MAX_STREAMS] = {0};
+        for (int i = 0; i < own->streams.count; i++) {
+            Stream *stream = NEW(arena, Stream);
+            *stream = *own->streams.items[i];
+            streams[stream->index] = stream;
+            stream->index = pass->streams.count;
+            APPEND(arena, pass->streams, stream);
+        }
+        Block body = rewrite_block(&(Rewriter){arena, .streams = streams}, own->body);
+        for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
+        for (int i = 0; i < own->origins.count; i++)
+            APPEND_ONCE(arena, pass->origins, own->origins.items[i]);
+    }
+    pass->measure = measure_block(pass->body);
+    return pass;
+}
+
+Passes join_single_points(Arena *arena, Passes passes) {
+    Passes result = {0};
+    for (int i = 0; i < passes.count; i++) {
+        Pass *pass = passes.items[i],
+             **last = result.count ? &result.items[result.count - 1] : NULL;
+        const Facts *own = last && !pass->rank && !(*last)->rank ? analyse_pass(arena, pass) : NULL,
+                    *before = own ? analyse_pass(arena, *last) : NULL;
+        if (own && is_single_point(own) && is_single_point(before) && commute(before, own) &&
+            pass->guard == (*last)->guard)
+            *last = joined(arena, *last, pass);
+        else APPEND(arena, result, pass);
+    }
+    return result;
+}
