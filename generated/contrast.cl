@@ -381,8 +381,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     const u8 v_ = src_here;
     const f32 row_ = state->hoisted1;
     const f32 column_ = state->hoisted2[at.column];
-    const i32 i_4_ = i32_from_f32(floor_f32(row_));
-    const i32 j_4_ = i32_from_f32(floor_f32(column_));
+    const i32 i_4_ = EARLY(i32_from_f32(floor_f32(row_)), 1);
+    const i32 j_4_ = EARLY(i32_from_f32(floor_f32(column_)), 0);
     const f32 upper_ = mix_f32(small_to_f32(u8_3d_clamp_index_t(&given->levels_, (index_t)i_4_,
         (index_t)j_4_, (index_t)v_)), small_to_f32(u8_3d_clamp_index_t(&given->levels_,
         (index_t)i_4_, (index_t)add_i32(j_4_, 1), (index_t)v_)), column_ - (f32)j_4_);
@@ -391,6 +391,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         small_to_f32(u8_3d_clamp_index_t(&given->levels_, (index_t)add_i32(i_4_, 1),
         (index_t)add_i32(j_4_, 1), (index_t)v_)), column_ - (f32)j_4_);
     dst_here = nearest_u8(mix_f32(upper_, lower_, row_ - (f32)i_4_));
+    if (at.is_early) return;
     if (at.source == LOADED) pack_u8(block->dst_out[at.row], at.column, dst_here);
     else *(global u8 *)address_2d(&given->dst_, 1, at.corner.row + at.row, at.corner.column +
         at.column) = dst_here;

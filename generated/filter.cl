@@ -464,12 +464,38 @@ TILED_KERNEL void visit_grid(long4 extent,
                 FETCHED(weights_slab1) = *(global f32 *)near_address_1d(&given->weights_, 4,
                     k_4_);
             }
+#if CPU
+            EACH_LINE (rows_slab2) {
+                bool is_inside = true;
+                EACH_END (rows_slab2) {
+                    const index_t x_2_ = COLUMN_AT(k);
+                    const index_t k_4_ = ahead + STEP_OF(rows_slab2);
+                    is_inside &= (u64)(y_2_ + k_4_ -
+                        (index_t)given->radius_) < (u64)given->rows_.shape[0];
+                    is_inside &= (u64)(x_2_) < (u64)given->rows_.shape[1];
+                }
+                if (is_inside) EACH_IN_LINE (rows_slab2) {
+                    const index_t x_2_ = COLUMN_AT(PLACE_OF(rows_slab2));
+                    const index_t k_4_ = ahead + STEP_OF(rows_slab2);
+                    FETCHED(rows_slab2) = *(global f32 *)advanced(given->rows_.data +
+                        (i64)(x_2_) * 4, y_2_ + k_4_ - (index_t)given->radius_,
+                        given->rows_.pitch[0]);
+                }
+                else EACH_IN_LINE (rows_slab2) {
+                    const index_t x_2_ = COLUMN_AT(PLACE_OF(rows_slab2));
+                    const index_t k_4_ = ahead + STEP_OF(rows_slab2);
+                    FETCHED(rows_slab2) = f32_2d_clamp_index_t(&given->rows_,
+                        y_2_ + k_4_ - (index_t)given->radius_, x_2_);
+                }
+            }
+#else
             EACH_FETCH (rows_slab2) {
                 const index_t x_2_ = COLUMN_AT(PLACE_OF(rows_slab2));
                 const index_t k_4_ = ahead + STEP_OF(rows_slab2);
                 FETCHED(rows_slab2) = f32_2d_clamp_index_t(&given->rows_,
                     y_2_ + k_4_ - (index_t)given->radius_, x_2_);
             }
+#endif
         }
         EACH_STEP (1, 0, unrolled, STEPS) {
             sum_2_[0][column] = sum_2_[0][column] + FROM_SLAB(staged_f32, weights_slab1) *
@@ -651,6 +677,145 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 #endif
 
 /* ---- recursive, pass 1 of 2 */
+#ifdef TILED_recursive_1
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
+        global u8 *dst_data, long4 dst_layout, long4 dst_shape,
+        f32 sigma_,
+        i64 h_) {
+    const Given arguments = {
+        .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
+            0}},
+        .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {dst_shape.s0, dst_shape.s1, 0,
+            0}},
+        .sigma_ = sigma_,
+        .h_ = h_,
+    }, *given = &arguments;
+    SLAB(f32, src_slab1, FOR_COLUMNS, BY_PLACES);
+    SLAB(f32, dst_slab2, FOR_COLUMNS, BY_PLACES);
+    SLAB(f32, dst_slab3, FOR_COLUMNS, BY_PLACES);
+    FIND_TILE(extent);
+    f32 q_[1][RUN] ON_LINES;
+    f32x3 terms_[1][RUN] ON_LINES;
+    f32x3 feedback_[1][RUN] ON_LINES;
+    f32x3 last_[1][RUN] ON_LINES;
+    EACH_POINT (1) if (works) {
+        const index_t x_ = COLUMN_AT(COLUMN_PLACE);
+        q_[0][column] = choose_bool_f32(given->sigma_ < 2.5f, 3.97156f - 4.14554f *
+            sqrt_f32(1.0f - 0.26891f * given->sigma_), 0.98711f * given->sigma_ - 0.9633f);
+        terms_[0][column] = f32x3_of_f32_f32_f32(2.44413f + q_[0][column] *
+            (2.85619f + q_[0][column] * 1.26661f), -q_[0][column] * (1.4281f + q_[0][column] *
+            1.26661f), q_[0][column] * q_[0][column] * 0.422205f);
+        feedback_[0][column] = divide_f32x3(multiply_f32x3(f32x3_of_f32(q_[0][column]),
+            (f32x3){{terms_[0][column].lane[0], terms_[0][column].lane[1],
+            terms_[0][column].lane[2]}}), f32x3_of_f32(1.57825f + q_[0][column] *
+            (2.44413f + q_[0][column] * (1.4281f + q_[0][column] * 0.422205f))));
+        last_[0][column] = f32x3_of_f32(given->h_ > 0 ?
+            *(global f32 *)near_address_2d(&given->src_, 4, 0, x_) : 0.0f);
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->h_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (src_slab1) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(src_slab1));
+                const index_t y_ = ahead + STEP_OF(src_slab1);
+                FETCHED(src_slab1) = *(global f32 *)advanced(given->src_.data + (i64)(x_) * 4, y_,
+                    given->src_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const f32x3 copy1 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}, FROM_SLAB(staged_f32, src_slab1));
+            last_[0][column].lane[0] = copy1.lane[0];
+            last_[0][column].lane[1] = copy1.lane[1];
+            last_[0][column].lane[2] = copy1.lane[2];
+            IN_SLAB(dst_slab2) = (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}.lane[0];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const f32x3 copy1 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}, FROM_SLAB(staged_f32, src_slab1));
+            last_[0][column].lane[0] = copy1.lane[0];
+            last_[0][column].lane[1] = copy1.lane[1];
+            last_[0][column].lane[2] = copy1.lane[2];
+            IN_SLAB(dst_slab2) = (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}.lane[0];
+        }
+        side ^= 1;
+        PUBLISH(src_slab1);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (dst_slab2) {
+            const index_t x_ = columns.first + PLACE_OF(dst_slab2);
+            const index_t y_ = chunk + FINISHED_STEP(dst_slab2);
+            *(global f32 *)advanced(given->dst_.data + (i64)(x_) * 4, y_, given->dst_.pitch[0]) =
+                FINISHED(dst_slab2);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) {
+        const f32x3 copy2 = f32x3_of_f32((f32x3){{last_[0][column].lane[0],
+            last_[0][column].lane[1], last_[0][column].lane[2]}}.lane[0]);
+        last_[0][column].lane[0] = copy2.lane[0];
+        last_[0][column].lane[1] = copy2.lane[1];
+        last_[0][column].lane[2] = copy2.lane[2];
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (1, (i64)(given->h_) + 1) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (dst_slab3) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(dst_slab3));
+                const index_t k_ = ahead + STEP_OF(dst_slab3);
+                FETCHED(dst_slab3) = *(global f32 *)advanced(given->dst_.data + (i64)(x_) * 4,
+                    given->h_ - k_, given->dst_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const f32x3 copy3 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}, IN_SLAB(dst_slab3));
+            last_[0][column].lane[0] = copy3.lane[0];
+            last_[0][column].lane[1] = copy3.lane[1];
+            last_[0][column].lane[2] = copy3.lane[2];
+            IN_SLAB(dst_slab3) = (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}.lane[0];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const f32x3 copy3 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}, IN_SLAB(dst_slab3));
+            last_[0][column].lane[0] = copy3.lane[0];
+            last_[0][column].lane[1] = copy3.lane[1];
+            last_[0][column].lane[2] = copy3.lane[2];
+            IN_SLAB(dst_slab3) = (f32x3){{last_[0][column].lane[0], last_[0][column].lane[1],
+                last_[0][column].lane[2]}}.lane[0];
+        }
+        side ^= 1;
+        PUBLISH(dst_slab3);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (dst_slab3) {
+            const index_t x_ = columns.first + PLACE_OF(dst_slab3);
+            const index_t k_ = chunk + FINISHED_STEP(dst_slab3);
+            *(global f32 *)advanced(given->dst_.data + (i64)(x_) * 4, given->h_ - k_,
+                given->dst_.pitch[0]) = FINISHED(dst_slab3);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) if (IS_INSIDE) {
+        const index_t x_ = COLUMN_AT(COLUMN_PLACE);
+    }
+}
+#endif
+
+/* ---- recursive, pass 1 of 2 */
 #ifdef PASS_recursive_1
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
@@ -702,6 +867,141 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .sigma_ = sigma_,
         .h_ = h_};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- recursive, pass 2 of 2 */
+#ifdef TILED_recursive_2
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *dst_data, long4 dst_layout, long4 dst_shape,
+        f32 sigma_,
+        i64 w_) {
+    const Given arguments = {
+        .dst_ = {dst_data + dst_layout.s0, {dst_layout.s1, 0, 0}, {dst_shape.s0, dst_shape.s1, 0,
+            0}},
+        .sigma_ = sigma_,
+        .w_ = w_,
+    }, *given = &arguments;
+    SLAB(f32, dst_slab1, FOR_COLUMNS, BY_STEPS);
+    SLAB(f32, dst_slab2, FOR_COLUMNS, BY_STEPS);
+    FIND_TILE(extent);
+    f32 q_[1][RUN] ON_LINES;
+    f32x3 terms_[1][RUN] ON_LINES;
+    f32x3 feedback_[1][RUN] ON_LINES;
+    f32x3 last_2_[1][RUN] ON_LINES;
+    EACH_POINT (1) if (works) {
+        const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+        q_[0][column] = choose_bool_f32(given->sigma_ < 2.5f, 3.97156f - 4.14554f *
+            sqrt_f32(1.0f - 0.26891f * given->sigma_), 0.98711f * given->sigma_ - 0.9633f);
+        terms_[0][column] = f32x3_of_f32_f32_f32(2.44413f + q_[0][column] *
+            (2.85619f + q_[0][column] * 1.26661f), -q_[0][column] * (1.4281f + q_[0][column] *
+            1.26661f), q_[0][column] * q_[0][column] * 0.422205f);
+        feedback_[0][column] = divide_f32x3(multiply_f32x3(f32x3_of_f32(q_[0][column]),
+            (f32x3){{terms_[0][column].lane[0], terms_[0][column].lane[1],
+            terms_[0][column].lane[2]}}), f32x3_of_f32(1.57825f + q_[0][column] *
+            (2.44413f + q_[0][column] * (1.4281f + q_[0][column] * 0.422205f))));
+        last_2_[0][column] = f32x3_of_f32(given->w_ > 0 ?
+            *(global f32 *)near_address_2d(&given->dst_, 4, y_2_, 0) : 0.0f);
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->w_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (dst_slab1) {
+                const index_t y_2_ = COLUMN_AT(PLACE_OF(dst_slab1));
+                const index_t x_2_ = ahead + STEP_OF(dst_slab1);
+                FETCHED(dst_slab1) = *(global f32 *)advanced(given->dst_.data + (i64)(x_2_) * 4,
+                    y_2_, given->dst_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const f32x3 copy1 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}, IN_SLAB(dst_slab1));
+            last_2_[0][column].lane[0] = copy1.lane[0];
+            last_2_[0][column].lane[1] = copy1.lane[1];
+            last_2_[0][column].lane[2] = copy1.lane[2];
+            IN_SLAB(dst_slab1) = (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}.lane[0];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const f32x3 copy1 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}, IN_SLAB(dst_slab1));
+            last_2_[0][column].lane[0] = copy1.lane[0];
+            last_2_[0][column].lane[1] = copy1.lane[1];
+            last_2_[0][column].lane[2] = copy1.lane[2];
+            IN_SLAB(dst_slab1) = (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}.lane[0];
+        }
+        side ^= 1;
+        PUBLISH(dst_slab1);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (dst_slab1) {
+            const index_t y_2_ = columns.first + PLACE_OF(dst_slab1);
+            const index_t x_2_ = chunk + FINISHED_STEP(dst_slab1);
+            *(global f32 *)advanced(given->dst_.data + (i64)(x_2_) * 4, y_2_,
+                given->dst_.pitch[0]) = FINISHED(dst_slab1);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) {
+        const f32x3 copy2 = f32x3_of_f32((f32x3){{last_2_[0][column].lane[0],
+            last_2_[0][column].lane[1], last_2_[0][column].lane[2]}}.lane[0]);
+        last_2_[0][column].lane[0] = copy2.lane[0];
+        last_2_[0][column].lane[1] = copy2.lane[1];
+        last_2_[0][column].lane[2] = copy2.lane[2];
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (1, (i64)(given->w_) + 1) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (dst_slab2) {
+                const index_t y_2_ = COLUMN_AT(PLACE_OF(dst_slab2));
+                const index_t k_2_ = ahead + STEP_OF(dst_slab2);
+                FETCHED(dst_slab2) = *(global f32 *)advanced(given->dst_.data +
+                    (i64)(given->w_ - k_2_) * 4, y_2_, given->dst_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const f32x3 copy3 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}, IN_SLAB(dst_slab2));
+            last_2_[0][column].lane[0] = copy3.lane[0];
+            last_2_[0][column].lane[1] = copy3.lane[1];
+            last_2_[0][column].lane[2] = copy3.lane[2];
+            IN_SLAB(dst_slab2) = (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}.lane[0];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const f32x3 copy3 = recur_((f32x3){{feedback_[0][column].lane[0],
+                feedback_[0][column].lane[1], feedback_[0][column].lane[2]}},
+                (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}, IN_SLAB(dst_slab2));
+            last_2_[0][column].lane[0] = copy3.lane[0];
+            last_2_[0][column].lane[1] = copy3.lane[1];
+            last_2_[0][column].lane[2] = copy3.lane[2];
+            IN_SLAB(dst_slab2) = (f32x3){{last_2_[0][column].lane[0], last_2_[0][column].lane[1],
+                last_2_[0][column].lane[2]}}.lane[0];
+        }
+        side ^= 1;
+        PUBLISH(dst_slab2);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (dst_slab2) {
+            const index_t y_2_ = columns.first + PLACE_OF(dst_slab2);
+            const index_t k_2_ = chunk + FINISHED_STEP(dst_slab2);
+            *(global f32 *)advanced(given->dst_.data + (i64)(given->w_ - k_2_) * 4, y_2_,
+                given->dst_.pitch[0]) = FINISHED(dst_slab2);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) if (IS_INSIDE) {
+        const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+    }
 }
 #endif
 

@@ -244,43 +244,27 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #endif
 
-/* ---- settle, pass 1 of 6 */
+/* ---- settle, passes 1 and 2 of 6 */
 #ifdef PASS_settle_1
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     i32 steps_here = 0;
-    steps_here = 0;
-    *(global i32 *)address_0d(&given->steps_, 4) = steps_here;
-}
-
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
-        global u8 *steps_data, i64 steps_layout) {
-    local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
-    local Shared shared;
-    State state;
-    const Given given = {
-        .steps_ = view_of(steps_data + steps_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))};
-    traverse(&given, &state, &walk, &shared, cut, steps);
-}
-#endif
-
-/* ---- settle, pass 2 of 6 */
-#ifdef PASS_settle_2
-/* The body, at one point. */
-INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     i64 tests_here = 0;
+    steps_here = 0;
     tests_here = 0;
+    *(global i32 *)address_0d(&given->steps_, 4) = steps_here;
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+        global u8 *steps_data, i64 steps_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
+        .steps_ = view_of(steps_data + steps_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .tests_ = view_of(tests_data + tests_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }

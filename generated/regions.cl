@@ -180,6 +180,98 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 #endif
 
 /* ---- distance, pass 1 of 2 */
+#ifdef TILED_distance_1
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *UNALIASED mask_data, long4 mask_layout, long4 mask_shape,
+        global u8 *down_data, long4 down_layout, long4 down_shape,
+        i64 h_,
+        i64 w_) {
+    const Given arguments = {
+        .mask_ = {mask_data + mask_layout.s0, {mask_layout.s1, 0, 0},
+            {mask_shape.s0, mask_shape.s1, 0, 0}},
+        .down_ = {down_data + down_layout.s0, {down_layout.s1, 0, 0},
+            {down_shape.s0, down_shape.s1, 0, 0}},
+        .h_ = h_,
+        .w_ = w_,
+    }, *given = &arguments;
+    SLAB(u8, mask_slab1, FOR_COLUMNS, BY_PLACES);
+    SLAB(i32, down_slab2, FOR_COLUMNS, BY_PLACES);
+    SLAB(i32, down_slab3, FOR_COLUMNS, BY_PLACES);
+    FIND_TILE(extent);
+    i32 run_[1][RUN] ON_LINES;
+    EACH_POINT (1) if (works) {
+        run_[0][column] = i32_from_i64(given->h_ + given->w_);
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->h_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (mask_slab1) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(mask_slab1));
+                const index_t y_ = ahead + STEP_OF(mask_slab1);
+                FETCHED(mask_slab1) = *(global u8 *)advanced(given->mask_.data + (i64)(x_) * 1,
+                    y_, given->mask_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            run_[0][column] = choose_bool_i32(FROM_SLAB(staged_u8, mask_slab1) == 0, 0,
+                add_i32(run_[0][column], 1));
+            IN_SLAB(down_slab2) = run_[0][column];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            run_[0][column] = choose_bool_i32(FROM_SLAB(staged_u8, mask_slab1) == 0, 0,
+                add_i32(run_[0][column], 1));
+            IN_SLAB(down_slab2) = run_[0][column];
+        }
+        side ^= 1;
+        PUBLISH(mask_slab1);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (down_slab2) {
+            const index_t x_ = columns.first + PLACE_OF(down_slab2);
+            const index_t y_ = chunk + FINISHED_STEP(down_slab2);
+            *(global i32 *)advanced(given->down_.data + (i64)(x_) * 4, y_,
+                given->down_.pitch[0]) = FINISHED(down_slab2);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->h_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (down_slab3) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(down_slab3));
+                const index_t k_ = ahead + STEP_OF(down_slab3);
+                FETCHED(down_slab3) = *(global i32 *)advanced(given->down_.data + (i64)(x_) * 4,
+                    given->h_ - 1 - k_, given->down_.pitch[0]);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            run_[0][column] = min_i32(add_i32(run_[0][column], 1), IN_SLAB(down_slab3));
+            IN_SLAB(down_slab3) = run_[0][column];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            run_[0][column] = min_i32(add_i32(run_[0][column], 1), IN_SLAB(down_slab3));
+            IN_SLAB(down_slab3) = run_[0][column];
+        }
+        side ^= 1;
+        PUBLISH(down_slab3);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (down_slab3) {
+            const index_t x_ = columns.first + PLACE_OF(down_slab3);
+            const index_t k_ = chunk + FINISHED_STEP(down_slab3);
+            *(global i32 *)advanced(given->down_.data + (i64)(x_) * 4, given->h_ - 1 - k_,
+                given->down_.pitch[0]) = FINISHED(down_slab3);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) if (IS_INSIDE) {
+        const index_t x_ = COLUMN_AT(COLUMN_PLACE);
+    }
+}
+#endif
+
+/* ---- distance, pass 1 of 2 */
 #ifdef PASS_distance_1
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
@@ -217,6 +309,169 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .h_ = h_,
         .w_ = w_};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- distance, pass 2 of 2 */
+#ifdef TILED_distance_2
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *hull_data, long4 hull_layout, long4 hull_shape,
+        global u8 *UNALIASED down_data, long4 down_layout, long4 down_shape,
+        global u8 *distances_data, long4 distances_layout, long4 distances_shape,
+        i64 w_,
+        i64 h_) {
+    const Given arguments = {
+        .hull_ = {hull_data + hull_layout.s0, {hull_layout.s1, 0, 0},
+            {hull_shape.s0, hull_shape.s1, 0, 0}},
+        .down_ = {down_data + down_layout.s0, {down_layout.s1, 0, 0},
+            {down_shape.s0, down_shape.s1, 0, 0}},
+        .distances_ = {distances_data + distances_layout.s0, {distances_layout.s1, 0, 0},
+            {distances_shape.s0, distances_shape.s1, 0, 0}},
+        .w_ = w_,
+        .h_ = h_,
+    }, *given = &arguments;
+    SLAB(i32x2, hull_slab1, FOR_COLUMNS, BY_STEPS);
+    SLAB(i32, down_slab2, FOR_COLUMNS, BY_STEPS);
+    SLAB(f32, distances_slab3, FOR_COLUMNS, BY_STEPS);
+    FIND_TILE(extent);
+    i64 top_[1][RUN] ON_LINES;
+    EACH_POINT (1) if (works) {
+        top_[0][column] = -1;
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->w_) {
+        FIND_CHUNK();
+        if (fetched) {
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const i32x2 copy1 = {{0, 0}};
+            IN_SLAB(hull_slab1).lane[0] = copy1.lane[0];
+            IN_SLAB(hull_slab1).lane[1] = copy1.lane[1];
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const i32x2 copy1 = {{0, 0}};
+            IN_SLAB(hull_slab1).lane[0] = copy1.lane[0];
+            IN_SLAB(hull_slab1).lane[1] = copy1.lane[1];
+        }
+        side ^= 1;
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (hull_slab1) {
+            const index_t y_2_ = columns.first + PLACE_OF(hull_slab1);
+            const index_t x_2_ = chunk + FINISHED_STEP(hull_slab1);
+            put_i32x2(address_2d(&given->hull_, 8, y_2_, x_2_), FINISHED(hull_slab1));
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->w_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (down_slab2) {
+                const index_t y_2_ = COLUMN_AT(PLACE_OF(down_slab2));
+                const index_t x_3_ = ahead + STEP_OF(down_slab2);
+                FETCHED(down_slab2) = i32_2d_clamp_index_t(&given->down_, y_2_, x_3_);
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+            const index_t x_3_ = chunk + step;
+            i64 start_ = 0;
+            for (i64 k_2_ = 0, k_2_last = top_[0][column], k_2_due = k_2_ <= k_2_last; k_2_due;
+                k_2_due = k_2_ < k_2_last, k_2_ += k_2_due) {
+                const i32x2 last_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                    top_[0][column]);
+                const i64 gap_ = subtract_i64(squared_(x_3_, (index_t)FROM_SLAB(staged_i32,
+                    down_slab2)), squared_((index_t)last_.lane[0],
+                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_.lane[0])));
+                if (gap_ >= multiply_i64(2 * ((i64)x_3_ - (index_t)last_.lane[0]),
+                    (index_t)last_.lane[1])) {
+                    start_ = add_i64(divide_i64(gap_, 2 * ((i64)x_3_ - (index_t)last_.lane[0])),
+                        1);
+                    break;
+                }
+                top_[0][column] = subtract_i64(top_[0][column], 1);
+            }
+            if (start_ < given->w_) {
+                top_[0][column] = add_i64(top_[0][column], 1);
+                put_i32x2(address_2d(&given->hull_, 8, y_2_,
+                    (index_t)min_i64(max_i64(top_[0][column], 0), given->w_ - 1)),
+                    i32x2_of_i32_i32(i32_from_i64(x_3_), i32_from_i64(start_)));
+            }
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+            const index_t x_3_ = chunk + step;
+            i64 start_ = 0;
+            for (i64 k_2_ = 0, k_2_last = top_[0][column], k_2_due = k_2_ <= k_2_last; k_2_due;
+                k_2_due = k_2_ < k_2_last, k_2_ += k_2_due) {
+                const i32x2 last_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                    top_[0][column]);
+                const i64 gap_ = subtract_i64(squared_(x_3_, (index_t)FROM_SLAB(staged_i32,
+                    down_slab2)), squared_((index_t)last_.lane[0],
+                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_.lane[0])));
+                if (gap_ >= multiply_i64(2 * ((i64)x_3_ - (index_t)last_.lane[0]),
+                    (index_t)last_.lane[1])) {
+                    start_ = add_i64(divide_i64(gap_, 2 * ((i64)x_3_ - (index_t)last_.lane[0])),
+                        1);
+                    break;
+                }
+                top_[0][column] = subtract_i64(top_[0][column], 1);
+            }
+            if (start_ < given->w_) {
+                top_[0][column] = add_i64(top_[0][column], 1);
+                put_i32x2(address_2d(&given->hull_, 8, y_2_,
+                    (index_t)min_i64(max_i64(top_[0][column], 0), given->w_ - 1)),
+                    i32x2_of_i32_i32(i32_from_i64(x_3_), i32_from_i64(start_)));
+            }
+        }
+        side ^= 1;
+        PUBLISH(down_slab2);
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_CHUNK (0, given->w_) {
+        FIND_CHUNK();
+        if (fetched) {
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+            const index_t k_3_ = chunk + step;
+            const i32x2 last_2_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_[0][column]);
+            const i32 rise_ = i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_2_.lane[0]);
+            IN_SLAB(distances_slab3) = (index_t)rise_ >= given->h_ + given->w_ ? INFINITY :
+                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_) - (index_t)last_2_.lane[0],
+                (index_t)rise_));
+            if (given->w_ - 1 - k_3_ == (index_t)last_2_.lane[1]) {
+                top_[0][column] = subtract_i64(top_[0][column], 1);
+            }
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+            const index_t k_3_ = chunk + step;
+            const i32x2 last_2_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_[0][column]);
+            const i32 rise_ = i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_2_.lane[0]);
+            IN_SLAB(distances_slab3) = (index_t)rise_ >= given->h_ + given->w_ ? INFINITY :
+                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_) - (index_t)last_2_.lane[0],
+                (index_t)rise_));
+            if (given->w_ - 1 - k_3_ == (index_t)last_2_.lane[1]) {
+                top_[0][column] = subtract_i64(top_[0][column], 1);
+            }
+        }
+        side ^= 1;
+        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        EACH_FINISHED (distances_slab3) {
+            const index_t y_2_ = columns.first + PLACE_OF(distances_slab3);
+            const index_t k_3_ = chunk + FINISHED_STEP(distances_slab3);
+            *(global f32 *)advanced(given->distances_.data + (i64)(given->w_ - 1 - k_3_) * 4,
+                y_2_, given->distances_.pitch[0]) = FINISHED(distances_slab3);
+        }
+    }
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    EACH_POINT (1) if (works) if (IS_INSIDE) {
+        const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
+    }
 }
 #endif
 
