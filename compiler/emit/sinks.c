@@ -196,9 +196,8 @@ static const char *describe_table(Printer *printer, Text *settings, const Sink *
          is_compensated(sink) ? 8 * type_size(sink->value) : 0);
     bool patches = may_take_patches(printer->arena, printer->kernel);
     if (patches) describe_patch(printer, settings, sink);
-    return format(printer->arena, "%s table/table_result%s table/cells%s table/table", cell,
-                  patches ? " table/patch" : "",
-                  may_pack(printer->kernel, sink) ? " table/packed" : "");
+    return format(printer->arena, "%s table/table_result%s table/cells table/table", cell,
+                  patches ? " table/patch" : "");
 }
 
 static const char *describe_histogram(Printer *printer, Text *settings, const Sink *sink) {
@@ -215,9 +214,8 @@ static const char *describe_histogram(Printer *printer, Text *settings, const Si
         need_skeleton(printer, "table/carry");
     }
     if (counts_bytes(sink)) need_skeleton(printer, "common/words");
-    return format(printer->arena, "%s%s %s table/histogram_result table/cells%s table/histogram",
-                  cell, is_long ? "" : " table/saturating", bins,
-                  may_pack(printer->kernel, sink) ? " table/packed" : "");
+    return format(printer->arena, "%s%s %s table/histogram_result table/cells table/histogram",
+                  cell, is_long ? "" : " table/saturating", bins);
 }
 
 void print_sink(Printer *printer, Text *text, const Sink *sink) {

@@ -37,13 +37,10 @@ static void explain_table(Explainer *explainer, const Sink *sink, const SinkPlan
                                     value_of(explainer, plan->room));
     say(explainer, "'%s' is a %s of %s, %s. Each group then %s.", name,
         sink->kind == SINK_TABLE ? "table" : "histogram", cells, kept, ending);
-    if (value_of(explainer, plan->packed) > 0)
-        say(explainer, "Its counts are packed there, two to a word.");
     if (form == 1 && value_of(explainer, plan->by_slabs) > 0)
         say(explainer, "Each slice reads only the part of the grid that feeds it.");
-    else if (form == 2 || value_of(explainer, plan->slices) > 1)
-        because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells,
-                form == 1 ? value_of(explainer, plan->room) : fit,
+    else if (form > 0)
+        because(explainer, "'%s' has %s, but local memory holds %lld, so %s.", name, cells, fit,
                 form == 1 ? "the input is read again for each slice"
                           : "feeds that miss the cache are global atomics");
     if (sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) > 1)

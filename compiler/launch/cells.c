@@ -124,13 +124,6 @@ void define_form(Builder *builder, const Sink *sink, SinkPlan *plan) {
     if (is_compensated(sink))
         cached = formula(arena, "%f ? min(%f, %d) : %f", adds_floats(builder), cached,
                          FLOAT_CACHE_CELLS, cached);
-    if (may_pack(builder->kernel, sink)) {
-        plan->packed = define(builder, own_name(builder, label, "packed"),
-                              sink->slab ? "!$cpu && %s == 1 && $points < 1 << 32 && !$by_slabs"
-                                         : "!$cpu && %s == 1 && $points < 1 << 32",
-                              form);
-        fit = formula(arena, "%f << %f", fit, plan->packed);
-    }
     plan->room = define(builder, own_name(builder, label, "room"), "%s == 2 ? %f : min(%f, %f)",
                         form, cached, fit, wanted);
     plan->copies =

@@ -45,7 +45,7 @@ typedef struct BinningPlan {
 
 typedef struct SinkPlan {
     const Formula *prepare_groups, *merge_groups;
-    const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *packed, *depth,
+    const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *depth,
         *once; /* tables */
     BinningPlan binning; /* histograms */
     const char *initializer;

@@ -121,15 +121,6 @@ bool may_be_sliced(const Sink *sink) {
     return element_count(array) > SURELY_LOCAL_BYTES / cell_bytes(sink) / array->element.lanes;
 }
 
-/* A histogram's counts stop at their maximum, so they wrap as a table's do only if they start at 0.
- */
-bool may_pack(const Kernel *kernel, const Sink *sink) {
-    const Array *array = sink->array;
-    return sink->other_sweep && is_table(sink) && counts_ones(sink) && array->fed.lanes == 1 &&
-           sink->reduction->feeds == 1 && scalar_size(array->element.scalar) == 4 &&
-           (sink->kind == SINK_TABLE || array->role != ROLE_INOUT) && !leaves_partials(kernel);
-}
-
 bool leaves_partials(const Kernel *kernel) {
     const Layout *layouts = kernel->pass->layouts;
     return has_sink(kernel, TABLE_SINKS) && (layouts[FAMILY_GPU].merge == MERGE_PARTIALS ||

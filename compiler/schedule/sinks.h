@@ -23,8 +23,6 @@ bool counts_ones(const Sink *sink);
 /* Whether a table's updates take atomics of 64 bits. */
 bool needs_wide_atomics(const Sink *sink);
 bool may_be_sliced(const Sink *sink);
-/* Whether a slice of it can keep two counts in each word; see table/packed.cl. */
-bool may_pack(const Kernel *kernel, const Sink *sink);
 /* Whether the spec's layout has groups leave their tables to a second kernel. */
 bool leaves_partials(const Kernel *kernel);
 /* Whether its one scan or list can be made in one sweep; see order/look_back.cl. */

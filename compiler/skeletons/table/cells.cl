@@ -2,8 +2,7 @@
  *   0  all of them, in SELF(copies) copies, so that work-items seldom meet at one address;
  *   1  one slice of them, while neighbouring groups read the same points for the other slices;
  *   2  the first to claim each place; the others are spilled at once;
- *   3  those of some patches of the grid, for which table/patch.cl takes the place of this file.
- * With SELF(packed), table/packed.cl keeps the slice. */
+ *   3  those of some patches of the grid, for which table/patch.cl takes the place of this file. */
 #if SELF(form) < 3
 #if CPU
 #define CELL_PLACE(cell, copy) ((copy) * (SELF(room) + 16) + (cell))
@@ -22,7 +21,6 @@
 #define GLANCE(owner) UINT_MAX
 #endif
 
-#if !SELF(packed)
 typedef struct {
     SELF(Cell) cells[(SELF(room) + (CPU ? 16 : HAS_SPARES && !SELF(BYTES) ? 4 : 0)) * SELF(copies)];
     u32 owners[SELF(form) == 2 ? SELF(room) : 1];
@@ -48,8 +46,8 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 
 /* The cell is `varying + invariant`: given apart, the invariant part of its address is worked out
  * once. Only with HAS_SPARES may it not be `inside`. */
-INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, Place at, bool inside,
-                      u32 varying, u32 invariant, u32 copy, SELF(Amount) amount) {
+INLINE void SELF(put)(const SELF(Given) *given, SELF(State) *state, bool inside, u32 varying,
+                      u32 invariant, u32 copy, SELF(Amount) amount) {
     const u32 cell = varying + invariant;
     u32 place = SELF(form) == 0 ? varying : cell - state->first;
     /* A CPU would mispredict a branch here: other slices' points go to its spare cells. */
@@ -101,7 +99,6 @@ INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Wal
         SELF(submit)(given, walk, cell, SELF(amount)(all));
     }
 }
-#endif
 
 /* With `merge = partials`, one work-item joins what all groups had for a cell. */
 INLINE void SELF(collect)(const SELF(Given) *given, u32 cell) {

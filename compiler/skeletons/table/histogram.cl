@@ -9,7 +9,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
     UNROLL for (u32 k = 0; k < CELL_STRIDE; k++) {
         const u32 channel = (turn + k) % CELL_STRIDE,
                   key = CELL_STRIDE == 1 ? (u8)samples[0] : byte_of(bytes, channel);
-        SELF(put)(given, state, at, true, key * CELL_STRIDE, channel, item / CELL_STRIDE, 1);
+        SELF(put)(given, state, true, key * CELL_STRIDE, channel, item / CELL_STRIDE, 1);
     }
 #else
     UNROLL for (int channel = 0; channel < SELF(LANES); channel++) {
@@ -17,8 +17,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
         if (!HAS_SPARES && !inside) continue;
         const u32 key =
             SELF(BYTES) ? (u8)samples[channel] : SELF(index)(&given->bins, samples[channel]);
-        SELF(put)(given, state, at, inside, key * CELL_STRIDE, channel, CPU ? at.copy : walk->item,
-                  1);
+        SELF(put)(given, state, inside, key * CELL_STRIDE, channel, CPU ? at.copy : walk->item, 1);
     }
 #endif
 }

@@ -13,7 +13,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
     }
     if (!HAS_SPARES && !inside) return;
     UNROLL for (int lane = 0; lane < SELF(LANES); lane++)
-        SELF(put)(given, state, at, inside, element * SELF(LANES), lane, CPU ? at.copy : walk->item,
+        SELF(put)(given, state, inside, element * SELF(LANES), lane, CPU ? at.copy : walk->item,
                   ((const SELF(Lane) *)&fed)[lane]);
 }
 #endif
