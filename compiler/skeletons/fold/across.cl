@@ -33,12 +33,7 @@ INLINE SELF(Value) SELF(across_warp)(SELF(Value) value, int spacing, int width) 
 INLINE SELF(Value) SELF(across)(const Walk *walk, SELF(Value) value, int spacing) {
 #if GROUP > 1
     local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange;
-    const int first = walk->item & (spacing - 1);
-#if WARP_LANES > 1
-    const int leaders = GROUP, stride = max(spacing, WARP_LANES);
-    values[walk->item] = SELF(across_warp)(value, spacing, WARP_LANES);
-#else
-    const int leaders = min(max(spacing, 16), GROUP), stride = spacing;
+    const int leaders = min(max(spacing, 16), GROUP), first = walk->item & (spacing - 1);
     values[walk->item] = value;
     SYNC();
     if (walk->item < leaders) {
@@ -46,10 +41,9 @@ INLINE SELF(Value) SELF(across)(const Walk *walk, SELF(Value) value, int spacing
             value = SELF(join)(value, values[k]);
         values[walk->item] = value;
     }
-#endif
     SYNC();
     value = values[first];
-    for (int k = first + stride; k < leaders; k += stride) value = SELF(join)(value, values[k]);
+    for (int k = first + spacing; k < leaders; k += spacing) value = SELF(join)(value, values[k]);
     SYNC();
 #endif
     return value;

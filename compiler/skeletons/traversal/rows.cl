@@ -22,9 +22,10 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
 #endif
     to = from + (max(to - from, 0L) & -RUN);
     /* Every other stage goes backwards, and so starts with what is still in the cache. */
-    const i64 last = from + (to - from - 1) / (RUNS * SIDE * RUN) * (RUNS * SIDE * RUN);
-    for (i64 done = 0; done < to - from; done += RUNS * SIDE * RUN) {
-        const i64 column = (walk->stage % 2 ? last - done : from + done) + walk->right * RUN;
+    const i64 stride = RUNS * SIDE * RUN, last = from + (to - from - 1) / stride * stride;
+    const bool is_back = walk->stage % 2;
+    for (i64 column = (is_back ? last : from) + walk->right * RUN; is_back ? column >= from : column < to;
+         column += is_back ? -stride : stride) {
         const int left = min(to - column, (i64)INT_MAX);
         Block blocks[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
