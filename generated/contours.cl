@@ -255,8 +255,8 @@ INLINE void stage1_visit(const Given *given, State *state, Walk *walk, Spot at) 
             most_ = max_u8(most_, edges_ring2_get(&state->edges_ring2_, at, 0, j_, i_));
         }
     }
-    once_here = edges_ring2_get(&state->edges_ring2_, at, 0, 0, 0) == 1 ? most_ :
-        edges_ring2_get(&state->edges_ring2_, at, 0, 0, 0);
+    once_here = choose_bool_u8(edges_ring2_get(&state->edges_ring2_, at, 0, 0, 0) == 1, most_,
+        edges_ring2_get(&state->edges_ring2_, at, 0, 0, 0));
     once_ring_put(&state->once_ring_, at, 0, once_here);
 }
 
@@ -275,8 +275,8 @@ INLINE void stage2_visit(const Given *given, State *state, Walk *walk, Spot at) 
             most_2_ = max_u8(most_2_, once_ring_get(&state->once_ring_, at, 0, j_2_, i_2_));
         }
     }
-    twice_here = once_ring_get(&state->once_ring_, at, 0, 0, 0) == 1 ? most_2_ :
-        once_ring_get(&state->once_ring_, at, 0, 0, 0);
+    twice_here = choose_bool_u8(once_ring_get(&state->once_ring_, at, 0, 0, 0) == 1, most_2_,
+        once_ring_get(&state->once_ring_, at, 0, 0, 0));
     twice_ring_put(&state->twice_ring_, at, 0, twice_here);
 }
 
@@ -295,8 +295,8 @@ INLINE void stage3_visit(const Given *given, State *state, Walk *walk, Spot at) 
             most_3_ = max_u8(most_3_, twice_ring_get(&state->twice_ring_, at, 0, j_3_, i_3_));
         }
     }
-    thrice_here = twice_ring_get(&state->twice_ring_, at, 0, 0, 0) == 1 ? most_3_ :
-        twice_ring_get(&state->twice_ring_, at, 0, 0, 0);
+    thrice_here = choose_bool_u8(twice_ring_get(&state->twice_ring_, at, 0, 0, 0) == 1, most_3_,
+        twice_ring_get(&state->twice_ring_, at, 0, 0, 0));
     thrice_ring_put(&state->thrice_ring_, at, 0, thrice_here);
 }
 
@@ -315,8 +315,8 @@ INLINE void stage4_visit(const Given *given, State *state, Walk *walk, Spot at) 
             most_4_ = max_u8(most_4_, thrice_ring_get(&state->thrice_ring_, at, 0, j_4_, i_4_));
         }
     }
-    grown_here = thrice_ring_get(&state->thrice_ring_, at, 0, 0, 0) == 1 ? most_4_ :
-        thrice_ring_get(&state->thrice_ring_, at, 0, 0, 0);
+    grown_here = choose_bool_u8(thrice_ring_get(&state->thrice_ring_, at, 0, 0, 0) == 1, most_4_,
+        thrice_ring_get(&state->thrice_ring_, at, 0, 0, 0));
     grown_ring_put(&state->grown_ring_, at, 0, grown_here);
 }
 

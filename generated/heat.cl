@@ -424,51 +424,35 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
 }
 #endif
 
-/* ---- settle, pass 5 of 6 */
+/* ---- settle, passes 5 and 6 of 6 */
 #ifdef PASS_settle_5
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     i32 steps_here = *(global i32 *)address_0d(&given->steps_, 4);
+    const f32 change_here = *(global f32 *)address_0d(&given->change_, 4);
+    i64 tests_here = *(global i64 *)address_0d(&given->tests_, 8);
     steps_here = add_i32(steps_here, 1);
+    if (tests_here >= 0) {
+        tests_here = change_here < given->tolerance_ ? subtract_i64(0, add_i64(tests_here, 1)) :
+            add_i64(tests_here, 1);
+    }
     *(global i32 *)address_0d(&given->steps_, 4) = steps_here;
+    *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
         global const i64 *tests,
-        global u8 *steps_data, i64 steps_layout) {
+        global u8 *steps_data, i64 steps_layout,
+        global u8 *change_data, i64 change_layout,
+        global u8 *tests_data, i64 tests_layout,
+        f32 tolerance_) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
     Walk walk = NEW_WALK(extent, low, high, exchange);
     local Shared shared;
     State state;
     const Given given = {
-        .steps_ = view_of(steps_data + steps_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0))};
-    traverse(&given, &state, &walk, &shared, cut, steps);
-}
-#endif
-
-/* ---- settle, pass 6 of 6 */
-#ifdef PASS_settle_6
-/* The body, at one point. */
-INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
-    const f32 change_here = *(global f32 *)address_0d(&given->change_, 4);
-    i64 tests_here = *(global i64 *)address_0d(&given->tests_, 8);
-    if (tests_here >= 0) {
-        tests_here = change_here < given->tolerance_ ? subtract_i64(0, add_i64(tests_here, 1)) :
-            add_i64(tests_here, 1);
-    }
-    *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
-}
-
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
-        global u8 *change_data, i64 change_layout,
-        global u8 *tests_data, i64 tests_layout,
-        f32 tolerance_) {
-    local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
-    local Shared shared;
-    State state;
-    const Given given = {
+        .steps_ = view_of(steps_data + steps_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .change_ = view_of(change_data + change_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .tests_ = view_of(tests_data + tests_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .tolerance_ = tolerance_};

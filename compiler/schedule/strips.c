@@ -28,6 +28,7 @@ static Expression *read_ring(Rewriter *rewriter, Expression *node) {
     Expression *read = copy_node(arena, node);
     read->kind = EXPRESSION_BUFFER;
     read->array = NULL;
+    read->proven = false; /* a ring has the element whatever condition the proof needed */
     read->buffer = ring_for(reader->pipeline, reader->stage, &access, &course);
     read->operands = (Expressions){0};
     for (int axis = 0; axis < reader->pipeline->rings.items[read->buffer]->outer_axes; axis++)

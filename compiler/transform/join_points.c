@@ -14,6 +14,12 @@ static bool is_single_point(const Facts *facts) {
            argument_bytes(facts) <= SPARE_ARGUMENT_BYTES / 2;
 }
 
+/* The test of a `break` has no guard, since it looks at the earlier tests itself. */
+static bool shares_guard(const Pass *first, const Facts *second) {
+    const Array *own = second->pass->guard;
+    return own == first->guard || (!own && second->written & set_of(first->guard));
+}
+
 static Pass *joined(Arena *arena, const Pass *first, const Pass *second) {
     Pass *pass = pass_with_body(arena, first, (Block){0});
     pass->streams = (Streams){0};
@@ -45,7 +51,7 @@ Passes join_single_points(Arena *arena, Passes passes) {
         const Facts *own = last && !pass->rank && !(*last)->rank ? analyse_pass(arena, pass) : NULL,
                     *before = own ? analyse_pass(arena, *last) : NULL;
         if (own && is_single_point(own) && is_single_point(before) && commute(before, own) &&
-            pass->guard == (*last)->guard)
+            shares_guard(*last, own))
             *last = joined(arena, *last, pass);
         else APPEND(arena, result, pass);
     }

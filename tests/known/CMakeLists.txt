@@ -13,5 +13,9 @@ foreach(name bins composed edges formulas histogram maps numerics pictures repea
     endif()
     add_test(NAME known.${name}.${style} COMMAND test_known_${name} ${effort})
     set_tests_properties(known.${name}.${style} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style})
+    # A CPU driver is slow to build the many GPU kernels of these.
+    if(name MATCHES "bins|composed|repeated|scan|statistics|stencils" AND style STREQUAL gpu)
+      set_property(TEST known.${name}.gpu PROPERTY LABELS long slow)
+    endif()
   endforeach()
 endforeach()

@@ -77,14 +77,18 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
                COMMAND ${simulator} --max-wgsize 64 $<TARGET_FILE:test_variants> "${list}")
       set_tests_properties(oclgrind.variants.${name} PROPERTIES
         ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind FAIL_REGULAR_EXPRESSION "${simulator_errors}")
+      if(name MATCHES "^strips")
+        set_property(TEST oclgrind.variants.${name} APPEND PROPERTY LABELS long)
+      endif()
     endif()
   endforeach()
 endif()
 
-# `./run test` leaves these to .ci/run: it runs the same ops and family on the other driver.
+# `./run test` leaves these to .ci/run. It runs the GPU family of the other modules under Oclgrind.
 if(OCLGRIND)
-  set_property(TEST compare.matrix.gpu compare.sinks.gpu compare.windows.gpu
-                    oclgrind.sinks.cpu oclgrind.windows.cpu APPEND PROPERTY LABELS long)
+  list(TRANSFORM modules REPLACE ".+" "compare.\\0.gpu" OUTPUT_VARIABLE on_pocl)
+  set_property(TEST ${on_pocl} oclgrind.sinks.cpu oclgrind.sinks.gpu oclgrind.windows.cpu oclgrind.windows.gpu
+               APPEND PROPERTY LABELS long)
 endif()
 
 foreach(op filter_mean filter_blur resize_zoom_u8x4)

@@ -12,6 +12,7 @@ foreach(style cpu gpu)
   add_test(NAME tiles.${style} COMMAND test_tiles)
   set_tests_properties(tiles.${style} PROPERTIES ENVIRONMENT KSPEC_STYLE=${style} LABELS slow)
   if(OCLGRIND)
+    set_property(TEST tiles.${style} APPEND PROPERTY LABELS long)
     add_test(NAME oclgrind.tiles.${style}
              COMMAND "${OCLGRIND}" --data-races --uniform-writes --max-errors 3 --max-wgsize 12
                      --local-mem-size 16384 --compute-units 2 $<TARGET_FILE:test_tiles> --small tiles_*)

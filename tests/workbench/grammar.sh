@@ -29,6 +29,6 @@ holds found "comment.line.documentation /// op a(" \
 for spec in "$checkout"/specs/*.kspec; do
     tokens "$spec" | sed -n '/^storage.type.function op$/{n;s/^entity.name.function //p;}' >found
     exits 2 kspec run "$spec" no_such_op
-    sed 's/.* it has //; s/, /\n/g' "$log" | sed -E 's/_[uif][0-9]+(x[234])?$//' | uniq >known
+    sed 's/.* it has //; s/, /\n/g' "$log" | sed -E 's/_b?[uif][0-9]+(x[234])?$//' | uniq >known
     diff known found >"$log" || fail "the grammar misreads $spec"
 done
