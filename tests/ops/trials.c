@@ -20,8 +20,8 @@ int size_names(const kspec_op *op, const char **names) {
  * the driver divides and takes roots less exactly than C. */
 void choose_scalars_and_doubts(const kspec_context *context, Trial *trial) {
     static const char *const rough[] = {
-        "rough",       "moments",        "zoom_image",        "softmax",
-        "filter_blur", "lookups_curved", "lookups_luminance", "lookups_twice", "layer_norm"};
+        "rough",          "moments",           "zoom_image",    "softmax",   "filter_blur",
+        "lookups_curved", "lookups_luminance", "lookups_twice", "layer_norm"};
     bool is_rough = !kspec_context_device(context)->rounds_division_correctly;
     for (size_t i = 0; i < LENGTH(rough); i++)
         is_rough |= strstr(trial->op->name, rough[i]) != NULL;

@@ -24,8 +24,8 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
     /* Every other stage goes backwards, and so starts with what is still in the cache. */
     const i64 stride = RUNS * SIDE * RUN, last = from + (to - from - 1) / stride * stride;
     const bool is_back = walk->stage % 2;
-    for (i64 column = (is_back ? last : from) + walk->right * RUN; is_back ? column >= from : column < to;
-         column += is_back ? -stride : stride) {
+    for (i64 column = (is_back ? last : from) + walk->right * RUN;
+         is_back ? column >= from : column < to; column += is_back ? -stride : stride) {
         const int left = min(to - column, (i64)INT_MAX);
         Block blocks[RUNS];
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
