@@ -1,11 +1,12 @@
 #include "analyse/reuse.h"
 
+#include "analyse/slopes.h"
 #include "ir/compare.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "support/text.h"
 
-enum { MAX_NODES = 96, MAX_NESTING = 6, MAX_READS = 32, MAX_SLOPE = 1 << 16 };
+enum { MAX_NODES = 96, MAX_NESTING = 6, MAX_READS = 32 };
 
 /* What a name stands for. `value` is NULL for a counter. */
 typedef struct Meaning {
@@ -127,45 +128,10 @@ static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meani
     return true;
 }
 
-/* How much the node grows with the variable. Clears `*is_linear` if that is not constant. */
-static int64_t slope_of(const Expression *node, const Variable *variable, bool *is_linear) {
-    if (node->variable) return equal(node->variable->label, variable->label);
-    int64_t slopes[2] = {0};
-    bool moves = false;
-    for (int i = 0; i < node->operands.count; i++) {
-        slopes[i > 0] = slope_of(operand(node, i), variable, is_linear);
-        moves |= slopes[i > 0] != 0;
-    }
-    if (!moves) return 0;
-    *is_linear &= !node->overflows && is_integer(node->type);
-    if (is_operation(node, OP_ADD)) return slopes[0] + slopes[1];
-    if (is_operation(node, OP_SUBTRACT)) return slopes[0] - slopes[1];
-    if (is_operation(node, OP_NEGATE)) return -slopes[0];
-    if (node->kind == EXPRESSION_CONVERT &&
-        range_fits(operand(node, 0)->range[ANY_SIZES], node->type.scalar))
-        return slopes[0];
-    if (is_operation(node, OP_MULTIPLY) && is_constant(operand(node, slopes[0] != 0))) {
-        Wide slope = wide_multiply(operand(node, slopes[0] != 0)->values[0].integer,
-                                   wide(slopes[0] + slopes[1]));
-        int64_t product = wide_to_i64(slope);
-        if (product > -MAX_SLOPE && product < MAX_SLOPE) return product;
-    }
-    *is_linear = false;
-    return 0;
-}
-
 static bool same_indices(const Expression *left, const Expression *right) {
     for (int axis = 0; axis < left->operands.count; axis++)
         if (!same_expression(operand(left, axis), operand(right, axis))) return false;
     return true;
-}
-
-static bool is_new_at_each_step(const Expression *element, const Variable *counter) {
-    for (int axis = 0; axis < element->operands.count; axis++) {
-        bool is_linear = true;
-        if (slope_of(operand(element, axis), counter, &is_linear) && is_linear) return true;
-    }
-    return false;
 }
 
 /* `replaces` says that it is the target of an assignment to all its lanes. */
@@ -233,11 +199,11 @@ static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, 
 static void find_store(Finder *finder, SharedLoop *shared, Expression *target, bool guarded,
                        bool is_whole) {
     bool is_lanes = target->kind == EXPRESSION_SWIZZLE || target->kind == EXPRESSION_LANE;
-    if (!is_lanes && target->kind != EXPRESSION_OWNED) return;
     for (int i = is_lanes; i < target->operands.count; i++)
         find_reads_in(finder, shared, operand(target, i), guarded);
     if (is_lanes) find_store(finder, shared, operand(target, 0), guarded, false);
-    else note_owned(finder, shared, target, guarded, is_whole)->element->is_stored = true;
+    else if (target->kind == EXPRESSION_OWNED)
+        note_owned(finder, shared, target, guarded, is_whole)->element->is_stored = true;
 }
 
 static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool guarded) {
@@ -368,22 +334,4 @@ SharedLoop *find_uneven_loop(Arena *arena, Block body) {
         note_declaration(&finder, statement);
     }
     return NULL;
-}
-
-int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter) {
-    bool is_linear = true, with = true, against = true;
-    for (int axis = 0; axis < read->alone->operands.count; axis++) {
-        int64_t by_point = slope_of(operand(read->alone, axis), point, &is_linear),
-                by_counter = slope_of(operand(read->alone, axis), counter, &is_linear);
-        with &= by_point == by_counter;
-        against &= by_point == -by_counter;
-    }
-    return is_linear ? with - against : 0;
-}
-
-bool is_linear_in(const SteppedRead *read, const Variable *variable) {
-    bool is_linear = true;
-    for (int axis = 0; axis < read->alone->operands.count; axis++)
-        slope_of(operand(read->alone, axis), variable, &is_linear);
-    return is_linear;
 }

@@ -41,10 +41,5 @@ SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips);
 SharedLoop *find_uneven_loop(Arena *arena, Block body);
 /* False for an element that all points read. */
 bool is_at_point(const Stream *stream);
-/* Whether each index is the variable times a constant, plus something that it does not change. */
-bool is_linear_in(const SteppedRead *read, const Variable *variable);
-/* 1 if the read depends on the two variables only through their sum, -1 if only through their
- * difference, and otherwise 0. */
-int sliding_direction(const SteppedRead *read, const Variable *point, const Variable *counter);
 
 #endif

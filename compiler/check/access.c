@@ -171,8 +171,11 @@ static Expression *read_element(Checker *checker, Array *array, const Syntax *el
         if (node->stream) note_stream_read(checker, node->stream, element->span);
         return node;
     }
-    if (in_body && is_written(array) && !array->reducer &&
-        map_get(&checker->frame->stored_names, array->name) && owns(checker, array, indices)) {
+    bool is_stored = in_body && is_written(array) && !array->reducer &&
+                     map_get(&checker->frame->stored_names, array->name);
+    if (is_stored && checker->prover.absurdity)
+        return constant_node(checker->arena, array->element, element->span, (Value){0});
+    if (is_stored && owns(checker, array, indices)) {
         Expression *node = owned_element(checker, array, indices, element->span, false);
         if (node->array) note_owned_read(checker, node);
         return node;

@@ -51,6 +51,7 @@ static bool find_shares(Checker *checker, const Array *array, Expressions indice
 
 bool owns(Checker *checker, const Array *array, Expressions indices) {
     Shares shares;
+    if (checker->prover.absurdity && usage_of(checker, array)->owned_at.source) return true;
     if (array->is_image || !find_shares(checker, array, indices, &shares)) return false;
     /* A border could lead from outside the array into another point's share. */
     for (int i = 0; i < checker->frame->pass->rank && array->border; i++)

@@ -1,5 +1,6 @@
 #include "schedule/tiling.h"
 
+#include "analyse/slopes.h"
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "transform/short_loops.h"
@@ -146,9 +147,9 @@ static bool add_slabs(Arena *arena, Tiling *tiling, const SharedLoop *loop) {
                              : read->depends & rows  ? SIDE_ROW
                                                      : SIDE_NONE};
         if (slab.side == SIDE_COLUMN && read->alone->kind != EXPRESSION_OWNED)
-            slab.slides = sliding_direction(read, column, loop->loop->variable);
+            slab.slides = sliding_direction(read->alone, column, loop->loop->variable);
         slab.checks_ends = slab.side == SIDE_COLUMN && !slab.slides && !read->along_steps &&
-                           !read->alone->proven && is_linear_in(read, column);
+                           !read->alone->proven && is_linear_in(read->alone, column);
         *(slab.slides ? &tiling->sliding_bytes : &tiling->bytes[slab.side]) +=
             type_size(array->element);
         APPEND(arena, tiling->slabs, slab);

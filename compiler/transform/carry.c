@@ -157,6 +157,12 @@ static Expression *element_before_loop(Recurrence *line, int steps) {
     return read;
 }
 
+static bool is_same_at_all_points(const Expression *node) {
+    for (int i = 0; i < node->operands.count; i++)
+        if (!is_same_at_all_points(operand(node, i))) return false;
+    return node->variable ? is_passed_in(node->variable) : !node->array && !node->stream;
+}
+
 /* One axis must move by an element at each step, and be the point's from end to end. */
 static bool find_axis(Recurrence *line) {
     int moving = 0;
@@ -164,12 +170,9 @@ static bool find_axis(Recurrence *line) {
         Sum sum;
         if (!as_sum(line, operand(line->stored, axis), &sum)) return false;
         if (!sum.slope) continue;
-        Statement use = {
-            STATEMENT_RETURN,
-            .value = rewrite_expression(&(Rewriter){line->arena, at_first_step, .context = line},
-                                        operand(line->stored, axis))};
-        if (sum.slope * sum.slope != 1 || grid_axes_in((Block){(Statement *[]){&use}, 1}))
-            return false;
+        Expression *first = rewrite_expression(
+            &(Rewriter){line->arena, at_first_step, .context = line}, operand(line->stored, axis));
+        if (sum.slope * sum.slope != 1 || !is_same_at_all_points(first)) return false;
         line->axis = axis;
         line->slope = sum.slope;
         moving++;
