@@ -37,7 +37,7 @@ static const Case cases[] = {
     {"tiles_second_order", {2, 35, 70}, {3, 40001, 37}},
     {"tiles_shuffled", {67, 45}, {2001, 700}},
     {"tiles_search_area", {6, 21}, {40, 900}},
-    {"tiles_tallied", {5, 19}, {300, 100}},
+    {"tiles_tallied", {2, 70}, {300, 100}},
     {"tiles_stopped", {70, 40}, {5001, 100}},
 };
 
