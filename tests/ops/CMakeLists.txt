@@ -90,6 +90,7 @@ if(OCLGRIND)
   set_property(TEST ${on_pocl} oclgrind.sinks.cpu oclgrind.sinks.gpu oclgrind.windows.cpu oclgrind.windows.gpu
                APPEND PROPERTY LABELS long)
 endif()
+set_property(TEST compare.sinks.cpu compare.windows.cpu APPEND PROPERTY LABELS long slow)
 
 foreach(op filter_mean filter_blur resize_zoom_u8x4)
   add_test(NAME compare.${op}.large COMMAND test_compare --large ${op})

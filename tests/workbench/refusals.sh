@@ -33,7 +33,9 @@ refuses "give w=SIZE for" run ops.kspec ramp h=2
 refuses "must be a whole number" run ops.kspec ramp h=2.5
 refuses "'levels' is too large" run ops.kspec ramp h=1e7 w=1e7
 refuses "the size h is 3 in 'src', but 4 in the command line" run ops.kspec gray src=gray.png h=4
-refuses "'weights' must be f32[3], but '1,2' gives f32[2]" run ops.kspec scale v=1,2 weights=1,2
+refuses "the size n is 2 in 'v', but 1 in 'weights'" run ops.kspec scale v=1,2 weights=1,2
+echo "op wider(in v: u8[n], inout d: i32[4 * n]) { each i < n { d[4 * i] = v[i]; } }" >wider.kspec
+refuses "'d' must be i32[8], but '1,2' gives i32[2]" run wider.kspec wider v=1,2 d=1,2
 refuses "'by' is of u8x4, which cannot hold 256" run ops.kspec shift by=1,2,256,4
 refuses "give it one number, or 4 with commas" run ops.kspec shift by=1,2
 refuses "its end must be above its start" run ops.kspec count v=1 lo=2 hi=1 bins=4

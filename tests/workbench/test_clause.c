@@ -1,9 +1,8 @@
 /* Rewriting a pass's layout leaves every other byte of the spec alone. */
 #include "support/text.h"
+#include "syntax/tree.h"
 #include "testing.h"
 #include "workbench/clause.h"
-
-static const Op generic = {.name = "f_u8", .generic_name = "f"};
 
 /* The header is that of the second pass of the second op. */
 static const char *spec_with(Arena *arena, const char *header) {
@@ -14,11 +13,25 @@ static const char *spec_with(Arena *arena, const char *header) {
                   header);
 }
 
+/* An op whose only pass stands where the last `each` of the text does. */
+static const Op *op_in(Arena *arena, const char *text) {
+    const char *problem = NULL;
+    const Source *source = source_from_bytes(arena, "", text, strlen(text), &problem);
+    const Syntax *syntax = parse_source(source, &(Diagnostics){.text.arena = arena});
+    while (syntax->kind != SYNTAX_PASS) syntax = part(syntax, syntax->parts.count - 1);
+    Op *op = NEW(arena, Op);
+    Pass *pass = NEW(arena, Pass);
+    pass->span = syntax->span;
+    APPEND(arena, op->passes, pass);
+    return op;
+}
+
 static void check(const char *before, Clause clause, const char *after) {
     Arena arena = {0};
-    assert_string_equal(
-        write_clause(&arena, spec_with(&arena, before), &generic, 1, FAMILY_CPU, clause),
-        spec_with(&arena, after));
+    assert_string_equal(write_clause(&arena, spec_with(&arena, before),
+                                     op_in(&arena, spec_with(&arena, "each {")), 0, FAMILY_CPU,
+                                     clause),
+                        spec_with(&arena, after));
     arena_free(&arena);
 }
 
@@ -55,11 +68,14 @@ static void reads_values_as_written(void **state) {
     Arena arena = {0};
     const char *text = spec_with(&arena, "each x < w layout(items = 2) layout gpu(merge=atomic, "
                                          "group = [SIDE, // rows\r\n 2 * SIDE]) {");
-    assert_string_equal(
-        clause_text(&arena, read_clause(&arena, text, &generic, 1, FAMILY_GPU), FAMILY_GPU),
-        "layout gpu(group = [SIDE, 2 * SIDE], merge = atomic)");
-    assert_string_equal(
-        clause_text(&arena, read_clause(&arena, text, &generic, 1, FAMILY_CPU), FAMILY_CPU), "");
+    assert_string_equal(clause_text(&arena,
+                                    read_clause(&arena, text, op_in(&arena, text), 0, FAMILY_GPU),
+                                    FAMILY_GPU),
+                        "layout gpu(group = [SIDE, 2 * SIDE], merge = atomic)");
+    assert_string_equal(clause_text(&arena,
+                                    read_clause(&arena, text, op_in(&arena, text), 0, FAMILY_CPU),
+                                    FAMILY_CPU),
+                        "");
     arena_free(&arena);
 }
 

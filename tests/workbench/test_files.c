@@ -33,7 +33,7 @@ static const char *all_elements(Arena *arena, const HostArray *array) {
 static void reads_arrays_in_any_order(void **state) {
     static const char *const files[][2] = {
         {"little", "i32"}, {"big", "u16"},     {"fortran", "f32"}, {"big_fortran", "f64"},
-        {"half", "f32"},   {"version2", "i8"}, {"version3", "i8"}};
+        {"half", "f16"},   {"version2", "i8"}, {"version3", "i8"}};
     for (size_t i = 0; i < LENGTH(files); i++) {
         HostArray array = load(*state, format(*state, "%s.npy", files[i][0]),
                                format(*state, "%s[2, 3, 4]", files[i][1]))
@@ -44,7 +44,7 @@ static void reads_arrays_in_any_order(void **state) {
 
 static void reads_unusual_arrays(void **state) {
     static const char *const files[][3] = {
-        {"half_edges.npy", "f32[5]", "-0.5 65504 5.9604645e-08 -inf nan"},
+        {"half_edges.npy", "f16[5]", "-0.5 6.55e+04 5.96e-08 -inf nan"},
         {"bool.npy", "u8[3]", "1 0 1"},
         {"single.npy", "u64", "18446744073709551615"},
         {"empty.npy", "f32[0, 5]", ""}};
