@@ -397,7 +397,7 @@ void match_shape(Checker *checker, const Array *given, const Array *wanted, Span
                  const char *words);
 
 /* op_call.c, callee.c, whole_pass.c, views.c */
-void check_op_call(Checker *checker, const Syntax *call);
+void check_op_call(Checker *checker, const Syntax *syntax);
 /* An argument of an op: an array, or else a value. */
 typedef struct Argument {
     const Syntax *syntax;

@@ -79,11 +79,11 @@ void bench_programs(Bench *bench) {
     while (side * side * sizeof(float) > bench->bytes) side /= 2;
     const Case cases[] = {
         {{EDGES, side, side, .values = {40, 120}}, .data = PHOTO},
-        {.job = {DISTANCE, side, side}},
+        {.job = {DISTANCE, .rows = side, .columns = side}},
         {.job = {RECURSIVE, side, side, .values = {3}}},
         {.job = {LAYER_NORM, .columns = 4096, .values = {1e-5}}},
         {.job = {HALF_LAYER_NORM, .columns = 4096, .values = {1e-5}}},
-        {.job = {HALF_MULTIPLY}},
+        {.job = {.work = HALF_MULTIPLY}},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) run_case(bench, cases[i]);
     compare_loops(bench, (Row){"1,000 heat steps", .peer = "a launch for each"}, side, diffuse,

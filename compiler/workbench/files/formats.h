@@ -36,7 +36,7 @@ int exif_orientation(const unsigned char *bytes, size_t length);
 void turn_upright(Reading *reading, int orientation);
 
 /* A failure to write shows in the file's error flag. */
-void write_npy(Arena *arena, FILE *file, const HostArray *array);
+void write_npy(Arena *arena, FILE *file, const HostArray *given);
 void write_csv(FILE *file, const HostArray *array);
 /* The picture has rank 2, and lanes of u8 or u16. */
 const char *write_png(Arena *arena, FILE *file, const HostArray *picture);
