@@ -32,7 +32,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #endif
 
-/* ---- diffuse, pass 1 in turns 1 to 8 of 1 */
+/* ---- diffuse, pass 1 in turns 1 to 8 */
 #ifdef PIPELINE_diffuse_1_1_TURNS_0
 /* Pass 1, at one point. */
 INLINE void stage1_visit(const Given *given, State *state, Walk *walk, Spot at) {
@@ -212,7 +212,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #endif
 
-/* ---- diffuse, pass 1 in turn 1 of 1 */
+/* ---- diffuse, pass 1 in turn 1 */
 #ifdef PASS_diffuse_1_TURNS_1
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {

@@ -59,8 +59,10 @@ static void print_types(Printer *printer, Text *text) {
 }
 
 static void open_section(const Printer *printer, Text *text, const Op *op) {
-    line(text, "\n/* ---- %s, %s of %d */\n#ifdef %s", op->name,
-         passes_text(printer->arena, printer->kernel), op->passes.count, printer->kernel->name);
+    const char *passes = passes_text(printer->arena, printer->kernel);
+    if (!printer->kernel->pass->turn)
+        passes = format(printer->arena, "%s of %d", passes, op->passes.count);
+    line(text, "\n/* ---- %s, %s */\n#ifdef %s", op->name, passes, printer->kernel->name);
 }
 
 static void print_bindings(Printer *printer, Text *bindings) {

@@ -106,6 +106,22 @@ Pass *pass_with_body(Arena *arena, const Pass *pass, Block body) {
     return copy;
 }
 
+Pass *append_pass(Arena *arena, Pass *whole, const Pass *part) {
+    Stream *streams[MAX_STREAMS] = {0};
+    Pass *pass = pass_with_body(arena, part, part->body);
+    pass->streams = (Streams){0};
+    for (int i = 0; i < part->streams.count; i++) {
+        Stream *stream = streams[part->streams.items[i]->index] = NEW(arena, Stream);
+        *stream = *part->streams.items[i];
+        stream->index = whole->streams.count;
+        APPEND(arena, pass->streams, stream);
+        APPEND(arena, whole->streams, stream);
+    }
+    pass->body = rewrite_block(&(Rewriter){arena, .streams = streams}, part->body);
+    for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);
+    return pass;
+}
+
 Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *node) {
     const Stream *stream = node->stream;
     Expression *read = new_node(arena, EXPRESSION_READ, node->type, node->span, 0, NULL);

@@ -34,6 +34,8 @@ Block map_expressions(Arena *arena, Block block,
 /* Shallow copies. */
 Expression *copy_node(Arena *arena, const Expression *node);
 Pass *pass_with_body(Arena *arena, const Pass *pass, Block body);
+/* Appends the part's streams and body to the whole's. Returns the part, with those new streams. */
+Pass *append_pass(Arena *arena, Pass *whole, const Pass *part);
 
 /* A read of the stream's element, by the pass's grid variables. */
 Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *node);

@@ -18,28 +18,16 @@ void verify_stages(const Scheduler *scheduler, const Kernel *kernel, const char 
     }
 }
 
-static void add_stream(Arena *arena, Kernel *kernel, Pass *whole, Stream *stream, int stage) {
-    Buffer *buffer = NEW(arena, Buffer);
-    *buffer = (Buffer){BUFFER_STREAM, SPACE_GLOBAL, stream->label,
-                       stream->array, stream,       .stages = 1U << stage};
-    APPEND(arena, kernel->buffers, buffer);
-    APPEND(arena, whole->streams, stream);
-}
-
 static void add_stage(Arena *arena, Kernel *kernel, Pass *whole, const Pass *original) {
     int number = kernel->stages.count;
-    Stream *streams[MAX_STREAMS] = {0};
-    Pass *pass = pass_with_body(arena, original, original->body);
-    pass->streams = (Streams){0};
-    for (int i = 0; i < original->streams.count; i++) {
-        Stream *stream = streams[i] = NEW(arena, Stream);
-        *stream = *original->streams.items[i];
-        stream->index = whole->streams.count;
-        APPEND(arena, pass->streams, stream);
-        add_stream(arena, kernel, whole, stream, number);
+    Pass *pass = append_pass(arena, whole, original);
+    for (int i = 0; i < pass->streams.count; i++) {
+        Stream *stream = pass->streams.items[i];
+        Buffer *buffer = NEW(arena, Buffer);
+        *buffer = (Buffer){BUFFER_STREAM, SPACE_GLOBAL, stream->label,
+                           stream->array, stream,       .stages = 1U << number};
+        APPEND(arena, kernel->buffers, buffer);
     }
-    pass->body = rewrite_block(&(Rewriter){arena, .streams = streams}, original->body);
-    for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);
     APPEND(arena, kernel->stages, ((Stage){LEVEL_POINT, number, pass}));
 }
 

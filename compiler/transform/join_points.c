@@ -26,16 +26,7 @@ static Pass *joined(Arena *arena, const Pass *first, const Pass *second) {
     pass->origins = (Numbers){0};
     for (int part = 0; part < 2; part++) {
         const Pass *own = part ? second : first;
-        Stream *streams[MAX_STREAMS] = {0};
-        for (int i = 0; i < own->streams.count; i++) {
-            Stream *stream = NEW(arena, Stream);
-            *stream = *own->streams.items[i];
-            streams[stream->index] = stream;
-            stream->index = pass->streams.count;
-            APPEND(arena, pass->streams, stream);
-        }
-        Block body = rewrite_block(&(Rewriter){arena, .streams = streams}, own->body);
-        for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
+        append_pass(arena, pass, own);
         for (int i = 0; i < own->origins.count; i++)
             APPEND_ONCE(arena, pass->origins, own->origins.items[i]);
     }

@@ -18,10 +18,10 @@ INLINE SELF(Value) SELF(shuffle)(SELF(Value) value, int way, int by) {
     return value;
 }
 
-/* Joins the values of a warp's lanes that are `spacing` apart, within each `width` of them. */
-INLINE SELF(Value) SELF(across_warp)(SELF(Value) value, int spacing, int width) {
+/* Joins the values of a warp's lanes within each `width` of them. */
+INLINE SELF(Value) SELF(across_warp)(SELF(Value) value, int width) {
     UNROLL for (int distance = 1; distance < WARP_LANES; distance *= 2) {
-        if (distance >= spacing && distance < width)
+        if (distance < width)
             value = SELF(join)(value, SELF(shuffle)(value, FROM_ACROSS, distance));
     }
     return value;

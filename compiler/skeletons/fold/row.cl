@@ -31,7 +31,7 @@ INLINE void SELF(turn)(const SELF(Given) *given, SELF(State) *state, const Walk 
     local SELF(Exchanged) *values = (local SELF(Exchanged) *)walk->exchange + walk->item;
     /* Shuffles spare barriers to short rows and to fused stages. One stage on long rows has few. */
 #if WARP_LANES > 1 && (SIDE <= WARP_LANES || LAST_STAGE > FIRST_STAGE)
-    value = SELF(across_warp)(value, 1, SIDE);
+    value = SELF(across_warp)(value, SIDE);
 #if SIDE > WARP_LANES
     values[0] = value;
     SYNC();

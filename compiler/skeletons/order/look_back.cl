@@ -76,7 +76,7 @@ INLINE bool SELF(gather_posts)(const SELF(Given) *given, const Walk *walk, SELF(
         }
         if (needed >> walk->item & 1) own = SELF(join)(seen, own);
         if (complete) {
-            *before = SELF(across_warp)(own, 1, WARP_LANES);
+            *before = SELF(across_warp)(own, WARP_LANES);
             return true;
         }
         batch -= WARP_LANES;
