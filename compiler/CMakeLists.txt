@@ -21,7 +21,7 @@ embed_files(skeletons Skeleton "${CMAKE_CURRENT_SOURCE_DIR}/skeletons" *)
 embed_files(stock_specs StockSpec "${CMAKE_CURRENT_SOURCE_DIR}/../specs" *.kspec)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c syntax/*.c ir/*.c check/*.c analyse/*.c transform/*.c
-     schedule/*.c launch/*.c explain/*.c emit/*.c compile/*.c)
+     lower/*.c schedule/*.c launch/*.c explain/*.c emit/*.c compile/*.c)
 add_library(kernspec_compiler STATIC ${sources} ${BISON_parser_OUTPUTS} lexer.c skeletons.h
             stock_specs.h)
 # Of the runtime's headers it reads only kernspec/format.h, which needs no OpenCL.

@@ -234,7 +234,8 @@ static const char kspec_text3[] =
     "    i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */\n"
     "    i64 tail; /* the first run of a chunk's last row */\n"
     "    int slice; /* of a table that is too large for one group */\n"
-    "    i64 from, to; /* the part of the grid's first axis that feeds the slice */\n"
+    "    i64 from,\n"
+    "        to; /* the part of the grid's first axis that feeds the slice, or a ragged row's points */\n"
     "    Point tile; /* where the first of the work-items side by side starts */\n"
     "    i64 panel;\n"
     "    i64 piece; /* of the row */\n"
@@ -645,6 +646,7 @@ static const char kspec_text17[] =
     "#define CHUNKS 1\n"
     "#define PANELS 2\n"
     "#define WHOLE_ROWS 3\n"
+    "#define RAGGED 4\n"
     "\n"
     "INLINE Point in_row(Point at, i64 row) { return (Point){at.volume, at.plane, row, at.column}; }\n"
     "\n"
@@ -1292,8 +1294,75 @@ static const char kspec_text27[] =
     "}\n"
     "#endif\n";
 static const char kspec_text28[] =
+    "#if TRAVERSAL == RAGGED\n"
+    "/* The first row from `row` on that ends after the point, or else `rows`. It is usually near. */\n"
+    "INLINE i64 find_row(const Given *given, i64 rows, i64 row, i64 point) {\n"
+    "    i64 width = 1;\n"
+    "    for (; row + width <= rows && given->row_ends[row + width - 1] <= point; width *= 2)\n"
+    "        row += width;\n"
+    "    for (width /= 2; width; width /= 2)\n"
+    "        if (row + width <= rows && given->row_ends[row + width - 1] <= point) row += width;\n"
+    "    return row;\n"
+    "}\n"
+    "\n"
+    "INLINE void stand_in_row(const Given *given, Walk *walk, i64 row) {\n"
+    "    walk->piece = walk->panel, walk->panel = row;\n"
+    "    walk->from = row ? given->row_ends[row - 1] : 0;\n"
+    "    walk->to = row < walk->across ? given->row_ends[row] : LONG_MAX;\n"
+    "}\n"
+    "\n"
+    "/* Goes on to the point's row, if that is another. Sinks then find the row that was left in `piece`,\n"
+    " * and the new one in `panel`. */\n"
+    "INLINE bool reach_point(CONTEXT, i64 point) {\n"
+    "    if (point < walk->to) return false;\n"
+    "    stand_in_row(given, walk, find_row(given, walk->across, walk->panel + 1, point));\n"
+    "    turn_all(IN_CONTEXT);\n"
+    "    return true;\n"
+    "}\n"
+    "\n"
+    "/* The points of all rows are counted through, and each group takes an equal chunk of them. Whoever\n"
+    " * starts a stretch stands first in the row of the point before, so each row is left exactly once.\n"
+    " * `cut` is chunks and rows. */\n"
+    "INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {\n"
+    "    const i64 rows = walk->across = cut.y, points = given->row_ends[rows - 1];\n"
+    "    walk->share = max(cover(points, cut.x * GROUP * RUN), 1L) * GROUP * RUN;\n"
+    "    walk->first = min(walk->group * walk->share, points);\n"
+    "    walk->end = min(walk->first + walk->share, points);\n"
+    "    walk->panel = 0;\n"
+    "    start_all(IN_CONTEXT, shared);\n"
+    "#if CPU\n"
+    "    const bool has_points = walk->first < walk->end;\n"
+    "    stand_in_row(given, walk, has_points ? find_row(given, rows, 0, walk->first - 1) : rows);\n"
+    "    for (; walk->first < walk->end; walk->first += walk->counts[0]) {\n"
+    "        reach_point(IN_CONTEXT, walk->first);\n"
+    "        walk->corners[0] = locate(walk->extent, walk->panel, walk->first - walk->from);\n"
+    "        walk->counts[0] = min(min(walk->to, walk->end) - walk->first, (i64)RUN);\n"
+    "        visit_runs(IN_CONTEXT);\n"
+    "    }\n"
+    "    if (has_points && walk->end == points) reach_point(IN_CONTEXT, points);\n"
+    "#else\n"
+    "    /* A work-item's run may span rows, so each of its points has a corner of its own. */\n"
+    "    do {\n"
+    "        const i64 first = walk->first + walk->item * RUN;\n"
+    "        const int count = walk->counts[0] = clamp(walk->end - first, 0L, (i64)RUN);\n"
+    "        stand_in_row(given, walk, count ? find_row(given, rows, walk->panel, first - 1) : rows);\n"
+    "        EACH_COLUMN (k, count) {\n"
+    "            const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;\n"
+    "            const Point corner = locate(walk->extent, walk->panel, first - walk->from);\n"
+    "            if (is_new) enter_row(IN_CONTEXT, corner, 0, 1);\n"
+    "            visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY});\n"
+    "        }\n"
+    "        if (count && first + count == points) reach_point(IN_CONTEXT, points);\n"
+    "        step_all(IN_CONTEXT);\n"
+    "        walk->first += GROUP * RUN;\n"
+    "    } while (walk->first < walk->end);\n"
+    "#endif\n"
+    "    finish_all(IN_CONTEXT);\n"
+    "}\n"
     "#endif\n";
 static const char kspec_text29[] =
+    "#endif\n";
+static const char kspec_text30[] =
     "INLINE u8 rule_(u8 cell_, i32 alive_) {\n"
     "    return (u8)(alive_ == 3 || (alive_ == 4 && cell_ != 0) ? 255 : 0);\n"
     "}\n"
@@ -1302,7 +1371,7 @@ static const char kspec_text29[] =
     "    return ((pair_unequal_u32(alive_, 0x30003U) ^ 0x10001U) |\n"
     "        ((pair_unequal_u32(alive_, 0x40004U) ^ 0x10001U) & pair_unequal_u32(cell_, 0U))) * 0xffU;\n"
     "}\n";
-static const char kspec_text30[] =
+static const char kspec_text31[] =
     "\n"
     "/* ---- step, pass 1 of 1 */\n"
     "#ifdef PASS_step_1\n"
@@ -1357,9 +1426,9 @@ static const char *const kspec_source_step[] = {kspec_text1, kspec_text2, kspec_
     kspec_text11, kspec_text12, kspec_text13, kspec_text14, kspec_text15, kspec_text16,
     kspec_text17, kspec_text18, kspec_text19, kspec_text20, kspec_text21, kspec_text22,
     kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27, kspec_text28,
-    kspec_text29, kspec_text30, NULL};
+    kspec_text29, kspec_text30, kspec_text31, NULL};
 
-static const char kspec_text31[] =
+static const char kspec_text32[] =
     "\n"
     "/* ---- step_wrapping, pass 1 of 1 */\n"
     "#ifdef PASS_step_wrapping_1\n"
@@ -1407,7 +1476,7 @@ static const char kspec_text31[] =
     "    return load_pair(block->cells_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text32[] =
+static const char kspec_text33[] =
     "\n"
     "/* ---- step_wrapping, pass 1 of 1 */\n"
     "#ifdef PASS_step_wrapping_1\n"
@@ -1459,10 +1528,10 @@ static const char kspec_text32[] =
     "#endif\n";
 static const char *const kspec_source_step_wrapping[] = {kspec_text1, kspec_text2, kspec_text3,
     kspec_text4, kspec_text5, kspec_text6, kspec_text7, kspec_text8, kspec_text9, kspec_text10,
-    kspec_text11, kspec_text12, kspec_text13, kspec_text31, kspec_text15, kspec_text16,
+    kspec_text11, kspec_text12, kspec_text13, kspec_text32, kspec_text15, kspec_text16,
     kspec_text17, kspec_text18, kspec_text19, kspec_text20, kspec_text21, kspec_text22,
     kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27, kspec_text28,
-    kspec_text29, kspec_text32, NULL};
+    kspec_text29, kspec_text30, kspec_text33, NULL};
 
 /* ---- step */
 

@@ -37,8 +37,10 @@ static void note_expression(Visitor *visitor, Expression *node) {
         facts->uses_sizes |= variable->kind == VARIABLE_SIZE || variable->kind == VARIABLE_DERIVED;
         if (is_passed_in(variable)) APPEND_ONCE(walker->arena, facts->scalars, variable);
     }
-    facts->uses_parity |= takes_parity(node);
-    facts->halves_column |= is_half_column(facts->pass, node);
+    if (!facts->pass->is_ragged) { /* whose runs start at any column */
+        facts->uses_parity |= takes_parity(node);
+        facts->halves_column |= is_half_column(facts->pass, node);
+    }
     facts->has_polynomials |=
         node->operation && node->operation->skeleton && !node->operation->gives;
     if (node->binning && !node->binning->computed)
@@ -59,6 +61,7 @@ Facts *analyse_pass(Arena *arena, const Pass *pass) {
         if (access->array->storage) facts->viewed |= set_of(access->array);
         if (!access->feed) APPEND_ONCE(arena, facts->arrays, access->array);
     }
+    if (pass->row_ends) facts->read |= set_of(pass->row_ends);
     find_reductions(arena, facts);
     visit_block(&(Visitor){.expression = note_expression, .context = &(Walker){arena, facts}},
                 pass->body);
@@ -99,8 +102,10 @@ bool same_bounds(Arena *arena, const Pass *left, const Pass *right, int rank) {
 
 /* A vector of four numbers starts on a multiple of 32 bytes. */
 int argument_bytes(const Facts *facts) {
-    int bytes = 24 + (facts->pass->guard ? 32 : 0) + 160 * facts->reductions.count +
+    int bytes = 24 + (facts->pass->guard ? 32 : 0) + (facts->pass->is_ragged ? 32 : 0) +
                 64 * facts->binnings.count;
+    for (int i = 0; i < facts->reductions.count; i++)
+        bytes += facts->reductions.items[i].array->reducer == REDUCER_SORTED ? 224 : 160;
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
         bool has_shape = array->rank && facts->gathered & set_of(array);

@@ -18,6 +18,10 @@ typedef struct Reduction {
     int64_t feeds; /* at one point, at most; INT32_MAX if there is no bound */
     bool is_nested; /* some feed is under a condition or in a loop */
     bool feeds_ones;
+    bool is_ragged; /* in its grid; it then folds only if it keeps the first axes */
+    bool is_keyed;
+    Type key; /* of a keyed feed, or else of a value */
+    Range keys; /* that integer keys take */
     const Formula *divisor; /* if each first index is the grid's first variable over this */
 } Reduction;
 

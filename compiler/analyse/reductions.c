@@ -26,6 +26,17 @@ static int find_folds(Feeds feeds, Pattern *patterns) {
     return parts == count && parts <= MAX_PARTS ? count : 0;
 }
 
+static bool keeps_first_axes(const Pattern *pattern, int rank) {
+    unsigned kept = 0;
+    for (int axis = 0; axis < rank; axis++)
+        if (pattern->grid_axis[axis] != FIXED_AXIS) kept |= 1U << pattern->grid_axis[axis];
+    return !(kept & (kept + 1));
+}
+
+static const Expression *key_of(const Access *access) {
+    return access->feed->key ? access->feed->key : access->feed->value;
+}
+
 static const Formula *common_divisor(Arena *arena, Feeds feeds) {
     const Formula *common = NULL;
     for (int i = 0; i < feeds.count && feeds.items[i]->array->rank; i++) {
@@ -50,13 +61,23 @@ static void add_reductions(Arena *arena, Facts *facts, Feeds feeds) {
     const Array *array = feeds.items[0]->array;
     Pattern *patterns = NEW_ARRAY(arena, Pattern, feeds.count + 1);
     int parts = find_folds(feeds, patterns);
-    Reduction whole = {array, array->label, parts > 0, .feeds_ones = is_integer(array->fed),
-                       .divisor = common_divisor(arena, feeds)};
+    bool is_ragged = facts->pass->is_ragged;
+    if (is_ragged && parts && !keeps_first_axes(patterns, array->rank)) parts = 0;
+    Reduction whole = {array,
+                       array->label,
+                       parts > 0,
+                       .feeds_ones = is_integer(array->fed),
+                       .is_ragged = is_ragged,
+                       .is_keyed = feeds.items[0]->feed->key,
+                       .key = key_of(feeds.items[0])->type,
+                       .keys = key_of(feeds.items[0])->range[ANY_SIZES],
+                       .divisor = is_ragged ? NULL : common_divisor(arena, feeds)};
     for (int i = 0; i < feeds.count; i++) {
         const Access *feed = feeds.items[i];
         whole.feeds = feed->in_open_loop || feed->repeats >= INT32_MAX - whole.feeds
                           ? INT32_MAX
                           : whole.feeds + feed->repeats;
+        whole.keys = range_hull(whole.keys, key_of(feed)->range[ANY_SIZES]);
         whole.feeds_ones &= is_constant(feed->feed->value) && integer_value(feed->feed->value) == 1;
     }
     for (int part = 0; part < parts || part == 0; part++) {

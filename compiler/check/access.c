@@ -31,10 +31,11 @@ bool check_indices(Checker *checker, const Array *array, const Syntax *element,
 }
 
 bool covers_axis(Checker *checker, const Array *array, const Pattern *pattern, int axis) {
+    const Pass *pass = checker->frame->pass;
     Expression *extent = array->extents[axis];
     if (pattern->grid_axis[axis] != FIXED_AXIS)
-        return same_extent(&checker->prover, extent,
-                           checker->frame->pass->bounds[pattern->grid_axis[axis]]);
+        return !(pass->is_ragged && pattern->grid_axis[axis] == pass->rank - 1) &&
+               same_extent(&checker->prover, extent, pass->bounds[pattern->grid_axis[axis]]);
     return is_constant(extent) && pattern->constant[axis] >= 0 &&
            pattern->constant[axis] < integer_value(extent);
 }

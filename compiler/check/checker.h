@@ -62,6 +62,7 @@ typedef struct Usage {
     Span fed_at, filled_in_loop; /* one that may end before it fills the array */
     Range total; /* of a narrow sum: what its feeds so far can give one cell */
     Type sample; /* of a histogram: its first feed decides */
+    const Statement *first_feed; /* in the current pass; it decides the key and the folded axes */
     Span stored_at, read_at, read_elsewhere_at, owned_at; /* in the current pass */
     const Array *stored; /* the array or the view of it, there */
     Shares shares; /* once `owned_at` is set */
@@ -72,6 +73,13 @@ typedef struct Loop {
     const Statement *statement;
     const struct Loop *outer;
 } Loop;
+
+/* The last axis of a ragged grid. */
+typedef struct Ragged {
+    Statement *range; /* as a loop over the spec's variable */
+    Variable *place; /* counts each row's points from 0, and is the grid's variable in the end */
+    Block before; /* what its bounds have inlined */
+} Ragged;
 
 typedef struct Repetition Repetition;
 
@@ -129,6 +137,7 @@ typedef struct Frame {
     const PassLoop *pass_loop; /* the innermost that is not written out, in a caller too */
     bool has_families;
     Pass *pass;
+    Ragged ragged; /* of that pass, if it is */
     Flow flow;
     Usage *usage; /* by array index */
     int private_bytes;
@@ -308,6 +317,16 @@ bool check_lane_bounds(Checker *checker, Expression *index, Type vector);
 Statement *check_feed(Checker *checker, const Syntax *syntax);
 void finish_feeds(Checker *checker);
 
+/* ragged.c */
+/* Whether a grid's last axis has these bounds only once a row is known. */
+bool is_ragged_axis(Checker *checker, const Syntax *axis);
+/* Declares that axis of the current pass. False after an error. */
+bool check_ragged_axis(Checker *checker, const Syntax *axis);
+/* Has the launcher know how long a row can be, or reports that a feed needs it. */
+void limit_rows(Checker *checker, const Array *list, Span span);
+/* The pass's whole body, with the loop over its last axis. */
+Block ragged_body(Checker *checker, Block body);
+
 /* owned.c */
 /* Whether the element lies in a line or a block of the point's own. */
 bool owns(Checker *checker, const Array *array, Expressions indices);
@@ -350,6 +369,8 @@ void require_products(Checker *checker, Expressions products);
 Block check_block(Checker *checker, const Syntax *syntax);
 /* What holds after either of two paths. */
 void merge_flow(Flow *flow, const Flow *other);
+/* Gives a loop's variable its range, and has the prover assume it. */
+void bound_counter(Checker *checker, Statement *loop);
 void check_for(Checker *checker, const Syntax *syntax, Block *block);
 Statement *check_jump(Checker *checker, const Syntax *syntax);
 Statement *let_statement(Checker *checker, Variable *variable, Expression *value);
@@ -362,6 +383,8 @@ void check_op(Checker *checker, const Syntax *syntax);
 Role check_role(Checker *checker, Word word, bool is_extern);
 /* What stands in an op's body. */
 void check_items(Checker *checker, const Syntax *items);
+/* Whether the op can have one more. Reports if not. */
+bool has_room_for_array(Checker *checker, Span span);
 /* Makes it one of the op's arrays. False, after a report, if there is no room for it. */
 bool add_array(Checker *checker, Array *array);
 /* A value between passes, which `syntax` gave. */

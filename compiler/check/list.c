@@ -38,7 +38,7 @@ void find_count(Checker *checker, Array *list) {
     for (int i = 0; i < frame->op->arrays.count && !list->count; i++)
         if (frame->usage[i].fed && counts(frame->pass, frame->usage[i].fed, list))
             list->count = frame->usage[i].fed;
-    if (list->count || list->role != ROLE_OUT) return;
+    if (list->count || list->role != ROLE_OUT || frame->flow.always_fed[list->index]) return;
     const char *name = "count";
     for (int number = 2; lookup(checker, name); number++)
         name = format(checker->arena, "count%d", number);

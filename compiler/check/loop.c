@@ -1,12 +1,11 @@
 /* Checks `for`, `break` and `continue`. */
 #include "check/checker.h"
 
-static void declare_counter(Checker *checker, Statement *loop, Word name) {
+void bound_counter(Checker *checker, Statement *loop) {
     Prover *prover = &checker->prover;
     Linear first = linear_of(prover, loop->value),
            last = linear_offset(linear_of(prover, loop->limit), loop->inclusive - 1);
-    Variable *variable = loop->variable =
-        declare_variable(checker, VARIABLE_LOOP, name, scalar_type(SCALAR_I64));
+    Variable *variable = loop->variable;
     variable->loop = loop;
     for (int size_class = 0; size_class < SIZE_CLASSES; size_class++) {
         Wide low = loop->value->range[size_class].low,
@@ -16,7 +15,7 @@ static void declare_counter(Checker *checker, Statement *loop, Word name) {
     int64_t trips = wide_to_i64(wide_add(wide_subtract(last.constant, first.constant), wide(1)));
     if (is_constant(loop->value) && is_constant(loop->limit) && trips > 0)
         variable->trips = trips < INT32_MAX ? (int)trips : INT32_MAX;
-    Linear counter = linear_of(prover, variable_node(checker->arena, variable, name.span));
+    Linear counter = linear_of(prover, variable_node(checker->arena, variable, variable->span));
     assume(prover, linear_subtract(counter, first));
     assume(prover, linear_subtract(last, counter));
 }
@@ -89,7 +88,9 @@ void check_for(Checker *checker, const Syntax *syntax, Block *block) {
     Flow before = frame->flow;
     bool outer_jumps = frame->jumps;
     enter_scope(checker);
-    declare_counter(checker, statement, syntax->word);
+    statement->variable =
+        declare_variable(checker, VARIABLE_LOOP, syntax->word, scalar_type(SCALAR_I64));
+    bound_counter(checker, statement);
     frame->jumps = false;
     Loop open = {statement, frame->loop};
     frame->loop = &open;

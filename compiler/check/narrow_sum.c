@@ -33,10 +33,11 @@ static int64_t feeds_per_cell(Checker *checker, const Statement *feed) {
     Prover *prover = &checker->prover;
     const Pass *pass = checker->frame->pass;
     int64_t feeds = 1;
-    for (int axis = 0; axis < pass->rank; axis++)
+    for (int axis = 0; axis < pass->rank - pass->is_ragged; axis++)
         if (!picks_cell(feed, pass->grid[axis]))
             feeds = times(feeds, limit_of(prover, linear_of_formula(prover, pass->bounds[axis])));
-    for (const Loop *open = checker->frame->loop; open; open = open->outer) {
+    const Loop row = {checker->frame->ragged.range, checker->frame->loop};
+    for (const Loop *open = pass->is_ragged ? &row : row.outer; open; open = open->outer) {
         const Statement *loop = open->statement;
         Linear trips =
             linear_subtract(linear_of(prover, loop->limit), linear_of(prover, loop->value));

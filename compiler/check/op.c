@@ -23,19 +23,22 @@ static void add_parameter(Checker *checker, const Syntax *syntax, Op *op) {
     APPEND(checker->arena, op->parameters, parameter);
 }
 
+bool has_room_for_array(Checker *checker, Span span) {
+    const Op *op = checker->frame->op;
+    if (spare_arrays(op) > 0) return true;
+    report(checker->diagnostics, span,
+           "with all that it calls, '%s' is past the limit of %d parameters and temps", op->name,
+           MAX_PARAMETERS);
+    hint(checker->diagnostics, "each call has temps of its own%s; split the op in two",
+         op->reserved_temps ? ", and so has each ragged grid and each 'last'" : "");
+    stop_reporting(checker->diagnostics);
+    return false;
+}
+
 bool add_array(Checker *checker, Array *array) {
     Frame *frame = checker->frame;
     Op *op = frame->op;
-    int count = op->arrays.count;
-    for (int i = 0; i < op->parameters.count; i++) count += op->parameters.items[i].scalar != NULL;
-    if (count >= MAX_PARAMETERS) {
-        report(checker->diagnostics, array->span,
-               "with all that it calls, '%s' is past the limit of %d parameters and temps",
-               op->name, MAX_PARAMETERS);
-        hint(checker->diagnostics, "each call has temps of its own; split the op in two");
-        stop_reporting(checker->diagnostics);
-        return false;
-    }
+    if (!has_room_for_array(checker, array->span)) return false;
     for (int axis = 0; axis < array->rank && !is_error(array->element); axis++) {
         const Variable *counter = counter_of(array->extents[axis]);
         if (!counter) continue;

@@ -223,6 +223,14 @@ void finish_owned_grid(Checker *checker) {
 static void check_point_fills(Checker *checker, const Array *array) {
     Usage *usage = usage_of(checker, array);
     Box share = whole_box(&checker->prover, array);
+    if (checker->frame->pass->is_ragged) {
+        usage->faulty = true;
+        report(checker->diagnostics, usage->stored_at,
+               "a ragged grid may leave some elements of '%s' unset", array->name);
+        hint(checker->diagnostics, "fill it in an earlier pass%s",
+             array->role == ROLE_OUT ? ", or declare it 'inout' to keep the others" : "");
+        return;
+    }
     for (int i = 0; i < checker->frame->pass->rank; i++) {
         int axis = usage->shares.axes[i];
         share.low[axis] = linear_scale(grid_form(checker, i), usage->shares.widths[i]);
@@ -270,10 +278,13 @@ static void replace_streams(Checker *checker) {
 static void refuse_sweeps(Checker *checker, const Array *owned) {
     Arrays reducers = checker->frame->pass->reducers;
     for (int i = 0; i < reducers.count; i++) {
-        if (!reducers.items[i]->rank) continue;
-        report(checker->diagnostics, usage_of(checker, reducers.items[i])->fed_at,
-               "a pass that stores lines or blocks of '%s' can feed only reducers with no axes",
-               owned->name);
+        if (!reducers.items[i]->rank && reducers.items[i]->reducer != REDUCER_LAST) continue;
+        report(checker->diagnostics, usage_of(checker, reducers.items[i])->fed_at, "a %s '%s' %s",
+               checker->frame->pass->is_ragged ? "ragged pass that stores into"
+                                               : "pass that stores lines or blocks of",
+               owned->name,
+               reducers.items[i]->rank ? "can feed only reducers with no axes"
+                                       : "cannot feed a 'last'");
         hint(checker->diagnostics, "feed '%s' in a later pass", reducers.items[i]->name);
     }
 }

@@ -69,6 +69,14 @@ static void check_layouts(Checker *checker, const Syntax *list, Pass *pass) {
     }
 }
 
+static Expression *check_bound(Checker *checker, const Syntax *axis) {
+    if (part(axis, 0)->kind != SYNTAX_RANGE) return check_extent(checker, part(axis, 0));
+    report(checker->diagnostics, axis->span, "only the last axis of a grid can have a range");
+    hint(checker->diagnostics, "count from 0, as in '%s < %s', and skip the first points with 'if'",
+         axis->word.text, written(checker, part(part(axis, 0), 1)->span));
+    return failure(checker, axis->span);
+}
+
 static bool check_grid(Checker *checker, const Syntax *axes, Pass *pass) {
     Prover *prover = &checker->prover;
     if (axes->parts.count > MAX_RANK) {
@@ -79,7 +87,9 @@ static bool check_grid(Checker *checker, const Syntax *axes, Pass *pass) {
     pass->rank = axes->parts.count;
     bool sound = true;
     for (int axis = 0; axis < pass->rank; axis++) {
-        Expression *bound = pass->bounds[axis] = check_extent(checker, part(part(axes, axis), 0));
+        if (axis == pass->rank - 1 && is_ragged_axis(checker, part(axes, axis)))
+            return sound && check_ragged_axis(checker, part(axes, axis));
+        Expression *bound = pass->bounds[axis] = check_bound(checker, part(axes, axis));
         Linear limit = linear_of_formula(prover, bound);
         Variable *variable = pass->grid[axis] = declare_variable(
             checker, VARIABLE_GRID, part(axes, axis)->word, scalar_type(SCALAR_I64));
@@ -137,9 +147,11 @@ static Pass *open_pass(Checker *checker, Span span, const Syntax *body) {
     frame->stored_names = (Map){0};
     find_stored_names(checker, body);
     checker->prover.pass++;
-    for (int i = 0; i < frame->op->arrays.count; i++)
-        frame->usage[i].stored_at = frame->usage[i].read_at = frame->usage[i].read_elsewhere_at =
-            frame->usage[i].owned_at = (Span){0};
+    for (int i = 0; i < frame->op->arrays.count; i++) {
+        Usage *usage = &frame->usage[i];
+        usage->stored_at = usage->read_at = usage->read_elsewhere_at = usage->owned_at = (Span){0};
+        usage->first_feed = NULL;
+    }
     return pass;
 }
 
@@ -150,10 +162,12 @@ void check_pass(Checker *checker, const Syntax *syntax) {
     enter_scope(checker);
     if (check_grid(checker, part(syntax, 0), pass)) {
         check_layouts(checker, part(syntax, 1), pass);
-        pass->body = with_derived_values(checker, check_block(checker, part(syntax, 2)));
+        pass->body = check_block(checker, part(syntax, 2));
         finish_stores(checker);
         finish_feeds(checker);
         finish_owned(checker);
+        if (pass->is_ragged) pass->body = ragged_body(checker, pass->body);
+        pass->body = with_derived_values(checker, pass->body);
         pass->measure = measure_body(checker, pass->body, pass->span);
     } else {
         for (int i = 0; i < frame->op->arrays.count; i++) frame->usage[i].complete = true;

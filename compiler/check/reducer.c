@@ -74,11 +74,27 @@ static bool check_custom(Checker *checker, Array *array, const Syntax *call) {
     return false;
 }
 
-static bool check_axis(Checker *checker, Array *array, const Syntax *scan) {
+/* Takes a bare word from among a reducer's settings. The others go to `rest`. */
+static bool take_flag(Checker *checker, const Syntax *call, const char *flag, Syntax *rest) {
+    bool found = false;
+    for (int i = 0; i < call->parts.count; i++) {
+        Syntax *setting = part(call, i);
+        if (setting->kind != SYNTAX_NAME) APPEND(checker->arena, rest->parts, setting);
+        else if (!equal(setting->word.text, flag))
+            unknown_word(checker->diagnostics, setting->span, "setting", setting->word.text, flag);
+        else if (found) report(checker->diagnostics, setting->span, "'%s' is given twice", flag);
+        else found = true;
+    }
+    return found;
+}
+
+static bool check_direction(Checker *checker, Array *array, const Syntax *scan) {
     const Syntax *setting = NULL;
+    Syntax named = {0};
     int errors = checker->diagnostics->errors;
     array->scan_axis = array->rank - 1;
-    if (scan->kind == SYNTAX_CALL) check_settings(checker, scan, "axis", &setting);
+    array->reversed = take_flag(checker, scan, "reverse", &named);
+    check_settings(checker, &named, "axis", &setting);
     if (!setting) return errors == checker->diagnostics->errors;
     Expression *axis = check_constant_expression(checker, setting, "a scan's axis");
     if (is_error(axis->type)) return false;
@@ -92,43 +108,69 @@ static bool check_axis(Checker *checker, Array *array, const Syntax *scan) {
     return false;
 }
 
+static bool check_order(Checker *checker, Array *array, const Syntax *sorted) {
+    Syntax others = {0};
+    int errors = checker->diagnostics->errors;
+    array->reversed = take_flag(checker, sorted, "descending", &others);
+    if (others.parts.count)
+        report(checker->diagnostics, part(&others, 0)->span,
+               "the only setting of 'sorted' is the word 'descending'");
+    return errors == checker->diagnostics->errors;
+}
+
+/* Whether it is `sum`, `min`, `max` or `reduce(...)`. */
+static bool is_join(const Syntax *syntax) {
+    return syntax->kind == SYNTAX_CALL ? equal(syntax->word.text, "reduce")
+                                       : is_one_of(syntax->word.text, COMBINERS);
+}
+
 /* The form of a reducer with these words, as the error for a wrong form shows it. */
-static const char *expected_form(Checker *checker, const Array *array, const Syntax *type,
-                                 int words) {
+static const char *expected_form(Checker *checker, const Array *array, const Syntax *type) {
     const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0);
     const char *word = first->word.text;
-    bool shaped = part(type, 1), plain = qualifiers->parts.count == words &&
-                                         (array->reducer == REDUCER_SCAN ||
-                                          (first->kind == SYNTAX_CALL) == equal(word, "reduce"));
-    if (array->reducer == REDUCER_HISTOGRAM)
-        return plain && !shaped ? NULL : "histogram u32(bins = 256)";
-    plain = plain && !part(type, 2);
-    if (array->reducer == REDUCER_SCAN)
-        return plain && shaped && is_one_of(part(qualifiers, 1)->word.text, COMBINERS)
+    bool shaped = part(type, 1), alone = qualifiers->parts.count == 1 && !part(type, 2),
+         bare = alone && first->kind != SYNTAX_CALL;
+    switch (array->reducer) {
+    case REDUCER_HISTOGRAM:
+        return qualifiers->parts.count == 1 && first->kind != SYNTAX_CALL && !shaped
                    ? NULL
-                   : format(checker->arena, "%s sum T[n]', or with 'min' or 'max", word);
-    if (array->reducer == REDUCER_LIST) return plain && array->rank == 1 ? NULL : "list T[room]";
-    if (equal(word, "reduce")) return plain && !shaped ? NULL : "reduce(f, identity) T";
-    return plain && (!shaped || array->reducer == REDUCER_FOLD)
-               ? NULL
-               : format(checker->arena, "%s T", word);
+                   : "histogram u32(bins = 256)";
+    case REDUCER_SCAN:
+        return qualifiers->parts.count == 2 && shaped && is_join(part(qualifiers, 1))
+                   ? NULL
+                   : format(checker->arena,
+                            "%s sum T[n]', or with 'min', 'max' or 'reduce(f, identity)", word);
+    case REDUCER_LIST: return bare && array->rank == 1 ? NULL : "list T[room]";
+    case REDUCER_SORTED: return alone && shaped ? NULL : "sorted T[room]";
+    default:
+        if (equal(word, "reduce")) return alone && !bare ? NULL : "reduce(f, identity) T";
+        return bare ? NULL : format(checker->arena, "%s T", word);
+    }
+}
+
+static Reducer reducer_named(const char *word) {
+    return is_one_of(word, COMBINERS " reduce") ? REDUCER_FOLD
+           : is_one_of(word, "argmin argmax")   ? REDUCER_POSITION
+           : is_one_of(word, "scan exscan")     ? REDUCER_SCAN
+           : equal(word, "histogram")           ? REDUCER_HISTOGRAM
+           : equal(word, "list")                ? REDUCER_LIST
+           : equal(word, "sorted")              ? REDUCER_SORTED
+           : equal(word, "last")                ? REDUCER_LAST
+                                                : REDUCER_NONE;
 }
 
 static bool check_kind(Checker *checker, Array *array, const Syntax *type) {
-    const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0);
+    const Syntax *qualifiers = part(type, 0), *first = part(qualifiers, 0),
+                 *join = part(qualifiers, qualifiers->parts.count - 1);
     const char *word = first->word.text;
-    array->reducer = is_one_of(word, COMBINERS " reduce") ? REDUCER_FOLD
-                     : is_one_of(word, "argmin argmax")   ? REDUCER_POSITION
-                     : is_one_of(word, "scan exscan")     ? REDUCER_SCAN
-                     : equal(word, "list")                ? REDUCER_LIST
-                     : equal(word, "histogram")           ? REDUCER_HISTOGRAM
-                                                          : REDUCER_NONE;
+    array->reducer = reducer_named(word);
     if (!array->reducer) {
         unknown_word(checker->diagnostics, first->word.span, "reducer", word,
-                     COMBINERS " reduce argmin argmax histogram scan exscan list image");
+                     COMBINERS
+                     " reduce argmin argmax histogram scan exscan list sorted last image");
         return false;
     }
-    const char *form = expected_form(checker, array, type, array->reducer == REDUCER_SCAN ? 2 : 1);
+    const char *form = expected_form(checker, array, type);
     if (form) {
         report(checker->diagnostics, type->span, "this reducer is written '%s'", form);
         return false;
@@ -138,22 +180,19 @@ static bool check_kind(Checker *checker, Array *array, const Syntax *type) {
         return false;
     }
     if (array->role == ROLE_INOUT && array->reducer != REDUCER_FOLD &&
-        array->reducer != REDUCER_HISTOGRAM) {
+        array->reducer != REDUCER_HISTOGRAM && array->reducer != REDUCER_LAST) {
         report(checker->diagnostics, first->span,
                "'%s' cannot start from its content, so it cannot be 'inout'", word);
         hint(checker->diagnostics, "declare it 'out'");
     }
     if (array->reducer == REDUCER_HISTOGRAM) return check_histogram(checker, array, type);
-    if (equal(word, "reduce")) return check_custom(checker, array, first);
-
-    if (array->reducer == REDUCER_SCAN && !check_axis(checker, array, first)) return false;
-
+    if (array->reducer == REDUCER_SORTED) return check_order(checker, array, first);
+    if (array->reducer == REDUCER_LIST || array->reducer == REDUCER_LAST) return true;
+    if (array->reducer == REDUCER_SCAN && !check_direction(checker, array, first)) return false;
     array->exclusive = equal(word, "exscan");
+    if (equal(join->word.text, "reduce")) return check_custom(checker, array, join);
     if (array->reducer == REDUCER_POSITION) array->element.scalar = SCALAR_I64;
-    array->combine = combiner(array->reducer == REDUCER_LIST ? "sum"
-                              : array->reducer == REDUCER_POSITION
-                                  ? word + 3
-                                  : part(qualifiers, qualifiers->parts.count - 1)->word.text);
+    array->combine = combiner(array->reducer == REDUCER_POSITION ? word + 3 : join->word.text);
     array->identity = identity_node(checker->arena, array->combine, array->fed, type->span);
     return true;
 }

@@ -28,8 +28,8 @@ void explain_store(Checker *checker, const Array *array, Expressions indices, Sp
                 "and 0 <= j < k",
                 own_point_text(checker, array));
         hint(checker->diagnostics,
-             "to combine values from many points, declare '%s' as a reducer such as 'sum' and feed "
-             "it with '<-'",
+             "to combine values from many points, declare '%s' as a reducer such as 'sum' or "
+             "'last', and feed it with '<-'",
              array->name);
     }
 }

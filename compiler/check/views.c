@@ -75,6 +75,7 @@ static void take_reducer(Array *to, const Array *from) {
     to->function = from->function;
     to->identity = from->identity;
     to->exclusive = from->exclusive;
+    to->reversed = from->reversed;
     to->scan_axis = from->scan_axis;
     to->channels = from->channels;
     to->binning = from->binning;

@@ -17,19 +17,9 @@ static Pass *pass_over(Checker *checker, const Array *array, Span span) {
     return pass;
 }
 
-static Expression *own_element(Arena *arena, Pass *pass, Array *array, bool stored) {
-    Stream *stream = NEW(arena, Stream);
-    *stream = (Stream){
-        array, {{0, 1, 2, 3}, {0}}, array->label, pass->streams.count, !stored, stored, !stored};
-    APPEND(arena, pass->streams, stream);
-    Expression *node = new_node(arena, EXPRESSION_STREAM, array->element, pass->span, 0, NULL);
-    node->stream = stream;
-    return finish_node(arena, node);
-}
-
 static Pass *storing(Checker *checker, Pass *pass, Array *array, Expression *value) {
     Statement *store = new_statement(checker, STATEMENT_ASSIGN);
-    store->target = own_element(checker->arena, pass, array, true);
+    store->target = own_stream(checker->arena, pass, array, true);
     store->value = value;
     APPEND(checker->arena, pass->body, store);
     pass->measure = measure_block(pass->body);
@@ -38,7 +28,7 @@ static Pass *storing(Checker *checker, Pass *pass, Array *array, Expression *val
 
 Pass *copying_pass(Checker *checker, Array *to, Array *from, Span span) {
     Pass *pass = pass_over(checker, from, span);
-    return storing(checker, pass, to, own_element(checker->arena, pass, from, false));
+    return storing(checker, pass, to, own_stream(checker->arena, pass, from, false));
 }
 
 static void fill(Checker *checker, Array *array, Expression *value, Span span) {
@@ -46,8 +36,7 @@ static void fill(Checker *checker, Array *array, Expression *value, Span span) {
 }
 
 void start_reducer(Checker *checker, Array *array, Span span) {
-    if (array->role == ROLE_INOUT ||
-        (array->reducer == REDUCER_LIST && storage_of(array)->role != ROLE_TEMP))
+    if (array->role == ROLE_INOUT || (is_list(array) && storage_of(array)->role != ROLE_TEMP))
         return;
     bool has_identity = array->reducer == REDUCER_FOLD || array->reducer == REDUCER_SCAN;
     Value other = {wide(array->reducer == REDUCER_POSITION ? -1 : 0), 0};
@@ -73,16 +62,15 @@ Array *start_tests(Checker *checker, Span span) {
 
 Statement *counting_test(Checker *checker, Pass *pass, Array *tests, Expression *condition) {
     Arena *arena = checker->arena;
-    Expression *count = own_element(arena, pass, tests, true),
+    Expression *count = own_stream(arena, pass, tests, true),
                *zero = integer_node(arena, SCALAR_I64, pass->span, wide(0)),
                *next = binary_node(arena, OP_ADD, count,
                                    integer_node(arena, SCALAR_I64, pass->span, wide(1))),
-               *choice = new_node(
-                   arena, EXPRESSION_SELECT, count->type, pass->span, 3,
-                   (Expression *[]){condition, binary_node(arena, OP_SUBTRACT, zero, next), next});
+               *choice =
+                   select_node(arena, condition, binary_node(arena, OP_SUBTRACT, zero, next), next);
     count->stream->loaded = true;
     Statement *test = new_statement(checker, STATEMENT_IF);
     test->value = binary_node(arena, OP_AT_LEAST, count, zero);
-    APPEND(arena, test->body, assignment_of(arena, count, finish_node(arena, choice)));
+    APPEND(arena, test->body, assignment_of(arena, count, choice));
     return test;
 }

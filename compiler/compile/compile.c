@@ -2,6 +2,7 @@
 
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "lower/lower.h"
 #include "transform/interchange.h"
 #include "transform/transform.h"
 
@@ -56,10 +57,12 @@ static void dump(Inspection *inspection, Phases phases, Schedule schedule, const
     line(text, "}");
 }
 
-static Passes transform(Arena *arena, const Inspection *inspection, Phase phase) {
+static Passes transform(Arena *arena, const Inspection *inspection, Op *op, Phase phase) {
     Passes passes = verified(arena, inspection, "checking", phase.passes);
+    passes = verified(arena, inspection, "lowering grids", lower_ragged_grids(arena, op, passes));
     passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes, phase.kept));
+    passes = verified(arena, inspection, "lowering reducers", lower_reducers(arena, op, passes));
     passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
     passes = verified(arena, inspection, "adjoining passes", adjoin_passes(arena, passes));
     passes = verified(arena, inspection, "joining points", join_single_points(arena, passes));
@@ -67,13 +70,18 @@ static Passes transform(Arena *arena, const Inspection *inspection, Phase phase)
 }
 
 /* The stages between the checker and the emitter. Each calls on the analysis as it goes. */
-static Plan *compile_op(Scheduler *scheduler, const Op *op, Inspection *inspection) {
+static Plan *compile_op(Scheduler *scheduler, const Op *checked, Inspection *inspection) {
     Arena *arena = scheduler->arena;
+    Op *op = NEW(arena, Op); /* which gains temps */
+    *op = *checked;
+    op->arrays = (Arrays){0};
+    for (int i = 0; i < checked->arrays.count; i++)
+        APPEND(arena, op->arrays, checked->arrays.items[i]);
     Phases phases = split_phases(arena, op);
     for (int i = 0; i < phases.count; i++)
-        phases.items[i].passes = transform(arena, inspection, phases.items[i]);
+        phases.items[i].passes = transform(arena, inspection, op, phases.items[i]);
     Schedule schedule = schedule_op(scheduler, op, phases);
-    Plan *plan = plan_launches(arena, plan_checks(arena, schedule.op), schedule);
+    Plan *plan = plan_launches(arena, plan_checks(arena, op), schedule);
     dump(inspection, phases, schedule, plan);
     return plan;
 }

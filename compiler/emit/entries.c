@@ -64,8 +64,27 @@ static void print_side_entry(const Printer *printer, Text *text, Task task) {
     if (opened) line(text, "}");
 }
 
+static void print_sort_entries(const Printer *printer, Text *text, int index) {
+    const char *label = printer->kernel->sinks.items[index]->label;
+    line(text, "#elif SORTING == %d", index + 1);
+    for (Task task = TASK_SORT_SHORT_ROWS; task < TASK_COUNT; task++) {
+        open_entry(printer, text, task);
+        line(text, "local %s%s room;\nconst %sSorter sorter = %s;", label,
+             task == TASK_SORT_SHORT_ROWS ? "Ranks" : "Digits", label,
+             printer->plan->sinks[index].sorter);
+        line(text, "%s%s(&sorter, &walk, &room, cut);\n}", label, task_name(task));
+    }
+}
+
 void print_entry_points(const Printer *printer, Text *text) {
+    const Kernel *kernel = printer->kernel;
+    bool sorts = false;
+    for (int i = 0; i < kernel->sinks.count; i++) sorts |= is_sorted(kernel->sinks.items[i]);
+    if (sorts) line(text, "#if !SORTING");
     print_visit_grid(printer, text);
     print_side_entry(printer, text, TASK_PREPARE);
     print_side_entry(printer, text, TASK_MERGE);
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (is_sorted(kernel->sinks.items[i])) print_sort_entries(printer, text, i);
+    if (sorts) line(text, "#endif");
 }

@@ -48,8 +48,10 @@ void print_feed(Printer *printer, Text *text, const Statement *feed) {
         function = "feed_nested";
         before = format(arena, "&%sjoined, ", sink->label);
     }
-    print_call(printer, text, sink, function,
-               format(arena, "%s%s", before, print_text(printer, feed->value)));
+    const char *fed = print_text(printer, feed->value);
+    if (feed->key)
+        fed = format(arena, "%skeyed(%s, %s)", sink->label, fed, print_text(printer, feed->key));
+    print_call(printer, text, sink, function, format(arena, "%s%s", before, fed));
 }
 
 static bool joins_in(const Sink *sink, const Stage *stage) {
@@ -90,6 +92,8 @@ void list_sink_members(const Printer *printer, Strings *state, Strings *shared) 
  * and at its end. */
 static const char *hooks_of(const Kernel *kernel, const Sink *sink) {
     if (is_table(sink)) return "start finish";
+    if (sink->kind == SINK_RECORDS) return "";
+    if (sink->kind == SINK_RAGGED_ROWS) return "start step turn finish";
     if (!needs_panels(sink)) return "start step finish";
     bool in_panels = kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
     return sink->kind == SINK_ROWS && in_panels ? "start step" : "start step turn";

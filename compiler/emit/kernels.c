@@ -62,7 +62,8 @@ static void open_section(const Printer *printer, Text *text, const Op *op) {
     const char *passes = passes_text(printer->arena, printer->kernel);
     if (!printer->kernel->pass->turn)
         passes = format(printer->arena, "%s of %d", passes, op->passes.count);
-    line(text, "\n/* ---- %s, %s */\n#ifdef %s", op->name, passes, printer->kernel->name);
+    line(text, "\n/* ---- %s, %s%s */\n#ifdef %s", op->name, passes,
+         purpose_text(printer->arena, printer->kernel), printer->kernel->name);
 }
 
 static void print_bindings(Printer *printer, Text *bindings) {

@@ -3,6 +3,7 @@
 #include "emit/interface.h"
 
 #include "emit/reference.h"
+#include "emit/reference_reducers.h"
 #include "emit/skeleton.h"
 
 #include <string.h>

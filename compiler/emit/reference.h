@@ -3,7 +3,6 @@
 
 #include "emit/printer.h"
 
-void print_reference_feed(Printer *printer, Text *text, const Statement *feed);
 /* From the checked tree of the op. */
 void print_reference(Printer *printer, Text *text, const Checks *checks);
 

@@ -67,7 +67,8 @@ static const char *describe_total(Printer *printer, Text *settings, const Sink *
     line(settings, "#define SELF_RIVALS %s", array->combine == OP_MIN ? "<=" : ">=");
     line(settings, "#define SELF_WORST %s",
          print_number(printer->arena, scalar, identity_of(printer->arena, sink)->values[0], "L"));
-    return "fold/position fold/exact_total";
+    return sink->reduction->is_keyed ? "fold/position fold/given_place fold/exact_total"
+                                     : "fold/position fold/grid_place fold/exact_total";
 }
 
 /* The outer axes of a Point, slowest first, by which a row fold counts its partials. */
@@ -83,6 +84,14 @@ static const char *row_order(const Printer *printer, const Sink *sink) {
     return join(printer->arena, axes, ", ");
 }
 
+/* Whether a cell takes several rows of the grid. */
+static bool joins_rows(const Kernel *kernel, const Sink *sink) {
+    int kept = 0;
+    for (int axis = 0; axis < sink->array->rank; axis++)
+        kept += sink->pattern.grid_axis[axis] != FIXED_AXIS;
+    return kept < kernel->pass->rank - 1;
+}
+
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
@@ -93,33 +102,90 @@ static const char *describe_fold(Printer *printer, Text *settings, const Sink *s
         line(settings, "#define SELF_ORDER %s", row_order(printer, sink));
     if (is_plain)
         line(settings, "enum { SELF_ACCUMULATES = %d };", sink->array->role == ROLE_INOUT);
-    return format(printer->arena, "%s fold/across%s fold/partials %s%s", total,
+    if (sink->kind == SINK_RAGGED_ROWS)
+        line(settings, "enum { SELF_JOINS_ROWS = %d };", joins_rows(printer->kernel, sink));
+    return format(printer->arena, "%s fold/across%s fold/result %s%s", total,
                   is_plain ? " fold/plain_value" : "",
-                  sink->kind == SINK_WHOLE     ? "fold/tally fold/whole"
-                  : sink->kind == SINK_COLUMNS ? "fold/columns"
-                  : in_panels                  ? "fold/tally fold/panel_rows"
-                                               : "fold/tally fold/row",
+                  sink->kind == SINK_RAGGED_ROWS ? "fold/ragged_rows"
+                  : sink->kind == SINK_WHOLE     ? "fold/partials fold/tally fold/whole"
+                  : sink->kind == SINK_COLUMNS   ? "fold/partials fold/columns"
+                  : in_panels                    ? "fold/partials fold/tally fold/panel_rows"
+                                                 : "fold/partials fold/tally fold/row",
                   sink->feeding == FEED_JOINED ? " fold/nested" : "");
 }
 
-static const char *describe_ordered(Printer *printer, Text *settings, const Sink *sink) {
-    const char *total = describe_total(printer, settings, sink);
-    line(settings, "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d };",
-         sink->kind == SINK_SCAN && sink->array->rank > 1, sink->array->exclusive);
-    if (sink->kind != SINK_LIST)
-        line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
+/* A keyed scan builds on a plain one's arithmetic, which is an instance of its own. */
+static const char *describe_keys(Printer *printer, Text *text, Text *settings, const Sink *sink) {
+    Text plain = {.arena = printer->arena};
+    const char *total = describe_total(printer, &plain, sink);
+    print_instance(text, format(printer->arena, "%splain_", sink->label), &plain, total);
+    line(settings, "#undef PLAIN\n#define PLAIN(name) SELF_plain_##name");
+    line(settings, "typedef %s SELF_Key;", scalar_name(sink->reduction->key.scalar));
+    return "order/keyed";
+}
+
+static const char *describe_scan(Printer *printer, Text *text, Text *settings, const Sink *sink) {
+    const Array *array = sink->array;
+    const char *values = is_keyed_scan(sink) ? describe_keys(printer, text, settings, sink)
+                                             : format(printer->arena, "%s order/plain",
+                                                      describe_total(printer, settings, sink));
+    bool is_chained = may_look_back(printer->kernel);
+    line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
+    line(settings,
+         "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d, SELF_COMMUTES = %d, SELF_MIRRORED = %d };",
+         sink->kind == SINK_SCAN && array->rank > 1, array->exclusive, commutes(sink),
+         array->reversed ? MAX_RANK - array->rank + array->scan_axis : -1);
     if (sink->kind == SINK_COLUMN_SCAN) need_skeleton(printer, "order/streaming");
-    if (sink->kind == SINK_LIST)
-        line(settings, "enum { SELF_CLEARS = %d };", sink->array->role == ROLE_TEMP);
-    const char *own = sink->kind == SINK_COLUMN_SCAN ? "order/running order/column_scan"
-                      : is_compensated(sink)         ? "order/running order/float_scan"
-                      : sink->kind == SINK_SCAN
-                          ? "fold/across fold/tally order/prefix order/running order/scan"
-                          : "fold/across fold/tally order/prefix order/list";
-    return format(printer->arena, "%s %s%s", total, own,
-                  !may_look_back(printer->kernel) ? ""
-                  : sink->kind == SINK_SCAN       ? " order/look_back order/chained_scan"
-                                                  : " order/look_back order/chained_list");
+    return format(printer->arena, "%s order/running %s%s", values,
+                  sink->kind == SINK_COLUMN_SCAN ? "order/column_scan"
+                  : commutes(sink) && !is_compensated(sink)
+                      ? "fold/across fold/tally order/prefix order/scan"
+                      : "fold/across order/ordered_scan",
+                  is_chained ? " order/look_back order/chained_scan" : "");
+}
+
+static const char *describe_list(Printer *printer, Text *settings, const Sink *sink) {
+    const char *total = describe_total(printer, settings, sink);
+    line(settings, "enum { SELF_BY_ROWS = 0, SELF_COMMUTES = 1, SELF_CLEARS = %d };",
+         sink->array->role == ROLE_TEMP && !is_sorted(sink));
+    line(settings, "#define SELF_SORTS %d", is_sorted(sink));
+    return format(printer->arena, "%s fold/across fold/tally order/prefix order/list%s", total,
+                  may_look_back(printer->kernel) ? " order/look_back order/chained_list" : "");
+}
+
+/* The keys' order, as unsigned numbers that rise. */
+static void describe_order(Arena *arena, Text *settings, const Sink *sink) {
+    const Reduction *reduction = sink->reduction;
+    Scalar key = reduction->key.scalar;
+    bool falls = sink->array->reversed;
+    line(settings, "typedef %s SELF_Key;\ntypedef %s SELF_Order;", scalar_name(key),
+         key_digits(sink) > 4 ? "u64" : "u32");
+    if (is_float(reduction->key)) {
+        line(settings, "#define SELF_ORDER(key) SELF_order_of_float(%s, %d)",
+             key == SCALAR_F64 ? "as_ulong(key), 52" : "as_uint(key), 23", falls);
+        return;
+    }
+    line(settings,
+         falls ? "#define SELF_ORDER(key) ((SELF_Order)%s - (SELF_Order)(key))"
+               : "#define SELF_ORDER(key) ((SELF_Order)(key) - (SELF_Order)%s)",
+         print_number(arena, key, (Value){falls ? reduction->keys.high : reduction->keys.low, 0},
+                      "L"));
+}
+
+static const char *describe_sorted(Printer *printer, Text *settings, const Sink *sink) {
+    int bytes = fed_bytes(sink), number = 0;
+    while (printer->kernel->sinks.items[number++] != sink) {
+    }
+    describe_order(printer->arena, settings, sink);
+    line(settings, "#define SELF_KEYED %d\n#define SELF_NUMBER %d", sink->reduction->is_keyed,
+         number);
+    line(settings,
+         "enum { SELF_DIGITS = %d, SELF_ALIGNMENT = %d, SELF_FILTERS = %d, SELF_PADS = %d };",
+         key_digits(sink), bytes % 8 ? bytes & -bytes : 8, sink->kind == SINK_LIST,
+         sink->array->role == ROLE_TEMP);
+    return format(
+        printer->arena, "sort/records %s sort/rows sort/short_rows sort/digits sort/radix",
+        sink->kind == SINK_LIST ? describe_list(printer, settings, sink) : "sort/every_point");
 }
 
 static const char *describe_cell(Printer *printer, Text *settings, const Sink *sink) {
@@ -222,14 +288,17 @@ void print_sink(Printer *printer, Text *text, const Sink *sink) {
     Text settings = {.arena = printer->arena};
     need_skeleton(printer, "common/cells");
     if (!is_table(sink)) need_skeleton(printer, "fold/warp");
-    line(&settings, "typedef %s SELF_Fed;", print_type(printer, sink->array->fed));
-    const char *skeletons =
-        (sink->kind <= SINK_COLUMNS     ? describe_fold
-         : sink->kind == SINK_HISTOGRAM ? describe_histogram
-         : sink->kind == SINK_TABLE     ? describe_table
-                                        : describe_ordered)(printer, &settings, sink);
+    line(text, "/* The sink of %s. */", sink->array->name);
+    line(&settings, "typedef %s SELF_%s;", print_type(printer, sink->array->fed),
+         sink->reduction->is_keyed || is_sorted(sink) ? "Item" : "Fed");
+    const char *skeletons = sink->array->reducer == REDUCER_SCAN
+                                ? describe_scan(printer, text, &settings, sink)
+                                : (sink->kind <= SINK_COLUMNS     ? describe_fold
+                                   : sink->kind == SINK_HISTOGRAM ? describe_histogram
+                                   : sink->kind == SINK_TABLE     ? describe_table
+                                   : is_sorted(sink)              ? describe_sorted
+                                                     : describe_list)(printer, &settings, sink);
     if (sink->feeding == FEED_QUEUED)
         skeletons = format(printer->arena, "%s common/queue", skeletons);
-    line(text, "/* The sink of %s. */", sink->array->name);
     print_instance(text, sink->label, &settings, skeletons);
 }

@@ -78,7 +78,9 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     printer->stage = stage;
     if (fuses_rows(printer->kernel)) line(text, "%s{", when_stage(printer, 1U << stage->number));
     for (int axis = 0; axis < pass->rank; axis++)
-        if (axes >> axis & 1)
+        if (axes >> axis & 1 && pass->is_ragged && axis == pass->rank - 1)
+            line(text, "const i64 %s = at.corner.column + at.column;", pass->grid[axis]->label);
+        else if (axes >> axis & 1)
             line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,
                  upper_case(printer->arena, point_axis(printer, axis)));
     for (int i = 0; i < pass->streams.count; i++)

@@ -10,6 +10,10 @@ static const char *purpose_of(const Explainer *explainer, const Run *run) {
     const Kernel *kernel = explainer->kernel;
     if (run->task == TASK_PREPARE) return "clears the results";
     if (run->task == TASK_MERGE) return "joins the groups' partial results";
+    if (run->task == TASK_SORT_SHORT_ROWS) return "sorts the rows that fit in local memory";
+    if (run->task == TASK_COUNT_DIGITS) return "counts a digit's values in each chunk";
+    if (run->task == TASK_SUM_DIGITS) return "sums those counts";
+    if (run->task == TASK_SCATTER_DIGITS) return "moves the records of long rows into order";
     if (looks_back(explainer))
         return run->sweep ? "runs the body" : "finishes the batches that were put off";
     if (kernel->sweeps.items[run->sweep].totals) return "runs the body to total each group's share";
@@ -26,7 +30,9 @@ static void explain_traversal(Explainer *explainer, const Run *run) {
         [TRAVERSAL_TILES] = "Tiles: blocks of points in any order",
         [TRAVERSAL_CHUNKS] = "Chunks: each group takes one stretch of the row-major order",
         [TRAVERSAL_PANELS] = "Panels: each work-item goes down the rows in its own columns",
-        [TRAVERSAL_ROWS] = "Rows: work-items walk along each row together"};
+        [TRAVERSAL_ROWS] = "Rows: work-items walk along each row together",
+        [TRAVERSAL_RAGGED] =
+            "Ragged: each group takes an equal share of the points, whatever their rows"};
     const Sweep *sweep = &explainer->kernel->sweeps.items[run->sweep];
     long long rows = value_of(explainer, explainer->plan->rows),
               points = value_of(explainer, explainer->plan->run) * value_of(explainer, run->runs);
@@ -42,11 +48,14 @@ static void explain_traversal(Explainer *explainer, const Run *run) {
 static void explain_runs(Explainer *explainer) {
     const KernelPlan *plan = explainer->plan;
     int sweeps = 0;
+    unsigned tasks = 0; /* each digit of a sort has the same kernels */
     explainer->label = "Kernels";
     for (int i = 0; i < plan->runs.count; i++) {
         const Run *run = &plan->runs.items[i];
         StepValues geometry = geometry_of(explainer, run);
-        if (geometry.first > 0)
+        bool repeats = run->task >= TASK_COUNT_DIGITS && tasks >> run->task & 1;
+        tasks |= 1U << run->task;
+        if (geometry.first > 0 && !repeats)
             say(explainer, "%s %s, in %s of %s.", task_name(run->task), purpose_of(explainer, run),
                 counted(explainer, geometry.first, "group"),
                 counted(explainer, geometry.second, "work-item"));
@@ -153,13 +162,18 @@ static void explain_kernel(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
     const Op *op = explainer->evaluated->plan->op;
     Numbers origins = kernel->pass->origins;
+    const KernelPlan *plan = explainer->plan;
     append(&explainer->text,
-           format(explainer->arena, "\nP%s, on %s, visit%s %s.\n",
+           format(explainer->arena, "\nP%s, on %s, visit%s %s%s%s.\n",
                   passes_text(explainer->arena, kernel) + 1,
                   line_text(explainer->arena, op->passes.items[origins.items[0]]->span,
                             op->span.source),
                   origins.count == 1 ? "s" : "",
-                  counted(explainer, value_of(explainer, explainer->plan->points), "point")));
+                  plan->ragged_rows
+                      ? counted(explainer, value_of(explainer, plan->ragged_rows), "ragged row")
+                      : counted(explainer, value_of(explainer, plan->points), "point"),
+                  kernel->pass->purpose ? " " : "",
+                  kernel->pass->purpose ? kernel->pass->purpose : ""));
     explainer->label = "Code";
     if (kernel->same)
         say(explainer, "The same as for %s, so it is built only once.",

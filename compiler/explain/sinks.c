@@ -78,47 +78,84 @@ const char *sinks_traversal(const Explainer *explainer) {
                : NULL;
 }
 
-static void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+static void explain_sort(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
     const char *name = sink->array->name;
-    if (is_table(sink) && value_of(explainer, plan->form) == PATCHES_FORM) {
+    long long length = value_of(explainer, plan->length),
+              limit = value_of(explainer, plan->short_row);
+    if (length <= limit) {
+        say(explainer, "'%s' is sorted in rows of %s, each within one group.", name,
+            counted(explainer, length, "point"));
+        return;
+    }
+    say(explainer, "'%s' is sorted by %s of 8 bits, with each row in %s.%s", name,
+        counted(explainer, key_digits(sink), "digit"),
+        counted(explainer, value_of(explainer, plan->chunks), "chunk"),
+        sink->kind == SINK_LIST
+            ? format(explainer->arena,
+                     " A row of at most %lld values is sorted within one group instead.", limit)
+            : "");
+    if (key_digits(sink) > 2 && is_integer(sink->reduction->key))
+        because(explainer,
+                "Each digit of the keys of '%s' moves all its values. Keys with a smaller range "
+                "have fewer digits.",
+                name);
+}
+
+static void explain_ordered(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+    const char *name = sink->array->name,
+               *kind =
+                   sink->kind == SINK_LIST
+                       ? "list"
+                       : format(explainer->arena, "%sscan%s", is_keyed_scan(sink) ? "keyed " : "",
+                                sink->array->reversed ? " from the far end" : "");
+    if (sink->kind == SINK_COLUMN_SCAN) {
         say(explainer,
-            "'%s' is a table whose indices follow the grid in blocks. Each block's cells are "
-            "filled in local memory, and stored once.",
-            name);
-    } else if (is_table(sink)) {
-        explain_table(explainer, sink, plan);
-    } else if (sink->kind == SINK_COLUMN_SCAN) {
-        say(explainer,
-            "'%s' is a scan down the columns: each panel starts from the totals of those above it.",
-            name);
-    } else if (is_ordered(sink) && value_of(explainer, plan->form) > 0) {
+            "'%s' is a %s down the columns: each panel starts from the totals of those above it.",
+            name, kind);
+    } else if (value_of(explainer, plan->form) > 0) {
         say(explainer,
             "'%s' is a %s that reads its input once: each batch looks back at the totals of those "
             "before it. One that has to wait too long is left to a second kernel.",
-            name, sink->kind == SINK_SCAN ? "scan" : "list");
-    } else if (is_ordered(sink)) {
+            name, kind);
+    } else {
         say(explainer, "'%s' is a %s: each chunk starts from the total of the chunks before it.",
-            name, sink->kind == SINK_SCAN ? "scan" : "list");
+            name, kind);
         if (value_of(explainer, explainer->plan->groups) > 1)
             because(explainer, "'%s' takes two sweeps%s.", name,
                     plan->form ? ", since one is enough only for a large grid on NVIDIA's GPUs"
                                : ", since each chunk needs the totals of those before it");
-    } else {
-        say(explainer,
-            "'%s' folds %s. Partial results are joined in a fixed order, with no atomics%s.", name,
-            sink->kind == SINK_WHOLE  ? "the whole grid"
-            : sink->kind == SINK_ROWS ? "along the rows"
-                                      : "down the columns",
-            is_compensated(sink) ? ", and the sum is compensated" : "");
-        if (sink->kind == SINK_ROWS && joinable_axes(explainer->kernel) > 1)
-            say(explainer, "The last %d axes make one row wherever the arrays have no gaps there.",
-                joinable_axes(explainer->kernel));
-        if (sink->sweep)
-            because(explainer,
-                    "'%s' cannot share the traversal of the other results, so the body runs again "
-                    "for it.",
-                    name);
     }
+}
+
+static void explain_fold(Explainer *explainer, const Sink *sink) {
+    const char *name = sink->array->name;
+    say(explainer, "'%s' folds %s. Partial results are joined in a fixed order, with no atomics%s.",
+        name,
+        sink->kind == SINK_WHOLE     ? "the whole grid"
+        : sink->kind == SINK_COLUMNS ? "down the columns"
+                                     : "along the rows",
+        is_compensated(sink) ? ", and the sum is compensated" : "");
+    if (sink->kind == SINK_ROWS && joinable_axes(explainer->kernel) > 1)
+        say(explainer, "The last %d axes make one row wherever the arrays have no gaps there.",
+            joinable_axes(explainer->kernel));
+    if (sink->sweep)
+        because(explainer,
+                "'%s' cannot share the traversal of the other results, so the body runs again "
+                "for it.",
+                name);
+}
+
+static void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan *plan) {
+    const char *name = sink->array->name;
+    if (is_table(sink) && value_of(explainer, plan->form) == PATCHES_FORM)
+        say(explainer,
+            "'%s' is a table whose indices follow the grid in blocks. Each block's cells are "
+            "filled in local memory, and stored once.",
+            name);
+    else if (is_table(sink)) explain_table(explainer, sink, plan);
+    else if (sink->kind <= SINK_COLUMNS) explain_fold(explainer, sink);
+    else if (sink->kind != SINK_RECORDS) explain_ordered(explainer, sink, plan);
+    if (is_sorted(sink)) explain_sort(explainer, sink, plan);
     if (explainer->is_cpu && sink->feeding == FEED_QUEUED)
         because(explainer,
                 "The body queues its values for '%s', so that the loop over points can vectorize.",
@@ -133,6 +170,12 @@ static void explain_sink(Explainer *explainer, const Sink *sink, const SinkPlan 
 void explain_sinks(Explainer *explainer) {
     const Kernel *kernel = explainer->kernel;
     explainer->label = "Reducers";
+    for (int i = 0; i < kernel->facts->arrays.count; i++)
+        if (kernel->facts->arrays.items[i]->reducer == REDUCER_LAST &&
+            kernel->pass->owned & set_of(kernel->facts->arrays.items[i]))
+            say(explainer,
+                "'%s' is a scatter: each cell is stored by the latest point that feeds it.",
+                kernel->facts->arrays.items[i]->name);
     for (int i = 0; i < kernel->sinks.count; i++)
         if (!i || kernel->sinks.items[i]->array != kernel->sinks.items[i - 1]->array)
             explain_sink(explainer, kernel->sinks.items[i], &explainer->plan->sinks[i]);

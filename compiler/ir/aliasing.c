@@ -35,6 +35,7 @@ static bool may_sweep_early(const Pass *pass, const Array *output) {
 
 bool may_alias(const Pass *only, const Array *output, const Array *input) {
     return output->role == ROLE_OUT && input->role == ROLE_IN && !output->is_image &&
-           !input->is_image && (!output->reducer || output->reducer == REDUCER_SCAN) &&
+           !input->is_image &&
+           (!output->reducer || (output->reducer == REDUCER_SCAN && !output->reversed)) &&
            !may_sweep_early(only, output) && meet_only_at_own_point(only, output, input);
 }

@@ -37,6 +37,7 @@ Formulas formula_list(Arena *arena, const char *pattern, va_list holes);
 const Formula *number_formula(Arena *arena, int64_t value);
 const Formula *wide_formula(Arena *arena, Wide value);
 const Formula *named_formula(Arena *arena, const char *name, const Formula *definition);
+const Formula *variable_formula(Arena *arena, const Variable *variable);
 /* Of an expression that the checker has accepted as a formula. */
 const Formula *spec_formula(Arena *arena, const Expression *node);
 /* 1 for no factors. */

@@ -82,7 +82,9 @@ typedef enum Reducer {
     REDUCER_POSITION,
     REDUCER_HISTOGRAM,
     REDUCER_SCAN,
-    REDUCER_LIST
+    REDUCER_LIST,
+    REDUCER_SORTED,
+    REDUCER_LAST
 } Reducer;
 
 typedef struct Binning {
@@ -114,14 +116,15 @@ struct Array {
 
     Reducer reducer;
     Type fed; /* the type of a fed value */
-    Opcode combine; /* OP_ADD, OP_MIN or OP_MAX; OP_FUNCTION for `reduce` */
+    Opcode combine; /* OP_ADD, OP_MIN or OP_MAX; else OP_FUNCTION */
     Function *function;
     Expression *identity;
     bool exclusive; /* exscan */
+    bool reversed; /* a scan from the far end, or a descending sort */
     int scan_axis;
     int channels; /* histogram: 0 without a channel axis */
     Binning *binning;
-    Array *count; /* list: the rank-0 `sum` that is fed 1 beside it; NULL if every point feeds it */
+    Array *count; /* list: the rank-0 `sum` that is fed 1 beside it; may be NULL */
     const struct Pass *feeder;
     int index; /* among its op's arrays */
     /* A *view* is one of those arrays under another border or reducer, as a callee declares it. It
@@ -201,7 +204,7 @@ typedef enum StatementKind {
     STATEMENT_DECLARE, /* variable = value */
     STATEMENT_ARRAY, /* a private array */
     STATEMENT_ASSIGN, /* target = value */
-    STATEMENT_FEED, /* target, a read of the array, <- value */
+    STATEMENT_FEED, /* target, a read of the array, <- value, perhaps by key */
     STATEMENT_IF, /* value, body, otherwise */
     STATEMENT_FOR, /* variable from value to limit, body */
     STATEMENT_BREAK,
@@ -215,7 +218,10 @@ struct Statement {
     StatementKind kind;
     Variable *variable;
     Array *array;
-    Expression *target, *value, *limit;
+    Expression *target, *value;
+    union {
+        Expression *limit, *key; /* the key of a position is its place, which a rewrite gives */
+    };
     bool inclusive;
     bool spans_axes; /* feed: each index is a constant in range, or a grid variable of its own whose
                         bound is the extent */
@@ -257,14 +263,21 @@ typedef struct Pass {
     int rank;
     Variable *grid[MAX_RANK];
     Expression *bounds[MAX_RANK]; /* formulas */
+    /* A *ragged* grid has a length for each row. As checked, its body ends in a loop over the last
+     * variable, from 0, whose bound is a limit that only a sorted list needs. */
+    bool is_ragged;
+    const Array *row_ends; /* once that loop is lowered: the running sums of the lengths */
     Layout layouts[FAMILY_COUNT];
     Streams streams;
-    uint64_t owned; /* the indices of the arrays in which a point owns a line or a block, as bits */
+    uint64_t owned; /* the indices of the arrays in which a point owns a line or a block, or the
+                       cells of a lowered `last`, as bits */
     Block body;
     Measure measure;
     Arrays reducers; /* that it feeds, as checked */
     bool borrowed; /* it has no `each` of its own in the op's text */
     const Array *guard; /* the tests of its loop: it does nothing once they are negative */
+    const char *purpose; /* as "to ...", if lowering has added it to help the spec's pass */
+    int helper; /* then a number that tells it from the op's other helpers */
     int turn; /* counted from 1 in a group of turns that a rewrite has written out; else 0 */
     Numbers origins; /* once rewritten: the spec's passes whose work it does, counted from 0 */
 } Pass;
@@ -327,6 +340,8 @@ typedef struct Op {
     LIST(Binning *) binnings;
     Passes passes;
     Controls controls;
+    int reserved_temps; /* that lowering will add */
+    int lowered_names; /* that it has made */
     bool waits; /* for the device, at a `break` */
     const Source *kernel_source; /* extern */
     const char *kernel_path; /* extern: as the spec wrote it */

@@ -63,6 +63,12 @@ Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression 
     return finish_node(arena, node);
 }
 
+Expression *select_node(Arena *arena, Expression *condition, Expression *then,
+                        Expression *otherwise) {
+    return finish_node(arena, new_node(arena, EXPRESSION_SELECT, then->type, then->span, 3,
+                                       (Expression *[]){condition, then, otherwise}));
+}
+
 Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span) {
     Range range = scalar_range(type.scalar);
     Value value = {0};
@@ -122,6 +128,12 @@ int64_t element_count(const Array *array) {
 
 bool is_written(const Array *array) {
     return array->role == ROLE_OUT || array->role == ROLE_INOUT || array->role == ROLE_TEMP;
+}
+
+int spare_arrays(const Op *op) {
+    int count = op->arrays.count + op->reserved_temps;
+    for (int i = 0; i < op->parameters.count; i++) count += op->parameters.items[i].scalar != NULL;
+    return MAX_PARAMETERS - count;
 }
 
 bool is_launch_integer(const Variable *variable) {

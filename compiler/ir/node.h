@@ -19,6 +19,8 @@ Expression *unknown_node(Arena *arena, Type type, Range range);
 Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type);
 /* Of operands that already have one type. */
 Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression *right);
+Expression *select_node(Arena *arena, Expression *condition, Expression *then,
+                        Expression *otherwise);
 /* What a sum, min or max starts from. */
 Expression *identity_node(Arena *arena, Opcode combine, Type type, Span span);
 
@@ -59,6 +61,15 @@ static inline bool is_periodic(Border border) {
 static inline bool scans_down(const Array *array) {
     return array->reducer == REDUCER_SCAN && array->scan_axis < array->rank - 1;
 }
+static inline bool is_list(const Array *array) {
+    return array->reducer == REDUCER_LIST || array->reducer == REDUCER_SORTED;
+}
+/* Of a ragged pass, before it is lowered. */
+static inline const Statement *ragged_loop(const Pass *pass) {
+    return pass->body.items[pass->body.count - 1];
+}
+/* Parameters and temps that the op may still gain. */
+int spare_arrays(const Op *op);
 /* A derived integer, which the launcher works out and passes in like a scalar. One of type u64
  * stays in the kernel, where a hash may wrap. */
 bool is_launch_integer(const Variable *variable);

@@ -96,7 +96,10 @@ static void dump_statement(Text *text, const Statement *statement) {
         return;
     case STATEMENT_FEED:
         line(text, statement->target->operands.count ? "%s[%s] <- %s;" : "%s%s <- %s;",
-             statement->array->label, list_text(arena, statement->target->operands), value);
+             statement->array->label, list_text(arena, statement->target->operands),
+             statement->key
+                 ? format(arena, "%s by %s", value, expression_text(arena, statement->key))
+                 : value);
         return;
     case STATEMENT_BREAK: line(text, "break;"); return;
     case STATEMENT_CONTINUE: line(text, "continue;"); return;
@@ -122,8 +125,10 @@ void dump_pass(Text *text, const Pass *pass) {
     Strings axes = {0};
     for (int axis = 0; axis < pass->rank; axis++)
         APPEND(arena, axes,
-               format(arena, "%s < %s", pass->grid[axis]->label,
-                      expression_text(arena, pass->bounds[axis])));
+               pass->is_ragged && axis == pass->rank - 1
+                   ? format(arena, "ragged %s", pass->grid[axis]->label)
+                   : format(arena, "%s < %s", pass->grid[axis]->label,
+                            expression_text(arena, pass->bounds[axis])));
     line(text, "each %s%s{", join(arena, axes, ", "), axes.count ? " " : "");
     dump_block(text, pass->body);
     line(text, "}");

@@ -138,6 +138,16 @@ Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *nod
     return finish_node(arena, read);
 }
 
+Expression *own_stream(Arena *arena, Pass *pass, Array *array, bool stored) {
+    Stream *stream = NEW(arena, Stream);
+    *stream = (Stream){
+        array, {{0, 1, 2, 3}, {0}}, array->label, pass->streams.count, !stored, stored, !stored};
+    APPEND(arena, pass->streams, stream);
+    Expression *node = new_node(arena, EXPRESSION_STREAM, array->element, pass->span, 0, NULL);
+    node->stream = stream;
+    return finish_node(arena, node);
+}
+
 Statement *declaration_of(Arena *arena, Variable *variable, Expression *value) {
     Statement *statement = NEW(arena, Statement);
     *statement = (Statement){STATEMENT_DECLARE, variable, .value = value};

@@ -39,6 +39,8 @@ Pass *append_pass(Arena *arena, Pass *whole, const Pass *part);
 
 /* A read of the stream's element, by the pass's grid variables. */
 Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *node);
+/* Gives the pass a stream of an array that has the grid's shape. */
+Expression *own_stream(Arena *arena, Pass *pass, Array *array, bool stored);
 Statement *declaration_of(Arena *arena, Variable *variable, Expression *value);
 Statement *assignment_of(Arena *arena, Expression *target, Expression *value);
 

@@ -60,14 +60,16 @@ static const Formula *operation_formula(Arena *arena, const Expression *node,
     return rounds && node->type.scalar == SCALAR_F32 ? formula(arena, "f32(%f)", result) : result;
 }
 
+const Formula *variable_formula(Arena *arena, const Variable *variable) {
+    Formula *name = (Formula *)named_formula(arena, variable->name, NULL);
+    name->variable = variable;
+    return name;
+}
+
 const Formula *spec_formula(Arena *arena, const Expression *node) {
     const Formula *parts[3] = {0};
     if (is_constant(node)) return constant_formula(arena, node);
-    if (node->variable) {
-        Formula *name = (Formula *)named_formula(arena, node->variable->name, NULL);
-        name->variable = node->variable;
-        return name;
-    }
+    if (node->variable) return variable_formula(arena, node->variable);
     for (int i = 0; i < node->operands.count; i++) parts[i] = spec_formula(arena, operand(node, i));
     switch (node->kind) {
     case EXPRESSION_CONVERT: return conversion_formula(arena, node, parts[0]);

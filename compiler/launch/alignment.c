@@ -1,5 +1,6 @@
 #include "launch/alignment.h"
 
+#include "ir/node.h"
 #include "launch/specialize.h"
 #include "schedule/blocks.h"
 #include "schedule/windows.h"
@@ -76,6 +77,8 @@ static void define_alignment(Builder *builder, Movers movers) {
         const Formula *start =
             formula(arena, shifts && mover.shifts ? "%s.address + $head * %d" : "%s.address",
                     mover.array->name, mover.bytes);
+        if (!mover.buffer && mover.array->reversed && !scans_down(mover.array))
+            start = formula(arena, "%f + %f * %d", start, last_extent(builder), mover.bytes);
         require_multiples(builder, &whole, start, mover.array, stream,
                           widest_access(mover.bytes * mover.points));
         if (scalar_size(mover.array->element.scalar) < 4)

@@ -74,6 +74,15 @@ Formulas list_of(const Builder *builder, const char *pattern, ...) {
     return formulas;
 }
 
+void add_run(Builder *builder, Run run, const Formula *groups) {
+    KernelPlan *plan = builder->plan;
+    if (!groups) return;
+    if (run.task != TASK_VISIT) groups = formula(builder->arena, "min(%f, $units * 8)", groups);
+    if (plan->applies) groups = formula(builder->arena, "%f ? %f : 0", plan->applies, groups);
+    run.step = step(builder, KSPEC_RUN, task_name(run.task), "%f, $GROUP", groups)->step - 1;
+    APPEND(builder->arena, plan->runs, run);
+}
+
 const char *own_name(const Builder *builder, const char *label, const char *word) {
     return format(builder->arena, "$%s%s", label, word);
 }

@@ -27,6 +27,8 @@ const Formula *step(Builder *builder, kspec_action action, const char *name, con
                     ...);
 const Formula *let(Builder *builder, const char *name, const char *pattern, ...);
 const Formula *define(Builder *builder, const char *name, const char *pattern, ...);
+/* Of the current kernel, in so many groups of $GROUP; none if `groups` is NULL. */
+void add_run(Builder *builder, Run run, const Formula *groups);
 
 /* `$<label><word>`. */
 const char *own_name(const Builder *builder, const char *label, const char *word);

@@ -121,7 +121,7 @@ static Uses find_uses(Arena *arena, const Op *op) {
         uses.read |= analyse_pass(arena, op->passes.items[i])->read;
         for (int k = 0; k < reducers.count; k++) {
             const Array *array = reducers.items[k];
-            if (array->reducer == REDUCER_LIST) uses.kept |= set_of(array);
+            if (is_list(array)) uses.kept |= set_of(array);
             if (array->reducer == REDUCER_HISTOGRAM || array->role == ROLE_INOUT)
                 uses.read |= set_of(array);
         }

@@ -39,6 +39,12 @@ Cut cut_chunks(const Cutter *cutter) {
                  formula(builder->arena, "cover(%f, %f)", runs, share)};
 }
 
+/* Only the device knows how many points there are. */
+Cut cut_ragged(const Cutter *cutter) {
+    return (Cut){list_of(cutter->builder, "%f, $ragged_rows, 0, 0", cutter->limit),
+                 list_of(cutter->builder, "0, 0, 0"), cutter->limit};
+}
+
 /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
 static const char *widest_side(const Kernel *kernel) {
     if (has_transposes(kernel)) return "$RUN == 1 ? 64 : 32 / min($RUN, 4)";

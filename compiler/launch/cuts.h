@@ -26,6 +26,7 @@ typedef struct Cutter {
 Cut cut_chunks(const Cutter *cutter);
 Cut cut_tiles(const Cutter *cutter, Box box);
 Cut cut_panels(const Cutter *cutter);
+Cut cut_ragged(const Cutter *cutter);
 Cut cut_rows(const Cutter *cutter);
 /* If so, chunks of whole rows need no totals. */
 bool restarts_each_row(const Kernel *kernel);

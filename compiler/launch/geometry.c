@@ -34,7 +34,8 @@ static const Formula *gpu_groups(const Builder *builder, const Sweep *sweep) {
     Arena *arena = builder->arena;
     const Kernel *kernel = builder->kernel;
     Traversal traversal = sweep->traversals[FAMILY_GPU];
-    if (!kernel->sinks.count) return number_formula(arena, MOST_GROUPS);
+    if (!kernel->sinks.count && traversal != TRAVERSAL_RAGGED)
+        return number_formula(arena, MOST_GROUPS);
     /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
      * leaves a value for each column costs memory traffic, and takes twice the registers. */
     if (!has_sink(kernel, TABLE_SINKS) && traversal != TRAVERSAL_TILES) {
@@ -107,8 +108,9 @@ static Geometry follow_leader(const Cutter *cutter, Geometry geometry) {
                 sweep_name(builder, cutter->sweep->leader, "levels"), geometry.groups);
         return geometry;
     }
-    geometry.cut =
-        list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
+    if (!builder->kernel->pass->is_ragged)
+        geometry.cut =
+            list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
     geometry.groups = let(builder, name,
                           restarts_each_row(builder->kernel) ? "$share %% $row ? $groups - 1 : 0"
                           : may_look_back(builder->kernel)   ? "$LOOKS_BACK ? $takers : $groups - 1"
@@ -164,6 +166,7 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
     Traversal traversal = sweep->traversals[FAMILY_CPU];
     bool tiles = sweep->traversals[FAMILY_GPU] == TRAVERSAL_TILES;
     Cut cpu = traversal == TRAVERSAL_ROWS     ? cut_rows(&cutter)
+              : traversal == TRAVERSAL_RAGGED ? cut_ragged(&cutter)
               : traversal == TRAVERSAL_PANELS ? cut_panels(&cutter)
                                               : cut_chunks(&cutter);
     Cut gpu = tiles ? cut_tiles(&cutter, box) : cpu;

@@ -10,7 +10,7 @@ enum {
     LEAST_BATCHES = 4, /* for each unit: a smaller input is still in the cache for a second sweep */
     GROUPS_PER_UNIT = 8,
     PATIENCE = 512, /* reads of memory: far longer than a running group takes to post */
-    EXCHANGE_HEAD = 64 /* bytes for the ticket, the verdict and one value */
+    EXCHANGE_HEAD = 80 /* bytes for the ticket, the verdict and one value */
 };
 
 /* Each batch waits for its turn, so it is longer than the step of a chunk, if the body is cheap. A
@@ -32,7 +32,7 @@ void choose_look_back(Builder *builder, int64_t largest) {
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
         if (partial_bytes(sink) > value_bytes) value_bytes = partial_bytes(sink);
-        if (sink->kind == SINK_LIST) item_bytes = type_size(sink->array->fed);
+        if (sink->kind == SINK_LIST) item_bytes = fed_bytes(sink);
     }
     let(builder, "$batch_runs", "%f", affordable(builder, batch_runs(kernel), BLOCK_COST));
     const Formula *bytes =

@@ -9,6 +9,7 @@
 #include "launch/cuts.h"
 #include "launch/geometry.h"
 #include "launch/sinks.h"
+#include "launch/sorting.h"
 #include "launch/specialize.h"
 #include "launch/strips.h"
 #include "launch/tiling.h"
@@ -17,7 +18,9 @@
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
 
-/* The checks have named it, since rewrites keep the spec's bounds. */
+enum { RAGGED_BITS = 40 }; /* formulas take a ragged grid to have 2 to this many points */
+
+/* The checks have named the spec's own bounds, which rewrites keep. */
 static const Formula *bound_of(const Builder *builder, const Expression *bound) {
     const Checks *checks = builder->checks;
     Numbers origins = builder->kernel->pass->origins;
@@ -25,7 +28,7 @@ static const Formula *bound_of(const Builder *builder, const Expression *bound) 
         for (int axis = 0; axis < MAX_RANK; axis++)
             if (checks->op->passes.items[origins.items[i]]->bounds[axis] == bound)
                 return checks->bounds[origins.items[i]][axis];
-    internal_fault("%s has a bound that none of its passes has", builder->kernel->name);
+    return formula(builder->arena, "max(%f, 0)", spec_formula(builder->arena, bound));
 }
 
 static void name_extents(Builder *builder) {
@@ -33,7 +36,15 @@ static void name_extents(Builder *builder) {
     const Pass *pass = builder->kernel->pass;
     for (int axis = 0; axis < pass->rank; axis++)
         APPEND(arena, builder->bounds, bound_of(builder, pass->bounds[axis]));
-    builder->plan->points = let(builder, "$points", "%f", product_of(arena, builder->bounds));
+    const Formula *points = product_of(arena, builder->bounds);
+    if (pass->is_ragged) {
+        builder->plan->ragged_rows =
+            let(builder, "$ragged_rows", "%f",
+                product_of(arena, (Formulas){builder->bounds.items, pass->rank - 1}));
+        points = builder->bounds.items[pass->rank - 1] =
+            formula(arena, "($ragged_rows > 0) << %d", RAGGED_BITS);
+    }
+    builder->plan->points = let(builder, "$points", "%f", points);
     if (builder->kernel->axes != AXES_FLATTENED) {
         builder->extents = builder->bounds;
         return;
@@ -74,6 +85,10 @@ static void bind_inputs(Builder *builder) {
                             builder->kernel->pipeline ? !(facts->written & set_of(array))
                                                       : facts->gathered & set_of(array)));
     }
+    if (facts->pass->row_ends)
+        add_field(
+            builder, "global const i64 *", "row_ends",
+            format(arena, "(global const i64 *)(%s)", pass_start(builder, facts->pass->row_ends)));
     for (int i = 0; i < facts->scalars.count; i++) {
         const Variable *variable = facts->scalars.items[i];
         const char *type = type_name(arena, variable->type), *label = variable->label;
@@ -82,7 +97,8 @@ static void bind_inputs(Builder *builder) {
                       pass_named(builder, label, "", format(arena, "%s ", type), variable->name));
         else
             add_field(builder, variable->kind == VARIABLE_SIZE ? "index_t" : type, label,
-                      pass_numbers(builder, label, "", list_of(builder, "%s", variable->name)));
+                      pass_numbers(builder, label, "",
+                                   list_of(builder, "%f", variable_formula(arena, variable))));
     }
     for (int i = 0; i < facts->binnings.count; i++) {
         BinningPlan binning = bind_binning(builder, facts->binnings.items[i]);
@@ -97,6 +113,7 @@ static void bind_sinks(Builder *builder) {
         const Sink *sink = builder->kernel->sinks.items[i];
         SinkPlan *plan = &builder->plan->sinks[i];
         (is_table(sink)                   ? bind_table
+         : is_sorted(sink)                ? bind_sorted
          : is_ordered(sink)               ? bind_ordered
          : sink->kind == SINK_COLUMN_SCAN ? bind_column_scan
                                           : bind_fold)(builder, sink, plan);
@@ -125,15 +142,6 @@ static const Formula *select_sweep(Builder *builder, int index, const Geometry *
     add_step(builder, KSPEC_ARGUMENT, "$cut", geometry->cut);
     add_step(builder, KSPEC_ARGUMENT, "$steps", geometry->steps);
     return runs;
-}
-
-static void add_run(Builder *builder, Run run, const Formula *groups) {
-    KernelPlan *plan = builder->plan;
-    if (!groups) return;
-    if (run.task != TASK_VISIT) groups = formula(builder->arena, "min(%f, $units * 8)", groups);
-    if (plan->applies) groups = formula(builder->arena, "%f ? %f : 0", plan->applies, groups);
-    run.step = step(builder, KSPEC_RUN, task_name(run.task), "%f, $GROUP", groups)->step - 1;
-    APPEND(builder->arena, plan->runs, run);
 }
 
 static const Formula *side_groups(const Builder *builder, Task task, int stage) {
@@ -228,6 +236,8 @@ static void plan_sweeps(Builder *builder) {
     if (kernel->takes_lanes) plan->applies = dense_channels(builder);
     bind_sinks(builder);
     add_runs(builder, geometries);
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (is_sorted(kernel->sinks.items[i])) plan_sort(builder, i);
 }
 
 static unsigned needs_of(const Op *op, Kernels schedule) {

@@ -48,15 +48,26 @@ typedef struct SinkPlan {
     const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *depth,
         *once; /* tables */
     BinningPlan binning; /* histograms */
-    const char *initializer;
+    const Formula *short_row, *length, *chunks; /* sorted lists */
+    const char *initializer, *sorter; /* the second is for a sort's kernels */
 } SinkPlan;
 
-typedef enum Task { TASK_PREPARE, TASK_VISIT, TASK_MERGE } Task;
+typedef enum Task {
+    TASK_PREPARE,
+    TASK_VISIT,
+    TASK_MERGE,
+    TASK_SORT_SHORT_ROWS,
+    TASK_COUNT_DIGITS,
+    TASK_SUM_DIGITS,
+    TASK_SCATTER_DIGITS,
+    TASK_COUNT
+} Task;
 
 static inline const char *task_name(Task task) {
-    return task == TASK_PREPARE ? "prepare_results"
-           : task == TASK_VISIT ? "visit_grid"
-                                : "merge_results";
+    static const char *const names[TASK_COUNT] = {
+        "prepare_results", "visit_grid", "merge_results", "sort_short_rows",
+        "count_digits",    "sum_digits", "scatter_digits"};
+    return names[task];
 }
 
 typedef struct Run {
@@ -82,6 +93,7 @@ typedef struct KernelPlan {
     int first, end; /* its steps */
     const Formula *applies; /* in a launch; NULL if it always does */
     const Formula *points, *flat, *specialized, *run, *rows, *group, *alignment, *narrow, *swar;
+    const Formula *ragged_rows;
     const Formula *groups, *pieces; /* of sweep 0; of each fused row, or the columns of a strip */
     const Formula *(*stretches)[MAX_RANK][2]; /* of each buffer's axes, back and ahead */
     LIST(Run) runs;

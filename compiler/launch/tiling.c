@@ -255,7 +255,7 @@ static Formulas part_lengths(Builder *builder, const Tiling *tiling) {
     return lengths;
 }
 
-static void add_run(Builder *builder, Task task, const char *groups) {
+static void add_tiled_run(Builder *builder, Task task, const char *groups) {
     Run run = {.task = task};
     run.step =
         step(builder, KSPEC_RUN, task_name(task), "%f, $GROUP", formula(builder->arena, groups))
@@ -286,8 +286,8 @@ void plan_tiling(Builder *builder, const Tiling *tiling) {
         Step argument = builder->arguments.items[i];
         add_step(builder, argument.action, argument.name, argument.formulas);
     }
-    add_run(builder, TASK_VISIT, "$tiled ? $tiles * $parts : 0");
+    add_tiled_run(builder, TASK_VISIT, "$tiled ? $tiles * $parts : 0");
     if (tiling->folded.count)
-        add_run(builder, TASK_MERGE,
-                "$tiled && $SPLIT ? min(cover($cells, $GROUP), $units * 16) : 0");
+        add_tiled_run(builder, TASK_MERGE,
+                      "$tiled && $SPLIT ? min(cover($cells, $GROUP), $units * 16) : 0");
 }

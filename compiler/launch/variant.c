@@ -73,12 +73,19 @@ static bool is_gathered(const Kernel *kernel, const Array *array) {
 static void define_narrow(Builder *builder) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
+    const Pass *pass = facts->pass;
     Variables sizes = builder->checks->op->sizes;
     Formulas lengths = {0}, conditions = {0};
     for (int i = 0; facts->uses_sizes && i < sizes.count; i++)
         add_formula_once(arena, &lengths, formula(arena, "%s", sizes.items[i]->name));
-    for (int axis = 0; facts->uses_grid && axis < builder->bounds.count; axis++)
+    for (int axis = 0; facts->uses_grid && axis < builder->bounds.count - pass->is_ragged; axis++)
         add_formula_once(arena, &lengths, builder->bounds.items[axis]);
+    /* A helper works out the coordinates of the spec's own grid. */
+    for (int i = 0; pass->purpose && i < pass->origins.count; i++) {
+        int origin = pass->origins.items[i];
+        for (int axis = 0; axis < builder->checks->op->passes.items[origin]->rank; axis++)
+            add_formula_once(arena, &lengths, builder->checks->bounds[origin][axis]);
+    }
     for (int i = 0; i < facts->arrays.count; i++) {
         const Array *array = facts->arrays.items[i];
         for (int axis = 0; axis < array->rank && is_gathered(builder->kernel, array); axis++) {

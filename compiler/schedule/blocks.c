@@ -2,6 +2,7 @@
 
 #include "ir/node.h"
 #include "schedule/copies.h"
+#include "schedule/sinks.h"
 #include "schedule/windows.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
     MAX_ITEMS_BYTES = 4096, /* loaded and stored */
     ROLLED_ROWS = 32,
     ORDERED_BYTES = 64,
+    RAGGED_RUN = 8, /* a longer one shares its search for a row, but strides too far */
+    PLAIN_ADDITIONS = 64, /* in a row, of a float sum */
     CPU_STATE_BYTES = 8192,
     CPU_COLUMN_BYTES = 24 << 10,
     GPU_COLUMN_BYTES = 192,
@@ -143,7 +146,7 @@ static int choose_shared_rows(Kernel *kernel, const Demand *columns, int points)
 static int choose_default_block(Kernel *kernel, const Demand *columns, const Demand *rows) {
     GpuBlock *block = &kernel->block;
     int points = affordable_points(kernel, columns);
-    block->run = widest_run(columns);
+    block->run = kernel->pass->is_ragged ? RAGGED_RUN : widest_run(columns);
     block->rows = 1;
     if (rows->best) {
         block->rows = at_most(widest_run(rows), 8);
@@ -170,7 +173,8 @@ static int take_block(Kernel *kernel, const Demand *columns, int64_t rows, int64
         bytes = columns->loaded + columns->stored;
     if (bytes) most = at_most(most, power_up_to(MAX_ITEMS_BYTES / bytes));
     int items = at_most(width, most);
-    kernel->block.run = at_most(lowest_bit(items), widest_run(columns));
+    kernel->block.run =
+        at_most(lowest_bit(items), kernel->pass->is_ragged ? 2 * RAGGED_RUN : widest_run(columns));
     kernel->block.rows = walks_tiles(kernel) && rows ? at_most(rows, most / items) : 1;
     int runs = at_most(items / kernel->block.run, 16);
     kernel->block.given_bytes = kernel->block.run * runs * kernel->block.rows * bytes;
@@ -188,9 +192,9 @@ bool has_fixed_rows(const Kernel *kernel) {
 static int runs_for(const Kernel *kernel, Traversal traversal, const Demand *columns, int tiled) {
     int run = kernel->block.run, widest = 4;
     if (traversal == TRAVERSAL_TILES) return tiled;
+    if (traversal == TRAVERSAL_RAGGED) return 1;
     for (int i = 0; i < kernel->sinks.count; i++)
-        if (type_size(kernel->sinks.items[i]->array->fed) > widest)
-            widest = type_size(kernel->sinks.items[i]->array->fed);
+        if (fed_bytes(kernel->sinks.items[i]) > widest) widest = fed_bytes(kernel->sinks.items[i]);
     int most = traversal == TRAVERSAL_CHUNKS ? ORDERED_BYTES / widest / run
                                              : at_most(ORDERED_BYTES / widest, 8);
     if (has_given_block(kernel)) return power_up_to(at_most(tiled, most));
@@ -320,8 +324,8 @@ static int choose_cpu_run(const Kernel *kernel) {
             needs_panels(sink) &&
             kernel->sweeps.items[sink->sweep].traversals[FAMILY_CPU] == TRAVERSAL_PANELS;
         if (!is_table(sink) || sink->feeding == FEED_QUEUED)
-            run = at_most(at_most(run, by_panels ? 1024 : 256),
-                          CPU_STATE_BYTES / type_size(sink->array->fed));
+            run = at_most(at_most(run, by_panels ? 1024 : 256), CPU_STATE_BYTES / fed_bytes(sink));
+        if (adds_runs_plainly(sink)) run = at_most(run, PLAIN_ADDITIONS);
     }
     if (column_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / column_bytes(kernel));
     if (copied_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / copied_bytes(kernel));

@@ -10,8 +10,9 @@ enum { MOST_FUSED_ROWS = 8 }; /* passes */
 /* A layout is for one pass, which it therefore keeps apart. */
 static bool may_fuse(Arena *arena, const Facts *facts, const Pass *first) {
     const Pass *pass = facts->pass;
-    return !has_layout(pass) && !pass->owned && same_bounds(arena, pass, first, pass->rank) &&
-           !uses_images(facts) && is_unrolled(pass->measure);
+    return !has_layout(pass) && !pass->owned && !pass->is_ragged && !pass->purpose &&
+           same_bounds(arena, pass, first, pass->rank) && !uses_images(facts) &&
+           is_unrolled(pass->measure);
 }
 
 /* The arrays that it uses outside the point's own row, in a grid of that rank. */

@@ -61,6 +61,11 @@ ArraySet stored_arrays(const Kernel *kernel) {
                             : kernel->facts->read | kernel->facts->written;
 }
 
+const char *kernel_name(Arena *arena, const char *kind, const Op *op, const Pass *first) {
+    const char *name = format(arena, "%s_%s_%d", kind, op->name, first->origins.items[0] + 1);
+    return first->helper ? format(arena, "HELPER%d_%s", first->helper, name) : name;
+}
+
 static const char *origins_text(Arena *arena, Numbers origins) {
     int first = origins.items[0] + 1, last = origins.items[origins.count - 1] + 1;
     if (origins.count == 1) return format(arena, "pass %d", first);
@@ -79,4 +84,8 @@ const char *passes_text(Arena *arena, const Kernel *kernel) {
     if (!last) return passes;
     return first < last ? format(arena, "%s in turns %d to %d", passes, first, last)
                         : format(arena, "%s in turn %d", passes, last);
+}
+
+const char *purpose_text(Arena *arena, const Kernel *kernel) {
+    return kernel->pass->purpose ? format(arena, ", %s", kernel->pass->purpose) : "";
 }

@@ -53,13 +53,15 @@ typedef struct Buffer {
 
 typedef enum SinkKind {
     SINK_WHOLE,
+    SINK_RAGGED_ROWS,
     SINK_ROWS,
     SINK_COLUMNS,
     SINK_HISTOGRAM,
     SINK_TABLE,
     SINK_SCAN,
     SINK_COLUMN_SCAN,
-    SINK_LIST
+    SINK_LIST,
+    SINK_RECORDS /* a sorted list that every point feeds; any other starts as a plain list */
 } SinkKind;
 
 /* Sets of sink kinds. */
@@ -98,7 +100,8 @@ typedef enum Traversal {
     TRAVERSAL_TILES,
     TRAVERSAL_CHUNKS,
     TRAVERSAL_PANELS,
-    TRAVERSAL_ROWS
+    TRAVERSAL_ROWS,
+    TRAVERSAL_RAGGED
 } Traversal;
 
 typedef struct Sweep {
@@ -198,8 +201,12 @@ ArraySet stored_arrays(const Kernel *kernel);
 static inline bool is_in_memory(const Kernel *kernel, const Array *array) {
     return stored_arrays(kernel) & set_of(array);
 }
+/* For its section of the source. */
+const char *kernel_name(Arena *arena, const char *kind, const Op *op, const Pass *first);
 /* "pass 2", or "passes 2 to 4", by the spec's numbers. */
 const char *passes_text(Arena *arena, const Kernel *kernel);
+/* What follows that for a helper, such as ", to clear 'a'". */
+const char *purpose_text(Arena *arena, const Kernel *kernel);
 
 static inline bool is_specialized(const Kernel *kernel) {
     return kernel->unrolling == UNROLL_IF_SPECIALIZED;
@@ -213,6 +220,7 @@ static inline bool fuses_rows(const Kernel *kernel) {
 }
 static inline bool is_table(const Sink *sink) { return TABLE_SINKS >> sink->kind & 1; }
 static inline bool is_ordered(const Sink *sink) { return ORDERED_SINKS >> sink->kind & 1; }
+static inline bool is_sorted(const Sink *sink) { return sink->array->reducer == REDUCER_SORTED; }
 static inline bool needs_panels(const Sink *sink) { return PANEL_SINKS >> sink->kind & 1; }
 static inline bool has_footprint(const Buffer *buffer) { return buffer->kind == BUFFER_WINDOW; }
 /* Whether a GPU moves it between memory and registers as words, a block at a time. */

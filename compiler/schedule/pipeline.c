@@ -21,6 +21,8 @@ static bool is_bulky(const Facts *facts, const Access *access) {
 const char *pipeline_obstacle(Arena *arena, const Facts *facts) {
     const Pass *pass = facts->pass;
     if (!pass->rank || !facts->written) return "makes no rows";
+    if (pass->is_ragged) return "has ragged rows";
+    if (pass->purpose) return format(arena, "runs %s", pass->purpose);
     const Expression *columns = pass->bounds[pass->rank - 1];
     if (is_constant(columns) && integer_value(columns) < LEAST_STRIP_COLUMNS)
         return "has short rows";

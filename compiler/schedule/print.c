@@ -3,6 +3,7 @@
 
 #include "ir/print.h"
 #include "schedule/pipeline.h"
+#include "schedule/sinks.h"
 #include "schedule/tiling.h"
 
 static const char *footprint_text(Arena *arena, const Kernel *kernel, const Buffer *buffer) {
@@ -27,15 +28,19 @@ static void dump_buffer(Text *text, const Kernel *kernel, int place) {
 }
 
 static void dump_sink(Text *text, const Sink *sink) {
-    static const char *const kinds[] = {"whole fold", "row fold", "column fold", "histogram",
-                                        "table",      "scan",     "column scan", "list"},
+    static const char *const kinds[] = {"whole fold", "ragged row fold", "row fold", "column fold",
+                                        "histogram",  "table",           "scan",     "column scan",
+                                        "list",       "records"},
                              *const feedings[] = {"", ", joined", "", ", queued"};
-    line(text, "sink %s: %s%s%s", sink->array->name, kinds[sink->kind], feedings[sink->feeding],
-         sink->slab ? ", by slabs" : "");
+    line(text, "sink %s: %s%s%s%s%s", sink->array->name, is_keyed_scan(sink) ? "keyed " : "",
+         kinds[sink->kind], feedings[sink->feeding], sink->slab ? ", by slabs" : "",
+         is_sorted(sink) ? format(text->arena, ", sorted by %d digit%s", key_digits(sink),
+                                  plural(key_digits(sink)))
+                         : "");
 }
 
 static void dump_sweep(Text *text, const Sweep *sweep) {
-    static const char *const traversals[] = {"tiles", "chunks", "panels", "rows"};
+    static const char *const traversals[] = {"tiles", "chunks", "panels", "rows", "ragged"};
     line(text, "sweep%s: gpu %s of %d run%s, cpu %s",
          sweep->totals   ? " for totals"
          : sweep->sliced ? " for slices"
@@ -92,7 +97,8 @@ void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column"};
     static const char *const rivals[] = {"", ", unless fused", ", unless tiled",
                                          ", unless fused or tiled"};
-    line(text, "kernel for %s%s%s {", passes_text(text->arena, kernel),
+    line(text, "kernel for %s%s%s%s {", passes_text(text->arena, kernel),
+         purpose_text(text->arena, kernel),
          rivals[(kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) +
                 2 * (kernel->tiled != NULL)],
          kernel->lanes ? ", unless channels are dense" : "");

@@ -34,7 +34,7 @@ static void choose_unrolling(Arena *arena, Kernel *kernel) {
 /* Dense arrays make one long row if fixed axes come only before and after the grid's. */
 static bool can_flatten(const Facts *facts) {
     int rank = facts->pass->rank;
-    if (rank < 2 || facts->uses_grid) return false;
+    if (rank < 2 || facts->uses_grid || facts->pass->is_ragged) return false;
     for (int i = 0; i < facts->pass->streams.count; i++) {
         const Stream *stream = facts->pass->streams.items[i];
         int first = 0;
@@ -50,8 +50,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
                                int count, AxisOrder axes) {
     Arena *arena = scheduler->arena;
     Kernel *kernel = NEW(arena, Kernel);
-    *kernel = (Kernel){format(arena, "PASS%s_%s_%d", count > 1 ? "ES" : "", op->name,
-                              passes[0]->pass->origins.items[0] + 1),
+    *kernel = (Kernel){kernel_name(arena, count > 1 ? "PASSES" : "PASS", op, passes[0]->pass),
                        count, .axes = axes};
     add_stages(scheduler, kernel, passes);
     if (can_flatten(kernel->facts)) kernel->axes = AXES_FLATTENED;
@@ -85,14 +84,14 @@ static bool is_short(const Expression *bound) {
  * that axis trades places with the one before it. */
 static bool ends_in_channels(const Facts *facts) {
     const Pass *pass = facts->pass;
-    if (pass->rank < 2 || can_flatten(facts) || !is_short(pass->bounds[pass->rank - 1]) ||
-        is_short(pass->bounds[pass->rank - 2]))
+    if (pass->rank < 2 || pass->is_ragged || can_flatten(facts) ||
+        !is_short(pass->bounds[pass->rank - 1]) || is_short(pass->bounds[pass->rank - 2]))
         return false;
     for (int family = 0; family < FAMILY_COUNT; family++)
         if (pass->layouts[family].group || pass->layouts[family].item_columns) return false;
     for (int i = 0; i < facts->reductions.count; i++) {
         const Reduction *reduction = &facts->reductions.items[i];
-        if (reduction->array->reducer == REDUCER_POSITION ||
+        if (reduction->array->reducer == REDUCER_POSITION || is_list(reduction->array) ||
             (ORDERED_SINKS | PANEL_SINKS) >> sink_kind(reduction, pass->rank) & 1)
             return false;
     }
@@ -195,15 +194,13 @@ static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kern
     }
 }
 
-Schedule schedule_op(Scheduler *scheduler, const Op *op, Phases phases) {
+Schedule schedule_op(Scheduler *scheduler, Op *op, Phases phases) {
     Arena *arena = scheduler->arena;
-    Op *own = NEW(arena, Op);
-    *own = *op;
-    phases = group_turns(arena, own, phases);
-    Schedule schedule = {.op = own};
+    phases = group_turns(arena, op, phases);
+    Schedule schedule = {0};
     for (int i = 0; i < phases.count; i++) {
         Control control = phases.items[i].next;
-        schedule_phase(scheduler, own, phases.items[i], &schedule.kernels);
+        schedule_phase(scheduler, op, phases.items[i], &schedule.kernels);
         control.place = schedule.kernels.count;
         if (control.kind) APPEND(arena, schedule.controls, control);
     }

@@ -7,12 +7,12 @@
 
 typedef LIST(const Kernel *) Kernels;
 typedef struct Schedule {
-    const Op *op; /* with the temps that the schedule has added */
     Kernels kernels;
     Controls controls;
 } Schedule;
 
-Schedule schedule_op(Scheduler *scheduler, const Op *op, Phases phases);
+/* It may add temps to `op`. */
+Schedule schedule_op(Scheduler *scheduler, Op *op, Phases phases);
 /* With or without the stages' bodies. */
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies);
 

@@ -131,8 +131,8 @@ static void copy_guarded(Rewriter *rewriter, const Statement *statement, Block *
 }
 
 void add_segments(Arena *arena, Kernel *kernel) {
-    if (kernel->count > 1 || !kernel->pass->rank || kernel->unrolling != UNROLL_ALWAYS ||
-        kernel->measure.has_open_loops)
+    if (kernel->count > 1 || !kernel->pass->rank || kernel->pass->is_ragged ||
+        kernel->unrolling != UNROLL_ALWAYS || kernel->measure.has_open_loops)
         return;
     Finder finder = {.kernel = kernel};
     Stage *stage = kernel->stages.items;

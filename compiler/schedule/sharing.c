@@ -35,11 +35,11 @@ static bool same_patterns(Streams left, Streams right) {
 static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
     const Facts *one = left->facts, *other = right->facts;
     Renaming renaming = {arena, {0}};
-    if (left->tiling || left->takes_lanes || left->count != right->count ||
-        !left->pipeline != !right->pipeline || one->reductions.count || one->binnings.count ||
-        has_twin_views(one) || has_twin_views(other) || has_layout(one->pass) ||
-        has_layout(other->pass) || one->pass->guard != other->pass->guard ||
-        one->arrays.count != other->arrays.count ||
+    if (left->tiling || left->takes_lanes || left->count != right->count || one->pass->is_ragged ||
+        other->pass->is_ragged || !left->pipeline != !right->pipeline || one->reductions.count ||
+        one->binnings.count || has_twin_views(one) || has_twin_views(other) ||
+        has_layout(one->pass) || has_layout(other->pass) ||
+        one->pass->guard != other->pass->guard || one->arrays.count != other->arrays.count ||
         one->pass->measure.nodes != other->pass->measure.nodes ||
         one->pass->rank != other->pass->rank ||
         !same_patterns(one->pass->streams, other->pass->streams) ||

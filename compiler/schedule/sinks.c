@@ -12,14 +12,16 @@ SinkKind sink_kind(const Reduction *reduction, int rank) {
     static const SinkKind kinds[] = {[REDUCER_FOLD] = SINK_TABLE,
                                      [REDUCER_HISTOGRAM] = SINK_HISTOGRAM,
                                      [REDUCER_SCAN] = SINK_SCAN,
-                                     [REDUCER_LIST] = SINK_LIST};
+                                     [REDUCER_LIST] = SINK_LIST,
+                                     [REDUCER_SORTED] = SINK_LIST};
     const Array *array = reduction->array;
+    if (array->reducer == REDUCER_SORTED && !reduction->is_nested) return SINK_RECORDS;
     if (!reduction->folds) return scans_down(array) ? SINK_COLUMN_SCAN : kinds[array->reducer];
     SinkKind kind = SINK_WHOLE;
     for (int axis = 0; axis < array->rank; axis++) {
         if (reduction->pattern.grid_axis[axis] == FIXED_AXIS) continue;
         if (reduction->pattern.grid_axis[axis] == rank - 1) return SINK_COLUMNS;
-        kind = SINK_ROWS;
+        kind = reduction->is_ragged ? SINK_RAGGED_ROWS : SINK_ROWS;
     }
     return kind;
 }
@@ -28,9 +30,12 @@ static Type value_of(const Sink *sink) {
     Scalar scalar = sink->array->element.scalar;
     switch (sink->kind) {
     case SINK_HISTOGRAM:
-        return scalar_type(sink->reduction->feeds > 1 << 10 ? SCALAR_U64 : SCALAR_U32);
+        return scalar_type(sink->reduction->feeds > 1 << 10 || sink->reduction->is_ragged
+                               ? SCALAR_U64
+                               : SCALAR_U32);
     case SINK_TABLE: return scalar_type(promoted_scalar(scalar));
-    case SINK_LIST: return scalar_type(SCALAR_I64);
+    case SINK_LIST:
+    case SINK_RECORDS: return scalar_type(SCALAR_I64);
     default: return sink->array->fed;
     }
 }
@@ -39,14 +44,15 @@ static Type value_of(const Sink *sink) {
  * defeats the checks for overlap that a vectorized loop starts with. */
 static bool is_worth_queueing(const Kernel *kernel, const Sink *sink) {
     return (sink->kind == SINK_HISTOGRAM || sink->array->reducer == REDUCER_POSITION) &&
-           kernel->facts->reductions.count == 1 && !fuses_rows(kernel) && kernel->pass->rank &&
-           sink->reduction->feeds == 1 && !sink->reduction->is_nested && kernel->unrolling &&
-           !kernel->measure.has_open_loops && kernel->measure.cost >= WORTH_QUEUEING;
+           !sink->reduction->is_keyed && kernel->facts->reductions.count == 1 &&
+           !fuses_rows(kernel) && kernel->pass->rank && sink->reduction->feeds == 1 &&
+           !sink->reduction->is_nested && kernel->unrolling && !kernel->measure.has_open_loops &&
+           kernel->measure.cost >= WORTH_QUEUEING;
 }
 
 static Feeding feeding_of(const Kernel *kernel, const Sink *sink) {
     if (is_worth_queueing(kernel, sink)) return FEED_QUEUED;
-    if (is_table(sink) || is_serial(sink)) return FEED_IN_TURN;
+    if (is_table(sink) || is_serial(sink) || sink->kind == SINK_RAGGED_ROWS) return FEED_IN_TURN;
     return sink->kind <= SINK_COLUMNS && sink->reduction->is_nested ? FEED_JOINED : FEED_BY_COLUMN;
 }
 
@@ -95,6 +101,29 @@ bool is_compensated(const Sink *sink) {
 bool is_serial(const Sink *sink) {
     return sink->array->reducer == REDUCER_POSITION ||
            (is_compensated(sink) && sink->reduction->feeds > BLOCK_FEEDS);
+}
+
+bool is_keyed_scan(const Sink *sink) {
+    return sink->array->reducer == REDUCER_SCAN && sink->reduction->is_keyed;
+}
+
+bool commutes(const Sink *sink) {
+    return sink->array->reducer != REDUCER_SCAN || (!sink->array->function && !is_keyed_scan(sink));
+}
+
+bool adds_runs_plainly(const Sink *sink) {
+    return is_compensated(sink) &&
+           (sink->kind == SINK_RAGGED_ROWS || (sink->kind == SINK_SCAN && is_keyed_scan(sink)));
+}
+
+int key_digits(const Sink *sink) {
+    const Reduction *reduction = sink->reduction;
+    Wide spread = wide_subtract(reduction->keys.high, reduction->keys.low);
+    int digits = 1;
+    while (digits < type_size(reduction->key) &&
+           (is_float(reduction->key) || wide_compare(spread, wide_power_of_two(8 * digits)) >= 0))
+        digits++;
+    return digits;
 }
 
 bool counts_bytes(const Sink *sink) {
@@ -149,11 +178,11 @@ bool may_look_back(const Kernel *kernel) {
         fed |= set_of(sink->array);
     }
     return chains == 1 && kernel->facts->written == fed && kernel->count == 1 &&
-           kernel->pass->rank == 1 && !has_layout(kernel->pass);
+           kernel->pass->rank == 1 && !kernel->pass->is_ragged && !has_layout(kernel->pass);
 }
 
 bool is_prepared(const Sink *sink) {
-    return sink->kind == SINK_TABLE ||
+    return sink->kind == SINK_TABLE || sink->kind == SINK_RAGGED_ROWS ||
            (sink->kind == SINK_HISTOGRAM && sink->array->role != ROLE_INOUT) || can_chain(sink);
 }
 
@@ -164,16 +193,32 @@ bool is_merged(const Kernel *kernel, const Sink *sink) {
 
 int cell_bytes(const Sink *sink) { return type_size(sink->value) * (is_compensated(sink) ? 2 : 1); }
 
+static int rounded_up(int bytes, int unit) { return (bytes + unit - 1) / unit * unit; }
+
+int fed_bytes(const Sink *sink) {
+    bool keeps_key = sink->reduction->is_keyed && sink->array->reducer != REDUCER_POSITION;
+    return type_size(sink->array->fed) + (keeps_key ? type_size(sink->reduction->key) : 0);
+}
+
+/* The sizes of the structs in order/keyed.cl and fold/position.cl. */
 int partial_bytes(const Sink *sink) {
     Type value = sink->value;
+    if (is_keyed_scan(sink)) {
+        int key = type_size(sink->reduction->key);
+        return rounded_up(rounded_up(rounded_up(type_size(value), key) + 2 * key, 4) + 4,
+                          key == 8 || scalar_size(value.scalar) == 8 ? 8 : 4);
+    }
     if (sink->array->reducer != REDUCER_POSITION) return type_size(value);
     return (value.lanes + 1) / 2 * 2 * scalar_size(promoted_scalar(value.scalar)) + 8 * value.lanes;
 }
 
+int piece_bytes(const Sink *sink) { return 8 + rounded_up(partial_bytes(sink), 8); }
+
 int exchange_bytes(const Sink *sink, int run, int runs) {
-    if (is_table(sink) || sink->kind == SINK_COLUMN_SCAN) return 0;
+    if (is_table(sink) || sink->kind == SINK_COLUMN_SCAN || sink->kind == SINK_RECORDS) return 0;
+    if (sink->kind == SINK_RAGGED_ROWS) return 2 * piece_bytes(sink);
     int values = sink->kind == SINK_ROWS ? runs + 1 : is_ordered(sink) ? runs + 3 : 1;
     int bytes = values * partial_bytes(sink),
-        items = sink->kind == SINK_LIST ? (runs * run + 1) * type_size(sink->array->fed) : 0;
+        items = sink->kind == SINK_LIST ? (runs * run + 1) * fed_bytes(sink) : 0;
     return bytes > items ? bytes : items;
 }

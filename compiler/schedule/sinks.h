@@ -16,6 +16,13 @@ void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes);
 bool is_compensated(const Sink *sink);
 /* Whether a fold's values must be joined one after another. */
 bool is_serial(const Sink *sink);
+bool is_keyed_scan(const Sink *sink);
+/* Whether its values may be joined out of order. */
+bool commutes(const Sink *sink);
+/* Whether it is a float sum that takes a whole run without compensation. */
+bool adds_runs_plainly(const Sink *sink);
+/* Of a sorted list: the bytes in which its keys can differ. */
+int key_digits(const Sink *sink);
 /* Whether its samples are counted by value, and binned once for each group. */
 bool counts_bytes(const Sink *sink);
 /* Whether a table's cells only ever grow by 1. */
@@ -32,7 +39,11 @@ bool is_prepared(const Sink *sink);
 bool is_merged(const Kernel *kernel, const Sink *sink);
 
 int cell_bytes(const Sink *sink);
+/* With the key, where that is kept. */
+int fed_bytes(const Sink *sink);
 int partial_bytes(const Sink *sink);
+/* Of a partial value and its cell, in a fold of ragged rows. */
+int piece_bytes(const Sink *sink);
 /* Of the group's exchange, for each work-item. */
 int exchange_bytes(const Sink *sink, int run, int runs);
 

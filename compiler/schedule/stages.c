@@ -81,7 +81,7 @@ void hoist_values(const Scheduler *scheduler, Kernel *kernel) {
         HoistOptions options = {kernel->buffers.count,
                                 MAX_HOISTED + kernel->pass->streams.count - kernel->buffers.count,
                                 .by_column = rank > 1 && !has_sink(kernel, ORDERED_SINKS) &&
-                                             !fuses_rows(kernel),
+                                             !kernel->pass->is_ragged && !fuses_rows(kernel),
                                 .column_reads = has_sink(kernel, PANEL_SINKS & ~(1U << SINK_ROWS))};
         Hoisting hoisting = hoist(arena, kernel->stages.items[i].pass, options);
         kernel->stages.items[i].pass = hoisting.point;

@@ -7,7 +7,7 @@ static Traversal *traversal_of(Sweep *sweep) { return &sweep->traversals[FAMILY_
 
 static int add_sweep(Arena *arena, Kernel *kernel, Traversal traversal, Sweep sweep) {
     *traversal_of(&sweep) = traversal;
-    for (int axis = 0; traversal == TRAVERSAL_TILES && axis < MAX_RANK; axis++)
+    for (int axis = 0; traversal != TRAVERSAL_PANELS && axis < MAX_RANK; axis++)
         sweep.order[axis] = axis;
     APPEND(arena, kernel->sweeps, sweep);
     return kernel->sweeps.count - 1;
@@ -57,7 +57,9 @@ static bool walks_rows(const Kernel *kernel, Sweep *sweep) {
 }
 
 void assign_sweeps(Arena *arena, Kernel *kernel) {
-    add_sweep(arena, kernel, has_sink(kernel, ORDERED_SINKS) ? TRAVERSAL_CHUNKS : TRAVERSAL_TILES,
+    bool is_ragged = kernel->pass->is_ragged;
+    Traversal any = is_ragged ? TRAVERSAL_RAGGED : TRAVERSAL_TILES;
+    add_sweep(arena, kernel, has_sink(kernel, ORDERED_SINKS) && !is_ragged ? TRAVERSAL_CHUNKS : any,
               (Sweep){0});
     for (int i = 0; i < kernel->sinks.count; i++) {
         Sink *sink = kernel->sinks.items[i];
@@ -66,7 +68,7 @@ void assign_sweeps(Arena *arena, Kernel *kernel) {
         if (sink->kind == SINK_COLUMN_SCAN || is_ordered(sink))
             sink->other_sweep = totals_sweep(arena, kernel, sink->sweep);
         if (may_be_sliced(sink))
-            sink->other_sweep = add_sweep(arena, kernel, TRAVERSAL_TILES, (Sweep){.sliced = sink});
+            sink->other_sweep = add_sweep(arena, kernel, any, (Sweep){.sliced = sink});
     }
     for (int i = 0; i < kernel->sweeps.count; i++)
         if (walks_rows(kernel, &kernel->sweeps.items[i]))

@@ -25,8 +25,9 @@ static bool find_kept_axes(Arena *arena, const Facts *facts, Numbers *axes) {
     for (int i = 0; i < facts->reductions.count; i++) {
         const Reduction *reduction = &facts->reductions.items[i];
         const Array *array = reduction->array;
-        if (!reduction->folds || array->reducer != REDUCER_FOLD || reduction->feeds > MOST_FEEDS ||
-            !same_type(array->fed, array->element) || (i && array->rank != axes->count))
+        if (!reduction->folds || array->reducer != REDUCER_FOLD || array->function ||
+            reduction->feeds > MOST_FEEDS || !same_type(array->fed, array->element) ||
+            (i && array->rank != axes->count))
             return false;
         for (int axis = 0; axis < array->rank; axis++) {
             int kept = reduction->pattern.grid_axis[axis];
@@ -282,14 +283,24 @@ static bool is_stencil(const Facts *facts) {
     return true;
 }
 
+/* Tiles take it that what a point owns is a line or a block. */
+static bool scatters(const Facts *facts) {
+    for (int i = 0; i < facts->accesses.count; i++)
+        if (facts->accesses.items[i].kind == ACCESS_OWNED &&
+            facts->accesses.items[i].array->reducer == REDUCER_LAST)
+            return true;
+    return false;
+}
+
 Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
                        const Tiling **result) {
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     Tiling *tiling = NEW(arena, Tiling);
-    if (!pass->rank || (pass->owned && facts->reductions.count) || has_layout(pass) ||
-        uses_images(facts) || facts->binnings.count ||
-        argument_bytes(facts) > SPARE_ARGUMENT_BYTES || is_stencil(facts) ||
+    if (!pass->rank || pass->is_ragged || scatters(facts) ||
+        (pass->owned && facts->reductions.count) || has_layout(pass) || uses_images(facts) ||
+        facts->binnings.count || argument_bytes(facts) > SPARE_ARGUMENT_BYTES ||
+        is_stencil(facts) ||
         !(facts->reductions.count ? find_kept_axes(arena, facts, &tiling->axes)
                                   : has_loop(pass->body)))
         return NULL;
@@ -298,7 +309,7 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
         else if (!has(tiling->axes, axis)) APPEND(arena, tiling->folded, axis);
     }
     Kernel *kernel = NEW(arena, Kernel);
-    *kernel = (Kernel){format(arena, "TILED_%s_%d", op->name, pass->origins.items[0] + 1),
+    *kernel = (Kernel){kernel_name(arena, "TILED", op, pass),
                        1,
                        .unrolling = is_unrolled(pass->measure) ? UNROLL_ALWAYS : UNROLL_NEVER,
                        .measure = pass->measure,

@@ -131,6 +131,10 @@ static void add_stage_windows(Finder *finder, Stage *stage) {
 
 void add_windows(Arena *arena, Kernel *kernel) {
     Finder finder = {arena, kernel, kernel->buffers.count};
+    if (kernel->pass->is_ragged) { /* it has no interior that the launcher could find */
+        kernel->locality.gathers = true;
+        return;
+    }
     for (int i = 0; i < kernel->stages.count; i++) {
         Stage *stage = &kernel->stages.items[i];
         if (stage->level == LEVEL_POINT) add_stage_windows(&finder, stage);

@@ -60,6 +60,7 @@ static int match(const unsigned char *cursor, const unsigned char **end, const c
         "require"  { YIELD(TOKEN_REQUIRE); }
         "each"     { YIELD(TOKEN_EACH); }
         "layout"   { YIELD(TOKEN_LAYOUT); }
+        "by"       { YIELD(TOKEN_BY); }
         "in"       { YIELD(TOKEN_IN); }
         type       { YIELD(TOKEN_TYPE); }
         letter (letter | [0-9])* { YIELD(TOKEN_NAME); }

@@ -57,11 +57,11 @@ Syntax *relabel(Syntax *list, SyntaxKind kind, Span span, Word word) {
 }
 
 /* `<-` is two tokens, so that `a<-1` can compare. */
-Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus,
-                   Syntax *value) {
+Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus, Syntax *value,
+                   Syntax *key) {
     if (less.end != minus.start)
         syntax_error(parser, span_between(less, minus), "write '<-' with no space in it");
-    return build(parser, SYNTAX_FEED, span, (Word){0}, 2, (Syntax *[]){target, value});
+    return build(parser, SYNTAX_FEED, span, (Word){0}, 3, (Syntax *[]){target, value, key});
 }
 
 Word documented(Word name, Word first) {

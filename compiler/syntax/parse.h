@@ -24,7 +24,8 @@ Syntax *build(Parser *parser, SyntaxKind kind, Span span, Word word, int count,
 Syntax *extend(Parser *parser, Syntax *list, Syntax *item);
 /* The list, given another kind, word and span. */
 Syntax *relabel(Syntax *list, SyntaxKind kind, Span span, Word word);
-Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus, Syntax *value);
+Syntax *build_feed(Parser *parser, Span span, Syntax *target, Span less, Span minus, Syntax *value,
+                   Syntax *key);
 Word documented(Word name, Word first);
 void syntax_error(Parser *parser, Span span, const char *message);
 void report_unexpected(Parser *parser, Strings expected, bool found_type);

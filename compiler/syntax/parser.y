@@ -50,7 +50,7 @@ static void yyerror(const Span *span, Parser *parser, const char *message) {
 %token <Word> LET "'let'" VAR "'var'" BOOLEAN "'true'"
 %token <Word> OP "'op'" FN "'fn'" CONST "'const'" EXTERN "'extern'" IMPORT "'import'"
 %token <Word> MODULE "'module'" FROM "'from'" EACH "'each'" TEMP "'temp'" LAYOUT "'layout'" IN "'in'"
-%token <Word> REQUIRE "'require'"
+%token <Word> REQUIRE "'require'" BY "'by'"
 %token <Word> UNTIL "'..'" THROUGH "'..='" ARROW "'->'" UPDATE "'+='" OR "'||'" AND "'&&'"
 %token <Word> EQUALITY "'=='" ORDER "'<='" SHIFT "'<<'"
 %token <Word> '=' '<' '>' '+' '-' '*' '/' '%' '&' '|' '^' '~' '!'
@@ -96,7 +96,7 @@ declaration:
                                         { $$ = NODE(EXTERN, @$, documented($3, $1), $4, $5, NAME_OF($7)); }
   ;
 
-name: NAME | MODULE | IMPORT | CONST | FN | OP | EXTERN | FROM | TEMP | EACH | LAYOUT | IN | REQUIRE;
+name: NAME | MODULE | IMPORT | CONST | FN | OP | EXTERN | FROM | TEMP | EACH | LAYOUT | IN | REQUIRE | BY;
 
 word: name | TYPE;
 
@@ -149,6 +149,8 @@ type:
   | qualifiers word                          { $$ = NODE(TYPE, @$, $2, $1, NULL, NULL, NULL); }
   | qualifiers word '[' arguments ']' border { $$ = NODE(TYPE, @$, $2, $1, $4, NULL, $6); }
   | qualifiers word '(' arguments ')' border { $$ = NODE(TYPE, @$, $2, $1, NULL, $4, $6); }
+  | qualifiers word '(' arguments ')' word '[' arguments ']' border
+      { $$ = NODE(TYPE, @$, $6, extend(parser, $1, relabel($4, SYNTAX_CALL, span_between(@2, @5), $2)), $8, NULL, $10); }
   ;
 
 /* `image`, `sum`, `scan sum`, `reduce(f, 0)` */
@@ -197,7 +199,10 @@ axes:
   | axes ',' axis { $$ = extend(parser, $1, $3); }
   ;
 
-axis: name '<' expression { $$ = NODE(NAMED, @$, $1, $3); };
+axis:
+    name '<' expression { $$ = NODE(NAMED, @$, $1, $3); }
+  | name IN range       { $$ = NODE(NAMED, @$, $1, $3); }
+  ;
 
 layouts:
     layout         { $$ = ITEMS(@$, $1); }
@@ -206,7 +211,7 @@ layouts:
 
 layout:
     LAYOUT '(' arguments ')'      { $$ = relabel($3, SYNTAX_LAYOUT, @$, NO_WORD); }
-  | LAYOUT name '(' arguments ')' { $$ = relabel($4, SYNTAX_LAYOUT, @$, $2); }
+  | LAYOUT NAME '(' arguments ')' { $$ = relabel($4, SYNTAX_LAYOUT, @$, $2); }
   ;
 
 block:
@@ -228,7 +233,9 @@ statement:
   | VAR name annotation '=' value ';' { $$ = NODE(VAR, @$, $2, $3, $5); }
   | target '=' expression ';'         { $$ = NODE(ASSIGN, @$, $2, $1, $3); }
   | target UPDATE expression ';'      { $$ = NODE(ASSIGN, @$, $2, $1, $3); }
-  | target '<' '-' expression ';'     { $$ = build_feed(parser, @$, $1, @2, @3, $4); }
+  | target '<' '-' expression ';'     { $$ = build_feed(parser, @$, $1, @2, @3, $4, NULL); }
+  | target '<' '-' expression BY expression ';'
+                                      { $$ = build_feed(parser, @$, $1, @2, @3, $4, $6); }
   | FOR name IN range block           { $$ = NODE(FOR, @$, $2, $4, $5); }
   | JUMP ';'                          { $$ = LEAF(JUMP, @1, $1); }
   | RETURN expression ';'             { $$ = NODE(RETURN, @1, $1, $2); }

@@ -35,7 +35,7 @@ typedef enum SyntaxKind {
     SYNTAX_LET, /* name; type?, value */
     SYNTAX_VAR, /* name; type?, value? */
     SYNTAX_ASSIGN, /* = or += and its kin; target, value */
-    SYNTAX_FEED, /* ; target, value */
+    SYNTAX_FEED, /* ; target, value, key? */
     SYNTAX_IF, /* ; condition, block, block or if? */
     SYNTAX_FOR, /* name; range, block or list of what stands between passes */
     SYNTAX_JUMP, /* break or continue */
@@ -46,7 +46,7 @@ typedef enum SyntaxKind {
     SYNTAX_REQUIRE, /* require; condition */
     SYNTAX_OP_CALL, /* op; module?, list of arguments */
     SYNTAX_LAYOUT, /* device kind?; settings */
-    SYNTAX_PASS, /* each; list of named bounds, list of layouts, block */
+    SYNTAX_PASS, /* each; list of named bounds or ranges, list of layouts, block */
     SYNTAX_GENERICS, /* ; list of names, list of choices? */
 
     SYNTAX_MODULE, /* name */

@@ -226,7 +226,9 @@ static bool can_write_out(const Facts *facts) {
 }
 
 const Pass *channels_as_lanes(Arena *arena, const Facts *facts) {
-    if (!facts->pass->rank || has_layout(facts->pass) || has_twin_views(facts)) return NULL;
+    if (!facts->pass->rank || facts->pass->is_ragged || has_layout(facts->pass) ||
+        has_twin_views(facts))
+        return NULL;
     int axis = channel_axis(facts);
     if (axis != FIXED_AXIS && !can_write_out(facts)) return NULL;
     if (axis != FIXED_AXIS) facts = analyse_pass(arena, write_out_axis(arena, facts->pass, axis));

@@ -92,6 +92,8 @@ static void examine_statement(Finder *finder, const Statement *statement, bool g
         statement->kind == STATEMENT_FEED ? statement->target->operands : (Expressions){0};
     for (int i = 0; i < indices.count; i++)
         offer(finder, indices.items[i], examine(finder, indices.items[i], guarded));
+    if (statement->kind == STATEMENT_FEED && statement->key)
+        offer(finder, statement->key, examine(finder, statement->key, guarded));
     if (!statement->value) return;
     Dependence *value = NEW(finder->arena, Dependence);
     *value = examine(finder, statement->value, guarded);

@@ -214,8 +214,7 @@ static int64_t time_of(const Facts *facts) {
     for (int i = 0; i < facts->accesses.count; i++) {
         const Access *access = &facts->accesses.items[i];
         const Array *array = access->array;
-        if (array->reducer == REDUCER_SCAN || array->reducer == REDUCER_LIST)
-            sweeps += access->feed && sweeps == 1;
+        if (array->reducer == REDUCER_SCAN || is_list(array)) sweeps += access->feed && sweeps == 1;
         if (access->feed || array->rank < pass->rank || (access->node && counted & set_of(array)))
             continue;
         bytes += (access->reads + access->writes) * type_size(array->element);

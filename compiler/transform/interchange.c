@@ -51,7 +51,7 @@ static bool minds_order(const Facts *facts) {
             (!access->feed || (reducer != REDUCER_FOLD && reducer != REDUCER_HISTOGRAM)))
             return true;
     }
-    return has_layout(facts->pass);
+    return has_layout(facts->pass) || facts->pass->is_ragged;
 }
 
 /* Fails unless each axis of the grid moves one index of its own. */

@@ -50,9 +50,8 @@ static bool is_taken(const Op *op, const char *name) {
 static Array *new_temp(Unroller *unroller, const Array *like) {
     Arena *arena = unroller->arena;
     Op *op = unroller->op;
-    int count = op->arrays.count, number = unroller->turn;
-    for (int i = 0; i < op->parameters.count; i++) count += op->parameters.items[i].scalar != NULL;
-    if (count >= MAX_PARAMETERS) return NULL;
+    int number = unroller->turn;
+    if (spare_arrays(op) < 1) return NULL;
     Array *temp = NEW(arena, Array);
     *temp = (Array){.role = ROLE_TEMP,
                     like->span,

@@ -87,8 +87,9 @@ static void spread_feed(Spread *spread, const Statement *feed, unsigned doubts) 
     const Array *array = feed->array;
     for (int i = 0; i < feed->target->operands.count; i++)
         doubts |= doubts_of(spread, operand(feed->target, i));
+    if (doubts_of(spread, feed->key)) doubts |= DOUBT_STEPS;
     if (doubts & DOUBT_STEPS || (doubts && !is_float(array->element))) doubts |= DOUBT_DRIFTS;
-    bool adds = array->reducer != REDUCER_LIST && (array->combine == OP_ADD || array->function);
+    bool adds = array->combine == OP_ADD || array->function;
     add_doubts(spread, storage_of(array),
                adds && is_float(array->element) ? doubts | DOUBT_ROUNDS : doubts);
 }

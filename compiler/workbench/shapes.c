@@ -100,7 +100,8 @@ static size_t assumed_size(const Op *op, const Variable *size) {
     int rank = 0;
     for (int i = 0; i < op->arrays.count; i++) {
         const Array *array = op->arrays.items[i];
-        bool is_table = array->reducer && array->reducer < REDUCER_SCAN;
+        bool is_table =
+            array->reducer && (array->reducer < REDUCER_SCAN || array->reducer == REDUCER_SORTED);
         for (int axis = 0; axis < array->rank; axis++)
             if (size_in(array->extents[axis], &(int64_t){0}) == size && !is_table &&
                 array->rank > rank)

@@ -3,8 +3,8 @@
 # A folder of the compiler includes only itself and those of earlier levels.
 cmake_minimum_required(VERSION 3.21)
 
-set(levels support ir syntax check analyse transform schedule launch "emit|explain" compile
-           "kspecc|workbench" python)
+set(levels support ir syntax check analyse transform lower schedule launch "emit|explain"
+           compile "kspecc|workbench" python)
 set(earlier kernspec) # the descriptor format
 file(GLOB_RECURSE unplaced RELATIVE "${ROOT}/compiler" "${ROOT}/compiler/*.[chy]" "${ROOT}/compiler/*.re")
 foreach(level IN LISTS levels)

@@ -219,7 +219,8 @@ typedef struct {
     i64 across, share; /* runs or panels in a row; runs in a chunk, or panels one above another */
     i64 tail; /* the first run of a chunk's last row */
     int slice; /* of a table that is too large for one group */
-    i64 from, to; /* the part of the grid's first axis that feeds the slice */
+    i64 from,
+        to; /* the part of the grid's first axis that feeds the slice, or a ragged row's points */
     Point tile; /* where the first of the work-items side by side starts */
     i64 panel;
     i64 piece; /* of the row */

@@ -1,18 +1,6 @@
 /* Each cell of the result has `depth` partial values, which a second kernel joins in a fixed order.
- * With a depth of 1 they go straight to the result. */
-typedef struct {
-    global u8 *result;
-    long4 shape, strides;
-    global SELF(Value) *partials;
-    long4 merging; /* cells, depth, distance between a cell's partials, cells merged at once */
-} SELF(Given);
-
-INLINE void SELF(deliver)(const SELF(Given) *given, i64 cell, SELF(Value) value) {
-    SELF(write)(
-        (global SELF(Result) *)(given->result + cell_offset(given->shape, given->strides, cell)),
-        value);
-}
-
+ * With a depth of 1 they go straight to the result. `merging` is cells, depth, the distance between
+ * a cell's partials, and cells merged at once. */
 INLINE void SELF(offer)(const SELF(Given) *given, i64 cell, i64 partial, SELF(Value) value) {
     if (given->merging.y == 1) SELF(deliver)(given, cell, value);
     else given->partials[partial] = value;

@@ -22,15 +22,10 @@ INLINE SELF(Value) SELF(join)(SELF(Value) a, SELF(Value) b) {
     return a;
 }
 
-INLINE SELF(Value) SELF(lift)(const Walk *walk, Place at, SELF(Fed) fed) {
-    const Point extent = walk->extent, corner = at.corner;
-    const i64 row =
-        (corner.volume * extent.plane + corner.plane) * extent.row + corner.row + at.row;
+INLINE SELF(Value) SELF(placed)(const SELF(Lane) *lanes, i64 place) {
     SELF(Value) value = {{0}};
-    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) {
-        value.best[lane] = ((SELF(Lane) *)&fed)[lane];
-        value.place[lane] = (RANK < 2 ? 0 : row * extent.column) + corner.column + at.column;
-    }
+    UNROLL for (int lane = 0; lane < SELF(LANES); lane++) value.best[lane] = lanes[lane],
+                                                          value.place[lane] = place;
     return value;
 }
 

@@ -65,6 +65,10 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     /* Lanes start where the result's cache lines do. */
     for (int k = LANE_OF(walk) - (int)(first & (WARP_LANES - 1)); k < count; k += WARP_LANES)
         if (k >= 0) given->result[first + k] = stretch[k];
+#if SELF(SORTS)
+    if (stores && walk->item == 0 && walk->first + GROUP * RUNS >= walk->end)
+        given->ends[0] = before + all;
+#endif
     SELF(start)(given, state, walk);
 }
 

@@ -34,22 +34,20 @@ INLINE void SELF(open)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     if (!state->is_open) SELF(open)(given, state, walk);
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        global u8 *to = SELF(address)(given, walk->corners[slot]);
+        global SELF(Element) *to = SELF(address)(given, walk, walk->corners[slot]);
         const int count = walk->counts[slot];
+        SELF(Element) results[RUN];
         VECTORIZE EACH_COLUMN (k, count) {
-            const SELF(Value) before = state->running[k].value;
-            SELF(absorb)(&state->running[k], state->values[slot][k]);
-            const SELF(Value) own = SELF(EXCLUSIVE) ? before : state->running[k].value;
-            state->values[slot][k] = SELF(ROUNDS) ? SELF(after)(&state->above[k], own) : own;
+            const SELF(Value) fed = state->values[slot][k], before = state->running[k].value;
+            SELF(absorb)(&state->running[k], fed);
+            const SELF(Value) own =
+                SELF(EXCLUSIVE) ? SELF(short_of)(before, fed) : state->running[k].value;
+            results[k] = SELF(element)(SELF(ROUNDS) ? SELF(after)(&state->above[k], own) : own);
         }
-#if CPU && !TOTALS
-        const int bytes = count * sizeof(SELF(Value));
-        if (stream_out(to, state->values[slot], bytes)) continue;
-        PREFETCH(to + given->result.pitch[RANK - 2], bytes);
-        VECTORIZE EACH_COLUMN (k, count)((global SELF(Value) *)to)[k] = state->values[slot][k];
-#elif !TOTALS
-        SELF(put)(to, state->values[slot], count, SELF(identity)());
-#endif
+        const int bytes = count * sizeof *to;
+        if (TOTALS || stream_out((global u8 *)to, results, bytes)) continue;
+        PREFETCH((global u8 *)to + given->result.pitch[RANK - 2], bytes);
+        SELF(put)(to, results, count);
     }
 }
 

@@ -2,6 +2,10 @@
 typedef struct {
     global SELF(Fed) *result;
     i64 room;
+#if SELF(SORTS)
+    global i64 *ends; /* of the rows that are then sorted */
+    i64 length; /* of those, in points */
+#endif
     global SELF(Value) *totals;
     global u32 *queue; /* see order/look_back.cl */
 } SELF(Given);
@@ -60,6 +64,12 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
             place += state->fed[slot][k];
         }
         VECTORIZE EACH_COLUMN (k, RUN) state->fed[slot][k] = 0;
+#if SELF(SORTS)
+        const Place past = {walk->corners[slot], 0, walk->counts[slot]};
+        if (past.column && past.corner.column + past.column == walk->extent.column &&
+            ordinal_of(RANK, walk, past) % given->length == 0)
+            given->ends[ordinal_of(RANK, walk, past) / given->length - 1] = first + place;
+#endif
     }
     SYNC();
     const int count = max(min(state->prefix.carry.value, given->room) - first, 0L);

@@ -62,6 +62,15 @@ INLINE local SELF(Exchanged) *SELF(warp_totals)(const Walk *walk) {
     return (local SELF(Exchanged) *)(walk->exchange + 2) + 1;
 }
 
+/* Joins the lanes' posts in order. A higher lane has an earlier batch. */
+INLINE SELF(Value) SELF(join_posts)(const Walk *walk, SELF(Value) value) {
+    UNROLL for (int distance = 1; distance < WARP_LANES; distance *= 2) {
+        const SELF(Value) other = SELF(shuffle)(value, FROM_ACROSS, distance);
+        value = walk->item & distance ? SELF(join)(value, other) : SELF(join)(other, value);
+    }
+    return value;
+}
+
 /* The first warp's work, with a post for each lane. False if it gives up. */
 INLINE bool SELF(gather_posts)(const SELF(Given) *given, const Walk *walk, SELF(Value) *before) {
     SELF(Value) own = SELF(identity)();
@@ -74,9 +83,10 @@ INLINE bool SELF(gather_posts)(const SELF(Given) *given, const Walk *walk, SELF(
             patience--;
             continue;
         }
-        if (needed >> walk->item & 1) own = SELF(join)(seen, own);
+        if (!(needed >> walk->item & 1)) seen = SELF(identity)();
+        own = SELF(join)(SELF(COMMUTES) ? seen : SELF(join_posts)(walk, seen), own);
         if (complete) {
-            *before = SELF(across_warp)(own, WARP_LANES);
+            *before = SELF(COMMUTES) ? SELF(across_warp)(own, WARP_LANES) : own;
             return true;
         }
         batch -= WARP_LANES;

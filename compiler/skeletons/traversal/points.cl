@@ -3,6 +3,7 @@
 #define CHUNKS 1
 #define PANELS 2
 #define WHOLE_ROWS 3
+#define RAGGED 4
 
 INLINE Point in_row(Point at, i64 row) { return (Point){at.volume, at.plane, row, at.column}; }
 

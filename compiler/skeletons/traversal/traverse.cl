@@ -42,3 +42,4 @@ INLINE void take_slice(Walk *walk, u32 slices) {
 #include "traversal/panels.cl"
 #include "traversal/patches.cl"
 #include "traversal/rows.cl"
+#include "traversal/ragged.cl"

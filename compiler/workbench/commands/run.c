@@ -1,4 +1,5 @@
 /* kspec run */
+#include "ir/node.h"
 #include "workbench/commands/commands.h"
 #include "workbench/files/convert.h"
 #include "workbench/files/drafts.h"
@@ -111,6 +112,7 @@ static bool trim_list(Job *job, Argument *list) {
     for (int i = 0; list->array->count && i < job->count; i++)
         if (job->arguments[i].array == list->array->count)
             fed = (uint64_t)get_lane(&job->arguments[i].values, 0);
+    if (fed > list->values.shape[0] && list->array->reducer == REDUCER_SORTED) return true;
     if (fed > list->values.shape[0])
         return complain(job->workbench, RESULT_FAULT,
                         "the list '%s' was fed %llu values, but has room for only %zu", list->name,
@@ -136,7 +138,7 @@ static bool run_job(Job *job) {
             !succeeded(workbench, kspec_array_read(&argument->on_device, argument->values.data)))
             return false;
     for (Argument *argument = job->arguments; argument < end; argument++)
-        if (is_result(argument) && argument->array->reducer == REDUCER_LIST &&
+        if (is_result(argument) && is_list(argument->array) && argument->array->rank == 1 &&
             !trim_list(job, argument))
             return false;
     if (!write_outputs(job)) return false;

@@ -1,15 +1,14 @@
-/* Float sums along rows. Points make up pieces, runs, nodes of a tree over the work-items, steps,
- * chunks, and nodes again. Each part counts from 0, and is then added to the last value of the part
- * before it, from the smallest parts outwards. So a part that starts with 0 repeats that value
- * exactly, and rounding never turns a rise into a fall. A first sweep (TOTALS) does the same
- * additions to find each chunk's last value. If SELF(BY_ROWS), the sum restarts on every row. */
+#if !LOOKS_BACK
+/* Scans along rows that join their values in order, and always in the same way. Points make up
+ * pieces, runs, nodes of a tree over the work-items, steps, chunks, and nodes again. Each part
+ * counts from 0, and is then added to the last value of the part before it, from the smallest parts
+ * outwards. So a part that starts with 0 repeats that value exactly, and rounding never turns a
+ * rise into a fall. A first sweep (TOTALS) does the same additions to find each chunk's last value.
+ * If SELF(BY_ROWS), the sum restarts on every row. */
 #define TREE_LEVELS (GROUP > 256 ? 5 : GROUP > 64 ? 4 : GROUP > 16 ? 3 : GROUP > 4 ? 2 : GROUP > 1)
-#define SCAN_PIECE (CPU && RUN > 8 ? 8 : RUN)
-
-typedef SELF(Value) MAY_ALIAS SELF(Exchanged);
 
 typedef struct {
-    SELF(Value) values[RUNS][RUN];
+    SELF(Run) runs[RUNS];
     SELF(Total) carry; /* of this chunk's earlier steps */
     SELF(Total) chunks; /* the earlier ones in this chunk's leaf of the tree */
     SELF(Value) nodes[TREE_LEVELS + 1]; /* what precedes that leaf, on each level */
@@ -32,6 +31,8 @@ INLINE SELF(Value)
 INLINE bool SELF(ends_node)(const Walk *walk, int level) {
     return (walk->item + 1) % (1 << 2 * level) == 0;
 }
+
+INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {}
 
 /* Each work-item makes a leaf of the totals of a few chunks. */
 INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
@@ -61,24 +62,8 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
-                       SELF(Value) value) {
-    state->values[at.slot][at.column] = value;
-}
-
-/* Scans a run in place, and returns its last value. A CPU works on several pieces at once. */
-INLINE SELF(Value) SELF(scan_run)(SELF(Value) *values, int count) {
-    SELF(Value) end = SELF(identity)();
-    for (int first = 0; first < (CPU ? count : RUN); first += SCAN_PIECE) {
-        SELF(Value) running = SELF(identity)();
-        UNROLL for (int k = 0; k < SCAN_PIECE; k++) {
-            const SELF(Value) next =
-                first + k < count ? SELF(join)(running, values[first + k]) : running;
-            if (!TOTALS) values[first + k] = SELF(join)(end, SELF(EXCLUSIVE) ? running : next);
-            running = next;
-        }
-        end = SELF(join)(end, running);
-    }
-    return end;
+                       SELF(Fed) fed) {
+    SELF(hold)(&state->runs[at.slot], at.column, fed);
 }
 
 /* How many runs of its row come before run number `run`. */
@@ -89,26 +74,18 @@ INLINE i64 SELF(lead)(const Walk *walk, i64 run) {
 /* Adds what came before to a slot's run, whose row began at run `origin`, and stores it. */
 INLINE void SELF(deliver)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, int slot,
                           i64 origin) {
-    SELF(Value) *values = state->values[slot];
+    SELF(Run) *run = &state->runs[slot];
     const int count = walk->counts[slot];
-    if (!SELF(BY_ROWS) || origin < walk->first + slot * GROUP) {
-        VECTORIZE EACH_COLUMN (k, CPU ? count : RUN) values[k] =
-            SELF(after)(&state->carry, values[k]);
-    }
+    if (!SELF(BY_ROWS) || origin < walk->first + slot * GROUP)
+        SELF(advance)(run, count, &state->carry);
     if (!SELF(BY_ROWS) || origin < state->start) {
-        VECTORIZE EACH_COLUMN (k, CPU ? count : RUN) {
-            values[k] = SELF(after)(&state->chunks, values[k]);
-            UNROLL for (int level = 0; level < TREE_LEVELS; level++) values[k] =
-                SELF(join)(state->nodes[level], values[k]);
-        }
+        SELF(advance)(run, count, &state->chunks);
+        UNROLL for (int level = 0; level < TREE_LEVELS; level++)
+            SELF(precede)(run, count, state->nodes[level]);
     }
-    global u8 *to = SELF(address)(given, walk->corners[slot]);
-#if CPU
-    PREFETCH(to + 2 * RUN * sizeof(SELF(Value)), count * (int)sizeof(SELF(Value)));
-    VECTORIZE EACH_COLUMN (k, count)((global SELF(Value) *)to)[k] = values[k];
-#else
-    SELF(put)(to, values, count, SELF(identity)());
-#endif
+    global SELF(Element) *to = SELF(address)(given, walk, walk->corners[slot]);
+    PREFETCH((global u8 *)(to + 2 * RUN * SELF(ONWARD)), count * (int)sizeof *to);
+    SELF(put)(to, run->values, count);
 }
 
 /* Each slot has a tree, whose leaves are the work-items' runs. */
@@ -117,7 +94,7 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
     SELF(Value) ends[RUNS];
     i64 leads[RUNS];
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        ends[slot] = SELF(scan_run)(state->values[slot], walk->counts[slot]);
+        ends[slot] = SELF(scan_run)(&state->runs[slot], walk->counts[slot]);
         leads[slot] = SELF(lead)(walk, walk->first + slot * GROUP + walk->item);
     }
     UNROLL for (int level = 0; level < TREE_LEVELS; level++) {
@@ -130,8 +107,7 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
             const SELF(Value) before =
                 SELF(siblings)(trees + slot * GROUP, level, from, walk->item);
             ends[slot] = SELF(join)(before, ends[slot]);
-            EACH_COLUMN (k, TOTALS ? 0 : RUN)
-                state->values[slot][k] = SELF(join)(before, state->values[slot][k]);
+            if (!TOTALS) SELF(precede)(&state->runs[slot], RUN, before);
         }
     }
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
@@ -151,3 +127,4 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     if (TOTALS && walk->item == 0) given->totals[walk->group] = state->carry.value;
 }
+#endif

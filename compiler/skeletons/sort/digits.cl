@@ -1,0 +1,169 @@
+#if SORTING == SELF(NUMBER)
+/* What a group does with a stretch of a long row, for one byte of the keys' orders: a *digit*. On a
+ * GPU, a *team* of work-items ranks its own part of each tile of records. */
+#define TEAM (GROUP < 32 ? GROUP : 32)
+#define TEAMS (GROUP / TEAM)
+#define SORT_TILE (GROUP * ITEMS)
+#define EACH_VALUE(value) for (int value = walk->item; value < 256; value += GROUP)
+
+typedef struct {
+    u32 totals[256], sixteens[16]; /* of records with each value of the digit */
+    u32 places[256]; /* in the row, of the next record with each value */
+#if !CPU
+    u32 shifts[256]; /* from a place in the sorted tile to that in the row */
+    u32 masks[TEAMS][256]; /* the members whose record has each value */
+    u16 counts[TEAMS][256], ranks[SORT_TILE];
+    SELF(Fed) sorted[SORT_TILE];
+#endif
+} SELF(Digits);
+
+typedef struct {
+    SELF(Row) row;
+    i64 first, end; /* in that */
+    int digit;
+    global SELF(Fed) *from, *to; /* the row's records, before and after */
+} SELF(Stretch);
+
+INLINE int SELF(value_of)(const SELF(Stretch) *stretch, SELF(Fed) record) {
+    return SELF(order)(record) >> 8 * stretch->digit & 255;
+}
+
+/* The last digit leaves the records in their final order. */
+INLINE void SELF(move)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch, u32 place,
+                       SELF(Fed) record) {
+    if (stretch->digit == SELF(DIGITS) - 1) SELF(deliver)(sorter, stretch->row, place, record);
+    else stretch->to[place] = record;
+}
+
+/* Leaves the totals. */
+INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
+                                local SELF(Digits) *room) {
+    EACH_VALUE(value) room->totals[value] = 0;
+    SYNC();
+    UNROLL_BY_8 for (i64 k = stretch->first + walk->item; k < stretch->end; k += GROUP) {
+        local u32 *total = &room->totals[SELF(value_of)(stretch, stretch->from[k])];
+        if (GROUP > 1) atomic_inc(total);
+        else ++*total;
+    }
+    SYNC();
+}
+
+#if CPU
+INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
+    for (u32 value = 0, lower = 0; value < 256; lower += room->totals[value++])
+        room->places[value] += lower;
+}
+
+INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
+                                  const Walk *walk, local SELF(Digits) *room) {
+    UNROLL_BY_8 for (i64 k = stretch->first; k < stretch->end; k++) {
+        const SELF(Fed) record = stretch->from[k];
+        SELF(move)(sorter, stretch, room->places[SELF(value_of)(stretch, record)]++, record);
+    }
+}
+#else
+INLINE void SELF(sum_sixteens)(const Walk *walk, local SELF(Digits) *room) {
+    SYNC();
+    for (int part = walk->item; part < 16; part += GROUP) {
+        u32 sum = 0;
+        UNROLL for (int k = 0; k < 16; k++) sum += room->totals[16 * part + k];
+        room->sixteens[part] = sum;
+    }
+    SYNC();
+}
+
+INLINE u32 SELF(lower_totals)(local const SELF(Digits) *room, int value) {
+    u32 sum = 0;
+    UNROLL for (int k = 0; k < 15; k++) sum +=
+        (k < value / 16 ? room->sixteens[k] : 0) +
+        (k < value % 16 ? room->totals[(value & -16) + k] : 0);
+    return sum;
+}
+
+INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
+    SELF(sum_sixteens)(walk, room);
+    EACH_VALUE(value) room->places[value] += SELF(lower_totals)(room, value);
+    SYNC();
+}
+
+/* Replaces the values in `ranks` by their ranks among the team's equal ones. */
+INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, int first) {
+    const int team = walk->item / TEAM;
+    const u32 member = 1u << walk->item % TEAM;
+    int round = 0;
+    ROLLED do {
+        local u16 *rank = &room->ranks[first + round * TEAM];
+        const int value = *rank;
+        atomic_or(&room->masks[team][value], member);
+        SYNC();
+        const u32 equals = room->masks[team][value], earlier = room->counts[team][value];
+        *rank = earlier + popcount(equals & (member - 1));
+        SYNC();
+        if (!(equals & (member - 1)))
+            room->counts[team][value] = earlier + popcount(equals), room->masks[team][value] = 0;
+        SYNC();
+    }
+    while (++round < ITEMS)
+        ;
+}
+
+/* Turns the teams' counts into their first places in the sorted tile. */
+INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
+    EACH_VALUE(value) {
+        u32 total = 0;
+        UNROLL for (int team = 0; team < TEAMS; team++) total += room->counts[team][value];
+        room->totals[value] = total;
+    }
+    SELF(sum_sixteens)(walk, room);
+    EACH_VALUE(value) {
+        u32 place = SELF(lower_totals)(room, value);
+        room->shifts[value] = room->places[value] - place;
+        room->places[value] += room->totals[value];
+        UNROLL for (int team = 0; team < TEAMS; team++) {
+            const u32 count = room->counts[team][value];
+            room->counts[team][value] = place;
+            place += count;
+        }
+    }
+    SYNC();
+}
+
+/* Each tile is sorted in local memory first, so that neighbours store side by side. Past the end of
+ * the stretch, it is filled up with the last value. */
+INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
+                                  const Walk *walk, local SELF(Digits) *room) {
+    const int team = walk->item / TEAM, first = team * TEAM * ITEMS + walk->item % TEAM;
+    i64 tile = stretch->first;
+    do {
+        const int count = clamp(stretch->end - tile, 0L, (i64)SORT_TILE);
+        SELF(Fed) records[ITEMS];
+        UNROLL for (int round = 0; round < ITEMS; round++) {
+            const int k = first + round * TEAM;
+            if (k < count) records[round] = stretch->from[tile + k];
+            room->ranks[k] = k < count ? SELF(value_of)(stretch, records[round]) : 255;
+        }
+        for (int value = walk->item % TEAM; value < 256; value += TEAM)
+            room->counts[team][value] = room->masks[team][value] = 0;
+        SYNC();
+        SELF(rank_in_teams)(walk, room, first);
+        SELF(place_teams)(walk, room);
+        UNROLL for (int round = 0; round < ITEMS; round++) {
+            const int k = first + round * TEAM;
+            if (k < count)
+                room->sorted[room->counts[team][SELF(value_of)(stretch, records[round])] +
+                             room->ranks[k]] = records[round];
+        }
+        SYNC();
+        UNROLL for (int round = 0; round < ITEMS; round++) {
+            const int k = round * GROUP + walk->item;
+            if (k < count)
+                SELF(move)(sorter, stretch,
+                           room->shifts[SELF(value_of)(stretch, room->sorted[k])] + k,
+                           room->sorted[k]);
+        }
+        SYNC();
+        tile += SORT_TILE;
+    } while (tile < stretch->end);
+}
+#endif
+#endif
