@@ -33,7 +33,7 @@ foreach(module IN LISTS modules)
     # A CPU driver takes many seconds over each variant of the large GPU kernels of the test
     # specs, or of a whole program.
     set(effort "")
-    if(style STREQUAL gpu AND (module IN_LIST test_modules OR module MATCHES "contours|heat|pyramid|regions"))
+    if(style STREQUAL gpu AND (module IN_LIST test_modules OR module MATCHES "contours|heat|pyramid|regions|sort|sparse"))
       set(effort --brief)
     endif()
     set(prefix "")

@@ -33,6 +33,8 @@ void choose_scalars_and_doubts(const kspec_context *context, Trial *trial) {
         for (int lane = 0; lane < MAX_LANES; lane++) trial->scalars[i][lane] = value + lane;
         if (is_rough && (holds_floats(parameter->type) || parameter->type.scalar == KSPEC_U8))
             trial->doubts[i] = DOUBT_ROUNDS;
+        /* On a random matrix it diverges, so only known/test_sparse.c judges its values. */
+        if (equal(trial->op->name, "sparse_solve")) trial->doubts[i] = DOUBT_DRIFTS;
     }
 }
 

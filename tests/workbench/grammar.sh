@@ -11,7 +11,7 @@ tokens() {
 tokens >found <<'END'
 /// op a(
 op sum(in from: u8x4[n] border wrap, out min: scan max f32[n]) /* if */ {
-    each i < n layout gpu(items = BINS) { for k in 0..=0x1f { min[i] <- max(list<-1.5e3, PI); } }
+    each i < n layout gpu(items = BINS) { for k in 0..=0x1f { min[i] <- max(list<-1.5e3, PI) by by; } }
 END
 holds found "comment.line.documentation /// op a(" \
     "storage.type.function op" "entity.name.function sum" \
@@ -23,7 +23,8 @@ holds found "comment.line.documentation /// op a(" \
     "keyword.other.layout layout gpu" "keyword.operator =" "variable.other.constant BINS" \
     "keyword.control for" "keyword.control in" "constant.numeric 0" "keyword.operator ..=" \
     "constant.numeric 0x1f" "keyword.operator.feed <-" "support.function max" \
-    "keyword.operator <" "keyword.operator -" "constant.numeric 1.5e3" "constant.language PI"
+    "keyword.operator <" "keyword.operator -" "constant.numeric 1.5e3" "constant.language PI" \
+    "keyword.control by"
 
 # Each op that the compiler finds is one that the grammar finds.
 for spec in "$checkout"/specs/*.kspec; do

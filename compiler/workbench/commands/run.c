@@ -106,8 +106,9 @@ static uint64_t count_points(const Compiled *compiled, const Pass *pass) {
     return points;
 }
 
-/* Cuts a list to the values that it was fed. */
+/* Cuts a list to the values that it was fed, which in a ragged grid only a count can tell. */
 static bool trim_list(Job *job, Argument *list) {
+    if (list->array->feeder->is_ragged && !list->array->count) return true;
     uint64_t fed = count_points(job->compiled, list->array->feeder);
     for (int i = 0; list->array->count && i < job->count; i++)
         if (job->arguments[i].array == list->array->count)
