@@ -50,14 +50,22 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     const index_t r_ = AT_ROW(at);
-    const i64 j_place_ = at.corner.column + at.column;
-    const index_t j_first_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
-        r_), 0);
-    const i64 j_ = j_first_ + j_place_;
+    const index_t j_place_ = AT_COLUMN(at);
+    const index_t j_ = state->hoisted1 + j_place_;
     product_feed(&given->product_sink, &state->product_, walk, at,
         *(global f32 *)near_address_1d(&given->value_, 4, j_) *
         f32_1d_padded_constant_index_t(&given->v_, 0.0f,
         (index_t)*(global i32 *)near_address_1d(&given->column_, 4, j_)));
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    const index_t r_ = AT_ROW(at);
+    const index_t j_first_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
+        r_), 0);
+    const index_t j_end_ = min_index_t((index_t)*(global i32 *)near_address_1d(&given->start_, 4,
+        r_ + 1), given->entries_);
+    state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
@@ -66,6 +74,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -81,6 +90,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .column_ = view_of(column_data + column_layout, (long3)(0, 0, 0), (long4)(column_shape.s0,
             0, 0, 0)),
         .row_ends = (global const i64 *)(ends__1_data + ends__1_layout),
+        .entries_ = entries_,
         .product_sink = {product_data + product_offset, product_extents, product_strides,
             product_pieces, product_merging}};
     traverse(&given, &state, &walk, &shared, cut, steps);
@@ -92,6 +102,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -107,6 +118,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -166,14 +178,22 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     const index_t r_ = AT_ROW(at);
-    const i64 j_place_ = at.corner.column + at.column;
-    const index_t j_first_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
-        r_), 0);
-    const i64 j_ = j_first_ + j_place_;
+    const index_t j_place_ = AT_COLUMN(at);
+    const index_t j_ = state->hoisted1 + j_place_;
     image_feed(&given->image_sink, &state->image_, walk, at,
         *(global f32 *)near_address_1d(&given->value_, 4, j_) *
         f32_1d_padded_constant_index_t(&given->x_, 0.0f,
         (index_t)*(global i32 *)near_address_1d(&given->column_, 4, j_)));
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    const index_t r_ = AT_ROW(at);
+    const index_t j_first_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
+        r_), 0);
+    const index_t j_end_ = min_index_t((index_t)*(global i32 *)near_address_1d(&given->start_, 4,
+        r_ + 1), given->entries_);
+    state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
@@ -182,6 +202,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -197,6 +218,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .column_ = view_of(column_data + column_layout, (long3)(0, 0, 0), (long4)(column_shape.s0,
             0, 0, 0)),
         .row_ends = (global const i64 *)(ends__1_data + ends__1_layout),
+        .entries_ = entries_,
         .image_sink = {image_data + image_offset, image_extents, image_strides, image_pieces,
             image_merging}};
     traverse(&given, &state, &walk, &shared, cut, steps);
@@ -208,6 +230,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -223,6 +246,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__1_data, i64 ends__1_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
@@ -409,14 +433,22 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     const index_t r_2_ = AT_ROW(at);
-    const i64 j_place_2_ = at.corner.column + at.column;
-    const index_t j_first_2_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
-        r_2_), 0);
-    const i64 j_2_ = j_first_2_ + j_place_2_;
+    const index_t j_place_2_ = AT_COLUMN(at);
+    const index_t j_2_ = state->hoisted1 + j_place_2_;
     image_feed(&given->image_sink, &state->image_, walk, at,
         *(global f32 *)near_address_1d(&given->value_, 4, j_2_) *
         f32_1d_padded_constant_index_t(&given->direction_, 0.0f,
         (index_t)*(global i32 *)near_address_1d(&given->column_, 4, j_2_)));
+}
+
+/* What the points of a run share. */
+INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, int count) {
+    const index_t r_2_ = AT_ROW(at);
+    const index_t j_first_2_ = (index_t)max_i32(*(global i32 *)near_address_1d(&given->start_, 4,
+        r_2_), 0);
+    const index_t j_end_2_ = min_index_t((index_t)*(global i32 *)near_address_1d(&given->start_,
+        4, r_2_ + 1), given->entries_);
+    state->hoisted1 = min_index_t(j_first_2_, j_end_2_);
 }
 
 KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
@@ -426,6 +458,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED direction_data, i64 direction_layout, long4 direction_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__4_data, i64 ends__4_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
@@ -443,6 +476,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .column_ = view_of(column_data + column_layout, (long3)(0, 0, 0), (long4)(column_shape.s0,
             0, 0, 0)),
         .row_ends = (global const i64 *)(ends__4_data + ends__4_layout),
+        .entries_ = entries_,
         .image_sink = {image_data + image_offset, image_extents, image_strides, image_pieces,
             image_merging}};
     traverse(&given, &state, &walk, &shared, cut, steps);
@@ -455,6 +489,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *UNALIASED direction_data, i64 direction_layout, long4 direction_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__4_data, i64 ends__4_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
@@ -472,6 +507,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *UNALIASED direction_data, i64 direction_layout, long4 direction_shape,
         global u8 *UNALIASED column_data, i64 column_layout, long4 column_shape,
         global u8 *ends__4_data, i64 ends__4_layout,
+        i64 entries_,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;

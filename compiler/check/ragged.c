@@ -136,10 +136,19 @@ Block ragged_body(Checker *checker, Block body) {
     Variable *own = ragged->range->variable, *place = ragged->place;
     Expression *first = named(checker, ragged->range->value, "first"),
                *end = named(checker, ragged->range->limit, "end");
-    place->range[SMALL_SIZES] = place->range[ANY_SIZES];
+    Expression *length = length_of(arena, first, end, ragged->range->inclusive);
+    for (int i = 0; i < SIZE_CLASSES; i++) {
+        Wide longest = wide_subtract(end->range[i].high, first->range[i].low);
+        place->range[i] =
+            (Range){wide(0), wide_max(wide_min(longest, length->range[i].high), wide(0))};
+    }
     Expression *value = variable_node(arena, place, own->span);
     if (!is_constant(first) || integer_value(first)) {
-        value = binary_node(arena, OP_ADD, first, value);
+        /* Only an empty row starts past its end, which often has the tighter range. */
+        bool is_looser =
+            wide_compare(first->range[SMALL_SIZES].high, end->range[SMALL_SIZES].high) > 0;
+        value = binary_node(arena, OP_ADD,
+                            is_looser ? binary_node(arena, OP_MIN, first, end) : first, value);
         value->overflows = false;
         for (int i = 0; i < SIZE_CLASSES; i++) value->range[i] = own->range[i];
     }
@@ -150,7 +159,7 @@ Block ragged_body(Checker *checker, Block body) {
     Statement *loop = new_statement(checker, STATEMENT_FOR);
     loop->variable = pass->grid[pass->rank - 1] = place;
     loop->value = integer_node(arena, SCALAR_I64, own->span, wide(0));
-    loop->limit = length_of(arena, first, end, ragged->range->inclusive);
+    loop->limit = length;
     APPEND(arena, loop->body, declaration_of(arena, own, value));
     for (int i = 0; i < body.count; i++) APPEND(arena, loop->body, body.items[i]);
     APPEND(arena, ragged->before, loop);

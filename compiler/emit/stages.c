@@ -77,12 +77,15 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     unsigned axes = grid_axes_in(pass->body);
     printer->stage = stage;
     if (fuses_rows(printer->kernel)) line(text, "%s{", when_stage(printer, 1U << stage->number));
-    for (int axis = 0; axis < pass->rank; axis++)
-        if (axes >> axis & 1 && pass->is_ragged && axis == pass->rank - 1)
-            line(text, "const i64 %s = at.corner.column + at.column;", pass->grid[axis]->label);
-        else if (axes >> axis & 1)
-            line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const Variable *variable = pass->grid[axis];
+        if (!(axes >> axis & 1)) continue;
+        if (is_narrow(printer, variable->type, variable->range))
+            line(text, "const index_t %s = AT_%s(at);", variable->label,
                  upper_case(printer->arena, point_axis(printer, axis)));
+        else /* in a ragged row */
+            line(text, "const i64 %s = at.corner.column + at.column;", variable->label);
+    }
     for (int i = 0; i < pass->streams.count; i++)
         print_stream_load(printer, text, pass->streams.items[i]);
     print_feeding_block(printer, text, stage);

@@ -76,7 +76,7 @@ static void define_narrow(Builder *builder) {
     const Pass *pass = facts->pass;
     Variables sizes = builder->checks->op->sizes;
     Formulas lengths = {0}, conditions = {0};
-    for (int i = 0; facts->uses_sizes && i < sizes.count; i++)
+    for (int i = 0; (facts->uses_sizes || pass->is_ragged) && i < sizes.count; i++)
         add_formula_once(arena, &lengths, formula(arena, "%s", sizes.items[i]->name));
     for (int axis = 0; facts->uses_grid && axis < builder->bounds.count - pass->is_ragged; axis++)
         add_formula_once(arena, &lengths, builder->bounds.items[axis]);

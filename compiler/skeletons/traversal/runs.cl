@@ -12,7 +12,11 @@ IN_LOOP void visit_column(CONTEXT, Block *block, const Point *corner, int column
 
 /* Points that need no border, in a tight loop. It vectorizes unless they feed a sink in turn. */
 INLINE void visit_inside(CONTEXT, Block *block, Point corner, int from, int to, bool early) {
-#ifndef AT_ONCE
+#if !defined(AT_ONCE) && TRAVERSAL == RAGGED
+    /* Most rows are too short to unroll, and Clang would gather what lies side by side. */
+    ONE_BY_ONE for (int k = from; k < to; k++)
+        visit(IN_CONTEXT, block, (Place){corner, 0, k, 0, IN_RUN, k & 7});
+#elif !defined(AT_ONCE)
     for (; from + 8 <= to; from += 8) {
         UNROLL for (int copy = 0; copy < 8; copy++)
             visit(IN_CONTEXT, block, (Place){corner, 0, from + copy, 0, IN_RUN, copy});
