@@ -11,7 +11,7 @@ enum {
     TEAM_BYTES = 48, /* and for each work-item's share of its team's counts and masks */
     MOST_ITEMS = 16,
     GPU_SHORT_ROW = 2048,
-    CPU_SHORT_ROW = 64,
+    CPU_SHORT_ROW = 128,
     GPU_CHUNK = 8192, /* records, at least */
     CPU_CHUNK = 1 << 15
 };

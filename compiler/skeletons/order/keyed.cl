@@ -67,22 +67,43 @@ INLINE void SELF(hold)(SELF(Run) *run, int k, SELF(Fed) fed) {
     run->values[k] = fed.element, run->keys[k] = fed.first;
 }
 
+INLINE SELF(Element) SELF(scan_point)(SELF(Run) *run, int k, SELF(Element) before) {
+    const SELF(Element) running = PLAIN(join)(before, run->values[k]);
+    if (STORES_SCANS) run->values[k] = SELF(EXCLUSIVE) ? before : running;
+    return running;
+}
+
 INLINE SELF(Value) SELF(scan_run)(SELF(Run) *run, int count) {
     run->open = 0;
     if (!count) return SELF(identity)();
+    int open = count; /* up to the first change of key */
     SELF(Element) running = PLAIN(identity)();
     SELF(Key) last = run->keys[0];
-    bool is_whole = true;
-    EACH_COLUMN (k, count) {
-        const bool continues = k == 0 || run->keys[k] == last;
-        const SELF(Element) before = continues ? running : PLAIN(identity)();
-        running = PLAIN(join)(before, run->values[k]);
-        if (STORES_SCANS) run->values[k] = SELF(EXCLUSIVE) ? before : running;
-        last = run->keys[k];
-        is_whole &= continues;
-        run->open += is_whole;
+#if CPU
+    int tail = 0; /* from the last one */
+    VECTORIZE for (int k = 1; k < count; k++) {
+        const bool changes = run->keys[k] != run->keys[k - 1];
+        const int early = changes ? k : count, late = changes ? k : 0;
+        open = early < open ? early : open, tail = late > tail ? late : tail;
     }
-    return (SELF(Value)){running, run->keys[0], last, is_whole ? ONE_KEY : MANY_KEYS};
+    /* A run with one key, and the total of any run, need no comparisons. */
+    if (!STORES_SCANS || open == count) {
+        UNROLL_BY_8 for (int k = tail; k < count; k++) running = SELF(scan_point)(run, k, running);
+    } else {
+        UNROLL_BY_8 for (int k = 0; k < count; last = run->keys[k++]) running =
+            SELF(scan_point)(run, k, run->keys[k] == last ? running : PLAIN(identity)());
+    }
+    last = run->keys[count - 1];
+#else
+    EACH_COLUMN (k, count) {
+        const bool changes = k > 0 && run->keys[k] != last;
+        running = SELF(scan_point)(run, k, changes ? PLAIN(identity)() : running);
+        if (changes) open = min(open, k);
+        last = run->keys[k];
+    }
+#endif
+    run->open = open;
+    return (SELF(Value)){running, run->keys[0], last, open == count ? ONE_KEY : MANY_KEYS};
 }
 
 /* How many of a run's points continue the stretch before it. */
@@ -95,10 +116,10 @@ INLINE int SELF(reach)(SELF(Run) *run, SELF(Value) before) {
 
 INLINE void SELF(precede)(SELF(Run) *run, int count, SELF(Value) before) {
     const int reached = SELF(reach)(run, before);
-    EACH_COLUMN (k, reached) run->values[k] = PLAIN(join)(before.element, run->values[k]);
+    VECTORIZE EACH_COLUMN (k, reached) run->values[k] = PLAIN(join)(before.element, run->values[k]);
 }
 
 INLINE void SELF(advance)(SELF(Run) *run, int count, const SELF(Total) *before) {
     const int reached = SELF(reach)(run, before->value);
-    EACH_COLUMN (k, reached) run->values[k] = PLAIN(after)(&before->sum, run->values[k]);
+    VECTORIZE EACH_COLUMN (k, reached) run->values[k] = PLAIN(after)(&before->sum, run->values[k]);
 }

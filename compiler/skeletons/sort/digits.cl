@@ -28,27 +28,26 @@ INLINE int SELF(value_of)(const SELF(Stretch) *stretch, SELF(Fed) record) {
     return SELF(order)(record) >> 8 * stretch->digit & 255;
 }
 
-/* The last digit leaves the records in their final order. */
-INLINE void SELF(move)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch, u32 place,
-                       SELF(Fed) record) {
-    if (stretch->digit == SELF(DIGITS) - 1) SELF(deliver)(sorter, stretch->row, place, record);
-    else stretch->to[place] = record;
+#if CPU
+/* Finds the values of the next 256 records, in a loop that vectorizes. Returns how many there are.
+ */
+INLINE int SELF(find_values)(const SELF(Stretch) *stretch, i64 first, u8 *values) {
+    const int count = min(stretch->end - first, 256L);
+    VECTORIZE for (int k = 0; k < count; k++) values[k] =
+        SELF(value_of)(stretch, stretch->from[first + k]);
+    return count;
 }
 
-/* Leaves the totals. */
 INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
                                 local SELF(Digits) *room) {
+    u8 values[256];
     EACH_VALUE(value) room->totals[value] = 0;
-    SYNC();
-    UNROLL_BY_8 for (i64 k = stretch->first + walk->item; k < stretch->end; k += GROUP) {
-        local u32 *total = &room->totals[SELF(value_of)(stretch, stretch->from[k])];
-        if (GROUP > 1) atomic_inc(total);
-        else ++*total;
+    for (i64 first = stretch->first; first < stretch->end; first += 256) {
+        const int count = SELF(find_values)(stretch, first, values);
+        UNROLL_BY_8 for (int k = 0; k < count; k++) room->totals[values[k]]++;
     }
-    SYNC();
 }
 
-#if CPU
 INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
     for (u32 value = 0, lower = 0; value < 256; lower += room->totals[value++])
         room->places[value] += lower;
@@ -56,12 +55,41 @@ INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
 
 INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
                                   const Walk *walk, local SELF(Digits) *room) {
-    UNROLL_BY_8 for (i64 k = stretch->first; k < stretch->end; k++) {
-        const SELF(Fed) record = stretch->from[k];
-        SELF(move)(sorter, stretch, room->places[SELF(value_of)(stretch, record)]++, record);
+    u8 values[256];
+    const bool is_last = stretch->digit == SELF(DIGITS) - 1;
+    for (i64 first = stretch->first; first < stretch->end; first += 256) {
+        global const SELF(Fed) *from = stretch->from + first;
+        const int count = SELF(find_values)(stretch, first, values);
+        /* The hardware cannot follow 256 streams of stores. */
+        UNROLL_BY_8 for (int k = 0; k < (is_last ? 0 : count); k++) {
+            global SELF(Fed) *to = stretch->to + room->places[values[k]]++;
+            PREFETCH((global u8 *)to + 64, 1);
+            *to = from[k];
+        }
+        UNROLL_BY_8 for (int k = 0; k < (is_last ? count : 0); k++) {
+            const u32 place = room->places[values[k]]++;
+            PREFETCH((global u8 *)(stretch->row.result + place) + 64, 1);
+            SELF(deliver)(sorter, stretch->row, place, from[k]);
+        }
     }
 }
 #else
+/* The last digit leaves the records in their final order. */
+INLINE void SELF(move)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch, u32 place,
+                       SELF(Fed) record) {
+    if (stretch->digit == SELF(DIGITS) - 1) SELF(deliver)(sorter, stretch->row, place, record);
+    else stretch->to[place] = record;
+}
+
+INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
+                                local SELF(Digits) *room) {
+    EACH_VALUE(value) room->totals[value] = 0;
+    SYNC();
+    UNROLL_BY_8 for (i64 k = stretch->first + walk->item; k < stretch->end; k += GROUP)
+        atomic_inc(&room->totals[SELF(value_of)(stretch, stretch->from[k])]);
+    SYNC();
+}
+
 INLINE void SELF(sum_sixteens)(const Walk *walk, local SELF(Digits) *room) {
     SYNC();
     for (int part = walk->item; part < 16; part += GROUP) {

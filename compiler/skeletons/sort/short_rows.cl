@@ -5,16 +5,18 @@ typedef struct {
     u16 sources[2][SHORT_ROW];
 } SELF(Ranks);
 
-/* Among `count` orders. Equal ones keep their order. */
-INLINE int SELF(rank_among)(local const SELF(Order) *orders, int count, int own) {
-    const SELF(Order) order = orders[own];
-    int rank = 0;
-    VECTORIZE for (int k = 0; k < count; k++) rank +=
-        k < own ? orders[k] <= order : orders[k] < order;
-    return rank;
+#if CPU
+/* Ranks 16 records side by side. Equal ones keep their order. */
+INLINE void SELF(rank_block)(local const SELF(Order) *orders, int count, int first, int *ranks) {
+    SELF(Order) own[16];
+    UNROLL for (int k = 0; k < 16; k++) own[k] = orders[first + k], ranks[k] = 0;
+    ONE_BY_ONE for (int other = 0; other < count; other++) {
+        const SELF(Order) order = orders[other];
+        UNROLL for (int k = 0; k < 16; k++) ranks[k] +=
+            (order < own[k]) | ((order == own[k]) & (other - first < k));
+    }
 }
 
-#if CPU
 INLINE void SELF(sort_short_rows)(const SELF(Sorter) *sorter, const Walk *walk,
                                   local SELF(Ranks) *room, long4 cut) {
     const i64 share = cover(sorter->sizes.x, walk->groups);
@@ -24,12 +26,23 @@ INLINE void SELF(sort_short_rows)(const SELF(Sorter) *sorter, const Walk *walk,
         global const SELF(Fed) *records = sorter->records + row.start;
         const int count = row.count <= SHORT_ROW ? row.count : 0;
         VECTORIZE for (int k = 0; k < count; k++) room->orders[0][k] = SELF(order)(records[k]);
-        for (int k = 0; k < count; k++)
-            SELF(deliver)(sorter, row, SELF(rank_among)(room->orders[0], count, k), records[k]);
+        for (int first = 0, ranks[16]; first < count; first += 16) {
+            SELF(rank_block)(room->orders[0], count, first, ranks);
+            ONE_BY_ONE for (int k = 0; k < min(count - first, 16); k++)
+                SELF(deliver)(sorter, row, ranks[k], records[first + k]);
+        }
     }
     SELF(pad)(sorter, walk);
 }
 #else
+/* Among `count` orders. Equal ones keep their order. */
+INLINE int SELF(rank_among)(local const SELF(Order) *orders, int count, int own) {
+    const SELF(Order) order = orders[own];
+    int rank = 0;
+    for (int k = 0; k < count; k++) rank += k < own ? orders[k] <= order : orders[k] < order;
+    return rank;
+}
+
 /* Where an order goes as its sorted block of `width` merges with the one beside it. */
 INLINE int SELF(rank_in_pair)(local const SELF(Order) *orders, int width, int own) {
     const SELF(Order) order = orders[own];
