@@ -1,12 +1,12 @@
 # The benchmark is not built by default: `./run bench` asks for it. Each peer is built only where it
 # is found.
 kernspec_add_library(workloads SPECS specs/imaging.kspec specs/science.kspec specs/stages.kspec)
-kernspec_add_library(bench_ops SPECS specs/baselines.kspec specs/samples.kspec)
+kernspec_add_library(bench_ops SPECS specs/baselines.kspec specs/ordering.kspec specs/samples.kspec)
 
 set(declarations "")
 set(names "")
-foreach(module baselines colour contours contrast filter histogram imaging life matrix regions resize
-               scan science stages statistics vector)
+foreach(module baselines colour contours contrast filter histogram imaging life matrix ordering regions
+               resize scan science sort stages statistics vector)
   string(APPEND declarations "extern const kspec_op *const kspec_ops_${module}[];\n")
   string(APPEND names "kspec_ops_${module}, ")
 endforeach()

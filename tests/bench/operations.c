@@ -92,6 +92,16 @@ static const Operation operations[WORK_KINDS] = {
                          .shapes = {{H, W}, {W}, {W}, {H, W}}},
     [HALF_MULTIPLY] = {"f16 multiply", "science_multiply_halves", 4,
                        .shapes = {{POINTS}, {POINTS}, {POINTS}}},
+
+    [SORT_WORDS] = {"u32 sort", "sort_values_u32", 16, .shapes = {{POINTS}, {POINTS}}},
+    [SORT_FLOATS] = {"f32 sort", "sort_values_f32", 16, .shapes = {{POINTS}, {POINTS}}},
+    [SORT_PLACES] = {"f32 sort with values", "sort_places_f32", 16, .shapes = {{POINTS}, {POINTS}}},
+    [SORT_ABOVE] = {"filter half, then sort", "ordering_above", 16, .shapes = {{POINTS}, {ROOM}}},
+    [SORT_ROWS] = {"row sorts", "ordering_rows", 16, .shapes = {{H, W}, {H, W}}},
+    [TOP] = {"top 100", "sort_top", 4, .shapes = {{POINTS}, {100}}},
+    [KEYED_SCAN] = {"keyed scan", "ordering_keyed", 4, .shapes = {{POINTS}, {POINTS}}},
+    [RAGGED_SUMS] = {"ragged sums", "ordering_ragged", 4, {{POINTS}, {COUNT}},
+                     .allowance = {1e-3, 1e-5}},
 };
 /* clang-format on */
 

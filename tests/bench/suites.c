@@ -126,16 +126,41 @@ static void numerics(Bench *bench) {
     run_on_all_rows(bench, &(Case){.job = {HEAT, side, side, .count = planes}}, 1);
 }
 
+static void orders(Bench *bench) {
+    const int short_rows = (int)(bench->bytes / sizeof(float) / 32);
+    const Case cases[] = {
+        {.job = {.work = SORT_WORDS}},
+        {.job = {.work = SORT_FLOATS}},
+        {.job = {.work = SORT_PLACES}},
+        {.job = {SORT_ABOVE, .values = {0.5}}},
+        {{SORT_ROWS, .columns = 32}, .detail = "32 columns"},
+        {{SORT_ROWS, .columns = 1000}, .detail = "1,000 columns"},
+        {{SORT_ROWS, .columns = 100000}, .detail = "100,000 columns"},
+        {.job = {.work = TOP}},
+        {.job = {.work = KEYED_SCAN}},
+        {{RAGGED_SUMS, .count = short_rows}, .detail = "rows of 32"},
+        {{RAGGED_SUMS, .count = short_rows / 32}, .detail = "rows of 1,024"},
+        {{RAGGED_SUMS, .count = 1 << 16, .values = {64}}, .detail = "power law"},
+    };
+    run_cases(bench, cases, LENGTH(cases));
+}
+
 static void scaling(Bench *bench) {
     static const Work works[] = {MULTIPLY, SUM, PREFIX_SUM, GRAY, MEAN};
     for (size_t i = 0; i < LENGTH(works); i++) run_scaled(bench, (Case){.job = {.work = works[i]}});
 }
 
 const Suite *suites(void) {
-    static const Suite all[] = {{"histograms", histograms},     {"maps", maps},
-                                {"reducers", reducers},         {"stencils", stencils},
-                                {"pictures", pictures},         {"numerics", numerics},
-                                {"programs", bench_programs},   {"scaling", scaling},
-                                {"overheads", bench_overheads}, {NULL, NULL}};
+    static const Suite all[] = {{"histograms", histograms},
+                                {"maps", maps},
+                                {"reducers", reducers},
+                                {"stencils", stencils},
+                                {"pictures", pictures},
+                                {"numerics", numerics},
+                                {"programs", bench_programs},
+                                {"orders", orders},
+                                {"scaling", scaling},
+                                {"overheads", bench_overheads},
+                                {NULL, NULL}};
     return all;
 }

@@ -131,6 +131,15 @@ static void a_loop_that_breaks(Program *program) {
     assert_values(uint32_t, words, 5, 6, 7);
 }
 
+static void a_sort_after_a_pipeline(Program *program) {
+    static const uint32_t wanted[] = {1, 2, 3};
+    uint32_t least[LENGTH(wanted)];
+    uint8_t zeros[ROWS][COLUMNS] = {{0}};
+    STEP(kspec_open(&program->context, NULL));
+    STEP(fragile_ranked_host(program->context, *zeros, least, ROWS, COLUMNS));
+    assert_memory_equal(least, wanted, sizeof wanted);
+}
+
 static void an_extern_op_on_a_slice(Program *program) {
     enum { START = 1024 };
     uint32_t words[START + 1] = {[START] = 21};
@@ -239,7 +248,7 @@ int main(int count, char **words) {
         SCENARIO(adopted_out_of_order),    SCENARIO(host_and_reference),
         SCENARIO(an_extern_op_on_a_slice), SCENARIO(slices_and_images),
         SCENARIO(unaligned_host_memory),   SCENARIO(staged_transfers),
-        SCENARIO(a_loop_that_breaks),
+        SCENARIO(a_loop_that_breaks),      SCENARIO(a_sort_after_a_pipeline),
     };
     if (count > 1) cmocka_set_test_filter(words[1]);
     else cmocka_set_skip_filter("staged_transfers"); /* slower than the rest together */

@@ -54,11 +54,12 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
         VECTORIZE EACH_COLUMN (k, RUN) count += state->fed[slot][k];
         runs[slot] = count;
     }
+    const bool is_empty = CPU && !runs[0];
     SELF(spread)(&state->prefix, walk, runs);
     SYNC();
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         int place = runs[slot] - first;
-        EACH_COLUMN (k, walk->counts[slot]) {
+        EACH_COLUMN (k, is_empty ? 0 : walk->counts[slot]) {
             if (CPU || state->fed[slot][k])
                 stretch[place] = state->items[slot][k]; /* a CPU would mispredict */
             place += state->fed[slot][k];

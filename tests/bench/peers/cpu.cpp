@@ -38,6 +38,25 @@ void stream_on_all_threads(const Task &task, int length) {
     cv::parallel_for_({0, length}, stream, cv::getNumThreads());
 }
 
+void sort_rows(const Task &task, size_t rows, size_t columns) {
+    float *row = output<float>(task);
+    std::copy_n(input<float>(task), rows * columns, row);
+    for (size_t k = 0; k < rows; k++, row += columns) std::sort(row, row + columns);
+}
+
+void scan_by_key(const unsigned *words, unsigned *sums, unsigned length) {
+    for (unsigned k = 0, sum = 0; k < length; k++)
+        sums[k] = sum = (k && KeyOf{}(k) == KeyOf{}(k - 1) ? sum : 0) + words[k];
+}
+
+void sum_ragged_rows(const Task &task) {
+    const RowStart start = row_starts(task.job);
+    const float *floats = input<float>(task);
+    for (int row = 0; row < task.job.count; row++)
+        output<float>(task)[row] =
+            std::accumulate(floats + start(row), floats + start(row + 1), 0.0F);
+}
+
 int call_loop(Task *task) {
     const size_t length = task->job.rows * task->job.columns;
     const auto threshold = static_cast<float>(task->job.values[0]);
@@ -53,6 +72,15 @@ int call_loop(Task *task) {
             std::copy_if(floats, floats + length, kept, [=](float v) { return v > threshold; }) -
             kept;
         return 0;
+    case SORT_FLOATS: sort_rows(*task, 1, length); return 0;
+    case SORT_ROWS: sort_rows(*task, task->job.rows, task->job.columns); return 0;
+    case TOP:
+        std::partial_sort_copy(floats, floats + length, kept, kept + 100, std::greater<>());
+        return 0;
+    case KEYED_SCAN:
+        scan_by_key(words, output<unsigned>(*task), static_cast<unsigned>(length));
+        return 0;
+    case RAGGED_SUMS: sum_ragged_rows(*task); return 0;
     default: return NOT_OFFERED;
     }
 }

@@ -2,8 +2,10 @@
 #include "peer.h"
 
 #include <cub/cub.cuh>
+#include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/sequence.h>
 
 namespace {
 
@@ -18,10 +20,10 @@ struct Above {
     float threshold;
     __device__ bool operator()(float value) const { return value > threshold; }
 };
-struct RowStart {
-    int columns;
-    __host__ __device__ int operator()(int row) const { return row * columns; }
-};
+
+auto starts_of(const Job &job) {
+    return thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_starts(job));
+}
 
 template <int Channels, int Active> cudaError_t count_channels(const Task &task, int pixels) {
     cuda::std::array<unsigned *, Active> counts;
@@ -39,11 +41,38 @@ template <int Channels, int Active> cudaError_t count_channels(const Task &task,
 int sum_rows(const Task &task) {
     const int rows = static_cast<int>(task.job.rows), columns = static_cast<int>(task.job.columns);
     if (rows < 1024 || columns < 1024) return NOT_OFFERED;
-    const auto starts =
-        thrust::make_transform_iterator(thrust::make_counting_iterator(0), RowStart{columns});
+    const auto starts = starts_of(task.job);
     size_t room = task.scratch_bytes;
     return cub::DeviceSegmentedReduce::Sum(task.scratch, room, input<float>(task),
                                            output<float>(task), rows, starts, starts + 1);
+}
+
+// What a sort starts from lies at the end of the scratch memory.
+template <typename Element> Element *take_scratch(const Task &task, size_t &room, int count) {
+    room -= (sizeof(Element) * count + 255) / 256 * 256;
+    return reinterpret_cast<Element *>(task.scratch + room);
+}
+
+int sort_places(const Task &task, int count) {
+    size_t room = task.scratch_bytes;
+    auto *places = take_scratch<unsigned>(task, room, count);
+    if (task.is_first) thrust::sequence(thrust::device, places, places + count);
+    return cub::DeviceRadixSort::SortPairs(task.scratch, room, input<float>(task),
+                                           output<float>(task) + count, places,
+                                           output<unsigned>(task), count);
+}
+
+// The host must learn the count between the two calls.
+int sort_above(const Task &task, int count, float threshold) {
+    size_t room = task.scratch_bytes;
+    auto *kept = take_scratch<float>(task, room, count);
+    long long found = 0;
+    if (int status = cub::DeviceSelect::If(task.scratch, room, input<float>(task), kept,
+                                           output<long long>(task, 1), count, Above{threshold}))
+        return status;
+    cudaMemcpy(&found, output<long long>(task, 1), sizeof found, cudaMemcpyDeviceToHost);
+    return cub::DeviceRadixSort::SortKeys(task.scratch, room, kept, output<float>(task),
+                                          static_cast<int>(found));
 }
 
 } // namespace
@@ -94,6 +123,21 @@ int call_cub(Task *given) {
         return cub::DeviceSelect::If(scratch, room, floats, reals, output<long long>(task, 1),
                                      count, Above{low});
     case ROW_SUMS: return sum_rows(task);
+    case SORT_WORDS: return cub::DeviceRadixSort::SortKeys(scratch, room, words, counts, count);
+    case SORT_FLOATS: return cub::DeviceRadixSort::SortKeys(scratch, room, floats, reals, count);
+    case SORT_PLACES: return sort_places(task, count);
+    case SORT_ABOVE: return sort_above(task, count, low);
+    case SORT_ROWS:
+        return cub::DeviceSegmentedSort::StableSortKeys(
+            scratch, room, floats, reals, count, job.rows, starts_of(job), starts_of(job) + 1);
+    case KEYED_SCAN:
+        return cub::DeviceScan::InclusiveSumByKey(
+            scratch, room,
+            thrust::make_transform_iterator(thrust::make_counting_iterator(0U), KeyOf{}), words,
+            counts, count);
+    case RAGGED_SUMS:
+        return cub::DeviceSegmentedReduce::Sum(scratch, room, floats, reals, job.count,
+                                               starts_of(job), starts_of(job) + 1);
     default: return NOT_OFFERED;
     }
 }

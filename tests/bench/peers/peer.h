@@ -22,6 +22,7 @@ typedef enum Work {
     CANNY, GUIDED, CAMERA,
     SOFTMAX, KMEANS, TIMES_VECTOR, HEAT, BLACK_SCHOLES, MANDELBROT, PI,
     EDGES, DISTANCE, RECURSIVE, LAYER_NORM, HALF_LAYER_NORM, HALF_MULTIPLY,
+    SORT_WORDS, SORT_FLOATS, SORT_PLACES, SORT_ABOVE, SORT_ROWS, TOP, KEYED_SCAN, RAGGED_SUMS,
     WORK_KINDS
 } Work;
 /* clang-format on */
@@ -84,6 +85,30 @@ template <typename Element = unsigned char> Element *input(const Task &task, int
 
 template <typename Element = unsigned char> Element *output(const Task &task, int index = 0) {
     return reinterpret_cast<Element *>(task.outputs + task.job.outputs[index].offset);
+}
+
+#ifdef __CUDACC__
+#define ANYWHERE __host__ __device__
+#else
+#define ANYWHERE
+#endif
+
+/* These two are as in specs/ordering.kspec. */
+struct KeyOf {
+    ANYWHERE unsigned operator()(unsigned place) const { return place / 1000; }
+};
+struct RowStart {
+    long long points, rows, skew;
+    ANYWHERE int operator()(int row) const {
+        return static_cast<int>(skew > 0 ? points - skew * points / (skew + row)
+                                         : points / rows * row);
+    }
+};
+
+inline RowStart row_starts(const Job &job) {
+    const auto points = static_cast<long long>(job.rows * job.columns);
+    if (job.work != RAGGED_SUMS) return {points, static_cast<long long>(job.rows), 0};
+    return {points, job.count, static_cast<long long>(job.values[0])};
 }
 
 /* Libraries put a row and a column of zeros before an integral image. Returns the corner. */
