@@ -9,7 +9,7 @@ foreach(name files tables clause judging)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/files")
 endforeach()
 
-set(scripts refusals run verify measure fusion)
+set(scripts refusals run verify measure fusion orders)
 if(NOT KERNSPEC_SANITIZE)
   list(APPEND scripts grammar)
 endif()

@@ -1,0 +1,23 @@
+#!/bin/sh
+# What kspec shows and says of sorts, scatters, ragged grids and keyed scans.
+# shellcheck source=tests/workbench/common.sh
+. "$(dirname "$0")/common.sh"
+specs=$checkout/tests/ops/specs
+
+exits 0 kspec run "$checkout/specs/sort.kspec" top v=3,9,1,7 k=2 best=best.csv
+holds best.csv 9 7
+exits 0 kspec run "$checkout/specs/sort.kspec" top v=3,9 k=5 best=best.csv
+holds best.csv 9 3
+
+exits 0 kspec explain "$specs/orders.kspec" filtered n=1000000 room=10
+said "to sample the keys of 'r'" "to find a cutoff for the keys of 'r'" "'r' is sorted by 2 digits" \
+    "scatter_digits moves the records"
+exits 0 kspec explain "$specs/orders.kspec" rows h=100 w=30
+said "'r' is sorted in rows of 30 points, each within one group."
+exits 0 kspec explain "$specs/orders.kspec" painted h=100 w=30
+said "to find the latest feeds of 'r'" "'r' is a scatter"
+exits 0 kspec explain "$specs/ragged.kspec" rows h=100 m=30
+said "to sum the lengths of its rows" "visits 100 ragged rows" "Ragged: each group takes an equal share" \
+    "'best' folds along the rows"
+exits 0 kspec explain "$specs/scans.kspec" upward d=2 h=100 w=30
+said "'r' is a keyed scan from the far end down the columns"
