@@ -19,8 +19,9 @@ Type any_type(Generator *generator) {
 /* Now and then a word that C, OpenCL C, the generated code or the language itself uses. */
 static const char *new_name(Generator *generator, char initial, int id) {
     static const char *const words[] = {
-        "int",  "kernel", "at",    "global", "RUN",   "float4", "sum",    "local", "class", "value",
-        "lane", "GROUP",  "point", "half",   "errno", "each",   "border", "NULL",  "main",  "row"};
+        "int",   "kernel", "at",    "global",  "RUN",  "float4",     "sum",   "local",  "class",
+        "value", "lane",   "GROUP", "point",   "half", "errno",      "each",  "border", "NULL",
+        "main",  "row",    "by",    "reverse", "last", "descending", "sorted"};
     generator->awkward_name += between(&generator->dice, 1, 2);
     if (generator->awkward_name >= 0 &&
         generator->awkward_name < (int)(sizeof words / sizeof *words))

@@ -103,3 +103,34 @@ Node *new_fold_function(Generator *generator, Type type) {
     function->body = returning(generator, function, reinterpret(spec, type.scalar, joined));
     return call_of(generator, function, (Node *[]){integer(spec, identity), integer(spec, 0)});
 }
+
+/* A value stands for the maps t -> (2 * x + 1) * t + lane. Odd factors never wipe out the past. */
+static Node *composed_maps(Spec *spec, Node *a, Node *b) {
+    Node *factor = new_node(spec, SWIZZLE, (Type){b->type.scalar, 1}, b, NULL, NULL);
+    factor->text = "x";
+    factor = with(spec, with(spec, factor, MULTIPLY, 2), ADD, 1);
+    return reinterpret(spec, a->type.scalar,
+                       binary(spec, ADD, binary(spec, MULTIPLY, a, factor), b));
+}
+
+Node *new_scan_function(Generator *generator, Type type) {
+    Spec *spec = generator->spec;
+    Dice *dice = &generator->dice;
+    bool is_whole = !is_real(type.scalar);
+    if (is_whole && chance(dice, 15)) return new_fold_function(generator, type);
+    Function *function = new_function(generator, type, 2, (Type[]){type, type});
+    Node *a = variable(spec, function->parameters[0]), *b = variable(spec, function->parameters[1]),
+         *joined = NULL;
+    int blank = 0;
+    if (is_whole && type.lanes > 1 && chance(dice, 80)) {
+        joined = composed_maps(spec, a, b);
+    } else {
+        /* The latest or the earliest value that is not blank. Of floats, 0 would have two forms. */
+        bool latest = chance(dice, 70);
+        blank = is_whole ? PICK(dice, 0, 0, 7) : -3;
+        joined =
+            choice(spec, with(spec, latest ? b : a, EQUAL, blank), latest ? a : b, latest ? b : a);
+    }
+    function->body = returning(generator, function, joined);
+    return call_of(generator, function, (Node *[]){integer(spec, blank), integer(spec, 0)});
+}

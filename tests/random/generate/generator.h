@@ -30,6 +30,13 @@ typedef struct Generator {
     Node *slab; /* what that index is mostly divided by */
     Node *flip; /* a parameter that is 0 or 1 */
     bool faithful; /* they get it always */
+    bool ordered; /* most sinks are varied reducers, from orders.c */
+    Dice variety; /* decides which sinks are, and leaves the rest of a spec as it is */
+    struct {
+        bool stores; /* so that its reducers can have no axes */
+        bool is_bounded; /* the compiler can tell how long a row may get, as a sort needs */
+        Node *fence; /* what it then needs around the feed, if anything */
+    } ragged; /* of the current pass */
 } Generator;
 
 /* dice.c */
@@ -99,6 +106,8 @@ Node *call_of(Generator *generator, Function *function, Node *const *arguments);
 Node *returning(Generator *generator, const Function *function, Node *value);
 Node *any_call(Generator *generator, Type wish, int depth);
 Node *new_fold_function(Generator *generator, Type type);
+/* Exactly associative, and mostly not commutative. */
+Node *new_scan_function(Generator *generator, Type type);
 
 /* statement.c */
 Node *append(Block *block, Node *statement);
@@ -141,12 +150,22 @@ void declare_sink(Generator *generator, bool plain);
 Node *optional_output(Generator *generator);
 void add_required_output(Generator *generator, Block *block, Array *sink);
 
+/* orders.c: sorted lists, scatters, scans with more settings, and folds of axes that no atomic
+ * could join. */
+Reducer varied_reducer(Generator *generator);
+void vary_reducer(Generator *generator, Array *array);
+/* NULL if the array's feeds have none. */
+Node *key_for(Generator *generator, const Array *array);
+
+/* ragged.c */
+Reducer ragged_reducer(Generator *generator);
+
 /* layers.c: tables with cells for each picture, row or tile. */
 void shape_layers(Generator *generator, Array *array);
 Node *layer_index(Generator *generator);
 
-/* bytes.c, rows.c, pipelines.c, temps.c, turns.c and lines.c: whole ops of the shapes that the
- * compiler treats specially, and near misses that it must not. */
+/* bytes.c, rows.c, pipelines.c, temps.c, ragged.c, turns.c and lines.c: whole ops of the shapes
+ * that the compiler treats specially, and near misses that it must not. */
 typedef enum Theme {
     NO_THEME,
     BYTES,
@@ -156,12 +175,15 @@ typedef enum Theme {
     TEMPS,
     TURNS,
     LINES,
+    ORDERS,
+    RAGGED,
     THEME_COUNT
 } Theme;
 void generate_bytes(Generator *generator);
 void generate_rows(Generator *generator);
 void generate_pipelines(Generator *generator);
 void generate_temps(Generator *generator);
+void generate_ragged(Generator *generator);
 void generate_turns(Generator *generator);
 void generate_lines(Generator *generator);
 /* For the last two: arrays with a border that only the theme itself uses, and may hold halves. */
@@ -177,6 +199,7 @@ void focus_on_variables(Generator *generator, Block *body);
 /* Gives the focus to every sink. */
 void end_pass(Generator *generator, Block *body);
 void choose_layout(Generator *generator);
+void generate_pass(Generator *generator);
 Theme theme_of(uint64_t seed);
 void generate_spec(Spec *spec, uint64_t seed);
 

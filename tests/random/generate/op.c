@@ -3,7 +3,7 @@
 
 static const char *layout_numbers(Generator *generator, const char *key, int number, int other) {
     const char *text = spec_text(generator->spec, "%d", number);
-    int rank = generator->pass->rank;
+    int rank = generator->pass->rank + (generator->pass->row != NULL);
     if (rank > 1 && chance(&generator->dice, 60)) {
         for (int axis = 1; axis < rank; axis++)
             text = spec_text(generator->spec, "%d, %s", axis == 1 ? other : 1, text);
@@ -40,7 +40,7 @@ static const char *any_layout(Generator *generator, const char *family) {
 void choose_layout(Generator *generator) {
     static const char *const families[] = {"", " gpu", " cpu"};
     const char *layout = "";
-    for (int i = 0; generator->pass->rank && i < 3; i++)
+    for (int i = 0; (generator->pass->rank || generator->pass->row) && i < 3; i++)
         if (chance(&generator->dice, i ? 10 : 25))
             layout = spec_text(generator->spec, "%s%s", layout, any_layout(generator, families[i]));
     generator->pass->layout = layout;
@@ -120,7 +120,7 @@ static void focus_on_huge_size(Generator *generator, Block *body) {
                                      cast(spec, value->type, binary(spec, ADD, value, rest)));
 }
 
-static void generate_pass(Generator *generator) {
+void generate_pass(Generator *generator) {
     enum { GENERAL, REDUCING, STENCIL, RESAMPLING };
     Dice *dice = &generator->dice;
     int style = PICK(dice, GENERAL, GENERAL, GENERAL, REDUCING, REDUCING, REDUCING, STENCIL,
@@ -162,7 +162,7 @@ static void generate_pass(Generator *generator) {
 static void generate_anything(Generator *generator) {
     Spec *spec = generator->spec;
     Dice *dice = &generator->dice;
-    spec->pass_count = chance(dice, 80) ? 1 : PICK(dice, 2, 2, 2, 2, 3);
+    spec->pass_count = chance(dice, generator->ordered ? 50 : 80) ? 1 : PICK(dice, 2, 2, 2, 2, 3);
     Variable *first = new_parameter(generator, (Type){any_scalar(generator), 1}, 0, 0)->variable;
     for (int i = 0; i < spec->pass_count; i++) {
         if (!i && chance(dice, 12)) spec->varying = first;
@@ -178,13 +178,15 @@ Theme theme_of(uint64_t seed) { return seed % 17 < THEME_COUNT ? seed % 17 : NO_
 
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {
-        generate_anything, generate_bytes, generate_rows,  generate_pipelines,
-        generate_anything, generate_temps, generate_turns, generate_lines};
+        generate_anything, generate_bytes, generate_rows,  generate_pipelines, generate_anything,
+        generate_temps,    generate_turns, generate_lines, generate_anything,  generate_ragged};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
-    *generator = (Generator){.spec = spec, .dice = dice_for(seed, 0)};
+    *generator =
+        (Generator){.spec = spec, .dice = dice_for(seed, 0), .variety = dice_for(seed, 50)};
     generator->awkward_name = chance(dice, 10) ? between(dice, -20, 5) : MOST_ITEMS;
     generator->layered = theme_of(seed) == LAYERS;
+    generator->ordered = theme_of(seed) == ORDERS;
     spec->seed = seed;
     makers[theme_of(seed)](generator);
     spec->has_getters = seed % 13 < 4;

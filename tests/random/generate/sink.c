@@ -61,15 +61,19 @@ static bool is_layered(const Generator *generator) {
     return generator->layered && generator->pass == generator->spec->passes;
 }
 
-static void shape_reducer(Generator *generator, Array *array) {
+static bool is_sum(const Array *array) {
+    return array->combine == ADD && !array->rule && (array->reducer == FOLD || is_scan(array));
+}
+
+static void shape_reducer(Generator *generator, Array *array, bool varies) {
     Dice *dice = &generator->dice;
     Reducer reducer = array->reducer;
-    if (reducer == FOLD || reducer == SCAN || reducer == EXSCAN)
-        array->combine = PICK(dice, ADD, ADD, MIN, MAX);
-    if (reducer == SCAN || reducer == EXSCAN) array->later_axes = between(dice, 0, array->rank - 1);
-    if (reducer <= POSITION) array->rank = 0;
+    if (reducer == FOLD || is_scan(array)) array->combine = PICK(dice, ADD, ADD, MIN, MAX);
+    if (is_scan(array)) array->later_axes = between(dice, 0, array->rank - 1);
+    if (reducer <= LAST) array->rank = 0;
     if (is_layered(generator) && !generator->sink_count) shape_layers(generator, array);
-    else if (reducer == FOLD && chance(dice, 65)) shape_table(generator, array);
+    else if ((reducer == FOLD || reducer == LAST) && chance(dice, reducer == FOLD ? 65 : 85))
+        shape_table(generator, array);
     if (reducer == HISTOGRAM) shape_histogram(generator, array);
     if (reducer == CUSTOM) {
         array->fed.scalar = array->type.scalar = any_integer(generator);
@@ -83,9 +87,12 @@ static void shape_reducer(Generator *generator, Array *array) {
                                 ? new_size(generator)
                                 : fixed_extent(generator, PICK(dice, 1, 8, 500, 30000));
     }
+    if (varies) vary_reducer(generator, array);
+    if (reducer == POSITION && !array->cell) array->cell = element(generator, array, NULL);
+    array->feeder = generator->pass;
     if (array->role == INOUT && (reducer == POSITION || reducer >= SCAN)) array->role = OUT;
-    array->rough = is_real(array->type.scalar) && array->combine == ADD && reducer != LIST &&
-                   array->role != TEMP && chance(dice, 50);
+    array->rough =
+        is_real(array->type.scalar) && is_sum(array) && array->role != TEMP && chance(dice, 50);
 }
 
 Array *add_sink(Generator *generator, Array *array) {
@@ -97,7 +104,8 @@ Array *add_sink(Generator *generator, Array *array) {
 void declare_sink(Generator *generator, bool plain) {
     Dice *dice = &generator->dice;
     const Pass *pass = generator->pass;
-    Array *array = generator->focus || !generator->sink_count ? NULL : revisited(generator);
+    Array *array =
+        generator->focus || !generator->sink_count || pass->row ? NULL : revisited(generator);
     if (!array) {
         bool last = pass + 1 == generator->spec->passes + generator->spec->pass_count;
         Role role = !last && chance(dice, 55) ? TEMP : PICK(dice, OUT, OUT, OUT, INOUT);
@@ -107,10 +115,14 @@ void declare_sink(Generator *generator, bool plain) {
         array->reducer = plain ? PLAIN
                                : PICK(dice, PLAIN, FOLD, FOLD, FOLD, FOLD, FOLD, CUSTOM, POSITION,
                                       HISTOGRAM, HISTOGRAM, HISTOGRAM, SCAN, EXSCAN, LIST);
-        if (!pass->rank && (array->reducer == SCAN || array->reducer == EXSCAN))
-            array->reducer = FOLD;
+        bool varies = pass->row || chance(&generator->variety, generator->ordered ? 80
+                                                               : plain            ? 0
+                                                                                  : 15);
+        if (varies)
+            array->reducer = pass->row ? ragged_reducer(generator) : varied_reducer(generator);
+        if (!pass->rank && is_scan(array)) array->reducer = FOLD;
         if (is_layered(generator) && !generator->sink_count) array->reducer = FOLD;
-        if (array->reducer) shape_reducer(generator, array);
+        if (array->reducer) shape_reducer(generator, array, varies);
         else shape_plain(generator, array);
         if (!last && array->rank && chance(dice, 25)) give_border(generator, array);
     }
@@ -160,13 +172,12 @@ static Node *table_cell(Generator *generator, Array *array) {
 /* A narrow sum has to say that it may wrap. */
 static Node *new_feed(Generator *generator, Node *target, Node *value) {
     const Array *array = target->array;
-    if (array->combine == ADD && bytes_of(array->type.scalar) <= 2 && array->reducer != LIST &&
-        array->reducer != CUSTOM) {
+    if (is_sum(array) && bytes_of(array->type.scalar) <= 2) {
         while (value->kind == CONVERT) value = value->parts[0];
         value = fitted(generator->spec, reinterpret(generator->spec, array->type.scalar, value),
                        array->fed);
     }
-    return new_statement(generator, FEED, target, value, NULL);
+    return new_statement(generator, FEED, target, value, key_for(generator, array));
 }
 
 static Node *feed_of(Generator *generator, Array *array) {
@@ -176,8 +187,7 @@ static Node *feed_of(Generator *generator, Array *array) {
         return new_feed(generator, table_cell(generator, array),
                         fitted(spec, integer(spec, 1), array->fed));
     int depth = between(&generator->dice, 0, 2);
-    bool sums_exactly = is_real(array->type.scalar) && array->combine == ADD &&
-                        array->reducer != LIST && !array->rough;
+    bool sums_exactly = is_real(array->type.scalar) && is_sum(array) && !array->rough;
     Type type = {sums_exactly ? I8 : array->fed.scalar, array->fed.lanes};
     Node *value = value_of(generator, type, depth);
     /* A histogram does not convert its samples, so they must have their type already. */
@@ -185,10 +195,14 @@ static Node *feed_of(Generator *generator, Array *array) {
         value = cast(spec, type, expression(generator, type, depth));
     if (sums_exactly)
         value = fitted(spec, binary(spec, MULTIPLY, value, real(spec, 0.25)), array->fed);
-    Node *target = array->reducer == FOLD ? table_cell(generator, array)
-                   : array->reducer == SCAN || array->reducer == EXSCAN
-                       ? own_element(generator, array, NULL)
-                       : element(generator, array, NULL);
+    /* A scan for the latest value carries it only across identities. */
+    if (is_scan(array) && array->rule && chance(&generator->dice, 60))
+        value = choice(spec, condition(generator, 1, 1), cast(spec, type, value),
+                       cast(spec, type, array->rule->parts[0]));
+    Node *target = array->cell                                        ? array->cell
+                   : array->reducer == FOLD || array->reducer == LAST ? table_cell(generator, array)
+                   : is_scan(array) ? own_element(generator, array, NULL)
+                                    : element(generator, array, NULL);
     return new_feed(generator, target, value);
 }
 
@@ -238,17 +252,22 @@ static Node *count_feed(Generator *generator) {
 
 static Node *required_output(Generator *generator, Array *sink, Node *layer) {
     Dice *dice = &generator->dice;
-    bool everywhere =
-        sink->reducer == SCAN || sink->reducer == EXSCAN || (!sink->reducer && !sink->set);
+    bool everywhere = is_scan(sink) || (!sink->reducer && !sink->set);
     Node *loop =
-        !everywhere && sink->reducer != LIST && chance(dice, 10) ? begin_any_loop(generator) : NULL;
+        !everywhere && !is_list(sink) && chance(dice, 10) ? begin_any_loop(generator) : NULL;
     Node *output = output_of(generator, sink, layer);
-    if (chance(dice, sink->reducer == LIST ? 80 : everywhere ? 12 : 30))
+    if (chance(dice, sink->reducer == LIST     ? 80
+                     : sink->reducer == SORTED ? 50
+                     : everywhere              ? 12
+                                               : 30))
         output = new_statement(generator, IF, condition(generator, 1, 1), output,
                                everywhere || chance(dice, 20) ? output_of(generator, sink, layer)
                                                               : NULL);
-    if (sink->reducer == LIST && sink->role == OUT && output->kind == IF && !output->parts[2])
-        output->parts[1]->next = count_feed(generator);
+    Node *fence = sink->reducer == SORTED && generator->pass->row ? generator->ragged.fence : NULL;
+    bool skips = output->kind == IF && !output->parts[2];
+    if (is_list(sink) && sink->rank == 1 && sink->role == OUT && (skips || fence))
+        (skips ? output->parts[1] : output)->next = count_feed(generator);
+    if (fence) output = new_statement(generator, IF, fence, output, NULL);
     return loop ? end_loop(generator, loop, output) : output;
 }
 

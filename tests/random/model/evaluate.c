@@ -219,50 +219,6 @@ void find_shapes(Machine *machine, const Spec *spec) {
     }
 }
 
-static void visit(Machine *machine, const Pass *pass) {
-    int64_t lengths[4], points = 1;
-    for (int axis = 0; axis < pass->rank; axis++)
-        points *= lengths[axis] = evaluate_length(machine, pass->bounds[axis]);
-    for (machine->position = 0; machine->position < points && machine->steps > 0;
-         machine->position++) {
-        int64_t rest = machine->position;
-        for (int axis = pass->rank - 1; axis >= 0; rest /= lengths[axis--])
-            machine->variables[pass->axes[axis]->id].lanes[0].bits =
-                (uint64_t)(rest % lengths[axis]);
-        execute(machine, pass->body);
-    }
-}
-
 bool is_allowed(Machine *machine, const Spec *spec) {
     return !spec->required || evaluate_integer(machine, spec->required);
-}
-
-static void start_reducers(Machine *machine, const Spec *spec) {
-    for (int i = 0; i < spec->array_count; i++)
-        if (spec->arrays[i]->reducer) start_reducer(machine, spec->arrays[i]);
-}
-
-static void swap_all(Machine *machine, Array *const *swapped) {
-    for (; swapped[1]; swapped++) {
-        Storage *left = &machine->arrays[swapped[0]->id], *right = &machine->arrays[swapped[1]->id];
-        Lane *kept = left->lanes;
-        left->lanes = right->lanes;
-        right->lanes = kept;
-    }
-}
-
-void run_passes(Machine *machine, const Spec *spec) {
-    const Repetition *loop = &spec->repetition;
-    if (!is_allowed(machine, spec)) return;
-    start_reducers(machine, spec);
-    for (Exact turn = 0, end = loop->counter ? evaluate_integer(machine, loop->end) : 1; turn < end;
-         turn++) {
-        if (loop->counter) machine->variables[loop->counter->id].lanes[0].bits = (uint64_t)turn;
-        if (turn) start_reducers(machine, spec);
-        for (int i = 0; i < spec->pass_count; i++)
-            if (spec->passes[i].body) visit(machine, &spec->passes[i]);
-        bool stops = loop->stop && evaluate_integer(machine, loop->stop);
-        if (!stops || !loop->stops_first) swap_all(machine, loop->swapped);
-        if (stops) break;
-    }
 }

@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+static bool has_function(const Array *array) { return array->rule && array->rule->function; }
+
 static Value identity_of(Machine *machine, const Array *array) {
-    if (array->reducer == CUSTOM) return evaluate(machine, array->rule->parts[0]);
+    if (has_function(array)) return evaluate(machine, array->rule->parts[0]);
     Scalar scalar = array->type.scalar;
     Lane lane = {0};
     if (array->reducer == POSITION) lane.bits = UINT64_MAX;
@@ -15,7 +17,7 @@ static Value identity_of(Machine *machine, const Array *array) {
 
 void start_reducer(Machine *machine, const Array *array) {
     const Storage *storage = &machine->arrays[array->id];
-    if (array->role == INOUT || (array->reducer == LIST && array->role == OUT)) return;
+    if (array->role == INOUT || (is_list(array) && array->role == OUT)) return;
     Value identity = identity_of(machine, array);
     for (int64_t i = 0; i < storage->count * array->type.lanes; i++)
         storage->lanes[i] = identity.lanes[i % array->type.lanes];
@@ -35,7 +37,18 @@ static void add_real(Machine *machine, const Array *array, int64_t at, double va
     storage->lanes[at].real += value;
 }
 
-static void combine(Machine *machine, const Array *array, int64_t element, const Value *value) {
+void put_element(Machine *machine, const Array *array, int64_t element, Value value) {
+    const Storage *storage = &machine->arrays[array->id];
+    for (int i = 0; element >= 0 && element < storage->count && i < array->type.lanes; i++)
+        storage->lanes[element * array->type.lanes + i] = value.lanes[i];
+}
+
+void combine(Machine *machine, const Array *array, int64_t element, const Value *value) {
+    if (has_function(array)) {
+        Value arguments[] = {read_element(machine, array, element), *value};
+        put_element(machine, array, element, call(machine, array->rule->function, arguments));
+        return;
+    }
     Lane *lanes = machine->arrays[array->id].lanes;
     for (int i = 0; element >= 0 && i < array->type.lanes; i++) {
         int64_t at = element * array->type.lanes + i;
@@ -47,50 +60,17 @@ static void combine(Machine *machine, const Array *array, int64_t element, const
     }
 }
 
-static void feed_scan(Machine *machine, const Array *array, const Value *value) {
-    const Storage *storage = &machine->arrays[array->id];
-    int axis = array->rank - 1 - array->later_axes;
-    int64_t step = 1, lanes = array->type.lanes;
-    for (int later = axis + 1; later < array->rank; later++) step *= storage->shape[later];
-    int64_t element = machine->position + (array->reducer == EXSCAN ? step : 0);
-    bool starts_line = element / step % storage->shape[axis] == 0;
-    for (int64_t at = element * lanes; !starts_line && at < (element + 1) * lanes; at++) {
-        storage->lanes[at] = storage->lanes[at - step * lanes];
-        storage->slack[at] = storage->slack[at - step * lanes];
-    }
-    if (array->reducer == SCAN || !starts_line) combine(machine, array, element, value);
-}
-
-static void feed_position(Machine *machine, const Array *array, const Value *value) {
-    Storage *storage = &machine->arrays[array->id];
-    for (int i = 0; i < array->type.lanes; i++) {
-        bool first = storage->lanes[i].bits == UINT64_MAX;
-        Operation better = first ? EQUAL : array->combine == MIN ? LESS : GREATER;
-        Lane lane = value->lanes[i], rival = first ? lane : storage->extreme.lanes[i];
-        if (!calculate(better, array->fed.scalar, lane, rival, rival).bits) continue;
-        storage->extreme.lanes[i] = lane;
-        storage->lanes[i].bits = (uint64_t)machine->position;
-    }
-}
-
-static void put_element(const Storage *storage, int lanes, int64_t element, Value value) {
-    for (int i = 0; element < storage->count && i < lanes; i++)
-        storage->lanes[element * lanes + i] = value.lanes[i];
-}
-
 void feed(Machine *machine, const Node *statement) {
-    const Array *array = statement->parts[0]->array;
+    const Node *target = statement->parts[0];
+    const Array *array = target->array;
     Storage *storage = &machine->arrays[array->id];
     Value value = evaluate(machine, statement->parts[1]);
     switch (array->reducer) {
-    case FOLD: combine(machine, array, locate(machine, statement->parts[0], false), &value); break;
+    case FOLD:
+    case CUSTOM: combine(machine, array, locate(machine, target, false), &value); break;
     case POSITION: feed_position(machine, array, &value); break;
-    case LIST: put_element(storage, array->type.lanes, storage->listed++, value); break;
-    case CUSTOM:
-        put_element(storage, array->type.lanes, 0,
-                    call(machine, array->rule->function,
-                         (Value[]){read_element(machine, array, 0), value}));
-        break;
+    case LAST: put_element(machine, array, locate(machine, target, false), value); break;
+    case LIST: put_element(machine, array, storage->listed++, value); break;
     case HISTOGRAM:
         for (int i = 0; i < array->fed.lanes; i++) {
             int64_t bin = find_bin(machine, array->rule, value.lanes[i], array->fed.scalar);
@@ -99,6 +79,6 @@ void feed(Machine *machine, const Node *statement) {
                 combine(machine, array, cell, &(Value){{{1}}});
         }
         break;
-    default: feed_scan(machine, array, &value);
+    default: keep_entry(machine, statement, value);
     }
 }

@@ -9,7 +9,8 @@ typedef struct Storage {
     Lane *lanes; /* dense; if NULL, the array reads as zeros and only its indices are watched */
     double *slack; /* for each lane, how far a device may be from it */
     int64_t listed;
-    Value extreme;
+    struct Contest *contests; /* for each cell of a POSITION, during its pass */
+    struct Entry *entries; /* what a scan or a SORTED has been fed, during its pass */
     Exact margins[2]; /* how near an index has come to the first element, and to the last */
 } Storage;
 
@@ -17,7 +18,6 @@ typedef struct Machine {
     Value *variables;
     Storage *arrays;
     int64_t steps; /* that are left; it gives up at 0 */
-    int64_t position; /* in the grid, in row-major order */
     Value returned;
     bool escaped; /* an array without a border was indexed out of range */
     bool either_zero; /* min or max met both zeros, so the signs of zeros are open */
@@ -37,6 +37,8 @@ Kind execute(Machine *machine, const Node *block);
 void find_shapes(Machine *machine, const Spec *spec);
 /* Whether the op's `require` lets such a launch run. */
 bool is_allowed(Machine *machine, const Spec *spec);
+
+/* passes.c */
 void run_passes(Machine *machine, const Spec *spec);
 
 /* lookup.c */
@@ -49,6 +51,19 @@ int64_t count_at_most(Machine *machine, const Node *search);
 
 /* feed.c */
 void start_reducer(Machine *machine, const Array *array);
+/* An element outside the array is ignored. */
+void put_element(Machine *machine, const Array *array, int64_t element, Value value);
+void combine(Machine *machine, const Array *array, int64_t element, const Value *value);
 void feed(Machine *machine, const Node *statement);
+
+/* position.c: argmin and argmax. */
+void feed_position(Machine *machine, const Array *array, const Value *value);
+/* After each point of its pass, whether that fed it or not. */
+void count_point(Machine *machine, const Array *array);
+
+/* order.c: scans and sorted lists, which are worked out once their pass has fed them everything. */
+void keep_entry(Machine *machine, const Node *statement, Value value);
+void finish_scan(Machine *machine, const Array *array);
+void finish_sorted(Machine *machine, const Array *array);
 
 #endif

@@ -4,24 +4,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_reducer(const Printer *printer, const Array *array) {
-    const char *combine = array->combine == ADD ? "sum" : spelling(array->combine)->text;
-    switch (array->reducer) {
-    case PLAIN: put(printer, array->image ? "image " : ""); break;
-    case FOLD: fprintf(printer->file, "%s ", combine); break;
-    case POSITION: fprintf(printer->file, "arg%s ", combine); break;
-    case HISTOGRAM: put(printer, "histogram "); break;
-    case SCAN:
-    case EXSCAN:
-        put(printer, array->reducer == SCAN ? "scan" : "exscan");
-        if (array->later_axes)
-            fprintf(printer->file, "(axis = %d)", array->rank - 1 - array->later_axes);
-        fprintf(printer->file, " %s ", combine);
-        break;
-    case LIST: put(printer, "list "); break;
-    case CUSTOM:
+static void print_join(const Printer *printer, const Array *array) {
+    if (array->rule) {
         fprintf(printer->file, "reduce(%s", array->rule->function->name);
         print_list(printer, ", ", array->rule->parts, 1, ") ");
+    } else {
+        fprintf(printer->file, "%s ",
+                array->combine == ADD ? "sum" : spelling(array->combine)->text);
+    }
+}
+
+static void print_scan(const Printer *printer, const Array *array) {
+    put(printer, array->reducer == SCAN ? "scan" : "exscan");
+    if (array->later_axes)
+        fprintf(printer->file, "(axis = %d%s) ", array->rank - 1 - array->later_axes,
+                array->reversed ? ", reverse" : "");
+    else put(printer, array->reversed ? "(reverse) " : " ");
+    print_join(printer, array);
+}
+
+static void print_reducer(const Printer *printer, const Array *array) {
+    switch (array->reducer) {
+    case PLAIN: put(printer, array->image ? "image " : ""); break;
+    case FOLD:
+    case CUSTOM: print_join(printer, array); break;
+    case POSITION: put(printer, array->combine == MIN ? "argmin " : "argmax "); break;
+    case HISTOGRAM: put(printer, "histogram "); break;
+    case LAST: put(printer, "last "); break;
+    case SCAN:
+    case EXSCAN: print_scan(printer, array); break;
+    case LIST: put(printer, "list "); break;
+    case SORTED: put(printer, array->reversed ? "sorted(descending) " : "sorted ");
     }
 }
 
@@ -71,6 +84,7 @@ static void print_assignment(const Printer *printer, const Node *node) {
     } else {
         print_value(printer, node->kind == FEED ? " <- " : " = ", value, 0);
     }
+    if (node->parts[2]) print_value(printer, " by ", node->parts[2], 0);
 }
 
 static void print_statement(const Printer *printer, const Node *node, int depth) {
@@ -180,7 +194,7 @@ static void print_definitions(const Printer *printer, const Spec *spec, Binding 
 
 /* A list keeps its reducer, which tells a launch to keep the rest of it. */
 static Array as_passed(Array array) {
-    if (array.reducer != LIST) array.reducer = PLAIN;
+    if (!is_list(&array)) array.reducer = PLAIN;
     array.border = array.rank ? (Border)(array.id % PADDED) : NO_BORDER;
     array.padding = NULL;
     return array;
@@ -226,6 +240,24 @@ static void print_caller(const Printer *printer, const Spec *spec) {
     put(printer, ");\n}\n");
 }
 
+static void print_pass(const Printer *printer, const Pass *pass) {
+    const Node *row = pass->row;
+    int precedence = spelling(SHIFT_LEFT)->precedence;
+    put(printer, "    each");
+    for (int axis = 0; axis < pass->rank; axis++) {
+        fprintf(printer->file, "%s %s", axis ? "," : "", pass->axes[axis]->name);
+        print_value(printer, " < ", pass->bounds[axis], precedence);
+    }
+    if (row) {
+        fprintf(printer->file, "%s %s", pass->rank ? "," : "", row->variable->name);
+        if (row->parts[0]) print_range(printer, " in ", row->parts, row->closed);
+        else print_value(printer, " < ", row->parts[1], precedence);
+    }
+    if (pass->layout) put(printer, pass->layout);
+    print_block(printer, pass->body, 1);
+    put(printer, "\n");
+}
+
 static void print_turn_end(const Printer *printer, const Repetition *loop) {
     for (int i = 0; i < 2; i++) {
         for (Array *const *swapped = loop->swapped; i == loop->stops_first && swapped[1]; swapped++)
@@ -264,17 +296,8 @@ char *print_spec(Spec *spec) {
         put(&printer, " {\n");
     }
     printer.has_getters = spec->has_getters;
-    for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
-        if (!pass->body) continue;
-        put(&printer, "    each");
-        for (int axis = 0; axis < pass->rank; axis++) {
-            fprintf(printer.file, "%s %s", axis ? "," : "", pass->axes[axis]->name);
-            print_value(&printer, " < ", pass->bounds[axis], spelling(SHIFT_LEFT)->precedence);
-        }
-        if (pass->layout) put(&printer, pass->layout);
-        print_block(&printer, pass->body, 1);
-        put(&printer, "\n");
-    }
+    for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++)
+        if (pass->body) print_pass(&printer, pass);
     if (spec->repetition.counter) print_turn_end(&printer, &spec->repetition);
     put(&printer, "}\n");
     fclose(printer.file);

@@ -96,6 +96,7 @@ void mark_used(Spec *spec) {
         mark_array(*swapped);
     for (const Pass *pass = spec->passes; pass < spec->passes + spec->pass_count; pass++) {
         for (int axis = 0; pass->body && axis < pass->rank; axis++) mark(pass->bounds[axis]);
+        if (pass->body) mark(pass->row);
         mark(pass->body);
     }
     for (int i = 0; i < spec->variable_count; i++) {

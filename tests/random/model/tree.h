@@ -41,7 +41,19 @@ typedef struct Function {
 
 typedef enum Role { IN, OUT, INOUT, TEMP, CONSTANT, PRIVATE } Role;
 typedef enum Border { NO_BORDER, CLAMPED, WRAPPED, MIRRORED, SYMMETRIC, PADDED } Border;
-typedef enum Reducer { PLAIN, FOLD, CUSTOM, POSITION, HISTOGRAM, SCAN, EXSCAN, LIST } Reducer;
+typedef enum Reducer {
+    PLAIN,
+    FOLD,
+    CUSTOM,
+    POSITION,
+    HISTOGRAM,
+    LAST,
+    /* From here on, a point feeds once at most. */
+    SCAN,
+    EXSCAN,
+    LIST,
+    SORTED
+} Reducer;
 
 typedef struct Array {
     const char *name;
@@ -54,15 +66,24 @@ typedef struct Array {
     Reducer reducer;
     Operation combine; /* ADD, MIN or MAX */
     int later_axes; /* those after the one that a scan runs along */
-    Node *rule; /* a HISTOGRAM's BIN, or a CUSTOM's CALL with its identity as the argument */
+    Node *rule; /* a HISTOGRAM's BIN, or the CALL of a `reduce` with its identity as the argument */
+    Type key; /* of a scan or a SORTED; it has no lanes if the feeds have no `by` */
+    Node *cell; /* the target of every feed, where only grid variables may index it */
+    const struct Pass *feeder;
     int64_t *contents; /* of a CONSTANT */
     Half half;
     bool image, sorted, used;
+    bool reversed; /* a scan from the far end, or a descending SORTED */
     bool is_member; /* of a family of temps */
     bool hidden; /* new reads leave it alone */
     bool set; /* its elements have values by now, while the spec is generated */
     bool rough; /* holds floats that may differ between devices, so nothing reads it */
 } Array;
+
+static inline bool is_scan(const Array *array) {
+    return array->reducer == SCAN || array->reducer == EXSCAN;
+}
+static inline bool is_list(const Array *array) { return array->reducer >= LIST; }
 
 typedef enum Kind {
     LITERAL,
@@ -83,7 +104,7 @@ typedef enum Kind {
     /* Statements. */
     DECLARE, /* a variable and its value, or a private array */
     ASSIGN, /* target, value */
-    FEED, /* a READ of the reducer, value */
+    FEED, /* a READ of the reducer, value, key */
     IF, /* condition, then, else */
     FOR, /* from, to, body */
     BREAK,
@@ -115,6 +136,7 @@ typedef struct Pass {
     int rank;
     Variable *axes[4];
     Node *bounds[4], *body;
+    Node *row; /* a FOR with no body: one more axis, which is ragged. It may lack a start */
     const char *layout;
 } Pass;
 
