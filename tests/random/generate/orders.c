@@ -3,7 +3,7 @@
 
 Reducer varied_reducer(Generator *generator) {
     return PICK(&generator->dice, SORTED, SORTED, SORTED, SORTED, LAST, LAST, SCAN, SCAN, EXSCAN,
-                EXSCAN, POSITION, POSITION, CUSTOM);
+                EXSCAN, POSITION, POSITION, CUSTOM, CUSTOM);
 }
 
 /* Gives the array's first `count` axes to grid variables, in order or shuffled. */

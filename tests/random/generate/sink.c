@@ -283,6 +283,9 @@ void add_required_output(Generator *generator, Block *block, Array *sink) {
         layers = first;
     }
     while (layers--) append(block, required_output(generator, sink, integer(spec, layers)));
+    /* Within a point, the later feed wins. */
+    if (sink->reducer == LAST && chance(dice, 40))
+        append(block, required_output(generator, sink, NULL));
     if (sink->reducer || sink->rough || sink->image) return;
     sink->set = true;
     if (chance(dice, 25))
