@@ -12,7 +12,7 @@ folder=${1:?give the build folder}
 chosen=" ${*:2} "
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$root"/{CMakeLists.txt,compiler,runtime} "$work"
+cp -r "$root"/{CMakeLists.txt,compiler,runtime,specs} "$work"
 cd "$work"
 
 build() {
@@ -68,7 +68,7 @@ if [[ $folder != --check ]]; then
 fi
 missed=0
 
-plant scan cpu skeletons/order/scan.cl '= SELF(EXCLUSIVE) ? running : next' '= next'
+plant scan cpu skeletons/order/scan.cl 'SELF(EXCLUSIVE) ? running : next' 'next'
 plant tie gpu skeletons/fold/position.cl '(u64)b.place[lane] >= (u64)a.place[lane]' '(u64)b.place[lane] <= (u64)a.place[lane]'
 plant room cpu skeletons/order/list.cl 'min(state->prefix.carry.value, given->room)' 'min(state->prefix.carry.value, given->room + 1)'
 plant boundary gpu skeletons/traversal/tiles.cl 'k >= low ?' 'k > low ?'
