@@ -24,6 +24,11 @@ add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only referen
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
 # These seeds have each theme.
 add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 17..31)
+foreach(theme orders ragged)
+  add_test(NAME random.${theme}
+           COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 0..120 --theme ${theme} --once)
+  set_tests_properties(random.${theme} PROPERTIES LABELS "long;slow")
+endforeach()
 add_test(NAME random.plants COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/plant.sh" --check)
 set_tests_properties(random.owners random.prover random.prover.more PROPERTIES RESOURCE_LOCK random.kspec)
 set_tests_properties(random.prover.more random.reference.more random.kernels PROPERTIES LABELS slow)

@@ -31,7 +31,7 @@ try() {
         oclgrind --data-races --uniform-writes --max-errors 1 --max-wgsize 64 \
             --build-options '-cl-opt-disable -Dalways_inline=unused' "${specs[@]}" --only gpu --points 400
         ;;
-    rows | temps | pipelines)
+    rows | temps | pipelines | orders | ragged)
         "$programs/test_random" --kspecc "$2" --seeds "$(($3 * 170))..$(($3 * 170 + 170))" --theme "$1" --only cpu --once
         ;;
     *) "${specs[@]}" --only "$1" ;;
@@ -89,4 +89,7 @@ plant fusion rows schedule/fusion.c 'strays & shared ||' ''
 plant margin cpu launch/interior.c 'offsets.scale - 1 - offsets.low' 'offsets.scale - 2 - offsets.low'
 plant reflection pipelines schedule/margins.c '!ring->is_loaded && is_periodic(ring->border)' 'false'
 plant halo pipelines schedule/margins.c 'beyond(arena, reader.above, rows, down.back)' 'down.back'
+plant stability orders skeletons/sort/short_rows.cl '(other - first < k)' '(other - first > k)'
+plant key orders skeletons/order/keyed.cl 'run->keys[k] == last ? running' 'true ? running'
+plant row ragged skeletons/traversal/ragged.cl 'walk->first - walk->from' 'walk->first - walk->from + 1'
 exit "$missed"

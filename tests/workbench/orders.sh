@@ -21,3 +21,8 @@ said "to sum the lengths of its rows" "visits 100 ragged rows" "Ragged: each gro
     "'best' folds along the rows"
 exits 0 kspec explain "$specs/scans.kspec" upward d=2 h=100 w=30
 said "'r' is a keyed scan from the far end down the columns"
+
+# A sort's scratch stays within twice its keys and values, and 64 MiB.
+exits 0 kspec explain "$checkout/specs/sort.kspec" places_f32 n=16777216
+bytes=$(sed -n 's/^ *Scratch *\([0-9]*\) bytes.*/\1/p' "$log")
+[ "$bytes" -le $((2 * 8 * 16777216 + (64 << 20))) ] || fail "a sort takes $bytes bytes of scratch"
