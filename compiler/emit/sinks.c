@@ -173,12 +173,11 @@ static void describe_order(Arena *arena, Text *settings, const Sink *sink) {
 }
 
 static const char *describe_sorted(Printer *printer, Text *settings, const Sink *sink) {
-    int bytes = fed_bytes(sink), number = 0;
-    while (printer->kernel->sinks.items[number++] != sink) {
-    }
+    int bytes = fed_bytes(sink), index = 0;
+    while (printer->kernel->sinks.items[index] != sink) index++;
     describe_order(printer->arena, settings, sink);
     line(settings, "#define SELF_KEYED %d\n#define SELF_NUMBER %d", sink->reduction->is_keyed,
-         number);
+         index + 1);
     line(settings,
          "enum { SELF_DIGITS = %d, SELF_ALIGNMENT = %d, SELF_FILTERS = %d, SELF_PADS = %d };",
          key_digits(sink), bytes % 8 ? bytes & -bytes : 8, sink->kind == SINK_LIST,
