@@ -34,7 +34,7 @@ INLINE void SELF(open)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     if (!state->is_open) SELF(open)(given, state, walk);
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
-        global SELF(Element) *to = SELF(address)(given, walk, walk->corners[slot]);
+        global u8 *to = SELF(address)(given, walk, walk->corners[slot]);
         const int count = walk->counts[slot];
         SELF(Element) results[RUN];
         VECTORIZE EACH_COLUMN (k, count) {
@@ -44,9 +44,9 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
                 SELF(EXCLUSIVE) ? SELF(short_of)(before, fed) : state->running[k].value;
             results[k] = SELF(element)(SELF(ROUNDS) ? SELF(after)(&state->above[k], own) : own);
         }
-        const int bytes = count * sizeof *to;
-        if (TOTALS || stream_out((global u8 *)to, results, bytes)) continue;
-        PREFETCH((global u8 *)to + given->result.pitch[RANK - 2], bytes);
+        const int bytes = count * sizeof *results;
+        if (TOTALS || stream_out(to, results, bytes)) continue;
+        PREFETCH(to + given->result.pitch[RANK - 2], bytes);
         SELF(put)(to, results, count);
     }
 }

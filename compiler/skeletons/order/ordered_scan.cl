@@ -83,8 +83,9 @@ INLINE void SELF(deliver)(const SELF(Given) *given, SELF(State) *state, const Wa
         UNROLL for (int level = 0; level < TREE_LEVELS; level++)
             SELF(precede)(run, count, state->nodes[level]);
     }
-    global SELF(Element) *to = SELF(address)(given, walk, walk->corners[slot]);
-    PREFETCH((global u8 *)(to + 2 * RUN * SELF(ONWARD)), count * (int)sizeof *to);
+    global u8 *to = SELF(address)(given, walk, walk->corners[slot]);
+    const int size = sizeof(SELF(Element));
+    PREFETCH(to + 2 * RUN * SELF(ONWARD) *size, count * size);
     SELF(put)(to, run->values, count);
 }
 

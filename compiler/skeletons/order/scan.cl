@@ -20,7 +20,7 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
 #if !TOTALS && CPU
     /* One work-item has the whole chunk, so the carry is known before its run. */
-    global SELF(Value) *to = SELF(address)(given, walk, walk->corners[0]);
+    global SELF(Value) *to = (global SELF(Value) *)SELF(address)(given, walk, walk->corners[0]);
     if (walk->corners[0].column == 0 && SELF(BY_ROWS)) state->prefix.carry = SELF(nothing)();
     const SELF(Value) carry = state->prefix.carry.value;
     const int count = walk->counts[0];
