@@ -103,7 +103,9 @@ INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Wal
 /* With `merge = partials`, one work-item joins what all groups had for a cell. */
 INLINE void SELF(collect)(const SELF(Given) *given, u32 cell) {
     SELF(Cell) all = SELF(cell)(SELF(identity)());
-    for (i64 group = 0; group < given->depth; group++)
+    /* PoCL 7 puts barriers in a loop that it takes to be uniform, and in a group of one it then
+     * runs the code before them twice. */
+    for (i64 group = GROUP > 1 ? 0 : get_local_id(0); group < given->depth; group++)
         all = SELF(plus)(all, given->partials[group * given->cells + cell]);
     /* Even an identity: under a condition, PoCL 7 does this twice. */
     SELF(spill)(given, cell, SELF(amount)(all));
