@@ -65,7 +65,7 @@ static void conjugate_gradients_find_the_solution(void **state) {
         }
     }
     RUN(sparse_solve, start, column, value, b, 1e-3F, 500, x, &steps, SIDE, entries);
-    assert_in_range(steps, 15, 30); /* each step halves the error */
+    assert_true(steps >= 15 && steps <= 30); /* each step halves the error */
     for (int k = 0; k < SIDE; k++) assert_near(x[k], solution[k], 1e-3);
     RUN(sparse_solve, start, column, value, b, 1e-3F, 500, solution, &steps, SIDE, entries);
     assert_int_equal(steps, 0);
