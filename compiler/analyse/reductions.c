@@ -33,10 +33,6 @@ static bool keeps_first_axes(const Pattern *pattern, int rank) {
     return !(kept & (kept + 1));
 }
 
-static const Expression *key_of(const Access *access) {
-    return access->feed->key ? access->feed->key : access->feed->value;
-}
-
 static const Formula *common_divisor(Arena *arena, Feeds feeds) {
     const Formula *common = NULL;
     for (int i = 0; i < feeds.count && feeds.items[i]->array->rank; i++) {
@@ -69,15 +65,15 @@ static void add_reductions(Arena *arena, Facts *facts, Feeds feeds) {
                        .feeds_ones = is_integer(array->fed),
                        .is_ragged = is_ragged,
                        .is_keyed = feeds.items[0]->feed->key,
-                       .key = key_of(feeds.items[0])->type,
-                       .keys = key_of(feeds.items[0])->range[ANY_SIZES],
+                       .key = sort_key(feeds.items[0]->feed)->type,
+                       .keys = sort_key(feeds.items[0]->feed)->range[ANY_SIZES],
                        .divisor = is_ragged ? NULL : common_divisor(arena, feeds)};
     for (int i = 0; i < feeds.count; i++) {
         const Access *feed = feeds.items[i];
         whole.feeds = feed->in_open_loop || feed->repeats >= INT32_MAX - whole.feeds
                           ? INT32_MAX
                           : whole.feeds + feed->repeats;
-        whole.keys = range_hull(whole.keys, key_of(feed)->range[ANY_SIZES]);
+        whole.keys = range_hull(whole.keys, sort_key(feed->feed)->range[ANY_SIZES]);
         whole.feeds_ones &= is_constant(feed->feed->value) && integer_value(feed->feed->value) == 1;
     }
     for (int part = 0; part < parts || part == 0; part++) {

@@ -69,7 +69,7 @@ static void remember(Span *first, Span span) {
     if (!first->source) *first = span;
 }
 
-static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, Span span) {
+static Expression *streamed_element(Checker *checker, Array *array, Pattern pattern, Span span) {
     Pass *pass = checker->frame->pass;
     Stream *stream = NULL;
     for (int i = 0; i < pass->streams.count; i++)
@@ -92,9 +92,7 @@ static Expression *stream_node(Checker *checker, Array *array, Pattern pattern, 
                            .fixed = !map_get(&checker->frame->stored_names, array->name)};
         APPEND(checker->arena, pass->streams, stream);
     }
-    Expression *node = new_node(checker->arena, EXPRESSION_STREAM, array->element, span, 0, NULL);
-    node->stream = stream;
-    return finish_node(checker->arena, node);
+    return stream_node(checker->arena, stream, span);
 }
 
 static const char *part_key(Arena *arena, const Stream *stream, bool axes_only) {
@@ -168,7 +166,7 @@ static Expression *read_element(Checker *checker, Array *array, const Syntax *el
     bool in_body = array->role <= ROLE_TEMP && checker->frame->pass && !checker->frame->in_formula;
     if (in_body && !usage_of(checker, array)->owned_at.source &&
         is_own_point(checker, array, indices, &pattern)) {
-        Expression *node = stream_node(checker, array, pattern, element->span);
+        Expression *node = streamed_element(checker, array, pattern, element->span);
         if (node->stream) note_stream_read(checker, node->stream, element->span);
         return node;
     }
@@ -210,7 +208,7 @@ Expression *check_store(Checker *checker, Array *array, const Syntax *element) {
         explain_store(checker, array, indices, element->span);
         return failure(checker, element->span);
     }
-    Expression *node = is_stream ? stream_node(checker, array, pattern, element->span)
+    Expression *node = is_stream ? streamed_element(checker, array, pattern, element->span)
                                  : owned_element(checker, array, indices, element->span, true);
     if (node->stream) node->stream->stored = true;
     usage_of(checker, array)->stored = array;

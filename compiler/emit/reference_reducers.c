@@ -31,7 +31,7 @@ static void note_feed(Visitor *visitor, Statement *statement) {
 static const Expression *key_of(const Array *array) {
     Statement feed = {.array = (Array *)array};
     visit_block(&(Visitor){.statement = note_feed, .context = &feed}, array->feeder->body);
-    return feed.key || array->reducer != REDUCER_SORTED ? feed.key : feed.value;
+    return array->reducer == REDUCER_SORTED ? sort_key(&feed) : feed.key;
 }
 
 /* Defines the type, and the function `<type>_order` by which qsort orders its values. */

@@ -159,7 +159,7 @@ static void describe_order(Arena *arena, Text *settings, const Sink *sink) {
     Scalar key = reduction->key.scalar;
     bool falls = sink->array->reversed;
     line(settings, "typedef %s SELF_Key;\ntypedef %s SELF_Order;", scalar_name(key),
-         key_digits(sink) > 4 ? "u64" : "u32");
+         scalar_name(order_scalar(sink)));
     if (is_float(reduction->key)) {
         line(settings, "#define SELF_ORDER(key) SELF_order_of_float(%s, %d)",
              key == SCALAR_F64 ? "as_ulong(key), 52" : "as_uint(key), 23", falls);

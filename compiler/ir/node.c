@@ -63,6 +63,12 @@ Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression 
     return finish_node(arena, node);
 }
 
+Expression *stream_node(Arena *arena, Stream *stream, Span span) {
+    Expression *node = new_node(arena, EXPRESSION_STREAM, stream->array->element, span, 0, NULL);
+    node->stream = stream;
+    return finish_node(arena, node);
+}
+
 Expression *select_node(Arena *arena, Expression *condition, Expression *then,
                         Expression *otherwise) {
     return finish_node(arena, new_node(arena, EXPRESSION_SELECT, then->type, then->span, 3,

@@ -13,6 +13,7 @@ Expression *finish_node(Arena *arena, Expression *node);
 Expression *constant_node(Arena *arena, Type type, Span span, Value every_lane);
 Expression *integer_node(Arena *arena, Scalar scalar, Span span, Wide value);
 Expression *variable_node(Arena *arena, Variable *variable, Span span);
+Expression *stream_node(Arena *arena, Stream *stream, Span span);
 /* Stands for any value in the range. */
 Expression *unknown_node(Arena *arena, Type type, Range range);
 /* A node of one operand; the operand itself if it already has the type. */
@@ -63,6 +64,10 @@ static inline bool scans_down(const Array *array) {
 }
 static inline bool is_list(const Array *array) {
     return array->reducer == REDUCER_LIST || array->reducer == REDUCER_SORTED;
+}
+/* What a sorted list orders a feed by. */
+static inline Expression *sort_key(const Statement *feed) {
+    return feed->key ? feed->key : feed->value;
 }
 /* Of a ragged pass, before it is lowered. */
 static inline const Statement *ragged_loop(const Pass *pass) {

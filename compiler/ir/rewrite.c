@@ -11,6 +11,8 @@ Expression *copy_node(Arena *arena, const Expression *node) {
 }
 
 Expression *rewrite_parts(Rewriter *rewriter, Expression *node) {
+    if (node->stream && rewriter->stand_ins && rewriter->stand_ins[node->stream->index])
+        return variable_node(rewriter->arena, rewriter->stand_ins[node->stream->index], node->span);
     Arena *arena = rewriter->arena;
     Variable *variable =
         node->variable ? map_get(&rewriter->variables, node->variable->label) : NULL;
@@ -106,6 +108,12 @@ Pass *pass_with_body(Arena *arena, const Pass *pass, Block body) {
     return copy;
 }
 
+Pass *empty_like(Arena *arena, const Pass *pass) {
+    Pass *empty = pass_with_body(arena, pass, (Block){0});
+    empty->streams = (Streams){0};
+    return empty;
+}
+
 Pass *append_pass(Arena *arena, Pass *whole, const Pass *part) {
     Stream *streams[MAX_STREAMS] = {0};
     Pass *pass = pass_with_body(arena, part, part->body);
@@ -143,9 +151,7 @@ Expression *own_stream(Arena *arena, Pass *pass, Array *array, bool stored) {
     *stream = (Stream){
         array, {{0, 1, 2, 3}, {0}}, array->label, pass->streams.count, !stored, stored, !stored};
     APPEND(arena, pass->streams, stream);
-    Expression *node = new_node(arena, EXPRESSION_STREAM, array->element, pass->span, 0, NULL);
-    node->stream = stream;
-    return finish_node(arena, node);
+    return stream_node(arena, stream, pass->span);
 }
 
 Statement *declaration_of(Arena *arena, Variable *variable, Expression *value) {

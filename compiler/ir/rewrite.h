@@ -19,6 +19,7 @@ struct Rewriter {
     const char *suffix;
     Map variables, arrays; /* a label -> what takes its place */
     Stream *const *streams; /* what takes the place of each, by index; may be NULL */
+    Variable *const *stand_ins; /* likewise; a stream that has one becomes that variable */
 };
 
 Expression *rewrite_expression(Rewriter *rewriter, Expression *node);
@@ -34,6 +35,8 @@ Block map_expressions(Arena *arena, Block block,
 /* Shallow copies. */
 Expression *copy_node(Arena *arena, const Expression *node);
 Pass *pass_with_body(Arena *arena, const Pass *pass, Block body);
+/* With no body and no streams. */
+Pass *empty_like(Arena *arena, const Pass *pass);
 /* Appends the part's streams and body to the whole's. Returns the part, with those new streams. */
 Pass *append_pass(Arena *arena, Pass *whole, const Pass *part);
 

@@ -20,7 +20,7 @@
 
 enum { RAGGED_BITS = 40 }; /* formulas take a ragged grid to have 2 to this many points */
 
-/* The checks have named the spec's own bounds, which rewrites keep. */
+/* The checks have named the spec's own bounds, which rewrites keep. Only a helper has others. */
 static const Formula *bound_of(const Builder *builder, const Expression *bound) {
     const Checks *checks = builder->checks;
     Numbers origins = builder->kernel->pass->origins;
@@ -28,6 +28,8 @@ static const Formula *bound_of(const Builder *builder, const Expression *bound) 
         for (int axis = 0; axis < MAX_RANK; axis++)
             if (checks->op->passes.items[origins.items[i]]->bounds[axis] == bound)
                 return checks->bounds[origins.items[i]][axis];
+    if (!builder->kernel->pass->purpose)
+        internal_fault("%s has a bound that none of its passes has", builder->kernel->name);
     return formula(builder->arena, "max(%f, 0)", spec_formula(builder->arena, bound));
 }
 

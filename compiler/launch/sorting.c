@@ -24,7 +24,7 @@ static const Formula *local_bytes(Arena *arena) {
 static const Formula *measure_rows(Builder *builder, const Sink *sink, SinkPlan *plan) {
     Arena *arena = builder->arena;
     const char *label = sink->label;
-    int kept = sink->array->rank - 1, order_bytes = key_digits(sink) > 4 ? 8 : 4;
+    int kept = sink->array->rank - 1, order_bytes = scalar_size(order_scalar(sink));
     Formulas bounds = builder->bounds;
     const Formula *rows = let(builder, own_name(builder, label, "rows"), "%f",
                               product_of(arena, (Formulas){bounds.items, kept}));

@@ -28,8 +28,7 @@ Pass *rewrite_feeds(Lowering *lowering, const Pass *pass, const Array *array, Fe
 
 /* Streams are numbered by their places. */
 static Pass *without_dead_code(Arena *arena, const Pass *pass) {
-    Pass *whole = pass_with_body(arena, pass, (Block){0});
-    whole->streams = (Streams){0};
+    Pass *whole = empty_like(arena, pass);
     return append_pass(arena, whole, remove_dead_code(arena, pass));
 }
 
@@ -39,21 +38,8 @@ Pass *without_feeds(Lowering *lowering, const Pass *pass, const Array *array) {
     return analyse_pass(lowering->arena, rest)->written ? rest : NULL;
 }
 
-typedef struct Isolator {
-    const Array *array;
-    Variable *variables[MAX_STREAMS]; /* in place of the streams that were stored */
-} Isolator;
-
-static Expression *use_variable(Rewriter *rewriter, Expression *node) {
-    const Isolator *isolator = rewriter->context;
-    Variable *variable = node->stream ? isolator->variables[node->stream->index] : NULL;
-    return variable ? variable_node(rewriter->arena, variable, node->span)
-                    : rewrite_parts(rewriter, node);
-}
-
 static void keep_own_feed(Rewriter *rewriter, const Statement *statement, Block *result) {
-    const Isolator *isolator = rewriter->context;
-    if (statement->kind == STATEMENT_FEED && statement->array != isolator->array) return;
+    if (statement->kind == STATEMENT_FEED && statement->array != rewriter->context) return;
     if (statement->kind == STATEMENT_ASSIGN && assigned_place(statement)->kind == EXPRESSION_OWNED)
         return;
     Statement *copy = copy_statement(rewriter, statement);
@@ -62,33 +48,31 @@ static void keep_own_feed(Rewriter *rewriter, const Statement *statement, Block 
 
 Pass *only_feeds(Lowering *lowering, const Pass *pass, const Array *array, const char *purpose) {
     Arena *arena = lowering->arena;
-    Isolator isolator = {.array = array};
+    Variable *stand_ins[MAX_STREAMS] = {0}; /* for the streams that were stored */
     Stream *streams[MAX_STREAMS] = {0};
-    Pass *own = pass_with_body(arena, pass, (Block){0});
+    Pass *own = empty_like(arena, pass);
     own->purpose = purpose;
     own->owned = 0;
-    own->streams = (Streams){0};
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         Type type = stream->array->element;
-        Expression *held = new_node(arena, EXPRESSION_STREAM, type, pass->span, 0, NULL);
-        held->stream = streams[stream->index] = NEW(arena, Stream);
-        *held->stream = *stream;
-        held->stream->stored = false;
-        APPEND(arena, own->streams, held->stream);
+        Stream *unstored = streams[stream->index] = NEW(arena, Stream);
+        *unstored = *stream;
+        unstored->stored = false;
+        APPEND(arena, own->streams, unstored);
         if (!stream->stored) continue;
-        Variable *variable = isolator.variables[stream->index] = NEW(arena, Variable);
+        Variable *variable = stand_ins[stream->index] = NEW(arena, Variable);
         *variable = (Variable){VARIABLE_VAR, stream->array->name,
                                format(arena, "%sunstored", stream->label), type,
                                .range = {scalar_range(type.scalar), scalar_range(type.scalar)}};
         APPEND(arena, own->body,
                declaration_of(arena, variable,
-                              stream->loaded ? finish_node(arena, held)
+                              stream->loaded ? stream_node(arena, unstored, pass->span)
                                              : constant_node(arena, type, pass->span, (Value){0})));
     }
-    Block body = rewrite_block(
-        &(Rewriter){arena, use_variable, keep_own_feed, &isolator, "", .streams = streams},
-        pass->body);
+    Block body = rewrite_block(&(Rewriter){arena, NULL, keep_own_feed, (Array *)array, "",
+                                           .streams = streams, .stand_ins = stand_ins},
+                               pass->body);
     for (int i = 0; i < body.count; i++) APPEND(arena, own->body, body.items[i]);
     return without_dead_code(arena, own);
 }

@@ -9,10 +9,8 @@ static void feed_own_point(Lowering *lowering, Statement *feed, void *pass, Bloc
 Pass *lower_reversal(Lowering *lowering, Pass *pass, const Array *scan) {
     Arena *arena = lowering->arena;
     if (!scan->reversed) return pass;
-    Pass *rest = without_feeds(lowering, pass, scan),
-         *mirrored = pass_with_body(arena, pass, (Block){0});
+    Pass *rest = without_feeds(lowering, pass, scan), *mirrored = empty_like(arena, pass);
     if (rest) mirrored->purpose = "to scan from the far end";
-    mirrored->streams = (Streams){0};
     Expressions coordinates = grid_nodes(lowering, pass, pass->rank);
     Expression *extent = launch_value_of(lowering, "extent", pass->bounds[scan->scan_axis]),
                **own = &coordinates.items[scan->scan_axis];

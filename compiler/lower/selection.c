@@ -5,6 +5,7 @@
 
 #include "ir/formula.h"
 #include "support/text.h"
+#include "transform/transform.h"
 
 enum {
     LEAST_ROUNDS = 8, /* of dealing: with fewer, too many keys would pass */
@@ -57,8 +58,6 @@ static void plan_sample(Lowering *lowering, const Pass *pass, Selection *selecti
                     index_node(lowering, 0)));
 }
 
-static Expression *key_of(const Statement *feed) { return feed->key ? feed->key : feed->value; }
-
 static Array *add_extremes(Lowering *lowering, const Selection *selection, const char *word,
                            Type key, bool has_buckets) {
     Expression *extents[MAX_RANK];
@@ -74,9 +73,9 @@ static Array *add_extremes(Lowering *lowering, const Selection *selection, const
 static void feed_bucket(Lowering *lowering, Statement *feed, void *context, Block *result) {
     Selection *selection = context;
     if (!selection->best)
-        selection->best = add_extremes(lowering, selection, "best", key_of(feed)->type, true);
+        selection->best = add_extremes(lowering, selection, "best", sort_key(feed)->type, true);
     APPEND(lowering->arena, *result,
-           feed_of(lowering, selection->best, selection->cell, key_of(feed)));
+           feed_of(lowering, selection->best, selection->cell, sort_key(feed)));
 }
 
 static void deal_sample(Lowering *lowering, const Pass *pass, Selection *selection) {
@@ -96,7 +95,7 @@ static void deal_sample(Lowering *lowering, const Pass *pass, Selection *selecti
                      &sample->body, coordinates);
     move_body(lowering, only_feeds(lowering, pass, list, NULL), coordinates, sample);
     sample = rewrite_feeds(lowering, sample, list, feed_bucket, selection);
-    finish_pass(lowering, only_feeds(lowering, sample, selection->best, sample->purpose));
+    finish_pass(lowering, remove_dead_code(arena, sample));
 }
 
 static void find_cutoff(Lowering *lowering, Selection *selection) {

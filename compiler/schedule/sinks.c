@@ -126,6 +126,8 @@ int key_digits(const Sink *sink) {
     return digits;
 }
 
+Scalar order_scalar(const Sink *sink) { return key_digits(sink) > 4 ? SCALAR_U64 : SCALAR_U32; }
+
 bool counts_bytes(const Sink *sink) {
     return sink->kind == SINK_HISTOGRAM && scalar_size(sink->array->fed.scalar) == 1;
 }

@@ -23,6 +23,8 @@ bool commutes(const Sink *sink);
 bool adds_runs_plainly(const Sink *sink);
 /* Of a sorted list: the bytes in which its keys can differ. */
 int key_digits(const Sink *sink);
+/* The unsigned type that has those. */
+Scalar order_scalar(const Sink *sink);
 /* Whether its samples are counted by value, and binned once for each group. */
 bool counts_bytes(const Sink *sink);
 /* Whether a table's cells only ever grow by 1. */

@@ -45,8 +45,7 @@ void add_origins(Arena *arena, Pass *whole, const Pass *part) {
 
 void add_stages(const Scheduler *scheduler, Kernel *kernel, const Facts *const *passes) {
     Arena *arena = scheduler->arena;
-    Pass *whole = pass_with_body(arena, passes[0]->pass, (Block){0});
-    whole->streams = (Streams){0};
+    Pass *whole = empty_like(arena, passes[0]->pass);
     whole->origins = (Numbers){0};
     for (int i = 0; i < kernel->count; i++) {
         add_stage(arena, kernel, whole, passes[i]->pass);

@@ -49,8 +49,7 @@ static Pass *write_out_axis(Arena *arena, const Pass *pass, int fixed) {
     Stream *streams[MAX_STREAMS];
     Substitution substitution = new_substitution(arena);
     substitution.rewriter.streams = streams;
-    Pass *result = pass_with_body(arena, pass, (Block){0});
-    result->streams = (Streams){0};
+    Pass *result = empty_like(arena, pass);
     result->rank--;
     for (int axis = fixed; axis < result->rank; axis++) {
         Variable *variable = result->grid[axis] = NEW(arena, Variable);
@@ -145,13 +144,6 @@ static Expression *read_lane(Rewriter *rewriter, Expression *node) {
         retyped_node(rewriter->arena, EXPRESSION_CONVERT, index, scalar_type(SCALAR_I64)));
 }
 
-static Expression *stream_node(Arena *arena, Stream *stream) {
-    Expression *node =
-        new_node(arena, EXPRESSION_STREAM, stream->array->element, stream->array->span, 0, NULL);
-    node->stream = stream;
-    return finish_node(arena, node);
-}
-
 static Stream *vector_stream(Arena *arena, Pass *pass, const Stream *old, Array *vectors) {
     for (int i = 0; i < pass->streams.count; i++) {
         Stream *stream = pass->streams.items[i];
@@ -180,8 +172,7 @@ static Expression *stored_channel(Arena *arena, Pass *pass, const Stream *old, E
 static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
     Interleaver interleaver = {0};
     Expression *stored[MAX_STREAMS][MAX_LANES] = {0};
-    Pass *pass = pass_with_body(arena, facts->pass, (Block){0});
-    pass->streams = (Streams){0};
+    Pass *pass = empty_like(arena, facts->pass);
     for (int i = 0; i < facts->arrays.count; i++)
         if (arrays & set_of(facts->arrays.items[i]))
             interleaver.vectors[facts->arrays.items[i]->index] =
@@ -192,7 +183,7 @@ static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
         Stream *stream =
             vectors ? vector_stream(arena, pass, old, vectors) : add_stream(arena, pass, old);
         Expression **channel = &interleaver.channels[old->index];
-        *channel = stream_node(arena, stream);
+        *channel = stream_node(arena, stream, pass->span);
         if (!vectors) continue;
         int64_t lane = old->pattern.constant[vectors->rank];
         *channel =
@@ -204,7 +195,7 @@ static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
     for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
     for (int i = 0; i < pass->streams.count; i++) {
         if (!stored[i][0]) continue;
-        Expression *target = stream_node(arena, pass->streams.items[i]),
+        Expression *target = stream_node(arena, pass->streams.items[i], pass->span),
                    *value = new_node(arena, EXPRESSION_VECTOR, target->type, target->span,
                                      target->type.lanes, stored[i]);
         APPEND(arena, pass->body, assignment_of(arena, target, finish_node(arena, value)));

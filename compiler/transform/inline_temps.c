@@ -49,13 +49,6 @@ typedef struct Copier {
     bool keeps_feeds;
 } Copier;
 
-static Expression *copy_use(Rewriter *rewriter, Expression *node) {
-    const Copier *copier = rewriter->context;
-    Variable *variable = node->stream ? copier->variables[node->stream->index] : NULL;
-    return variable ? variable_node(rewriter->arena, variable, node->span)
-                    : rewrite_parts(rewriter, node);
-}
-
 static void copy_effect(Rewriter *rewriter, const Statement *statement, Block *result) {
     const Copier *copier = rewriter->context;
     if (statement->kind == STATEMENT_FEED && !copier->keeps_feeds) return;
@@ -68,8 +61,13 @@ static void copy_effect(Rewriter *rewriter, const Statement *statement, Block *r
 
 static void copy_body(Arena *arena, Copier *copier, const Pass *from, Pass *to,
                       const char *suffix) {
-    copier->rewriter =
-        (Rewriter){arena, copy_use, copy_effect, copier, suffix, .streams = copier->streams};
+    copier->rewriter = (Rewriter){arena,
+                                  NULL,
+                                  copy_effect,
+                                  copier,
+                                  suffix,
+                                  .streams = copier->streams,
+                                  .stand_ins = copier->variables};
     for (int axis = 0; axis < from->rank; axis++)
         map_put(arena, &copier->rewriter.variables, from->grid[axis]->label, to->grid[axis]);
     for (int i = 0; i < from->streams.count; i++) {
@@ -111,12 +109,6 @@ static void declare_variables(Arena *arena, Copier *copier, const Pass *producer
                    declaration_of(arena, variable,
                                   constant_node(arena, type, producer->span, (Value){0})));
     }
-}
-
-static Pass *empty_like(Arena *arena, const Pass *pass) {
-    Pass *empty = pass_with_body(arena, pass, (Block){0});
-    empty->streams = (Streams){0};
-    return empty;
 }
 
 static const Facts *finish(Arena *arena, const Pass *pass) {

@@ -118,9 +118,7 @@ static Expression *streamed(Arena *arena, Pass *pass, Stream wanted, const Expre
         stream->index = pass->streams.count;
         APPEND(arena, pass->streams, stream);
     }
-    Expression *result = new_node(arena, EXPRESSION_STREAM, node->type, node->span, 0, NULL);
-    result->stream = stream;
-    return finish_node(arena, result);
+    return stream_node(arena, stream, node->span);
 }
 
 /* A stream's axes are in the grid's order. So the old ones become reads, and some reads streams. */

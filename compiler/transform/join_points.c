@@ -21,8 +21,7 @@ static bool shares_guard(const Pass *first, const Facts *second) {
 }
 
 static Pass *joined(Arena *arena, const Pass *first, const Pass *second) {
-    Pass *pass = pass_with_body(arena, first, (Block){0});
-    pass->streams = (Streams){0};
+    Pass *pass = empty_like(arena, first);
     pass->origins = (Numbers){0};
     for (int part = 0; part < 2; part++) {
         const Pass *own = part ? second : first;

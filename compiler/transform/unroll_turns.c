@@ -98,8 +98,7 @@ static bool add_pass(Unroller *unroller, const Pass *pass) {
         if (!*content) return false;
         map_put(arena, &rewriter.arrays, array->label, *content);
     }
-    Pass *copy = pass_with_body(arena, pass, (Block){0});
-    copy->streams = (Streams){0};
+    Pass *copy = empty_like(arena, pass);
     copy->turn = unroller->turn + 1;
     for (int i = 0; i < pass->streams.count; i++) {
         Stream *stream = streams[pass->streams.items[i]->index] = NEW(arena, Stream);

@@ -41,7 +41,7 @@ INLINE int SELF(find_values)(const SELF(Stretch) *stretch, i64 first, u8 *values
 INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
                                 local SELF(Digits) *room) {
     u8 values[256];
-    EACH_VALUE(value) room->totals[value] = 0;
+    EACH_VALUE (value) room->totals[value] = 0;
     for (i64 first = stretch->first; first < stretch->end; first += 256) {
         const int count = SELF(find_values)(stretch, first, values);
         UNROLL_BY_8 for (int k = 0; k < count; k++) room->totals[values[k]]++;
@@ -83,7 +83,7 @@ INLINE void SELF(move)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
 
 INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
                                 local SELF(Digits) *room) {
-    EACH_VALUE(value) room->totals[value] = 0;
+    EACH_VALUE (value) room->totals[value] = 0;
     SYNC();
     UNROLL_BY_8 for (i64 k = stretch->first + walk->item; k < stretch->end; k += GROUP)
         atomic_inc(&room->totals[SELF(value_of)(stretch, stretch->from[k])]);
@@ -110,7 +110,7 @@ INLINE u32 SELF(lower_totals)(local const SELF(Digits) *room, int value) {
 
 INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
     SELF(sum_sixteens)(walk, room);
-    EACH_VALUE(value) room->places[value] += SELF(lower_totals)(room, value);
+    EACH_VALUE (value) room->places[value] += SELF(lower_totals)(room, value);
     SYNC();
 }
 
@@ -137,13 +137,13 @@ INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, int 
 
 /* Turns the teams' counts into their first places in the sorted tile. */
 INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
-    EACH_VALUE(value) {
+    EACH_VALUE (value) {
         u32 total = 0;
         UNROLL for (int team = 0; team < TEAMS; team++) total += room->counts[team][value];
         room->totals[value] = total;
     }
     SELF(sum_sixteens)(walk, room);
-    EACH_VALUE(value) {
+    EACH_VALUE (value) {
         u32 place = SELF(lower_totals)(room, value);
         room->shifts[value] = room->places[value] - place;
         room->places[value] += room->totals[value];

@@ -26,8 +26,8 @@ INLINE void SELF(count_digits)(const SELF(Sorter) *sorter, const Walk *walk,
     const i64 chunks = sorter->sizes.w, unit = walk->group;
     const SELF(Stretch) stretch = SELF(stretch)(sorter, unit, cut.x);
     SELF(count_stretch)(&stretch, walk, room);
-    EACH_VALUE(value)
-    SELF(counts_of)(sorter, unit / chunks, unit % chunks)[value] = room->totals[value];
+    EACH_VALUE (value)
+        SELF(counts_of)(sorter, unit / chunks, unit % chunks)[value] = room->totals[value];
 }
 
 INLINE void SELF(sum_digits)(const SELF(Sorter) *sorter, const Walk *walk, local SELF(Digits) *room,
@@ -60,7 +60,7 @@ INLINE void SELF(scatter_digits)(const SELF(Sorter) *sorter, const Walk *walk,
                                          digit, stretch.from};
         if (!CPU || stretch.first < stretch.end) {
             SELF(count_stretch)(&uncounted, walk, room);
-            EACH_VALUE(value) {
+            EACH_VALUE (value) {
                 room->places[value] =
                     chunks > 1 ? SELF(counts_of)(sorter, unit / chunks, unit % chunks)[value] : 0;
                 if (chunks > 1)
