@@ -54,6 +54,10 @@ class Torch:
         convolve = self.functional.conv1d if a.ndim == 3 else self.functional.conv2d
         return convolve(a, taps, stride=stride, padding=padding, groups=groups)
 
+    def box_sums(self, a, side):
+        """Of each square that fits within the last two axes."""
+        return self.functional.avg_pool2d(a[None], side, 1, divisor_override=1)[0]
+
     def softmax(self, a, axis):
         return self.library.softmax(a, axis)
 
@@ -104,6 +108,10 @@ class Jax:
         return self.jax.lax.conv_general_dilated(
             a, taps, (stride,) * axes, [(padding, padding)] * axes, feature_group_count=groups
         )
+
+    def box_sums(self, a, side):
+        lax, window = self.jax.lax, (1,) * (a.ndim - 2) + (side, side)
+        return lax.reduce_window(a, 0.0, lax.add, window, (1,) * a.ndim, "VALID")
 
     def softmax(self, a, axis):
         return self.jax.nn.softmax(a, axis)

@@ -8,9 +8,10 @@ import multiprocessing
 import os
 import statistics
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass, field, replace
 from functools import partial
+from threading import Thread
 
 # Several processes share the device and the cores while they compile.
 os.environ.update(
@@ -26,7 +27,9 @@ from timing import Launch, copy_rate, gap, ops_of, seconds_of
 class Row:
     name: str
     seconds: float = math.nan
-    floor: float = math.nan
+    bytes: float = math.nan
+    launch: Launch | None = None
+    timers: dict = field(default_factory=dict)
     peers: dict = field(default_factory=dict)
     faults: list = field(default_factory=list)
 
@@ -40,39 +43,53 @@ def workloads_of(options):
     return [w for w in every if not options.only or w.op in options.only.split(",")]
 
 
-def prepare(workload, options):
-    """Compiles and checks each side. Returns the row, our launch and a timer for each peer."""
-    row, timers = Row(workload.op), {}
+def add_peer(row, name, workload, inputs, options):
+    xp = peers()[name]
+    function = partial(workload.peer, xp)
+    call = partial(function if options.eager else xp.compiled(function), *map(xp.upload, inputs))
+    made = call()
+    theirs = [xp.download(a) for a in (made if isinstance(made, tuple) else [made])]
+    distance = gap(row.launch.results, theirs)
+    if not distance <= workload.tolerance:
+        row.faults.append(f"{name} DIFFERS by {distance:.1e}")
+    row.timers[name] = partial(seconds_of, call, xp.wait)
+
+
+def prepare(row, workload, options):
+    """Compiles and checks each side. A peer can take many minutes, so each has a thread."""
     generator = np.random.default_rng(0)
     inputs = [make(generator, options.shrink) for make in workload.inputs]
-    launch = Launch(getattr(ops_of(workload.spec), workload.op), inputs, workload.settings)
-    for name, xp in {} if options.alone else peers().items():
-        function = partial(workload.peer, xp)
-        call = partial(function if options.eager else xp.compiled(function), *map(xp.upload, inputs))
-        made = call()
-        theirs = [xp.download(a) for a in (made if isinstance(made, tuple) else [made])]
-        distance = gap(launch.results, theirs)
-        if not distance <= workload.tolerance:
-            row.faults.append(f"{name} DIFFERS by {distance:.1e}")
-        timers[name] = partial(seconds_of, call, xp.wait)
-    return row, launch, timers
+    row.launch = Launch(getattr(ops_of(workload.spec), workload.op), inputs, workload.settings)
+    names = [] if options.alone else peers()
+    threads = [Thread(target=add_peer, args=(row, n, workload, inputs, options)) for n in names]
+    deadline = time.monotonic() + options.patience
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(deadline - time.monotonic())
+    return not any(thread.is_alive() for thread in threads)
 
 
-def measure(options, compiled, quiet, share):
-    """Prepares every `jobs`th workload. Timing starts when all have, and is one at a time."""
-    ready, rows = [], []
-    for workload in workloads_of(options)[share :: options.jobs]:
+def measure(options, workloads, compiled, quiet, results):
+    """Prepares workloads until none is left. Timing starts when all are ready, one at a time."""
+    rows = []
+    for index in iter(workloads.get, None):
+        workload = workloads_of(options)[index]
+        rows.append(Row(workload.op))
         try:
-            ready.append(prepare(workload, options))
+            if not prepare(rows[-1], workload, options):
+                break  # that compiler is still busy
         except Exception as failure:  # the other processes are waiting for this one
-            rows.append(Row(workload.op, faults=[f"FAILED: {failure!r:.300}"]))
+            rows[-1].faults.append(f"FAILED: {failure!r:.300}")
+        print("Prepared", workload.op, file=sys.stderr)
     compiled.wait()
     with quiet:
-        for row, launch, timers in ready:
-            row.seconds, row.floor = launch.seconds(), launch.bytes
-            row.peers = {name: timer() for name, timer in timers.items()}
-            rows.append(row)
-    return rows
+        for row in rows:
+            if row.launch:
+                row.seconds, row.bytes = row.launch.seconds(), row.launch.bytes
+            row.peers = {name: timer() for name, timer in list(row.timers.items())}
+        results.put([replace(row, launch=None, timers={}) for row in rows])
+    os._exit(0)  # without waiting for a busy compiler
 
 
 def report(rows, rate):
@@ -80,7 +97,7 @@ def report(rows, rate):
     print("|---|--:|--:|--:|--:|--:|")
     for row in rows:
         theirs = " | ".join(f"{1e6 * row.peers.get(p, math.nan):,.0f}" for p in ("torch", "XLA"))
-        share = row.floor / rate / row.seconds
+        share = row.bytes / rate / row.seconds
         print(f"| `{row.name}` | {1e6 * row.seconds:,.0f} | {share:.0%} | {theirs} | {row.speed:.2f} |", *row.faults)
     speeds = [row.speed for row in rows if row.peers]
     if speeds:
@@ -95,14 +112,18 @@ def main():
     parser.add_argument("--alone", action="store_true", help="run no peer")
     parser.add_argument("--eager", action="store_true", help="do not compile the peers")
     parser.add_argument("--shrink", type=int, default=1, help="divide long axes by this")
+    parser.add_argument("--patience", type=int, default=60, help="seconds for a peer to compile")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count(), 16), help="processes")
     options = parser.parse_args()
     names = [workload.op for workload in workloads_of(options)]
-    options.jobs = min(options.jobs, len(names))
-    context = multiprocessing.get_context("spawn")
-    with context.Manager() as manager, ProcessPoolExecutor(options.jobs, context) as pool:
-        job = partial(measure, options, manager.Barrier(options.jobs), manager.Lock())
-        rows = [row for part in pool.map(job, range(options.jobs)) for row in part]
+    jobs, context = min(options.jobs, len(names)), multiprocessing.get_context("spawn")
+    workloads, results = context.SimpleQueue(), context.SimpleQueue()
+    shared = (options, workloads, context.Barrier(jobs), context.Lock(), results)
+    for index in [*range(len(names)), *[None] * jobs]:
+        workloads.put(index)
+    for _ in range(jobs):
+        context.Process(target=measure, args=shared).start()
+    rows = [row for _ in range(jobs) for row in results.get()]
     report(sorted(rows, key=lambda row: names.index(row.name)), copy_rate())
     return any(row.faults for row in rows)
 

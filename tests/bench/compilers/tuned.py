@@ -68,9 +68,7 @@ def undistort(xp, src):
 @picture(SQUARE, SQUARE, tolerance=1e-2)
 def similarity(xp, a, b):
     def mean(v):
-        h, w = v.shape
-        rows = sum(v[j : h - 6 + j] for j in range(7))
-        return sum(rows[:, i : w - 6 + i] for i in range(7)) / 49
+        return xp.box_sums(v, 7) / 49
 
     p, q = mean(a), mean(b)
     both, power = p * q, p * p + q * q
@@ -80,12 +78,10 @@ def similarity(xp, a, b):
 
 @picture(octets(1080, 1920), octets(1080, 1920))
 def stereo(xp, left, right):
-    h, w = left.shape
-    left = xp.padded(xp.cast(left, "float32"), (2, 2))
-    right = xp.padded(xp.cast(right, "float32"), (2, 33), (2, 2))
-    gaps = xp.stack([xp.abs(left - right[:, 31 - d : 35 - d + w]) for d in range(32)])
-    rows = sum(gaps[:, j : h + j] for j in range(5))
-    return xp.cast(xp.argmin(sum(rows[:, :, i : w + i] for i in range(5)), 0), "uint8")
+    left, right = (xp.padded(xp.cast(a, "float32"), (2, 2)) for a in (left, right))
+    columns = xp.clip(xp.arange(left.shape[1]) - xp.arange(32)[:, None], 0, None)
+    gaps = xp.abs(left - xp.transposed(right[:, columns], (1, 0, 2)))
+    return xp.cast(xp.argmin(xp.box_sums(gaps, 5), 0), "uint8")
 
 
 @picture(octets(2160, 3840, 3), floats(33, 33, 33, 3), tolerance=1e-3)
