@@ -44,11 +44,12 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -95,11 +96,12 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -131,11 +133,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -161,11 +164,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -187,13 +191,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, curve_kept);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         u8 radius_,
         f32 sigma_,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -203,13 +208,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         u8 radius_,
         f32 sigma_,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -230,13 +236,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         weights_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *weights_data, i64 weights_layout,
         global u8 *UNALIASED total_data, i64 total_layout,
         u8 radius_,
         f32 sigma_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -296,14 +303,15 @@ INLINE void take_step(STRIP, Step step) {
     stage2_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -316,6 +324,67 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         .taps_ = taps_,
         .radius_ = radius_};
     traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- blur, pass 3 of 4 */
+#ifdef TERMS_TILED_blur_3
+/* The body, at the points of one tile. */
+TILED_KERNEL void visit_grid(long4 extent,
+        global u8 *rows_data, long4 rows_layout,
+        global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
+        global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
+        i64 taps_,
+        u8 radius_) {
+    const Given arguments = {
+        .rows_ = view_of(rows_data + rows_layout.s0, (long3)(rows_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .weights_ = view_of(weights_data + weights_layout, (long3)(0, 0, 0),
+            (long4)(weights_shape.s0, 0, 0, 0)),
+        .src_ = {src_data + src_layout.s0, {src_layout.s1, 0, 0}, {src_shape.s0, src_shape.s1, 0,
+            0}},
+        .taps_ = taps_,
+        .radius_ = radius_,
+    }, *given = &arguments;
+    SLAB(f32, terms1, FOR_COLUMNS, BY_PLACES);
+    FIND_TILE(extent);
+    const index_t y_ = rows.first;
+    f32 sum_[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        sum_[0][column] = 0.0f;
+    }
+    EACH_CHUNK (0, (index_t)given->taps_) {
+        FIND_CHUNK();
+        if (fetched) {
+            EACH_FETCH (terms1) {
+                const index_t x_ = COLUMN_AT(PLACE_OF(terms1));
+                const index_t k_3_ = ahead + STEP_OF(terms1);
+                FETCHED(terms1) = *(global f32 *)near_address_1d(&given->weights_, 4, k_3_) *
+                    small_to_f32(u8_2d_clamp_index_t(&given->src_, y_,
+                    x_ + k_3_ - (index_t)given->radius_));
+            }
+        }
+        EACH_STEP (1, 0, unrolled, STEPS) {
+            sum_[0][column] = sum_[0][column] + FROM_SLAB(staged_f32, terms1);
+        }
+        EACH_STEP (1, unrolled, steps, 1) {
+            sum_[0][column] = sum_[0][column] + FROM_SLAB(staged_f32, terms1);
+        }
+        side ^= 1;
+        PUBLISH(terms1);
+        SYNC();
+    }
+    f32 rows_here[1][RUN] ON_LINES;
+    EACH_POINT (1) {
+        rows_here[0][column] = 0;
+    }
+    EACH_POINT (1) {
+        rows_here[0][column] = sum_[0][column];
+    }
+    EACH_POINT (1) if (IS_INSIDE) {
+        const index_t x_ = COLUMN_AT(COLUMN_PLACE);
+        *(global f32 *)address_2d(&given->rows_, 4, y_, x_) = rows_here[0][column];
+    }
 }
 #endif
 
@@ -406,14 +475,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = rows_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *rows_data, long4 rows_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -542,14 +612,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED rows_data, long4 rows_layout, long4 rows_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -606,11 +677,12 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -633,11 +705,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -660,11 +733,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -850,13 +924,14 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         global u8 *dst_data, long4 dst_layout, long4 dst_shape,
         f32 sigma_,
         i64 h_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -1041,12 +1116,13 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout, long4 dst_shape,
         f32 sigma_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {

@@ -11,12 +11,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -28,12 +29,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -50,12 +52,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -66,12 +69,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -89,12 +93,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -106,12 +111,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -129,12 +135,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -146,12 +153,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -169,12 +177,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -186,12 +195,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -209,12 +219,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -226,12 +237,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_edges),
         counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -249,12 +261,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, read_only image2
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         read_only image2d_t pixels_image,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -265,12 +278,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, pixels_image, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         read_only image2d_t pixels_image,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -288,12 +302,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, read_only image2
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         read_only image2d_t pixels_image,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -304,12 +319,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, pixels_image, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         read_only image2d_t pixels_image,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_edges),
         counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -327,12 +343,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -344,12 +361,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0,
         counts_arrivals};
@@ -367,12 +385,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -384,12 +403,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -406,12 +426,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -433,12 +454,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -450,12 +472,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -473,13 +496,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -491,13 +515,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, counts_partials,
@@ -505,13 +530,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, counts_partials,
@@ -533,14 +559,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         weights_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -553,27 +580,29 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const sums_Given sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense,
         sums_sizes.x, 0, 0};
     sums_prepare(&sums_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const sums_Given sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense,
         sums_sizes.x, 0, 0};
     sums_merge(&sums_sink, &walk);
@@ -595,7 +624,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         TABLE_INDEX((index_t)(i64)bin_2_bin(&given->bin_2_, b_here))}, 1U);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -603,7 +633,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -616,7 +646,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -624,13 +655,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -638,7 +670,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_merge(&counts_sink, &walk);
@@ -655,12 +687,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -672,12 +705,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -696,12 +730,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         counts_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *counts_data, i64 counts_layout,
         global u8 *below_data, i64 below_layout, global below_Value *below_totals,
             global u32 *below_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -712,12 +747,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *counts_data, i64 counts_layout,
         global u8 *below_data, i64 below_layout, global below_Value *below_totals,
             global u32 *below_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const below_Given below_sink = {view_of(below_data + below_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), below_totals, below_queue};
     below_prepare(&below_sink, &walk);
@@ -737,13 +773,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global u8 *)address_1d(&given->levels_, 1, at.corner.column + at.column) = levels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *levels_data, i64 levels_layout,
         global u8 *below_data, i64 below_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -769,12 +806,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *src_data, long4 src_layout,
         global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -799,14 +837,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     most_feed(&given->most_sink, &state->most_, walk, at, v_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global u8 *least_data, i64 least_offset, global least_Value *least_partials,
             long4 least_merging,
         global u8 *most_data, i64 most_offset, global most_Value *most_partials,
             long4 most_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -816,14 +855,15 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global u8 *least_data, i64 least_offset, global least_Value *least_partials,
             long4 least_merging,
         global u8 *most_data, i64 most_offset, global most_Value *most_partials,
             long4 most_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const least_Given least_sink = {least_data + least_offset, 1, 0, least_partials,
         least_merging};
     least_merge(&least_sink, &walk);
@@ -852,7 +892,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         (f64)*(global f32 *)address_0d(&given->least_, 4)) / (f64)(index_t)given->bins_2_;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global u8 *UNALIASED least_data, i64 least_layout,
         global u8 *UNALIASED most_data, i64 most_layout,
@@ -860,7 +901,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -875,7 +916,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *data_data, i64 data_layout,
         global u8 *UNALIASED least_data, i64 least_layout,
         global u8 *UNALIASED most_data, i64 most_layout,
@@ -883,7 +925,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};

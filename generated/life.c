@@ -19,7 +19,9 @@ static const char kspec_text1[] =
     " *   RUN, ROWS    a block of points, side by side and one above another\n"
     " *   RUNS         blocks that a work-item handles in one step\n"
     " *   NARROW       sizes are small enough to index in 32 bits\n"
+    " *   DIVIDES      a walk divides its counts, where it would else multiply by their inverses\n"
     " *   FILLED       no array with a border is empty\n"
+    " *   PADDED       blocks load their windows through the border, and so reach the grid's edges\n"
     " *   ALIGNMENT    bytes to which blocks are aligned; VECTORS: whole vectors are, too\n"
     " *   SPECIALIZED  the arguments that loops depend on are given as constants\n"
     " * The files that use any others explain them. In a sink's files, SELF(name) is its own `name`. */\n"
@@ -56,6 +58,19 @@ static const char kspec_text1[] =
     "#endif\n"
     "#ifndef FILLED\n"
     "#define FILLED 0\n"
+    "#endif\n"
+    "#ifndef FIRST_STAGE\n"
+    "#define FIRST_STAGE 0\n"
+    "#define LAST_STAGE 0\n"
+    "#endif\n"
+    "#ifndef DOWNWARD\n"
+    "#define DOWNWARD 0\n"
+    "#endif\n"
+    "#ifndef HELD\n"
+    "#define HELD 0\n"
+    "#endif\n"
+    "#ifndef PADDED\n"
+    "#define PADDED 0\n"
     "#endif\n"
     "\n"
     "/* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and\n"
@@ -106,7 +121,8 @@ static const char kspec_text1[] =
     "#define IN_LOOP inline __attribute__((always_inline))\n"
     "#define UNALIASED restrict\n"
     "#define BOTH(a, b) ((a) & (b))\n"
-    "#define EITHER(a, b) ((a) | (b))\n"
+    "#define EITHER(a, b) ((a) | (b))\n";
+static const char kspec_text2[] =
     "#define FLOAT_QUOTIENT(a, b) ((i32)((f32)(a) * (0x1.000004p0f / (b))))\n"
     "#define NATIVE(function, suffix) __builtin_##function##suffix\n"
     "#if defined(__SSE4_1__) && !defined(__FMA__) /* they would call the C library */\n"
@@ -115,8 +131,7 @@ static const char kspec_text1[] =
     "#endif\n"
     "#define MAGNITUDE(Unsigned, a) ((a) < 0 ? 0 - (Unsigned)(a) : (Unsigned)(a))\n"
     "#else\n"
-    "#define VECTORIZES 0\n";
-static const char kspec_text2[] =
+    "#define VECTORIZES 0\n"
     "#define VECTORIZE\n"
     "#define VECTORIZE_TWICE\n"
     "#define ONE_BY_ONE\n"
@@ -213,17 +228,22 @@ static const char kspec_text2[] =
     "#endif\n"
     "\n"
     "#define AT_VOLUME(at) ((index_t)(at).corner.volume)\n"
-    "#define AT_PLANE(at) ((index_t)(at).corner.plane)\n"
+    "#define AT_PLANE(at) ((index_t)(at).corner.plane)\n";
+static const char kspec_text3[] =
     "#define AT_ROW(at) ((index_t)(at).corner.row + (at).row)\n"
     "#define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)\n"
+    "\n"
+    "/* A test that has a known result wherever all windows lie inside their arrays. */\n"
+    "#define IF_INSIDE(at, known, test)                                                                 \\\n"
+    "    (!PADDED && ((at).source == INSIDE || (at).source == LOADED) ? (known) : (test))\n"
     "\n"
     "#define HALF_COLUMN(at, x)                                                                         \\\n"
     "    (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)\n"
     "\n"
     "/* Where a work-item is in its traversal. */\n"
-    "typedef struct {\n";
-static const char kspec_text3[] =
+    "typedef struct {\n"
     "    Point extent, low, high; /* of the grid, and of the part where no read needs a border */\n"
+    "    Point inverses; /* of the planes, the rows and the steps along a row that it counts through */\n"
     "    i64 group, groups;\n"
     "    int item;\n"
     "    int side, right; /* so many work-items sit next to each other in a row; which of them it is */\n"
@@ -245,9 +265,9 @@ static const char kspec_text3[] =
     "INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }\n"
     "\n"
     "/* An initializer, since a Walk must never be copied. */\n"
-    "#define NEW_WALK(extent, low, high, exchange)                                                      \\\n"
+    "#define NEW_WALK(extent, low, high, inverses, exchange)                                                      \\\n"
     "    {                                                                                              \\\n"
-    "        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \\\n"
+    "        point_of(extent), point_of(low), point_of(high), point_of(inverses), (uint)get_group_id(0),                    \\\n"
     "            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \\\n"
     "    }\n"
     "#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))\n"
@@ -399,14 +419,72 @@ static const char kspec_text6[] =
     "        load_words(words + before + count, centre + 4 * count, after,\n"
     "                   min(alignment, 4 * (after & -after)), 0);\n"
     "    }\n"
+    "}\n"
+    "\n"
+    "/* These put the bytes that were packed into `halo` just after a run's last word, and just before\n"
+    " * its first. */\n"
+    "INLINE void place_after(u32 *end, const u32 *halo, int bytes) {\n"
+    "    UNROLL for (int i = 0; i < WORDS(bytes); i++) end[i] = halo[i];\n"
+    "}\n"
+    "\n"
+    "INLINE void place_before(u32 *start, const u32 *halo, int bytes) {\n"
+    "    UNROLL for (int i = 0; i < WORDS(bytes); i++) start[i - WORDS(bytes)] =\n"
+    "        bytes % 4 ? FUNNEL(i ? halo[i - 1] : 0, halo[i], bytes % 4) : halo[i];\n"
     "}\n";
 static const char kspec_text7[] =
+    "INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }\n"
+    "INLINE index_t clamp_index_t(index_t i, index_t n) { return i < 0 ? 0 : i < n ? i : n - 1; }\n"
+    "\n"
+    "INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {\n"
+    "    return view->data + (i64)i0 * (index_t)view->pitch[0] + (i64)i1 * size;\n"
+    "}\n"
+    "\n";
+static const char kspec_text8[] =
+    "/* A CPU's vectors gather words and nothing smaller, and do so fastest at offsets of 32 bits. With\n"
+    " * WORD_GATHERS, every gathered array of small elements has a word in each row, and ends within\n"
+    " * 2^31 bytes of its start. */\n"
+    "#if WORD_GATHERS && defined(__ENDIAN_LITTLE__)\n"
+    "#define GATHERS_WORDS 1\n"
+    "typedef u32 MAY_ALIAS __attribute__((aligned(1))) LooseWord;\n"
+    "\n"
+    "/* Where the word starts that has byte `place` of a row, or else lies nearest to it. */\n"
+    "INLINE int word_start(int place, int bytes) {\n"
+    "    const int start = place < bytes - 4 ? place : bytes - 4;\n"
+    "    return start > 0 ? start : 0;\n"
+    "}\n"
+    "\n"
+    "INLINE u32 word_at(const View *view, int offset) {\n"
+    "    global const u8 *from = view->data + offset;\n"
+    "    return VECTORIZES ? *(global const LooseWord *)from\n"
+    "                      : from[0] | from[1] << 8 | from[2] << 16 | (u32)from[3] << 24;\n"
+    "}\n"
+    "#endif\n";
+static const char kspec_text9[] =
+    "INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }\n"
+    "\n"
+    "INLINE u8 gather_u8_2d_padded(const View *view, u8 outside, index_t i0, index_t i1) {\n"
+    "#if GATHERS_WORDS\n"
+    "    const int start = word_start(1 * i1, 1 * (index_t)view->shape[1]);\n"
+    "    const u32 word = word_at(view, i0 * (int)view->pitch[0] + start) >> 8 * (1 * i1 - start);\n"
+    "    return unpack_u8(&word, 0);\n"
+    "#else\n"
+    "    return *(global u8 *)near_address_2d(view, 1, i0, i1);\n"
+    "#endif\n"
+    "}\n"
+    "\n"
+    "INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {\n"
+    "    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);\n"
+    "    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);\n"
+    "    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;\n"
+    "    const u8 element = gather_u8_2d_padded(view, outside, in0 ? i0 : 0, in1 ? i1 : 0);\n"
+    "    return (in0 & in1) ? element : outside;\n"
+    "}\n"
     "\n"
     "INLINE global u8 *address_2d(const View *view, int size, i64 i0, i64 i1) {\n"
     "    return view->data + i0 * view->pitch[0] + i1 * size;\n"
     "}\n"
     "\n";
-static const char kspec_text8[] =
+static const char kspec_text10[] =
     "/* A block at an odd address takes several narrow stores. With STAGED, a group first gathers its\n"
     " * tile in local memory, and then stores whole words side by side. An array's place there follows\n"
     " * `earlier` bytes for each point; its elements have `size` bytes. */\n"
@@ -441,53 +519,7 @@ static const char kspec_text8[] =
     "    const int byte = 4 * (sharer < 4 - skipped ? first : end - 1) + sharer;\n"
     "    if (sharer < 4 && first < end) to[byte] = ((local const u8 *)words)[byte];\n"
     "}\n";
-static const char kspec_text9[] =
-    "INLINE u8 unpack_u8(const u32 *words, int first) { return load_byte(words, first); }\n";
-static const char kspec_text10[] =
-    "/* A CPU's vectors gather words and nothing smaller, and do so fastest at offsets of 32 bits. With\n"
-    " * WORD_GATHERS, every gathered array of small elements has a word in each row, and ends within\n"
-    " * 2^31 bytes of its start. */\n"
-    "#if WORD_GATHERS && defined(__ENDIAN_LITTLE__)\n"
-    "#define GATHERS_WORDS 1\n"
-    "typedef u32 MAY_ALIAS __attribute__((aligned(1))) LooseWord;\n"
-    "\n"
-    "/* Where the word starts that has byte `place` of a row, or else lies nearest to it. */\n"
-    "INLINE int word_start(int place, int bytes) {\n"
-    "    const int start = place < bytes - 4 ? place : bytes - 4;\n"
-    "    return start > 0 ? start : 0;\n"
-    "}\n"
-    "\n"
-    "INLINE u32 word_at(const View *view, int offset) {\n"
-    "    global const u8 *from = view->data + offset;\n"
-    "    return VECTORIZES ? *(global const LooseWord *)from\n"
-    "                      : from[0] | from[1] << 8 | from[2] << 16 | (u32)from[3] << 24;\n"
-    "}\n"
-    "#endif\n";
 static const char kspec_text11[] =
-    "\n"
-    "INLINE global u8 *near_address_2d(const View *view, int size, index_t i0, index_t i1) {\n"
-    "    return view->data + (i64)i0 * (index_t)view->pitch[0] + (i64)i1 * size;\n"
-    "}\n"
-    "\n"
-    "INLINE u8 gather_u8_2d_padded(const View *view, u8 outside, index_t i0, index_t i1) {\n"
-    "#if GATHERS_WORDS\n"
-    "    const int start = word_start(1 * i1, 1 * (index_t)view->shape[1]);\n"
-    "    const u32 word = word_at(view, i0 * (int)view->pitch[0] + start) >> 8 * (1 * i1 - start);\n"
-    "    return unpack_u8(&word, 0);\n"
-    "#else\n"
-    "    return *(global u8 *)near_address_2d(view, 1, i0, i1);\n"
-    "#endif\n"
-    "}\n"
-    "\n"
-    "INLINE u8 u8_2d_padded_constant_index_t(const View *view, u8 outside, index_t i0, index_t i1) {\n"
-    "    const bool in0 = (i0 >= 0) & (i0 < (index_t)view->shape[0]);\n"
-    "    const bool in1 = (i1 >= 0) & (i1 < (index_t)view->shape[1]);\n"
-    "    if (!FILLED && ((index_t)view->shape[0] == 0 || (index_t)view->shape[1] == 0)) return outside;\n"
-    "    const u8 element = gather_u8_2d_padded(view, outside, in0 ? i0 : 0, in1 ? i1 : 0);\n"
-    "    return (in0 & in1) ? element : outside;\n"
-    "}\n"
-    "\n";
-static const char kspec_text12[] =
     "/* With SWAR, a GPU visits two points at once: one in the left half of its block, and the same one\n"
     " * in the right half. Their integers share a word, as `left + 65536 * right`. NVIDIA's GPUs compare\n"
     " * the halves of words only from generation 9 on. */\n"
@@ -523,9 +555,8 @@ static const char kspec_text12[] =
     "    const u32 first = *left, second = *right;\n"
     "    *left = pick_bytes(first, second, 0x5410), *right = pick_bytes(first, second, 0x7632);\n"
     "}\n";
-static const char kspec_text13[] =
+static const char kspec_text12[] =
     "INLINE u8 rule_(u8 cell_, i32 alive_);\n"
-    "INLINE void pack_u8(u32 *words, int index, u8 a) { store_field(words, index, 1, (u8)a); }\n"
     "INLINE u32 pair_unequal_u32(u32 a, u32 b) { return PAIR_EXTREME(min, a ^ b, 0x10001u); }\n"
     "INLINE u32 rule_pairs_0to255_0to9(u32 cell_, u32 alive_);\n"
     "\n"
@@ -554,7 +585,7 @@ static const char kspec_text13[] =
     "        wrap_index_t(i1, (index_t)view->shape[1]));\n"
     "}\n"
     "\n";
-static const char kspec_text14[] =
+static const char kspec_text13[] =
     "\n"
     "/* ---- step, pass 1 of 1 */\n"
     "#ifdef PASS_step_1\n"
@@ -572,8 +603,29 @@ static const char kspec_text14[] =
     "\n"
     "INLINE void load_all(const Given *given, State *state, Walk *walk, Block *block, Point corner) {\n"
     "    UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {\n"
+    "#if PADDED\n"
+    "        {\n"
+    "            const index_t i0 = corner.row + k0 - 1;\n"
+    "            const index_t i1 = corner.column;\n"
+    "            u32 *words = block->cells_near[k0];\n"
+    "            load_words(words + 1, near_address_2d(&given->cells_, 1,\n"
+    "                clamp_index_t(i0, given->cells_.shape[0]), i1), WORDS(RUN), ALIGNED(RUN, 1), 0);\n"
+    "            if (i0 < 0 || i0 >= given->cells_.shape[0]) {\n"
+    "                UNROLL for (int k = 0; k < RUN; k++) pack_u8(words + 1, k, 0);\n"
+    "            }\n"
+    "            u32 halo0[WORDS(1)];\n"
+    "            UNROLL for (int k = 0; k < 1; k++) pack_u8(halo0, k,\n"
+    "                u8_2d_padded_constant_index_t(&given->cells_, 0, i0, i1 - 1 + k));\n"
+    "            place_before(words + 1, halo0, 1);\n"
+    "            u32 halo1[WORDS(1)];\n"
+    "            UNROLL for (int k = 0; k < 1; k++) pack_u8(halo1, k,\n"
+    "                u8_2d_padded_constant_index_t(&given->cells_, 0, i0, i1 + RUN + k));\n"
+    "            place_after(words + 1 + WORDS(RUN), halo1, 1);\n"
+    "        }\n"
+    "#else\n"
     "        load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,\n"
     "            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));\n"
+    "#endif\n"
     "    }\n"
     "}\n"
     "INLINE void store_row(const Given *given, State *state, Walk *walk, const Block *block,\n"
@@ -602,9 +654,9 @@ static const char kspec_text14[] =
     "    return load_pair(block->cells_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text15[] =
+static const char kspec_text14[] =
     "#if !TILED && !PIPELINE\n";
-static const char kspec_text16[] =
+static const char kspec_text15[] =
     "/* The traversals. Each defines `traverse`, which calls the chosen kernel's stages, and the hooks\n"
     " * named `..._all`. OpenCL keeps images out of structs, so they are passed along beside those. */\n"
     "#ifndef IMAGES\n"
@@ -640,7 +692,7 @@ static const char kspec_text16[] =
     "}\n"
     "\n"
     "/* clang-format off */\n";
-static const char kspec_text17[] =
+static const char kspec_text16[] =
     "/* Points, and what every traversal needs to know of them. */\n"
     "#define TILES 0\n"
     "#define CHUNKS 1\n"
@@ -662,12 +714,26 @@ static const char kspec_text17[] =
     "    return axis == 0 ? at.volume : axis == 1 ? at.plane : axis == 2 ? at.row : at.column;\n"
     "}\n"
     "\n"
+    "/* A GPU takes dozens of instructions to divide. Below 2^31, a count times 2^62 / length + 1 has the\n"
+    " * quotient in its top bits. */\n"
+    "#if DIVIDES\n"
+    "typedef i64 count_t;\n"
+    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
+    "    return count < length ? 0 : count / length;\n"
+    "}\n"
+    "#else\n"
+    "typedef u32 count_t;\n"
+    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
+    "    return ((u64)count * (u32)(inverse >> 32) + mul_hi(count, (u32)inverse)) >> 30;\n"
+    "}\n"
+    "#endif\n"
+    "\n"
     "/* The point in `column` of a row that is counted through all outer axes. */\n"
-    "INLINE Point locate(Point extent, i64 row, i64 column) {\n"
-    "    if (RANK <= 2 || row < extent.row) return (Point){0, 0, RANK < 2 ? 0 : row, column};\n"
-    "    const i64 plane = row / extent.row;\n"
-    "    if (RANK == 3) return (Point){0, plane, row % extent.row, column};\n"
-    "    return (Point){plane / extent.plane, plane % extent.plane, row % extent.row, column};\n"
+    "INLINE Point locate(const Walk *walk, Point extent, count_t row, i64 column) {\n"
+    "    const count_t planes = extent.plane, rows = extent.row,\n"
+    "                  plane = RANK < 3 ? 0 : quotient(row, rows, walk->inverses.row),\n"
+    "                  volume = RANK < 4 ? 0 : quotient(plane, planes, walk->inverses.plane);\n"
+    "    return (Point){volume, plane - volume * planes, RANK < 2 ? 0 : row - plane * rows, column};\n"
     "}\n"
     "\n"
     "INLINE bool is_inner_row(const Walk *walk, Point at) {\n"
@@ -695,11 +761,18 @@ static const char kspec_text17[] =
     "    hoist_row(IN_CONTEXT, (Place){corner, row}, count);\n"
     "#endif\n"
     "}\n";
-static const char kspec_text18[] =
+static const char kspec_text17[] =
     "#ifdef SPECIALIZED\n"
     "#define IN_BLOCK (SPECIALIZED ? LOADED : INSIDE)\n"
     "#else\n"
     "#define IN_BLOCK LOADED\n"
+    "#endif\n"
+    "\n"
+    "/* Whether the blocks of a step do, so that the first can speak for all. */\n"
+    "#if ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS || DOWNWARD\n"
+    "#define SHARE_A_ROW 0\n"
+    "#else\n"
+    "#define SHARE_A_ROW 1\n"
     "#endif\n"
     "\n"
     "#if !CPU\n"
@@ -708,9 +781,7 @@ static const char kspec_text18[] =
     "#if HOISTS_COLUMNS\n"
     "    enter_row(IN_CONTEXT, corner, row, RUN);\n"
     "#else\n"
-    "    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */\n"
-    "    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)\n"
-    "        enter_row(IN_CONTEXT, corner, row, RUN);\n"
+    "    if (slot == 0 || !SHARE_A_ROW) enter_row(IN_CONTEXT, corner, row, RUN);\n"
     "#endif\n"
     "#endif\n"
     "#if SWAR\n"
@@ -723,15 +794,16 @@ static const char kspec_text18[] =
     "}\n"
     "\n"
     "INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {\n"
-    "    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);\n"
-    "#if ROLLS\n"
+    "    if (TRAVERSAL != PANELS && (slot == 0 || !DOWNWARD)) enter_columns(IN_CONTEXT, corner, RUN);\n"
+    "#if ROLLS && ROWS > 1\n"
     "    /* Its rows share only what is hoisted, and written out they would overflow the instruction\n"
-    "     * cache.\n"
-    "     */\n"
+    "     * cache. Each is on its way from memory while the one before is visited. */\n"
     "    ROLLED for (int row = 0; row < ROWS; row++, corner = moved(corner, 1, 0)) {\n"
-    "        if (row > 0) load_all(IN_CONTEXT, block, corner);\n"
+    "        Block next;\n"
+    "        load_all(IN_CONTEXT, &next, moved(corner, row + 1 < ROWS, 0));\n"
     "        visit_row(IN_CONTEXT, block, corner, 0, slot);\n"
     "        store_row(IN_CONTEXT, block, corner, 0);\n"
+    "        pass_on(block, &next);\n"
     "    }\n"
     "#else\n"
     "    UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);\n"
@@ -768,7 +840,7 @@ static const char kspec_text18[] =
     "}\n"
     "#endif\n"
     "#endif\n";
-static const char kspec_text19[] =
+static const char kspec_text18[] =
     "#if CPU\n"
     "#if COPIES\n"
     "#define IN_RUN COPIED\n"
@@ -835,7 +907,7 @@ static const char kspec_text19[] =
     "    step_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text20[] =
+static const char kspec_text19[] =
     "#ifdef BY_SLABS\n"
     "#define FIRST_AXIS(point) along(point, 4 - RANK)\n"
     "\n"
@@ -872,7 +944,7 @@ static const char kspec_text20[] =
     "               (*steps).x * ROWS * (walk->high.column - walk->low.column);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text21[] =
+static const char kspec_text20[] =
     "#if TRAVERSAL == TILES\n"
     "/* The boundary is a slab for each axis: outside on that axis, inside on those before it. */\n"
     "INLINE i64 slab_length(const Walk *walk, int outside, int axis) {\n"
@@ -903,9 +975,42 @@ static const char kspec_text21[] =
     "    return (Point){at[0], at[1], at[2], at[3]};\n"
     "}\n"
     "\n"
-    "INLINE void visit_tile(CONTEXT, Point corner) {\n"
-    "    const int spacing = walk->side * RUN;\n"
+    "/* `first` is the interior's corner. Its *bands* of blocks are counted through all outer axes. */\n"
+    "INLINE Point corner_of(const Walk *walk, Point first, count_t band, i64 column) {\n"
+    "    const Point low = walk->low, high = walk->high;\n"
+    "    const Point bands = {high.volume - low.volume, high.plane - low.plane,\n"
+    "                         (u64)(high.row - low.row) / ROWS},\n"
+    "                at = locate(walk, bands, band, column);\n"
+    "    return (Point){first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,\n"
+    "                   first.column + at.column};\n"
+    "}\n"
+    "\n"
+    "#if DOWNWARD\n"
+    "/* Rows are too short for several runs, so a work-item takes its own in bands that are `down` apart.\n"
+    " */\n"
+    "INLINE void visit_tile(CONTEXT, Point first, count_t band, i64 column, int down, count_t bands) {\n"
     "    Block blocks[RUNS];\n"
+    "    Point corners[RUNS];\n"
+    "    column += walk->right * RUN;\n"
+    "    if (first.column + column < walk->low.column || first.column + column >= walk->high.column)\n"
+    "        return;\n"
+    "    UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "        corners[slot] = corner_of(walk, first, band + slot * down, column);\n"
+    "        if (band + slot * down < bands) load_all(IN_CONTEXT, &blocks[slot], corners[slot]);\n"
+    "    }\n"
+    "    UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "        if (band + slot * down < bands) visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);\n"
+    "    }\n"
+    "}\n"
+    "#else\n"
+    "INLINE void visit_tile(CONTEXT, Point first, count_t band, i64 column, int down, count_t bands) {\n"
+    "    const int spacing = walk->side * RUN;\n"
+    "    Point corner = corner_of(walk, first, band, column);\n"
+    "    Block blocks[RUNS];\n"
+    "#if STAGED\n"
+    "    walk->tile = corner;\n"
+    "#endif\n"
+    "    corner = moved(corner, 0, walk->right * RUN);\n"
     "    if (corner.column >= walk->low.column &&\n"
     "        corner.column + (RUNS - 1) * spacing < walk->high.column) {\n"
     "        Point corners[RUNS];\n"
@@ -920,12 +1025,13 @@ static const char kspec_text21[] =
     "            visit_block(IN_CONTEXT, &blocks[0], corner, 0);\n"
     "        }\n"
     "    }\n"
-    "    step_all(IN_CONTEXT);\n"
     "}\n"
+    "#endif\n"
     "\n"
-    "/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary,\n"
+    "/* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary,\n";
+static const char kspec_text21[] =
     " * goes one point to a work-item. `cut` is side, first column, boundary points and tiles across;\n"
-    " * `steps` is bands of blocks, 2^20 / side, and bands in a tile. */\n"
+    " * `steps` is bands of blocks, 2^20 / side, and work-items one above another. */\n"
     "INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {\n"
     "    walk->side = cut.x;\n"
     "#if BY_SLABS\n"
@@ -936,12 +1042,12 @@ static const char kspec_text21[] =
     "         index += walk->groups * GROUP) {\n"
     "        visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);\n"
     "        step_all(IN_CONTEXT);\n"
+    "#if ONE_TILE\n"
+    "        break;\n"
+    "#endif\n"
     "    }\n"
     "\n"
-    "    const Point low = walk->low, high = walk->high;\n"
-    "    const Point bands = {high.volume - low.volume, high.plane - low.plane,\n"
-    "                         (high.row - low.row) / ROWS};\n"
-    "    Point first = {low.volume, low.plane, low.row, cut.y};\n"
+    "    Point first = in_column(walk->low, cut.y);\n"
     "#if BY_SLABS\n"
     "    first = with_first_axis(first, FIRST_AXIS(first) + walk->from);\n"
     "#endif\n"
@@ -950,26 +1056,21 @@ static const char kspec_text21[] =
     "    first = (Point){first.volume, first.plane, first.row & (ROWS % 2 ? -1 : -2), 0};\n"
     "#endif\n"
     "    const int down = steps.z, below = walk->item * (int)steps.y >> 20;\n"
+    "    const count_t across = cut.w, bands = steps.x;\n"
     "    walk->right = walk->item - below * walk->side;\n"
     "#if STAGED\n"
     "    walk->tile = in_column(walk->tile, -1);\n"
     "#endif\n"
-    "    i64 column = walk->group, band = below < down ? below : steps.x;\n"
-    "    while (cut.w) {\n"
-    "        if (column >= cut.w) {\n"
-    "            band += column / cut.w * down;\n"
-    "            column %= cut.w;\n"
-    "        }\n"
-    "        if (band >= steps.x) break;\n";
-static const char kspec_text22[] =
-    "        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);\n"
-    "        const Point corner = {first.volume + at.volume, first.plane + at.plane,\n"
-    "                              first.row + at.row * ROWS, first.column + at.column};\n"
-    "#if STAGED\n"
-    "        walk->tile = corner;\n"
+    "    for (count_t tile = walk->group; across && below < down; tile += walk->groups) {\n"
+    "        const count_t level = quotient(tile, across, walk->inverses.column),\n"
+    "                      band = level * down * (DOWNWARD ? RUNS : 1) + below;\n"
+    "        if (band >= bands) break;\n"
+    "        visit_tile(IN_CONTEXT, first, band,\n"
+    "                   (tile - level * across) * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down, bands);\n"
+    "        step_all(IN_CONTEXT);\n"
+    "#if ONE_TILE /* for each group. A loop would keep its invariants in registers. */\n"
+    "        break;\n"
     "#endif\n"
-    "        visit_tile(IN_CONTEXT, moved(corner, 0, walk->right * RUN));\n"
-    "        column += walk->groups;\n"
     "    }\n"
     "#if STAGED\n"
     "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */\n"
@@ -979,7 +1080,7 @@ static const char kspec_text22[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text23[] =
+static const char kspec_text22[] =
     "#if TRAVERSAL == CHUNKS && LOOKS_BACK\n"
     "/* With TOTALS, the next batch that no group has taken; else the next that one has put off. Past the\n"
     " * last, it is one whose runs are not in the grid. */\n"
@@ -1049,10 +1150,10 @@ static const char kspec_text23[] =
     "    do { /* no chunk is empty */\n"
     "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
     "            const i64 run = walk->first + slot * GROUP + walk->item;\n"
-    "            const i64 row = RANK < 2 || run < walk->across ? 0 : run / walk->across;\n"
+    "            const i64 row = RANK < 2 ? 0 : quotient(run, walk->across, walk->inverses.column);\n"
     "            const i64 column = (run - row * walk->across) * RUN,\n"
     "                      left = walk->extent.column - column;\n"
-    "            walk->corners[slot] = locate(walk->extent, row, column);\n"
+    "            walk->corners[slot] = locate(walk, walk->extent, row, column);\n"
     "            walk->counts[slot] = run >= walk->end ? 0 : left < RUN ? left : RUN;\n"
     "        }\n"
     "        visit_runs(IN_CONTEXT);\n"
@@ -1061,7 +1162,7 @@ static const char kspec_text23[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text24[] =
+static const char kspec_text23[] =
     "#if TRAVERSAL == PANELS\n"
     "INLINE Point panel_corner(Point extent, long4 steps, i64 row, i64 column) {\n"
     "    return (Point){RANK < 4 ? 0 : row / steps.x % extent.volume,\n"
@@ -1119,7 +1220,7 @@ static const char kspec_text24[] =
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text25[] =
+static const char kspec_text24[] =
     "#define PATCHES 8\n"
     "#if TRAVERSAL == PATCHES\n"
     "/* A patch is ABREAST of the blocks that the tables' indices follow, side by side. A team of TEAM\n"
@@ -1134,8 +1235,8 @@ static const char kspec_text25[] =
     "                   RANK < 2 ? block.z : clamp(at.z, 0L, end.row), clamp(at.w, 0L, end.column)};\n"
     "}\n"
     "\n"
-    "INLINE Point point_in_patch(Point first, Point size, int row, int column) {\n"
-    "    const Point at = locate(size, row, column);\n"
+    "INLINE Point point_in_patch(const Walk *walk, Point first, Point size, int row, int column) {\n"
+    "    const Point at = locate(walk, size, row, column);\n"
     "    return (Point){first.volume + at.volume, first.plane + at.plane, first.row + at.row,\n"
     "                   first.column + at.column};\n"
     "}\n"
@@ -1148,7 +1249,7 @@ static const char kspec_text25[] =
     "#if CPU\n"
     "    for (int row = 0; row < rows; row++) {\n"
     "        for (int column = 0; column < columns; column += RUN) {\n"
-    "            walk->corners[0] = point_in_patch(first, size, row, column);\n"
+    "            walk->corners[0] = point_in_patch(walk, first, size, row, column);\n"
     "            walk->counts[0] = min(columns - column, RUN);\n"
     "            enter_columns(IN_CONTEXT, walk->corners[0], walk->counts[0]);\n"
     "            visit_runs(IN_CONTEXT);\n"
@@ -1164,7 +1265,7 @@ static const char kspec_text25[] =
     "        int in_rows[RUNS], in_columns[RUNS];\n"
     "        u32 whole = 0, broken = 0;\n"
     "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
-    "            const Point corner = point_in_patch(first, size, row, column);\n"
+    "            const Point corner = point_in_patch(walk, first, size, row, column);\n"
     "            in_rows[slot] = row, in_columns[slot] = column;\n"
     "            if (row < rows && column >= 0 && column + RUN <= columns &&\n"
     "                is_inner_row(walk, corner) && corner.column >= walk->low.column &&\n"
@@ -1180,11 +1281,11 @@ static const char kspec_text25[] =
     "        UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
     "            if (whole >> slot & 1)\n"
     "                visit_block(IN_CONTEXT, &blocks[slot],\n"
-    "                            point_in_patch(first, size, in_rows[slot], in_columns[slot]), 0);\n"
+    "                            point_in_patch(walk, first, size, in_rows[slot], in_columns[slot]), 0);\n"
     "        }\n"
     "        ROLLED for (int y = in_rows[0], x = in_columns[0]; broken; broken >>= 1) {\n"
     "            ROLLED for (int k = max(x, 0); broken & 1 && k < min(x + RUN, columns); k++)\n"
-    "                visit_boundary(IN_CONTEXT, point_in_patch(first, size, y, k), 0, 1);\n"
+    "                visit_boundary(IN_CONTEXT, point_in_patch(walk, first, size, y, k), 0, 1);\n"
     "            x += side * RUN;\n"
     "            if (x >= columns) x = start, y += TEAM / side;\n"
     "        }\n"
@@ -1202,9 +1303,9 @@ static const char kspec_text25[] =
     "    do { /* every group has a turn */\n"
     "        walk->first = turn * (GROUP / TEAM) + walk->item / TEAM;\n"
     "        const u32 patch = walk->first, row = RANK < 2 ? 0 : patch / (u32)cut.w,\n"
-    "                  plane = RANK < 3 ? 0 : row / (u32)cut.z,\n"
-    "                  volume = RANK < 4 ? 0 : plane / (u32)cut.y;\n";
-static const char kspec_text26[] =
+    "                  plane = RANK < 3 ? 0 : row / (u32)cut.z,\n";
+static const char kspec_text25[] =
+    "                  volume = RANK < 4 ? 0 : plane / (u32)cut.y;\n"
     "        const long4 block = (long4)(volume, plane - volume * (u32)cut.y, row - plane * (u32)cut.z,\n"
     "                                    (i64)(patch - row * (u32)cut.w) * ABREAST);\n"
     "        const Point first = block_corner(given, walk, block),\n"
@@ -1219,13 +1320,8 @@ static const char kspec_text26[] =
     "    } while (++turn < (walk->group + 1) * steps.y && turn * (GROUP / TEAM) < steps.x);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text27[] =
+static const char kspec_text26[] =
     "#if TRAVERSAL == WHOLE_ROWS\n"
-    "#ifndef FIRST_STAGE\n"
-    "#define FIRST_STAGE 0\n"
-    "#define LAST_STAGE 0\n"
-    "#endif\n"
-    "\n"
     "/* From `corner` to the column `end`. On a GPU, points that make no whole run or need a border go\n"
     " * one to a work-item. */\n"
     "INLINE void visit_piece(CONTEXT, Point corner, i64 end) {\n"
@@ -1268,6 +1364,24 @@ static const char kspec_text27[] =
     "#endif\n"
     "}\n"
     "\n"
+    "/* With HELD, a row is one step of whole runs. `blocks` last through the stages, so a later one\n"
+    " * loads only what no earlier one has. That comes from a cache, and so need not be asked for early. */\n"
+    "#if HELD\n"
+    "INLINE void visit_held(CONTEXT, Block *blocks) {\n"
+    "    const Point first = in_column(walk->tile, walk->right * RUN);\n"
+    "    const int left = walk->extent.column - first.column, together = walk->stage ? 2 : RUNS;\n"
+    "    UNROLL for (int slot = 0; slot < RUNS; slot++) {\n"
+    "        UNROLL for (int next = 0; next < RUNS; next++) {\n"
+    "            if (next / together * together == slot && (next < RUNS - 1 || next * SIDE * RUN < left))\n"
+    "                load_all(IN_CONTEXT, &blocks[next], moved(first, 0, next * SIDE * RUN));\n"
+    "        }\n"
+    "        if (slot < RUNS - 1 || slot * SIDE * RUN < left)\n"
+    "            visit_block(IN_CONTEXT, &blocks[slot], moved(first, 0, slot * SIDE * RUN), slot);\n"
+    "    }\n"
+    "    step_all(IN_CONTEXT);\n"
+    "}\n"
+    "#endif\n"
+    "\n"
     "/* SIDE work-items walk along a row together, or along one of the pieces into which few long rows\n"
     " * are cut. Fused passes are its stages: the row goes through all of them while it is in a cache.\n"
     " * A stage among BRIEF_STAGES has one point in each row. `cut` is pieces in a row, columns in\n"
@@ -1277,23 +1391,30 @@ static const char kspec_text27[] =
     "    walk->end = steps.x;\n"
     "    walk->right = walk->item & (SIDE - 1);\n"
     "    start_all(IN_CONTEXT, shared);\n"
-    "    i64 turn = walk->group * cut.z;\n"
+    "    Block blocks[RUNS];\n"
+    "    i64 turn = walk->group * (HELD ? 1 : cut.z);\n"
     "    do { /* every group has a turn */\n"
-    "        const i64 band = cut.x > 1 ? turn / cut.x : turn;\n"
-    "        walk->piece = turn - band * cut.x;\n"
+    "        const i64 band = HELD ? turn : quotient(turn, cut.x, walk->inverses.column);\n"
+    "        walk->piece = HELD ? 0 : turn - band * cut.x;\n"
     "        walk->first = band * (GROUP / SIDE) + (u32)walk->item / SIDE;\n"
+    "        walk->tile = locate(walk, walk->extent, walk->first, walk->piece * cut.y);\n"
     "        UNROLL for (int stage = FIRST_STAGE; stage <= LAST_STAGE; stage++) {\n"
-    "            const i64 columns = BRIEF_STAGES >> stage & 1 ? 1 : walk->extent.column;\n"
+    "            const i64 columns = BRIEF_STAGES >> stage & 1 ? 1 : walk->extent.column;\n";
+static const char kspec_text27[] =
     "            walk->stage = stage;\n"
+    "#if HELD\n"
+    "            if (walk->first < walk->end && !(BRIEF_STAGES >> stage & 1)) visit_held(IN_CONTEXT, blocks);\n"
+    "            else\n"
+    "#endif\n"
     "            if (walk->first < walk->end)\n"
-    "                visit_piece(IN_CONTEXT, locate(walk->extent, walk->first, walk->piece * cut.y),\n"
+    "                visit_piece(IN_CONTEXT, walk->tile,\n"
     "                            min((walk->piece + 1) * cut.y, columns));\n"
     "            turn_all(IN_CONTEXT);\n"
     "#if SIDE > 1\n"
     "            if (stage < LAST_STAGE) barrier(CLK_GLOBAL_MEM_FENCE);\n"
     "#endif\n"
     "        }\n"
-    "    } while (++turn < min((walk->group + 1) * cut.z, steps.y));\n"
+    "    } while (!HELD && ++turn < min((walk->group + 1) * cut.z, steps.y));\n"
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
@@ -1324,6 +1445,24 @@ static const char kspec_text28[] =
     "    return true;\n"
     "}\n"
     "\n"
+    "/* Lists need the points in order. A float sum adds the points of one step plainly. */\n"
+    "#if IN_ANY_ORDER\n"
+    "#define LONG_ROW (GROUP * 2)\n"
+    "#else\n"
+    "#define LONG_ROW LONG_MAX\n"
+    "#endif\n"
+    "#define MOST_TURNS 64\n"
+    "\n"
+    "INLINE void visit_long_row(CONTEXT, i64 first, i64 end, i64 points) {\n"
+    "    reach_point(IN_CONTEXT, first);\n"
+    "    const Point corner = locate(walk, walk->extent, walk->panel, first - walk->from);\n"
+    "    const int count = end - first;\n"
+    "    enter_row(IN_CONTEXT, corner, 0, 1);\n"
+    "    UNROLL_BY_8 for (int k = 0; k < count; k += GROUP)\n"
+    "        visit(IN_CONTEXT, 0, (Place){moved(corner, 0, k), 0, 0, 0, BOUNDARY});\n"
+    "    if (end == points && walk->item == GROUP - 1) reach_point(IN_CONTEXT, points);\n"
+    "}\n"
+    "\n"
     "/* The points of all rows are counted through, and each group takes an equal chunk of them. Whoever\n"
     " * starts a stretch stands first in the row of the point before, so each row is left exactly once.\n"
     " * `cut` is chunks and rows. */\n"
@@ -1339,34 +1478,42 @@ static const char kspec_text28[] =
     "    stand_in_row(given, walk, has_points ? find_row(given, rows, 0, walk->first - 1) : rows);\n"
     "    for (; walk->first < walk->end; walk->first += walk->counts[0]) {\n"
     "        reach_point(IN_CONTEXT, walk->first);\n"
-    "        walk->corners[0] = locate(walk->extent, walk->panel, walk->first - walk->from);\n"
+    "        walk->corners[0] = locate(walk, walk->extent, walk->panel, walk->first - walk->from);\n"
     "        walk->counts[0] = min(min(walk->to, walk->end) - walk->first, (i64)RUN);\n"
     "        visit_runs(IN_CONTEXT);\n"
     "    }\n"
     "    if (has_points && walk->end == points) reach_point(IN_CONTEXT, points);\n"
     "#else\n"
-    "    /* A work-item's run may span rows, so each of its points has a corner of its own. */\n"
+    "    /* In each step the group either goes along the rest of one long row, side by side, or gives each\n"
+    "     * work-item a run. That may span rows, so each of its points has a corner of its own. */\n"
+    "    i64 lead = 0; /* the row of the step's first point */\n"
     "    do {\n"
-    "        const i64 first = walk->first + walk->item * RUN;\n"
-    "        const int count = walk->counts[0] = clamp(walk->end - first, 0L, (i64)RUN);\n"
-    "        stand_in_row(given, walk, count ? find_row(given, rows, walk->panel, first - 1) : rows);\n"
+    "        lead = find_row(given, rows, lead, walk->first);\n"
+    "        const i64 rest = lead < rows ? min(given->row_ends[lead], walk->end) - walk->first : 0;\n"
+    "        const bool is_long = rest >= LONG_ROW;\n"
+    "        const i64 first = walk->first + walk->item * (is_long ? 1 : RUN);\n"
+    "        const int count = walk->counts[0] = is_long ? 0 : clamp(walk->end - first, 0L, (i64)RUN);\n"
+    "        const i64 next = min(first, walk->end);\n"
+    "        stand_in_row(given, walk, next < points ? find_row(given, rows, walk->item ? lead : walk->panel, next - 1) : rows);\n"
+    "        if (is_long) visit_long_row(IN_CONTEXT, first, walk->first + min(rest, (i64)GROUP * MOST_TURNS), points);\n"
     "        EACH_COLUMN (k, count) {\n"
-    "            const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;\n"
-    "            const Point corner = locate(walk->extent, walk->panel, first - walk->from);\n"
+    "            const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;\n";
+static const char kspec_text29[] =
+    "            const Point corner = locate(walk, walk->extent, walk->panel, first - walk->from);\n"
     "            if (is_new) enter_row(IN_CONTEXT, corner, 0, 1);\n"
     "            visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY});\n"
     "        }\n"
     "        if (count && first + count == points) reach_point(IN_CONTEXT, points);\n"
     "        step_all(IN_CONTEXT);\n"
-    "        walk->first += GROUP * RUN;\n"
+    "        walk->first += is_long ? min(rest, (i64)GROUP * MOST_TURNS) : GROUP * RUN;\n"
     "    } while (walk->first < walk->end);\n"
     "#endif\n"
     "    finish_all(IN_CONTEXT);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text29[] =
-    "#endif\n";
 static const char kspec_text30[] =
+    "#endif\n";
+static const char kspec_text31[] =
     "INLINE u8 rule_(u8 cell_, i32 alive_) {\n"
     "    return (u8)(alive_ == 3 || (alive_ == 4 && cell_ != 0) ? 255 : 0);\n"
     "}\n"
@@ -1375,7 +1522,7 @@ static const char kspec_text30[] =
     "    return ((pair_unequal_u32(alive_, 0x30003U) ^ 0x10001U) |\n"
     "        ((pair_unequal_u32(alive_, 0x40004U) ^ 0x10001U) & pair_unequal_u32(cell_, 0U))) * 0xffU;\n"
     "}\n";
-static const char kspec_text31[] =
+static const char kspec_text32[] =
     "\n"
     "/* ---- step, pass 1 of 1 */\n"
     "#ifdef PASS_step_1\n"
@@ -1410,11 +1557,12 @@ static const char kspec_text31[] =
     "    store_pair(block->next_out[at.row], at.column, RUN / 8, next_here);\n"
     "}\n"
     "\n"
-    "KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,\n"
+    "KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,\n"
+    "    long4 steps,\n"
     "        global u8 *next_data, long4 next_layout,\n"
     "        global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape) {\n"
     "    local u64 exchange[EXCHANGE / 8 + 1];\n"
-    "    Walk walk = NEW_WALK(extent, low, high, exchange);\n"
+    "    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);\n"
     "    local Shared shared;\n"
     "    State state;\n"
     "    const Given given = {\n"
@@ -1430,9 +1578,9 @@ static const char *const kspec_source_step[] = {kspec_text1, kspec_text2, kspec_
     kspec_text11, kspec_text12, kspec_text13, kspec_text14, kspec_text15, kspec_text16,
     kspec_text17, kspec_text18, kspec_text19, kspec_text20, kspec_text21, kspec_text22,
     kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27, kspec_text28,
-    kspec_text29, kspec_text30, kspec_text31, NULL};
+    kspec_text29, kspec_text30, kspec_text31, kspec_text32, NULL};
 
-static const char kspec_text32[] =
+static const char kspec_text33[] =
     "\n"
     "/* ---- step_wrapping, pass 1 of 1 */\n"
     "#ifdef PASS_step_wrapping_1\n"
@@ -1450,8 +1598,26 @@ static const char kspec_text32[] =
     "\n"
     "INLINE void load_all(const Given *given, State *state, Walk *walk, Block *block, Point corner) {\n"
     "    UNROLL for (int k0 = 0; k0 < ROWS + 2; k0++) {\n"
+    "#if PADDED\n"
+    "        {\n"
+    "            const index_t i0 = corner.row + k0 - 1;\n"
+    "            const index_t i1 = corner.column;\n"
+    "            u32 *words = block->cells_near[k0];\n"
+    "            load_words(words + 1, near_address_2d(&given->cells_, 1,\n"
+    "                wrap_index_t(i0, given->cells_.shape[0]), i1), WORDS(RUN), ALIGNED(RUN, 1), 0);\n"
+    "            u32 halo0[WORDS(1)];\n"
+    "            UNROLL for (int k = 0; k < 1; k++) pack_u8(halo0, k,\n"
+    "                u8_2d_wrap_index_t(&given->cells_, i0, i1 - 1 + k));\n"
+    "            place_before(words + 1, halo0, 1);\n"
+    "            u32 halo1[WORDS(1)];\n"
+    "            UNROLL for (int k = 0; k < 1; k++) pack_u8(halo1, k,\n"
+    "                u8_2d_wrap_index_t(&given->cells_, i0, i1 + RUN + k));\n"
+    "            place_after(words + 1 + WORDS(RUN), halo1, 1);\n"
+    "        }\n"
+    "#else\n"
     "        load_window(block->cells_near[k0], address_2d(&given->cells_, 1, corner.row + k0 - 1,\n"
     "            corner.column), 1, WORDS(RUN), 1, ALIGNED(RUN, 1), SKEW(cells_near_skew, k0 - 1));\n"
+    "#endif\n"
     "    }\n"
     "}\n"
     "INLINE void store_row(const Given *given, State *state, Walk *walk, const Block *block,\n"
@@ -1480,7 +1646,7 @@ static const char kspec_text32[] =
     "    return load_pair(block->cells_near[at.row + d0 + 1], at.column + d1 + 4 * 1, RUN / 8);\n"
     "}\n"
     "#endif\n";
-static const char kspec_text33[] =
+static const char kspec_text34[] =
     "\n"
     "/* ---- step_wrapping, pass 1 of 1 */\n"
     "#ifdef PASS_step_wrapping_1\n"
@@ -1515,11 +1681,12 @@ static const char kspec_text33[] =
     "    store_pair(block->next_out[at.row], at.column, RUN / 8, next_here);\n"
     "}\n"
     "\n"
-    "KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,\n"
+    "KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,\n"
+    "    long4 steps,\n"
     "        global u8 *next_data, long4 next_layout,\n"
     "        global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape) {\n"
     "    local u64 exchange[EXCHANGE / 8 + 1];\n"
-    "    Walk walk = NEW_WALK(extent, low, high, exchange);\n"
+    "    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);\n"
     "    local Shared shared;\n"
     "    State state;\n"
     "    const Given given = {\n"
@@ -1532,10 +1699,10 @@ static const char kspec_text33[] =
     "#endif\n";
 static const char *const kspec_source_step_wrapping[] = {kspec_text1, kspec_text2, kspec_text3,
     kspec_text4, kspec_text5, kspec_text6, kspec_text7, kspec_text8, kspec_text9, kspec_text10,
-    kspec_text11, kspec_text12, kspec_text13, kspec_text32, kspec_text15, kspec_text16,
+    kspec_text11, kspec_text12, kspec_text33, kspec_text14, kspec_text15, kspec_text16,
     kspec_text17, kspec_text18, kspec_text19, kspec_text20, kspec_text21, kspec_text22,
     kspec_text23, kspec_text24, kspec_text25, kspec_text26, kspec_text27, kspec_text28,
-    kspec_text29, kspec_text30, kspec_text33, NULL};
+    kspec_text29, kspec_text30, kspec_text31, kspec_text34, NULL};
 
 /* ---- step */
 
@@ -1566,21 +1733,25 @@ static const kspec_step kspec_plan_step[] = {
     {KSPEC_LET, "$head", "-next.address & 15"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(next.address + $head & 15) && !(next.pitch0 & 15) && !(cells.address + $head & 15) && !(cells.pitch0 & 15) ? 16 : !(next.address + $head & 3) && !(next.pitch0 & 3) && !(cells.address + $head & 3) && !(cells.pitch0 & 3) ? 4 : 1"},
+    {KSPEC_DEFINE, "$PADDED",
+        "!$cpu && $ALIGNMENT > 1 && (cells.shape0 > 0 && cells.shape1 > 0 && max(h < 128, w < 2048))"},
+    {KSPEC_DEFINE, "$ROWS",
+        "$PADDED && $points >= 1048576 ? max($ROWS, min(lowest(h), 8)) : $ROWS"},
+    {KSPEC_DEFINE, "$DIVIDES", "$cpu || $points > 1 << 30"},
     {KSPEC_DEFINE, "$SWAR", "!$cpu && $RUN % 8 == 0"},
-    {KSPEC_LET, "$low0_", "min(1, h)"},
+    {KSPEC_LET, "$low0_", "min($PADDED ? 0 : 1, h)"},
     {KSPEC_LET, "$high0_",
-        "max(min(h, cover(cells.shape0 - 1, 1)), $low0_) - !$cpu * ((max(min(h, cover(cells.shape0 - 1, 1)), $low0_) - $low0_) % $ROWS)"},
+        "max(min(h, $PADDED ? h : cover(cells.shape0 - 1, 1)), $low0_) - !$cpu * ((max(min(h, $PADDED ? h : cover(cells.shape0 - 1, 1)), $low0_) - $low0_) % $ROWS)"},
     {KSPEC_LET, "$low1_",
-        "min($cpu ? $cpu ? 1 : 8 : $head + cover(($cpu ? 1 : 8) - $head, $RUN) * $RUN, w)"},
+        "min($cpu ? $PADDED ? 0 : $cpu ? 1 : 8 : $head + cover(($PADDED ? 0 : $cpu ? 1 : 8) - $head, $RUN) * $RUN, w)"},
     {KSPEC_LET, "$high1_",
-        "max(min(w, cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - !$cpu * ((max(min(w, cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - $low1_) % $RUN)"},
+        "max(min(w, $PADDED ? cells.shape1 : cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - !$cpu * ((max(min(w, $PADDED ? cells.shape1 : cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - $low1_) % $RUN)"},
     {KSPEC_LET, "$limit", "$cpu ? min($units * 4, cover($points, 1490)) : 4194304"},
     {KSPEC_LET, "$runs", "$points / w * cover(w, $RUN)"},
     {KSPEC_LET, "$share", "cover($runs, $limit * $GROUP) * $GROUP"},
     {KSPEC_LET, "$bands", "($high0_ - $low0_) / $ROWS"},
     {KSPEC_LET, "$across", "cover($high1_ - $head, $RUN)"},
-    {KSPEC_LET, "$side",
-        "min($GROUP, max(min(power(2 * $across - 1), $GROUP), cover($GROUP, max($bands, 1))))"},
+    {KSPEC_LET, "$side", "min($GROUP, max(min($across, $GROUP), cover($GROUP, max($bands, 1))))"},
     {KSPEC_LET, "$tiles", "cover($across, $side)"},
     {KSPEC_LET, "$boundary", "$points - $bands * $ROWS * ($high1_ - $low1_)"},
     {KSPEC_DEFINE, "$next_skew",
@@ -1589,15 +1760,17 @@ static const kspec_step kspec_plan_step[] = {
         "$ALIGNMENT == 1 && $ROWS % 4 == 0 ? (cells.address + $head + $low0_ * (cells.pitch0 & 3) & 3) + 4 * (cells.pitch0 & 3) : -1"},
     {KSPEC_LET, "$groups",
         "$points ? $cpu ? cover($runs, $share) : min($limit, max($tiles * cover($bands, $GROUP / $side), cover($boundary, $GROUP))) : 0"},
+    {KSPEC_DEFINE, "$ONE_TILE", "!$cpu && $groups < $limit"},
     {KSPEC_LET, "$staged", "$GROUP * $ROWS * $RUN"},
     {KSPEC_DEFINE, "$STAGED",
-        "$ALIGNMENT == 1 && 1 && $groups < $limit && $staged <= $local_memory / 2"},
+        "($ALIGNMENT == 1 || !$cpu && 0) && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
     {KSPEC_DEFINE, "$EXCHANGE", "$STAGED * $staged"},
     {KSPEC_ARGUMENT, "$extent", "1, 1, h, w"},
     {KSPEC_DEFINE, "$TRAVERSAL", "$cpu ? 1 : 0"},
     {KSPEC_DEFINE, "$RUNS", "1"},
     {KSPEC_ARGUMENT, "$low", "0, 0, $low0_, $low1_"},
     {KSPEC_ARGUMENT, "$high", "1, 1, $high0_, $high1_"},
+    {KSPEC_ARGUMENT, "$inverses", "0, 0, 0, $cpu ? 0 : (1 << 62) / max($tiles, 1) + 1"},
     {KSPEC_ARGUMENT, "$cut",
         "$cpu ? $share : $side, $cpu ? $runs : $head, $cpu ? 0 : $boundary, $cpu ? 0 : $tiles"},
     {KSPEC_ARGUMENT, "$steps",
@@ -1672,21 +1845,25 @@ static const kspec_step kspec_plan_step_wrapping[] = {
     {KSPEC_LET, "$head", "-next.address & 15"},
     {KSPEC_DEFINE, "$ALIGNMENT",
         "$cpu || !(next.address + $head & 15) && !(next.pitch0 & 15) && !(cells.address + $head & 15) && !(cells.pitch0 & 15) ? 16 : !(next.address + $head & 3) && !(next.pitch0 & 3) && !(cells.address + $head & 3) && !(cells.pitch0 & 3) ? 4 : 1"},
+    {KSPEC_DEFINE, "$PADDED",
+        "!$cpu && $ALIGNMENT > 1 && (cells.shape0 > 0 && cells.shape1 > 0 && max(h < 128, w < 2048))"},
+    {KSPEC_DEFINE, "$ROWS",
+        "$PADDED && $points >= 1048576 ? max($ROWS, min(lowest(h), 8)) : $ROWS"},
+    {KSPEC_DEFINE, "$DIVIDES", "$cpu || $points > 1 << 30"},
     {KSPEC_DEFINE, "$SWAR", "!$cpu && $RUN % 8 == 0"},
-    {KSPEC_LET, "$low0_", "min(1, h)"},
+    {KSPEC_LET, "$low0_", "min($PADDED ? 0 : 1, h)"},
     {KSPEC_LET, "$high0_",
-        "max(min(h, cover(cells.shape0 - 1, 1)), $low0_) - !$cpu * ((max(min(h, cover(cells.shape0 - 1, 1)), $low0_) - $low0_) % $ROWS)"},
+        "max(min(h, $PADDED ? h : cover(cells.shape0 - 1, 1)), $low0_) - !$cpu * ((max(min(h, $PADDED ? h : cover(cells.shape0 - 1, 1)), $low0_) - $low0_) % $ROWS)"},
     {KSPEC_LET, "$low1_",
-        "min($cpu ? $cpu ? 1 : 8 : $head + cover(($cpu ? 1 : 8) - $head, $RUN) * $RUN, w)"},
+        "min($cpu ? $PADDED ? 0 : $cpu ? 1 : 8 : $head + cover(($PADDED ? 0 : $cpu ? 1 : 8) - $head, $RUN) * $RUN, w)"},
     {KSPEC_LET, "$high1_",
-        "max(min(w, cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - !$cpu * ((max(min(w, cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - $low1_) % $RUN)"},
+        "max(min(w, $PADDED ? cells.shape1 : cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - !$cpu * ((max(min(w, $PADDED ? cells.shape1 : cover(cells.shape1 - ($cpu ? 1 : 8), 1)), $low1_) - $low1_) % $RUN)"},
     {KSPEC_LET, "$limit", "$cpu ? min($units * 4, cover($points, 1490)) : 4194304"},
     {KSPEC_LET, "$runs", "$points / w * cover(w, $RUN)"},
     {KSPEC_LET, "$share", "cover($runs, $limit * $GROUP) * $GROUP"},
     {KSPEC_LET, "$bands", "($high0_ - $low0_) / $ROWS"},
     {KSPEC_LET, "$across", "cover($high1_ - $head, $RUN)"},
-    {KSPEC_LET, "$side",
-        "min($GROUP, max(min(power(2 * $across - 1), $GROUP), cover($GROUP, max($bands, 1))))"},
+    {KSPEC_LET, "$side", "min($GROUP, max(min($across, $GROUP), cover($GROUP, max($bands, 1))))"},
     {KSPEC_LET, "$tiles", "cover($across, $side)"},
     {KSPEC_LET, "$boundary", "$points - $bands * $ROWS * ($high1_ - $low1_)"},
     {KSPEC_DEFINE, "$next_skew",
@@ -1695,15 +1872,17 @@ static const kspec_step kspec_plan_step_wrapping[] = {
         "$ALIGNMENT == 1 && $ROWS % 4 == 0 ? (cells.address + $head + $low0_ * (cells.pitch0 & 3) & 3) + 4 * (cells.pitch0 & 3) : -1"},
     {KSPEC_LET, "$groups",
         "$points ? $cpu ? cover($runs, $share) : min($limit, max($tiles * cover($bands, $GROUP / $side), cover($boundary, $GROUP))) : 0"},
+    {KSPEC_DEFINE, "$ONE_TILE", "!$cpu && $groups < $limit"},
     {KSPEC_LET, "$staged", "$GROUP * $ROWS * $RUN"},
     {KSPEC_DEFINE, "$STAGED",
-        "$ALIGNMENT == 1 && 1 && $groups < $limit && $staged <= $local_memory / 2"},
+        "($ALIGNMENT == 1 || !$cpu && 0) && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
     {KSPEC_DEFINE, "$EXCHANGE", "$STAGED * $staged"},
     {KSPEC_ARGUMENT, "$extent", "1, 1, h, w"},
     {KSPEC_DEFINE, "$TRAVERSAL", "$cpu ? 1 : 0"},
     {KSPEC_DEFINE, "$RUNS", "1"},
     {KSPEC_ARGUMENT, "$low", "0, 0, $low0_, $low1_"},
     {KSPEC_ARGUMENT, "$high", "1, 1, $high0_, $high1_"},
+    {KSPEC_ARGUMENT, "$inverses", "0, 0, 0, $cpu ? 0 : (1 << 62) / max($tiles, 1) + 1"},
     {KSPEC_ARGUMENT, "$cut",
         "$cpu ? $share : $side, $cpu ? $runs : $head, $cpu ? 0 : $boundary, $cpu ? 0 : $tiles"},
     {KSPEC_ARGUMENT, "$steps",

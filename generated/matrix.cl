@@ -13,13 +13,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, block, at, 0));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_partials, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -30,13 +31,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_partials, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_partials, product_merging};
     product_merge(&product_sink, &walk);
@@ -75,7 +77,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *shares_data, long4 shares_layout,
         global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape,
@@ -85,7 +88,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 total_offset, long4 total_extents, long4 total_strides,
             global total_Value *total_partials, long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -103,7 +106,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *shares_data, long4 shares_layout,
         global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape,
@@ -113,7 +117,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         i64 total_offset, long4 total_extents, long4 total_strides,
             global total_Value *total_partials, long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const largest_Given largest_sink = {largest_data + largest_offset, largest_extents,
         largest_strides, largest_partials, largest_merging};
     if (FIRST_STAGE == 0) largest_merge(&largest_sink, &walk);
@@ -172,7 +176,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -186,7 +191,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -210,7 +215,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -224,7 +230,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
@@ -283,7 +289,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -297,7 +304,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -321,7 +328,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -335,7 +343,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
@@ -393,7 +401,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -407,7 +416,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -431,7 +440,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -445,7 +455,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);

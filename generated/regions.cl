@@ -22,12 +22,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = labels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *labels_data, long4 labels_layout,
         global u8 *mask_data, long4 mask_layout,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -49,10 +50,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -81,7 +83,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = nearest_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED labels_data, long4 labels_layout, long4 labels_shape,
         global u8 *nearest_data, long4 nearest_layout,
@@ -89,7 +92,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             long4 changes_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -101,7 +104,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED labels_data, long4 labels_layout, long4 labels_shape,
         global u8 *nearest_data, long4 nearest_layout,
@@ -109,7 +113,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
             long4 changes_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const changes_Given changes_sink = {changes_data + changes_offset, 1, 0, changes_partials,
         changes_merging};
     changes_merge(&changes_sink, &walk);
@@ -129,11 +133,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *changes_data, i64 changes_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -159,14 +164,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = labels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED nearest_data, long4 nearest_layout, long4 nearest_shape,
         global u8 *labels_data, long4 labels_layout,
         i64 w_) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -292,13 +298,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED mask_data, long4 mask_layout, long4 mask_shape,
         global u8 *down_data, long4 down_layout, long4 down_shape,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -308,6 +315,31 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             {down_shape.s0, down_shape.s1, 0, 0}},
         .h_ = h_,
         .w_ = w_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- distance, pass 2 of 2 */
+#ifdef HELPER2_PASS_distance_2
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    i32x2 hull_here = {{0}};
+    hull_here = (i32x2){{0, 0}};
+    if (at.source == LOADED) pack_i32x2(block->hull_out[at.row], at.column, hull_here);
+    else put_i32x2(address_2d(&given->hull_, 8, at.corner.row + at.row, at.corner.column +
+        at.column), hull_here);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
+        global u8 *hull_data, long4 hull_layout) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .hull_ = view_of(hull_data + hull_layout.s0, (long3)(hull_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0))};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
@@ -331,102 +363,83 @@ TILED_KERNEL void visit_grid(long4 extent,
         .w_ = w_,
         .h_ = h_,
     }, *given = &arguments;
-    SLAB(i32x2, hull_slab1, FOR_COLUMNS, BY_STEPS);
-    SLAB(i32, down_slab2, FOR_COLUMNS, BY_STEPS);
-    SLAB(f32, distances_slab3, FOR_COLUMNS, BY_STEPS);
+    SLAB(i32, down_slab1, FOR_COLUMNS, BY_STEPS);
+    SLAB(f32, distances_slab2, FOR_COLUMNS, BY_STEPS);
     FIND_TILE(extent);
-    i64 top_[1][RUN] ON_LINES;
+    i64 top_cut7[1][RUN] ON_LINES;
     EACH_POINT (1) if (works) {
-        top_[0][column] = -1;
+        top_cut7[0][column] = -1;
     }
     if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     EACH_CHUNK (0, given->w_) {
         FIND_CHUNK();
         if (fetched) {
-        }
-        EACH_STEP (1, 0, unrolled, STEPS) {
-            const i32x2 copy1 = {{0, 0}};
-            IN_SLAB(hull_slab1).lane[0] = copy1.lane[0];
-            IN_SLAB(hull_slab1).lane[1] = copy1.lane[1];
-        }
-        EACH_STEP (1, unrolled, steps, 1) {
-            const i32x2 copy1 = {{0, 0}};
-            IN_SLAB(hull_slab1).lane[0] = copy1.lane[0];
-            IN_SLAB(hull_slab1).lane[1] = copy1.lane[1];
-        }
-        side ^= 1;
-        if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        EACH_FINISHED (hull_slab1) {
-            const index_t y_2_ = columns.first + PLACE_OF(hull_slab1);
-            const index_t x_2_ = chunk + FINISHED_STEP(hull_slab1);
-            put_i32x2(address_2d(&given->hull_, 8, y_2_, x_2_), FINISHED(hull_slab1));
-        }
-    }
-    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    EACH_CHUNK (0, given->w_) {
-        FIND_CHUNK();
-        if (fetched) {
-            EACH_FETCH (down_slab2) {
-                const index_t y_2_ = COLUMN_AT(PLACE_OF(down_slab2));
-                const index_t x_3_ = ahead + STEP_OF(down_slab2);
-                FETCHED(down_slab2) = i32_2d_clamp_index_t(&given->down_, y_2_, x_3_);
+            EACH_FETCH (down_slab1) {
+                const index_t y_2_ = COLUMN_AT(PLACE_OF(down_slab1));
+                const index_t x_3_cut7 = ahead + STEP_OF(down_slab1);
+                FETCHED(down_slab1) = i32_2d_clamp_index_t(&given->down_, y_2_, x_3_cut7);
             }
         }
         EACH_STEP (1, 0, unrolled, STEPS) {
             const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
-            const index_t x_3_ = chunk + step;
-            i64 start_ = 0;
-            for (i64 k_2_ = 0, k_2_last = top_[0][column], k_2_due = k_2_ <= k_2_last; k_2_due;
-                k_2_due = k_2_ < k_2_last, k_2_ += k_2_due) {
-                const i32x2 last_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
-                    top_[0][column]);
-                const i64 gap_ = subtract_i64(squared_(x_3_, (index_t)FROM_SLAB(staged_i32,
-                    down_slab2)), squared_((index_t)last_.lane[0],
-                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_.lane[0])));
-                if (gap_ >= multiply_i64(2 * ((i64)x_3_ - (index_t)last_.lane[0]),
-                    (index_t)last_.lane[1])) {
-                    start_ = add_i64(divide_i64(gap_, 2 * ((i64)x_3_ - (index_t)last_.lane[0])),
-                        1);
+            const index_t x_3_cut7 = chunk + step;
+            i64 start_cut7 = 0;
+            for (i64 k_2_cut7 = 0, k_2_cut7last = top_cut7[0][column], k_2_cut7due = k_2_cut7 <=
+                k_2_cut7last; k_2_cut7due; k_2_cut7due = k_2_cut7 < k_2_cut7last,
+                k_2_cut7 += k_2_cut7due) {
+                const i32x2 last_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                    top_cut7[0][column]);
+                const i64 gap_cut7 = subtract_i64(squared_(x_3_cut7,
+                    (index_t)FROM_SLAB(staged_i32, down_slab1)),
+                    squared_((index_t)last_cut7.lane[0],
+                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_,
+                    (index_t)last_cut7.lane[0])));
+                if (gap_cut7 >= multiply_i64(2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0]),
+                    (index_t)last_cut7.lane[1])) {
+                    start_cut7 = add_i64(divide_i64(gap_cut7,
+                        2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0])), 1);
                     break;
                 }
-                top_[0][column] = subtract_i64(top_[0][column], 1);
+                top_cut7[0][column] = subtract_i64(top_cut7[0][column], 1);
             }
-            if (start_ < given->w_) {
-                top_[0][column] = add_i64(top_[0][column], 1);
+            if (start_cut7 < given->w_) {
+                top_cut7[0][column] = add_i64(top_cut7[0][column], 1);
                 put_i32x2(address_2d(&given->hull_, 8, y_2_,
-                    (index_t)min_i64(max_i64(top_[0][column], 0), given->w_ - 1)),
-                    i32x2_of_i32_i32(i32_from_i64(x_3_), i32_from_i64(start_)));
+                    (index_t)min_i64(max_i64(top_cut7[0][column], 0), given->w_ - 1)),
+                    i32x2_of_i32_i32(i32_from_i64(x_3_cut7), i32_from_i64(start_cut7)));
             }
         }
         EACH_STEP (1, unrolled, steps, 1) {
             const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
-            const index_t x_3_ = chunk + step;
-            i64 start_ = 0;
-            for (i64 k_2_ = 0, k_2_last = top_[0][column], k_2_due = k_2_ <= k_2_last; k_2_due;
-                k_2_due = k_2_ < k_2_last, k_2_ += k_2_due) {
-                const i32x2 last_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
-                    top_[0][column]);
-                const i64 gap_ = subtract_i64(squared_(x_3_, (index_t)FROM_SLAB(staged_i32,
-                    down_slab2)), squared_((index_t)last_.lane[0],
-                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_.lane[0])));
-                if (gap_ >= multiply_i64(2 * ((i64)x_3_ - (index_t)last_.lane[0]),
-                    (index_t)last_.lane[1])) {
-                    start_ = add_i64(divide_i64(gap_, 2 * ((i64)x_3_ - (index_t)last_.lane[0])),
-                        1);
+            const index_t x_3_cut7 = chunk + step;
+            i64 start_cut7 = 0;
+            for (i64 k_2_cut7 = 0, k_2_cut7last = top_cut7[0][column], k_2_cut7due = k_2_cut7 <=
+                k_2_cut7last; k_2_cut7due; k_2_cut7due = k_2_cut7 < k_2_cut7last,
+                k_2_cut7 += k_2_cut7due) {
+                const i32x2 last_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                    top_cut7[0][column]);
+                const i64 gap_cut7 = subtract_i64(squared_(x_3_cut7,
+                    (index_t)FROM_SLAB(staged_i32, down_slab1)),
+                    squared_((index_t)last_cut7.lane[0],
+                    (index_t)i32_2d_clamp_index_t(&given->down_, y_2_,
+                    (index_t)last_cut7.lane[0])));
+                if (gap_cut7 >= multiply_i64(2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0]),
+                    (index_t)last_cut7.lane[1])) {
+                    start_cut7 = add_i64(divide_i64(gap_cut7,
+                        2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0])), 1);
                     break;
                 }
-                top_[0][column] = subtract_i64(top_[0][column], 1);
+                top_cut7[0][column] = subtract_i64(top_cut7[0][column], 1);
             }
-            if (start_ < given->w_) {
-                top_[0][column] = add_i64(top_[0][column], 1);
+            if (start_cut7 < given->w_) {
+                top_cut7[0][column] = add_i64(top_cut7[0][column], 1);
                 put_i32x2(address_2d(&given->hull_, 8, y_2_,
-                    (index_t)min_i64(max_i64(top_[0][column], 0), given->w_ - 1)),
-                    i32x2_of_i32_i32(i32_from_i64(x_3_), i32_from_i64(start_)));
+                    (index_t)min_i64(max_i64(top_cut7[0][column], 0), given->w_ - 1)),
+                    i32x2_of_i32_i32(i32_from_i64(x_3_cut7), i32_from_i64(start_cut7)));
             }
         }
         side ^= 1;
-        PUBLISH(down_slab2);
+        PUBLISH(down_slab1);
         if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
     if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -437,35 +450,39 @@ TILED_KERNEL void visit_grid(long4 extent,
         }
         EACH_STEP (1, 0, unrolled, STEPS) {
             const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
-            const index_t k_3_ = chunk + step;
-            const i32x2 last_2_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_[0][column]);
-            const i32 rise_ = i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_2_.lane[0]);
-            IN_SLAB(distances_slab3) = (index_t)rise_ >= given->h_ + given->w_ ? INFINITY :
-                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_) - (index_t)last_2_.lane[0],
-                (index_t)rise_));
-            if (given->w_ - 1 - k_3_ == (index_t)last_2_.lane[1]) {
-                top_[0][column] = subtract_i64(top_[0][column], 1);
+            const index_t k_3_cut7 = chunk + step;
+            const i32x2 last_2_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                top_cut7[0][column]);
+            const i32 rise_cut7 = i32_2d_clamp_index_t(&given->down_, y_2_,
+                (index_t)last_2_cut7.lane[0]);
+            IN_SLAB(distances_slab2) = (index_t)rise_cut7 >= given->h_ + given->w_ ? INFINITY :
+                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_cut7) -
+                (index_t)last_2_cut7.lane[0], (index_t)rise_cut7));
+            if (given->w_ - 1 - k_3_cut7 == (index_t)last_2_cut7.lane[1]) {
+                top_cut7[0][column] = subtract_i64(top_cut7[0][column], 1);
             }
         }
         EACH_STEP (1, unrolled, steps, 1) {
             const index_t y_2_ = COLUMN_AT(COLUMN_PLACE);
-            const index_t k_3_ = chunk + step;
-            const i32x2 last_2_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_[0][column]);
-            const i32 rise_ = i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_2_.lane[0]);
-            IN_SLAB(distances_slab3) = (index_t)rise_ >= given->h_ + given->w_ ? INFINITY :
-                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_) - (index_t)last_2_.lane[0],
-                (index_t)rise_));
-            if (given->w_ - 1 - k_3_ == (index_t)last_2_.lane[1]) {
-                top_[0][column] = subtract_i64(top_[0][column], 1);
+            const index_t k_3_cut7 = chunk + step;
+            const i32x2 last_2_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_,
+                top_cut7[0][column]);
+            const i32 rise_cut7 = i32_2d_clamp_index_t(&given->down_, y_2_,
+                (index_t)last_2_cut7.lane[0]);
+            IN_SLAB(distances_slab2) = (index_t)rise_cut7 >= given->h_ + given->w_ ? INFINITY :
+                sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_cut7) -
+                (index_t)last_2_cut7.lane[0], (index_t)rise_cut7));
+            if (given->w_ - 1 - k_3_cut7 == (index_t)last_2_cut7.lane[1]) {
+                top_cut7[0][column] = subtract_i64(top_cut7[0][column], 1);
             }
         }
         side ^= 1;
         if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-        EACH_FINISHED (distances_slab3) {
-            const index_t y_2_ = columns.first + PLACE_OF(distances_slab3);
-            const index_t k_3_ = chunk + FINISHED_STEP(distances_slab3);
-            *(global f32 *)advanced(given->distances_.data + (i64)(given->w_ - 1 - k_3_) * 4,
-                y_2_, given->distances_.pitch[0]) = FINISHED(distances_slab3);
+        EACH_FINISHED (distances_slab2) {
+            const index_t y_2_ = columns.first + PLACE_OF(distances_slab2);
+            const index_t k_3_cut7 = chunk + FINISHED_STEP(distances_slab2);
+            *(global f32 *)advanced(given->distances_.data + (i64)(given->w_ - 1 - k_3_cut7) * 4,
+                y_2_, given->distances_.pitch[0]) = FINISHED(distances_slab2);
         }
     }
     if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -480,53 +497,54 @@ TILED_KERNEL void visit_grid(long4 extent,
 /* The body, at one point. */
 INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
     const index_t y_2_ = AT_COLUMN(at);
-    i64 top_ = -1;
-    for (index_t x_2_ = 0, x_2_end = given->w_; x_2_ < x_2_end; x_2_++) {
-        put_i32x2(address_2d(&given->hull_, 8, y_2_, x_2_), (i32x2){{0, 0}});
-    }
-    for (index_t x_3_ = 0, x_3_end = given->w_; x_3_ < x_3_end; x_3_++) {
-        i64 start_ = 0;
-        for (i64 k_2_ = 0, k_2_last = top_, k_2_due = k_2_ <= k_2_last; k_2_due; k_2_due =
-            k_2_ < k_2_last, k_2_ += k_2_due) {
-            const i32x2 last_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_);
-            const i64 gap_ = subtract_i64(squared_(x_3_,
-                (index_t)*(global i32 *)near_address_2d(&given->down_, 4, y_2_, x_3_)),
-                squared_((index_t)last_.lane[0], (index_t)i32_2d_clamp_index_t(&given->down_,
-                y_2_, (index_t)last_.lane[0])));
-            if (gap_ >= multiply_i64(2 * ((i64)x_3_ - (index_t)last_.lane[0]),
-                (index_t)last_.lane[1])) {
-                start_ = add_i64(divide_i64(gap_, 2 * ((i64)x_3_ - (index_t)last_.lane[0])), 1);
+    i64 top_cut7 = -1;
+    for (index_t x_3_cut7 = 0, x_3_cut7end = given->w_; x_3_cut7 < x_3_cut7end; x_3_cut7++) {
+        i64 start_cut7 = 0;
+        for (i64 k_2_cut7 = 0, k_2_cut7last = top_cut7, k_2_cut7due = k_2_cut7 <= k_2_cut7last;
+            k_2_cut7due; k_2_cut7due = k_2_cut7 < k_2_cut7last, k_2_cut7 += k_2_cut7due) {
+            const i32x2 last_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_cut7);
+            const i64 gap_cut7 = subtract_i64(squared_(x_3_cut7,
+                (index_t)*(global i32 *)near_address_2d(&given->down_, 4, y_2_, x_3_cut7)),
+                squared_((index_t)last_cut7.lane[0], (index_t)i32_2d_clamp_index_t(&given->down_,
+                y_2_, (index_t)last_cut7.lane[0])));
+            if (gap_cut7 >= multiply_i64(2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0]),
+                (index_t)last_cut7.lane[1])) {
+                start_cut7 = add_i64(divide_i64(gap_cut7,
+                    2 * ((i64)x_3_cut7 - (index_t)last_cut7.lane[0])), 1);
                 break;
             }
-            top_ = subtract_i64(top_, 1);
+            top_cut7 = subtract_i64(top_cut7, 1);
         }
-        if (start_ < given->w_) {
-            top_ = add_i64(top_, 1);
-            put_i32x2(address_2d(&given->hull_, 8, y_2_, (index_t)min_i64(max_i64(top_, 0),
-                given->w_ - 1)), i32x2_of_i32_i32(i32_from_i64(x_3_), i32_from_i64(start_)));
+        if (start_cut7 < given->w_) {
+            top_cut7 = add_i64(top_cut7, 1);
+            put_i32x2(address_2d(&given->hull_, 8, y_2_, (index_t)min_i64(max_i64(top_cut7, 0),
+                given->w_ - 1)), i32x2_of_i32_i32(i32_from_i64(x_3_cut7),
+                i32_from_i64(start_cut7)));
         }
     }
-    for (index_t k_3_ = 0, k_3_end = given->w_; k_3_ < k_3_end; k_3_++) {
-        const i32x2 last_2_ = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_);
-        const i32 rise_ = i32_2d_clamp_index_t(&given->down_, y_2_, (index_t)last_2_.lane[0]);
-        *(global f32 *)address_2d(&given->distances_, 4, y_2_, given->w_ - 1 - k_3_) =
-            (index_t)rise_ >= given->h_ + given->w_ ? INFINITY :
-            sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_) - (index_t)last_2_.lane[0],
-            (index_t)rise_));
-        if (given->w_ - 1 - k_3_ == (index_t)last_2_.lane[1]) {
-            top_ = subtract_i64(top_, 1);
+    for (index_t k_3_cut7 = 0, k_3_cut7end = given->w_; k_3_cut7 < k_3_cut7end; k_3_cut7++) {
+        const i32x2 last_2_cut7 = i32x2_2d_owned_clamp_i64(&given->hull_, y_2_, top_cut7);
+        const i32 rise_cut7 = i32_2d_clamp_index_t(&given->down_, y_2_,
+            (index_t)last_2_cut7.lane[0]);
+        *(global f32 *)address_2d(&given->distances_, 4, y_2_, given->w_ - 1 - k_3_cut7) =
+            (index_t)rise_cut7 >= given->h_ + given->w_ ? INFINITY :
+            sqrt_f32((f32)squared_((i64)(given->w_ - 1 - k_3_cut7) - (index_t)last_2_cut7.lane[0],
+            (index_t)rise_cut7));
+        if (given->w_ - 1 - k_3_cut7 == (index_t)last_2_cut7.lane[1]) {
+            top_cut7 = subtract_i64(top_cut7, 1);
         }
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *hull_data, long4 hull_layout, long4 hull_shape,
         global u8 *UNALIASED down_data, long4 down_layout, long4 down_shape,
         global u8 *distances_data, long4 distances_layout, long4 distances_shape,
         i64 w_,
         i64 h_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {

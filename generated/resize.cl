@@ -30,7 +30,8 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
         given->w_));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 sh_,
@@ -38,7 +39,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -79,7 +80,8 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
         given->w_));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 sh_,
@@ -87,7 +89,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -128,7 +130,8 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk,
     state->hoisted2[at.column] = centre_(x_, given->sw_, given->w_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         write_only image2d_t dst_image,
         read_only image2d_t src_image, long4 src_shape,
         i64 sh_,
@@ -136,7 +139,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -175,7 +178,8 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk,
     state->hoisted2[at.column] = centre_(x_, given->sw_, given->w_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         write_only image2d_t dst_image,
         read_only image2d_t src_image, long4 src_shape,
         i64 sh_,
@@ -183,7 +187,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -213,13 +217,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         f32x3 down_,
         f32x3 across_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -275,7 +280,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         (f32)given->wide_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *planes_data, long4 planes_layout,
         global u8 *UNALIASED frames_data, long4 frames_layout, long4 frames_shape,
         i64 h_,
@@ -284,7 +290,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         i64 wide_,
         f32 padding_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {

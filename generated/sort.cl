@@ -12,13 +12,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -28,52 +29,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -93,13 +98,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -109,52 +115,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -176,13 +186,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -192,52 +203,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Ranks room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
@@ -259,13 +274,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -275,52 +291,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Ranks room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
@@ -338,13 +358,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         block, at));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         i64 stride__3_,
         global u8 *best__8_data, i64 best__8_offset, long4 best__8_extents, long4 best__8_strides,
             global best__8_Value *best__8_partials, long4 best__8_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -355,13 +376,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         i64 stride__3_,
         global u8 *best__8_data, i64 best__8_offset, long4 best__8_extents, long4 best__8_strides,
             global best__8_Value *best__8_partials, long4 best__8_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const best__8_Given best__8_sink = {best__8_data + best__8_offset, best__8_extents,
         best__8_strides, best__8_partials, best__8_merging};
     best__8_merge(&best__8_sink, &walk);
@@ -377,12 +399,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     cutoff__10_feed(&given->cutoff__10_sink, &state->cutoff__10_, walk, at, best__8_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *best__8_data, i64 best__8_layout,
         global u8 *cutoff__10_data, i64 cutoff__10_offset,
             global cutoff__10_Value *cutoff__10_partials, long4 cutoff__10_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -392,12 +415,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *best__8_data, i64 best__8_layout,
         global u8 *cutoff__10_data, i64 cutoff__10_offset,
             global cutoff__10_Value *cutoff__10_partials, long4 cutoff__10_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const cutoff__10_Given cutoff__10_sink = {cutoff__10_data + cutoff__10_offset, 1, 0,
         cutoff__10_partials, cutoff__10_merging};
     cutoff__10_merge(&cutoff__10_sink, &walk);
@@ -419,7 +443,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -427,7 +452,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -439,7 +464,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -447,14 +473,15 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const best_Given best_sink = {best_records, LONG_MAX, best_ends, best_sizes.y, best_totals,
         best_queue};
     best_prepare(&best_sink, &walk);
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -462,14 +489,15 @@ KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local best_Ranks room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -477,14 +505,15 @@ KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 s
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -492,14 +521,15 @@ KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -507,7 +537,7 @@ KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
@@ -527,13 +557,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -543,52 +574,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -615,13 +650,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         results_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *shares_data, i64 shares_layout,
         global u8 *results_data, i64 results_layout,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -645,13 +681,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -661,52 +698,56 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -726,12 +767,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         seen_keyed(1U, ordered_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *ordered_data, i64 ordered_layout,
         global u8 *seen_data, i64 seen_layout, global seen_Value *seen_totals,
             global u32 *seen_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -742,12 +784,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *ordered_data, i64 ordered_layout,
         global u8 *seen_data, i64 seen_layout, global seen_Value *seen_totals,
             global u32 *seen_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const seen_Given seen_sink = {view_of(seen_data + seen_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), seen_totals, seen_queue};
     seen_prepare(&seen_sink, &walk);
@@ -764,8 +807,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     const u32 seen_here = at.source == LOADED ? unpack_u32(block->seen_in[at.row], at.column) :
         *(global u32 *)address_1d(&given->seen_, 4, at.corner.column + at.column);
     count_Value count_joined = count_identity();
-    if (i_3_ == given->n_ - 1 || *(global u32 *)near_address_1d(&given->ordered_, 4,
-        min_index_t(i_3_ + 1, given->n_ - 1)) != ordered_here) {
+    if (EITHER(IF_INSIDE(at, false, i_3_ == given->n_ - 1), ordered__clamped_near(given, state,
+        walk, block, at, 1) != ordered_here)) {
         if (SWEEP == 0 || SWEEP == 1) distinct_feed(&given->distinct_sink, &state->distinct_,
             walk, at, ordered_here);
         if (SWEEP == 0 || SWEEP == 1) counts_feed(&given->counts_sink, &state->counts_, walk, at,
@@ -778,9 +821,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
+        global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
+            long4 ordered__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -789,13 +835,15 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .ordered_ = view_of(ordered_data + ordered_layout, (long3)(0, 0, 0),
             (long4)(ordered_shape.s0, 0, 0, 0)),
         .seen_ = view_of(seen_data + seen_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .ordered__clamped_ = view_of(ordered__clamped_data + ordered__clamped_layout,
+            (long3)(0, 0, 0), (long4)(ordered__clamped_shape.s0, 0, 0, 0)),
         .n_ = n_,
         .distinct_sink = {(global distinct_Fed *)(distinct_data + distinct_layout), distinct_room,
             distinct_totals},
@@ -805,9 +853,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
+        global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
+            long4 ordered__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -816,7 +867,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const distinct_Given distinct_sink = {(global distinct_Fed *)(distinct_data +
         distinct_layout), distinct_room, distinct_totals};
     distinct_prepare(&distinct_sink, &walk);
@@ -825,9 +876,12 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
+        global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
+            long4 ordered__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -836,7 +890,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const count_Given count_sink = {count_data + count_offset, 1, 0, count_partials,
         count_merging};
     count_merge(&count_sink, &walk);
@@ -857,14 +911,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -875,56 +930,60 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local pairs_Ranks room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
@@ -944,11 +1003,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         running_keyed(u32_bits_as_f32(pairs_here.lane[1]), pairs_here.lane[0]));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *pairs_data, i64 pairs_layout,
         global u8 *running_data, i64 running_layout, global running_Value *running_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -969,8 +1029,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     const f32 running_here = at.source == LOADED ? unpack_f32(block->running_in[at.row],
         at.column) : *(global f32 *)address_1d(&given->running_, 4, at.corner.column + at.column);
     count_Value count_joined = count_identity();
-    if (i_3_ == given->n_ - 1 || (fetch_u32x2(near_address_1d(&given->pairs_, 8,
-        min_index_t(i_3_ + 1, given->n_ - 1)))).lane[0] != pairs_here.lane[0]) {
+    if (EITHER(IF_INSIDE(at, false, i_3_ == given->n_ - 1), pairs__clamped_near(given, state,
+        walk, block, at, 1).lane[0] != pairs_here.lane[0])) {
         if (SWEEP == 0 || SWEEP == 1) distinct_feed(&given->distinct_sink, &state->distinct_,
             walk, at, pairs_here.lane[0]);
         if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at,
@@ -983,9 +1043,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
+        global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
+            long4 pairs__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -993,13 +1056,15 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .pairs_ = view_of(pairs_data + pairs_layout, (long3)(0, 0, 0), (long4)(pairs_shape.s0, 0,
             0, 0)),
         .running_ = view_of(running_data + running_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .pairs__clamped_ = view_of(pairs__clamped_data + pairs__clamped_layout, (long3)(0, 0, 0),
+            (long4)(pairs__clamped_shape.s0, 0, 0, 0)),
         .n_ = n_,
         .distinct_sink = {(global distinct_Fed *)(distinct_data + distinct_layout), distinct_room,
             distinct_totals},
@@ -1008,9 +1073,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
+        global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
+            long4 pairs__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -1018,7 +1086,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const distinct_Given distinct_sink = {(global distinct_Fed *)(distinct_data +
         distinct_layout), distinct_room, distinct_totals};
     distinct_prepare(&distinct_sink, &walk);
@@ -1027,9 +1095,12 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
     sums_prepare(&sums_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
+        global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
+            long4 pairs__clamped_shape,
         i64 n_,
         global u8 *distinct_data, i64 distinct_layout, i64 distinct_room,
             global distinct_Value *distinct_totals,
@@ -1037,7 +1108,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const count_Given count_sink = {count_data + count_offset, 1, 0, count_partials,
         count_merging};
     count_merge(&count_sink, &walk);

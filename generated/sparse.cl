@@ -13,13 +13,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         j_end_ >= j_first_ ? (i64)min_u64((u64)j_end_ - (u64)j_first_, 140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -32,13 +33,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const ends__1_Given ends__1_sink = {view_of(ends__1_data + ends__1_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__1_totals, ends__1_queue};
     ends__1_prepare(&ends__1_sink, &walk);
@@ -68,7 +70,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -78,7 +81,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -96,7 +99,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -106,13 +110,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_pieces, product_merging};
     product_prepare(&product_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -122,7 +127,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_pieces, product_merging};
     product_merge(&product_sink, &walk);
@@ -141,13 +146,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         j_end_ >= j_first_ ? (i64)min_u64((u64)j_end_ - (u64)j_first_, 140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -160,13 +166,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const ends__1_Given ends__1_sink = {view_of(ends__1_data + ends__1_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__1_totals, ends__1_queue};
     ends__1_prepare(&ends__1_sink, &walk);
@@ -196,7 +203,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -206,7 +214,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -224,7 +232,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -234,13 +243,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_prepare(&image_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -250,7 +260,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_merge(&image_sink, &walk);
@@ -279,7 +289,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         direction_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *b_data, i64 b_layout,
         global u8 *image_data, i64 image_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -287,7 +298,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *first_data, i64 first_offset, global first_Value *first_partials,
             long4 first_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -301,7 +312,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *b_data, i64 b_layout,
         global u8 *image_data, i64 image_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -309,7 +321,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *first_data, i64 first_offset, global first_Value *first_partials,
             long4 first_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const first_Given first_sink = {first_data + first_offset, 1, 0, first_partials,
         first_merging};
     first_merge(&first_sink, &walk);
@@ -332,13 +344,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *square_data, i64 square_layout,
         global u8 *first_data, i64 first_layout,
         global u8 *steps_data, i64 steps_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -363,12 +376,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *square_data, i64 square_layout,
         global u8 *tests_data, i64 tests_layout,
         f32 tolerance_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -392,7 +406,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
@@ -400,7 +415,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             global u32 *ends__4_queue) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -413,7 +428,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
@@ -421,7 +437,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
             global u32 *ends__4_queue) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const ends__4_Given ends__4_sink = {view_of(ends__4_data + ends__4_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__4_totals, ends__4_queue};
     ends__4_prepare(&ends__4_sink, &walk);
@@ -451,7 +467,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_2_, j_end_2_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -463,7 +480,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -482,7 +499,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -494,13 +512,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_prepare(&image_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -512,7 +531,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_merge(&image_sink, &walk);
@@ -532,7 +551,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         image_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *image_data, i64 image_layout,
@@ -540,7 +560,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             global curvature_Value *curvature_partials, long4 curvature_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -552,7 +572,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *image_data, i64 image_layout,
@@ -560,7 +581,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
             global curvature_Value *curvature_partials, long4 curvature_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const curvature_Given curvature_sink = {curvature_data + curvature_offset, 1, 0,
         curvature_partials, curvature_merging};
     curvature_merge(&curvature_sink, &walk);
@@ -598,7 +619,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         *(global f32 *)address_0d(&given->curvature_, 4);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *x_data, i64 x_layout,
         global u8 *direction_data, i64 direction_layout,
@@ -610,7 +632,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
             long4 next_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -627,7 +649,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *x_data, i64 x_layout,
         global u8 *direction_data, i64 direction_layout,
@@ -639,7 +662,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
             long4 next_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const next_Given next_sink = {next_data + next_offset, 1, 0, next_partials, next_merging};
     next_merge(&next_sink, &walk);
 }
@@ -667,7 +690,8 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         *(global f32 *)address_0d(&given->square_, 4);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -675,7 +699,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *UNALIASED square_data, i64 square_layout) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -702,14 +726,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i32 *)address_0d(&given->steps_, 4) = steps_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global const i64 *tests,
         global u8 *square_data, i64 square_layout,
         global u8 *next_data, i64 next_layout,
         global u8 *steps_data, i64 steps_layout) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {

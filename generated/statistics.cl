@@ -10,12 +10,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -24,12 +25,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -45,12 +47,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     largest_feed(&given->largest_sink, &state->largest_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials,
             long4 largest_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -59,12 +62,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials,
             long4 largest_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const largest_Given largest_sink = {largest_data + largest_offset, 1, 0, largest_partials,
         largest_merging};
     largest_merge(&largest_sink, &walk);
@@ -80,12 +84,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     place_feed(&given->place_sink, &state->place_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *place_data, i64 place_offset, global place_Value *place_partials,
             long4 place_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -94,12 +99,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *place_data, i64 place_offset, global place_Value *place_partials,
             long4 place_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const place_Given place_sink = {place_data + place_offset, 1, 0, place_partials,
         place_merging};
     place_merge(&place_sink, &walk);
@@ -118,7 +124,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     spread_feed(&given->spread_sink, &state->spread_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -130,7 +137,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -144,7 +151,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -156,14 +164,15 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const spread_Given spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0,
         spread_arrivals};
     spread_prepare(&spread_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -175,7 +184,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -209,7 +218,8 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -223,7 +233,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -239,7 +249,8 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -253,7 +264,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const spread_Given spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0,
         spread_arrivals};
@@ -263,7 +274,8 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 cut, long
     above_prepare(&above_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -277,7 +289,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const peak_Given peak_sink = {peak_data + peak_offset, 1, 0, peak_partials, peak_merging};
     peak_merge(&peak_sink, &walk);
     const found_Given found_sink = {found_data + found_offset, 1, 0, found_partials,
@@ -299,12 +311,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global f32 *)address_0d(&given->mean_, 4) = mean_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *mean_data, i64 mean_layout,
         global u8 *total_data, i64 total_layout,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -326,13 +339,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -342,13 +356,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const product_Given product_sink = {product_data + product_offset, 1, 0, product_partials,
         product_merging};
     product_merge(&product_sink, &walk);
@@ -366,13 +381,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -382,13 +398,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const product_Given product_sink = {product_data + product_offset, 1, 0, product_partials,
         product_merging};
     product_merge(&product_sink, &walk);
@@ -404,12 +421,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -418,12 +436,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -440,12 +459,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global f32 *)address_0d(&given->mean_, 4) = mean_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *mean_data, i64 mean_layout,
         global u8 *total_data, i64 total_layout,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -466,13 +486,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     squares_feed(&given->squares_sink, &state->squares_, walk, at, gap_ * gap_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED mean_data, i64 mean_layout,
         global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials,
             long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -482,13 +503,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED mean_data, i64 mean_layout,
         global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials,
             long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const squares_Given squares_sink = {squares_data + squares_offset, 1, 0, squares_partials,
         squares_merging};
     squares_merge(&squares_sink, &walk);
@@ -506,12 +528,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     rows_feed(&given->rows_sink, &state->rows_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -521,15 +544,50 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const rows_Given rows_sink = {rows_data + rows_offset, rows_extents, rows_strides,
         rows_partials, rows_merging};
     rows_merge(&rows_sink, &walk);
+}
+#endif
+
+/* ---- column_sums, pass 1 of 1 */
+#ifdef LOOPED_PASS_column_sums_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t x_ = AT_COLUMN(at);
+    f32 columns_here = 0;
+    f32 columns__total_ = 0.0f;
+    UNROLL_IF_SPECIALIZED for (index_t y_ = 0, y_end = (SPECIALIZED ? h_constant : given->h_);
+        y_ < y_end; y_++) {
+        columns__total_ = columns__total_ + *(global f32 *)near_address_2d(&given->m_, 4, y_, x_);
+    }
+    columns_here = columns__total_;
+    if (at.source == LOADED) pack_f32(block->columns_out[at.row], at.column, columns_here);
+    else *(global f32 *)address_1d(&given->columns_, 4, at.corner.column + at.column) =
+        columns_here;
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
+        global u8 *columns_data, i64 columns_layout,
+        global u8 *UNALIASED m_data, long4 m_layout, long4 m_shape,
+        i64 h_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .columns_ = view_of(columns_data + columns_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
+        .m_ = {m_data + m_layout.s0, {m_layout.s1, 0, 0}, {m_shape.s0, m_shape.s1, 0, 0}},
+        .h_ = h_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
 }
 #endif
 
@@ -544,12 +602,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -559,12 +618,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const columns_Given columns_sink = {columns_data + columns_offset, columns_extents,
         columns_strides, columns_partials, columns_merging};
     columns_merge(&columns_sink, &walk);
@@ -584,14 +644,15 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -603,14 +664,15 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 ste
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     const rows_Given rows_sink = {rows_data + rows_offset, rows_extents, rows_strides,
         rows_partials, rows_merging};
     rows_merge(&rows_sink, &walk);

@@ -15,12 +15,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->c_, 4, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -45,12 +46,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f64 *)address_1d(&given->c_, 8, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -75,12 +77,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global i32 *)address_1d(&given->c_, 4, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -103,11 +106,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column) = v_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *v_data, i64 v_layout,
         f32 offset_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -130,12 +134,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->y_, 4, at.corner.column + at.column) = y_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *y_data, i64 y_layout,
         global u8 *x_data, i64 x_layout,
         f32 a_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -157,10 +162,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global i64 *)address_1d(&given->cells_, 8, at.corner.column + at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *cells_data, i64 cells_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -182,16 +188,102 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *cells_data, long4 cells_layout,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {
         .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0),
             (long4)(0, 0, 0, 0)),
+        .w_ = w_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- index_3d, pass 1 of 1 */
+#ifdef LANES3_PASS_index_3d_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t z_ = AT_ROW(at);
+    const index_t y_ = AT_COLUMN(at);
+    i64x3 cells_channel0_here = {{0}};
+    i64 cells_channel0_lane = 0;
+    i64 cells_channel1_lane = 0;
+    i64 cells_channel2_lane = 0;
+    cells_channel0_lane = multiply_i64(add_i64(multiply_i64(z_, given->h_), y_), given->w_) + 0;
+    cells_channel1_lane = add_i64(multiply_i64(add_i64(multiply_i64(z_, given->h_), y_),
+        given->w_), 1);
+    cells_channel2_lane = add_i64(multiply_i64(add_i64(multiply_i64(z_, given->h_), y_),
+        given->w_), 2);
+    cells_channel0_here = i64x3_of_i64_i64_i64(cells_channel0_lane, cells_channel1_lane,
+        cells_channel2_lane);
+    if (at.source == LOADED) pack_i64x3(block->cells_channel0_out[at.row], at.column,
+        cells_channel0_here);
+    else put_i64x3(address_2d(&given->cells_, 24, at.corner.row + at.row, at.corner.column +
+        at.column), cells_channel0_here);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
+        global u8 *cells_data, long4 cells_layout,
+        i64 h_,
+        i64 w_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .h_ = h_,
+        .w_ = w_};
+    traverse(&given, &state, &walk, &shared, cut, steps);
+}
+#endif
+
+/* ---- index_3d, pass 1 of 1 */
+#ifdef LANES4_PASS_index_3d_1
+/* The body, at one point. */
+INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Place at) {
+    const index_t z_ = AT_ROW(at);
+    const index_t y_ = AT_COLUMN(at);
+    i64x4 cells_channel0_here = {{0}};
+    i64 cells_channel0_lane = 0;
+    i64 cells_channel1_lane = 0;
+    i64 cells_channel2_lane = 0;
+    i64 cells_channel3_lane = 0;
+    cells_channel0_lane = multiply_i64(add_i64(multiply_i64(z_, given->h_), y_), given->w_) + 0;
+    cells_channel1_lane = add_i64(multiply_i64(add_i64(multiply_i64(z_, given->h_), y_),
+        given->w_), 1);
+    cells_channel2_lane = add_i64(multiply_i64(add_i64(multiply_i64(z_, given->h_), y_),
+        given->w_), 2);
+    cells_channel3_lane = add_i64(multiply_i64(add_i64(multiply_i64(z_, given->h_), y_),
+        given->w_), 3);
+    cells_channel0_here = i64x4_of_i64_i64_i64_i64(cells_channel0_lane, cells_channel1_lane,
+        cells_channel2_lane, cells_channel3_lane);
+    if (at.source == LOADED) pack_i64x4(block->cells_channel0_out[at.row], at.column,
+        cells_channel0_here);
+    else put_i64x4(address_2d(&given->cells_, 32, at.corner.row + at.row, at.corner.column +
+        at.column), cells_channel0_here);
+}
+
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
+        global u8 *cells_data, long4 cells_layout,
+        i64 h_,
+        i64 w_) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    local Shared shared;
+    State state;
+    const Given given = {
+        .cells_ = view_of(cells_data + cells_layout.s0, (long3)(cells_layout.s1, 0, 0),
+            (long4)(0, 0, 0, 0)),
+        .h_ = h_,
         .w_ = w_};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
@@ -211,12 +303,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 cut, long4 steps,
+KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
+    long4 steps,
         global u8 *cells_data, long4 cells_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, exchange);
+    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
     local Shared shared;
     State state;
     const Given given = {

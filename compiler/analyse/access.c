@@ -120,15 +120,17 @@ static unsigned dependence_of(const Expression *node, int *budget) {
     return depends;
 }
 
+Index analyse_index(Arena *arena, const Loops *loops, Expression *node) {
+    Index index = {.depends = dependence_of(node, &(int){4 * MAX_INDEX_NODES})};
+    index.kind = find_affine(arena, loops, node, &index) ? INDEX_AFFINE
+                 : find_quotient(arena, node, &index)    ? INDEX_QUOTIENT
+                                                         : INDEX_COMPUTED;
+    return index;
+}
+
 static Index *analyse_indices(Arena *arena, const Loops *loops, Expressions nodes) {
     Index *indices = NEW_ARRAY(arena, Index, nodes.count);
-    for (int axis = 0; axis < nodes.count; axis++) {
-        Index *index = &indices[axis];
-        index->depends = dependence_of(nodes.items[axis], &(int){4 * MAX_INDEX_NODES});
-        index->kind = find_affine(arena, loops, nodes.items[axis], index) ? INDEX_AFFINE
-                      : find_quotient(arena, nodes.items[axis], index)    ? INDEX_QUOTIENT
-                                                                          : INDEX_COMPUTED;
-    }
+    for (int axis = 0; axis < nodes.count; axis++) indices[axis] = analyse_index(arena, loops, nodes.items[axis]);
     return indices;
 }
 

@@ -54,6 +54,7 @@ typedef LIST(Access) Accesses;
 
 /* The streams come first, in their order, and then the others in the body's. */
 Accesses analyse_accesses(Arena *arena, const Pass *pass, const Loops *loops);
+Index analyse_index(Arena *arena, const Loops *loops, Expression *node);
 Access analyse_read(Arena *arena, const Loops *loops, const Expression *read);
 
 /* Whether the index is that grid variable itself. */

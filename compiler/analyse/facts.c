@@ -91,6 +91,11 @@ bool uses_images(const Facts *facts) {
     return false;
 }
 
+bool spans(Arena *arena, const Pass *pass, const Array *array, int axis, int grid_axis) {
+    return same_formula(spec_formula(arena, array->extents[axis]),
+                        spec_formula(arena, pass->bounds[grid_axis]));
+}
+
 bool same_bounds(Arena *arena, const Pass *left, const Pass *right, int rank) {
     for (int axis = 0; axis < rank; axis++)
         if (axis >= left->rank || axis >= right->rank ||

@@ -55,12 +55,14 @@ static inline bool commute(const Facts *first, const Facts *second) {
 }
 bool has_layout(const Pass *pass);
 bool uses_images(const Facts *facts);
+/* Whether the grid's axis runs over the whole of the array's. */
+bool spans(Arena *arena, const Pass *pass, const Array *array, int axis, int grid_axis);
 /* Whether the first `rank` bounds are the same formulas. */
 bool same_bounds(Arena *arena, const Pass *left, const Pass *right, int rank);
 /* Of the kernels' arguments for it, at most. */
 int argument_bytes(const Facts *facts);
 
-enum { SPARE_ARGUMENT_BYTES = 1024 - 5 * 32 }; /* that every driver leaves a pass */
+enum { SPARE_ARGUMENT_BYTES = 1024 - 6 * 32 }; /* that every driver leaves a pass */
 
 bool takes_feed(const Reduction *reduction, const Statement *feed);
 

@@ -25,6 +25,7 @@ typedef struct Line {
 typedef struct Finder {
     Arena *arena;
     int least_trips;
+    const Pass *pass; /* if any work-item may read its streams of one axis */
     LIST(Line) lines; /* of the current loop */
     Map meanings; /* by label */
     Meaning found; /* of the expression that is being written out */
@@ -38,6 +39,8 @@ bool is_at_point(const Stream *stream) {
 
 static Expression *substitute(Rewriter *rewriter, Expression *node) {
     Finder *finder = rewriter->context;
+    if (finder->pass && node->stream && node->stream->fixed && node->stream->array->rank == 1)
+        node = stream_as_read(finder->arena, finder->pass, node);
     const Variable *variable = node->variable;
     const Meaning *meaning = variable ? map_get(&finder->meanings, variable->label) : NULL;
     finder->found.nodes += meaning ? meaning->nodes : 1;
@@ -69,19 +72,6 @@ static void note_declaration(Finder *finder, const Statement *statement) {
     bool is_let = statement->kind == STATEMENT_DECLARE && statement->variable->kind != VARIABLE_VAR;
     give_meaning(finder, statement->variable,
                  is_let ? written_out(finder, statement->value) : (Meaning){.depends = ON_STATE});
-}
-
-/* Whether one of the first `count` statements has a jump of this kind for the loop around them. */
-static bool jumps(Block block, int count, StatementKind kind) {
-    for (int i = 0; i < count; i++) {
-        const Statement *statement = block.items[i];
-        if (statement->kind == kind ||
-            (statement->kind == STATEMENT_IF &&
-             (jumps(statement->body, statement->body.count, kind) ||
-              jumps(statement->otherwise, statement->otherwise.count, kind))))
-            return true;
-    }
-    return false;
 }
 
 /* What was proved under a condition may be false without it: an index, or that a divisor is not 0.
@@ -219,8 +209,40 @@ static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool gua
         note_declaration(finder, statement);
         find_reads(finder, shared, statement->body, true);
         find_reads(finder, shared, statement->otherwise, true);
-        guarded |= jumps((Block){block.items + i, 1}, 1, STATEMENT_CONTINUE);
+        guarded |= has_jump((Block){block.items + i, 1}, STATEMENT_CONTINUE);
     }
+}
+
+static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *node, SteppedReads *terms) {
+    enum { LEAST_COST = 8 };
+    Meaning meaning = written_out(finder, node);
+    bool guards = node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    for (int i = 0; meaning.depends & ON_STATE && i < (guards ? 1 : node->operands.count); i++)
+        find_terms_in(finder, shared, operand(node, i), terms);
+    if (meaning.depends & ON_STATE || !(meaning.depends & ON_GRID) || !(meaning.depends & shared->bit) || is_bool(node->type))
+        return;
+    Measure measure = measure_block((Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = meaning.value}}, 1});
+    if (measure.cost < LEAST_COST || measure.has_open_loops) return;
+    SteppedRead *term = NEW(finder->arena, SteppedRead);
+    *term = (SteppedRead){{0}, meaning.value, .depends = meaning.depends};
+    APPEND(finder->arena, term->nodes, node);
+    APPEND(finder->arena, *terms, term);
+}
+
+/* Nothing may guard a term, since every step's is worked out. */
+SteppedReads find_terms(Arena *arena, const Pass *pass, const SharedLoop *shared) {
+    Finder finder = {.arena = arena, .pass = pass};
+    Block body = shared->loop->body;
+    SteppedReads terms = {0};
+    for (int i = 0; pass->body.items[i] != shared->loop; i++) note_declaration(&finder, pass->body.items[i]);
+    give_meaning(&finder, shared->loop->variable, (Meaning){NULL, shared->bit, 1});
+    for (int i = 0; i < body.count; i++) {
+        const Statement *statement = body.items[i];
+        if (statement->kind == STATEMENT_ASSIGN) find_terms_in(&finder, shared, statement->value, &terms);
+        else if (statement->kind == STATEMENT_DECLARE) note_declaration(&finder, statement);
+        else return (SteppedReads){0};
+    }
+    return terms;
 }
 
 typedef struct Carried {
@@ -274,7 +296,7 @@ static bool is_countable(const Statement *loop) {
 
 static bool runs_to_its_end(const Statement *loop) {
     return loop->kind == STATEMENT_FOR && is_countable(loop) &&
-           !jumps(loop->body, loop->body.count, STATEMENT_BREAK);
+           !has_jump(loop->body, STATEMENT_BREAK);
 }
 
 static SharedLoop *enter_loop(Finder *finder, const Statement *loop, int depth) {
@@ -294,7 +316,7 @@ static SharedLoop *share_loop(Finder *finder, const Statement *loop, int depth) 
     SharedLoops inner = find_loops(finder, loop->body, depth + 1);
     int count = inner.count ? loop->body.count : 0;
     while (count && loop->body.items[count - 1] != inner.items[inner.count - 1]->loop) count--;
-    if (count && !jumps(loop->body, count, STATEMENT_CONTINUE)) {
+    if (count && !has_jump((Block){loop->body.items, count}, STATEMENT_CONTINUE)) {
         shared->inner = inner;
         shared->independent = is_independent(finder->arena, loop->body, count);
         return shared;

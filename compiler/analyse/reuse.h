@@ -18,6 +18,7 @@ typedef struct SteppedRead {
     bool is_stored;
     bool is_replaced; /* at every step, before anything reads it */
 } SteppedRead;
+typedef LIST(SteppedRead *) SteppedReads;
 
 typedef struct SharedLoop SharedLoop;
 typedef LIST(SharedLoop *) SharedLoops;
@@ -30,7 +31,7 @@ struct SharedLoop {
     bool independent; /* up to the end of the last inner loop, no step needs an earlier one */
 
     /* Of a loop with no inner ones. */
-    LIST(SteppedRead *) reads;
+    SteppedReads reads;
     bool has_other_reads; /* whose indices a point works out as it goes */
 };
 
@@ -39,6 +40,9 @@ struct SharedLoop {
 SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips);
 /* The first loop whose range differs between points, and that has stepped reads; or NULL. */
 SharedLoop *find_uneven_loop(Arena *arena, Block body);
+/* The costly values in a loop at the top of the body that depend on nothing that a point assigns. Like
+ * its reads, they can be found by any work-item. */
+SteppedReads find_terms(Arena *arena, const Pass *pass, const SharedLoop *shared);
 /* False for an element that all points read. */
 bool is_at_point(const Stream *stream);
 

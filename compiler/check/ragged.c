@@ -137,6 +137,7 @@ Block ragged_body(Checker *checker, Block body) {
     Expression *first = named(checker, ragged->range->value, "first"),
                *end = named(checker, ragged->range->limit, "end");
     Expression *length = length_of(arena, first, end, ragged->range->inclusive);
+    pass->row_length = trips_formula(arena, ragged->range);
     for (int i = 0; i < SIZE_CLASSES; i++) {
         Wide longest = wide_subtract(end->range[i].high, first->range[i].low);
         place->range[i] =

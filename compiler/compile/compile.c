@@ -60,9 +60,13 @@ static void dump(Inspection *inspection, Phases phases, Schedule schedule, const
 static Passes transform(Arena *arena, const Inspection *inspection, Op *op, Phase phase) {
     Passes passes = verified(arena, inspection, "checking", phase.passes);
     passes = verified(arena, inspection, "lowering grids", lower_ragged_grids(arena, op, passes));
+    passes = verified(arena, inspection, "raising loops", raise_loops(arena, op, passes));
+    passes = verified(arena, inspection, "ordering stores", order_stores(arena, passes));
+    passes = verified(arena, inspection, "finding borders", find_borders(arena, passes));
     passes = verified(arena, inspection, "writing out loops", write_out_loops(arena, passes));
     passes = verified(arena, inspection, "inlining temps", inline_temps(arena, passes, phase.kept));
     passes = verified(arena, inspection, "lowering reducers", lower_reducers(arena, op, passes));
+    passes = verified(arena, inspection, "looping folds", loop_short_folds(arena, passes));
     passes = verified(arena, inspection, "ordering axes", order_axes(arena, passes));
     passes = verified(arena, inspection, "adjoining passes", adjoin_passes(arena, passes));
     passes = verified(arena, inspection, "joining points", join_single_points(arena, passes));

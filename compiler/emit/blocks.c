@@ -62,14 +62,18 @@ static void print_stream_move(Printer *printer, Text *text, const Buffer *buffer
          scalar_size(element.scalar), skew_code(printer, buffer, "row"));
 }
 
+static bool is_loaded_by_rows(const Buffer *buffer) {
+    return buffer->kind == BUFFER_SEGMENT ||
+           (moves_in_words(buffer) && buffer->stream && buffer->stream->loaded);
+}
+
 static void print_loads(Printer *printer, Text *text) {
     const Kernel *kernel = printer->kernel;
     bool opened = false;
     for (int i = 0; i < kernel->buffers.count; i++) {
         const Buffer *buffer = kernel->buffers.items[i];
         bool is_segment = buffer->kind == BUFFER_SEGMENT;
-        if (!is_segment && !(moves_in_words(buffer) && buffer->stream && buffer->stream->loaded))
-            continue;
+        if (!is_loaded_by_rows(buffer)) continue;
         if (!opened)
             line(text, "UNROLL for (int row = 0; row < %s; row++) {",
                  kernel->block.rolls ? "1" : "ROWS");
@@ -79,12 +83,25 @@ static void print_loads(Printer *printer, Text *text) {
                  scaled(printer->arena, type_size(buffer->array->element), "RUN"), buffer->label,
                  context_arguments(printer), buffer->label,
                  runs_backward(buffer) ? "RUN - 1" : "0");
-        else print_stream_move(printer, text, buffer, false, when_stage(printer, buffer->stages));
+        else print_stream_move(printer, text, buffer, false, format(printer->arena, buffer->is_held ? "if (!HELD) %s" : "%s", when_stage(printer, buffer->stages)));
     }
     if (opened) line(text, "}");
     for (int i = kernel->pass->streams.count; i < kernel->buffers.count; i++)
         if (moves_in_words(kernel->buffers.items[i]))
             print_window_load(printer, text, kernel->buffers.items[i]);
+}
+
+/* A rolled block has only its first row in use, and no windows. */
+static void print_passing_on(const Printer *printer, Text *text) {
+    line(text, "}\nINLINE void pass_on(Block *block, const Block *next) {");
+    for (int i = 0; i < printer->kernel->buffers.count; i++) {
+        const Buffer *buffer = printer->kernel->buffers.items[i];
+        if (!is_loaded_by_rows(buffer)) continue;
+        const char *member =
+            format(printer->arena, buffer->stream ? "%sin[0]" : "%s[0]", buffer->label);
+        line(text, "UNROLL for (int k = 0; k < sizeof next->%s / 4; k++) block->%s[k] = next->%s[k];",
+             member, member, member);
+    }
 }
 
 /* From the block, or else from local memory. */
@@ -138,6 +155,7 @@ void print_block_hooks(Printer *printer, Text *text) {
     line(text, "INLINE void load_all(%s, Block *block, Point corner) {%s", context,
          unless_specialized);
     print_loads(printer, text);
+    if (kernel->block.rolls) print_passing_on(printer, text);
     line(text, "}\nINLINE void store_row(%s, const Block *block, Point corner, int row) {%s",
          context, unless_specialized);
     print_stores(printer, text, false);

@@ -103,7 +103,7 @@ Code within_period(Printer *printer, const Array *array, int axis, Code index) {
 
 const char *border_name(Border border) { return border_names[border]; }
 
-Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {
+static Code stored_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {
     if (!bordered) return plain_read(printer, array, indices);
     bool narrow = true, is_new = false;
     for (int axis = 0; axis < array->rank; axis++) narrow = narrow && indices[axis].narrow;
@@ -121,4 +121,14 @@ Code read_code(Printer *printer, const Array *array, const Code *indices, bool b
         define_helper(printer, array->element.scalar == SCALAR_F64, element, name,
                       handle.parameters, bordered_body(printer, &handle.inside, type));
     return call_code(printer, name, arguments, array->rank + 1);
+}
+
+Code read_code(Printer *printer, const Array *array, const Code *indices, bool bordered) {
+    Code stored = stored_code(printer, array, indices, bordered);
+    for (int i = 0; printer->kernel && array->label && i < printer->kernel->sinks.count; i++) {
+        const Sink *sink = printer->kernel->sinks.items[i];
+        if (sink->is_kept && sink->array == array)
+            return primary(format(printer->arena, "(LAST_STAGE > FIRST_STAGE ? state->%s.result : %s)", sink->label, stored.text));
+    }
+    return stored;
 }

@@ -20,7 +20,7 @@ static Expression *standing_for(Arena *arena, const Expression *node, Variable *
 }
 
 static const Slab *slab_for(const TileWriter *writer, const Expression *node) {
-    for (int i = 0; i < writer->tiling->slabs.count && node->array; i++) {
+    for (int i = 0; i < writer->tiling->slabs.count; i++) {
         const Slab *slab = &writer->tiling->slabs.items[i];
         for (int k = 0; k < slab->read->nodes.count && slab->loop == writer->staged; k++)
             if (slab->read->nodes.items[k] == node) return slab;
@@ -102,6 +102,9 @@ static void assign_by_lanes(TileWriter *writer, const char *place, Expression *v
                              named(arena, format(arena, "%s.lane[%d]", copy->label, i), lane)));
 }
 
+/* tiling/tile.cl defines it. */
+static const Operation multiply_add = {"PLUS_PRODUCT", 3, .macro = "PLUS_PRODUCT("};
+
 static void join_to_total(TileWriter *writer, const Array *array, Expression *value,
                           Block *result) {
     Arena *arena = writer->printer->arena;
@@ -111,7 +114,12 @@ static void join_to_total(TileWriter *writer, const Array *array, Expression *va
         new_node(arena, EXPRESSION_OPERATION, array->fed, array->span, 2,
                  (Expression *[]){by_lanes(writer, named(arena, total, array->fed), total), value});
     joined->operation = operation_with(array->combine);
-    assign_by_lanes(writer, total, finish_node(arena, joined), result);
+    if (adds_product(array, value)) {
+        joined->operation = &multiply_add;
+        joined->operands.items[1] = operand(value, 0);
+        APPEND(arena, joined->operands, operand(value, 1));
+    }
+    assign_by_lanes(writer, total, joined->operation->macro ? joined : finish_node(arena, joined), result);
 }
 
 /* A slab may be in local memory, so lanes are set in a copy of its element. */

@@ -62,36 +62,42 @@ static void print_slab(Printer *printer, Text *text, const Slab *slab) {
                                                               : "BY_PLACES");
 }
 
+static void print_joining(Printer *printer, Text *text, const Array *result, const char *loop, const char *value) {
+    const char *label = result->label;
+    line(text, "%s {", loop);
+    line(text, "%stotal = %s(%stotal, %s);", label, join_helper(printer, result->combine, result->fed), label, value);
+    if (sums_floats(result))
+        line(text, "%s(&%ssettled, &%stotal);", settle_helper(printer, result->fed), label, label);
+    line(text, "}");
+}
+
 static void print_merge(Printer *printer, Text *text, const Tiling *tiling) {
+    Arena *arena = printer->arena;
     const Facts *facts = printer->kernel->facts;
     blank_line(text);
-    line(text, "/* Joins the parts of the folded axes, in their order. */");
+    line(text, "/* Joins the parts of the folded axes, in a fixed order. SHARERS work-items take each cell. */");
     open_entry(printer, text, tiling, TASK_MERGE);
     line(text, "const int parts = cover(folds.y, lengths.y) * cover(folds.z, lengths.z) * "
                "cover(folds.w, lengths.w);");
-    line(text, "for (i64 cell = get_global_id(0); cell < CELLS; cell += get_global_size(0)) {");
-    line(text, "u32 rest = cell;");
+    line(text, "FIND_CELL();\nu32 rest = cell;");
     for (int i = tiling->axes.count - 1; i >= 0; i--)
         line(text, "const index_t %s = take(&rest, extent.s%d);",
              tiling->pass->grid[tiling->axes.items[i]]->label, MAX_RANK - tiling->axes.count + i);
     for (int i = 0; i < facts->reductions.count; i++) {
         const Array *result = facts->reductions.items[i].array;
         const char *label = result->label, *type = print_type(printer, result->fed),
-                   *identity = print_initializer(printer, result->identity);
-        line(text, "%s %stotal = %s;", type, label, identity);
+                   *identity = print_initializer(printer, result->identity),
+                   *total = format(arena, sums_floats(result) ? "%ssettled" : "%stotal", label);
+        line(text, "local %s %sshares[SHARERS > 1 ? GROUP : 1];\n%s %stotal = %s;", type, label, type, label, identity);
         if (sums_floats(result)) line(text, "%s %ssettled = %s;", type, label, identity);
-        line(text, "UNROLL_BY_8 for (int part = 0; part < parts; part++) {");
-        line(text, "%stotal = %s(%stotal, %spartials[part * CELLS + cell]);", label,
-             join_helper(printer, result->combine, result->fed), label, label);
-        if (sums_floats(result))
-            line(text, "%s(&%ssettled, &%stotal);", settle_helper(printer, result->fed), label,
-                 label);
+        print_joining(printer, text, result, "EACH_OWN_PART", format(arena, "%spartials[part * CELLS + cell]", label));
+        line(text, "SHARE_WITH_FIRST(%sshares, %s);", label, total);
+        print_joining(printer, text, result, "EACH_OTHER_SHARE", format(arena, "%sshares[share]", label));
+        line(text, "if (sharer == 0 && cell < CELLS) {");
+        print_delivery(printer, text, &facts->reductions.items[i], total);
         line(text, "}");
-        print_delivery(
-            printer, text, &facts->reductions.items[i],
-            format(printer->arena, sums_floats(result) ? "%ssettled" : "%stotal", label));
     }
-    line(text, "}\n}");
+    line(text, "}");
 }
 
 void print_tiled_kernels(Printer *printer, Text *text, const Tiling *tiling) {

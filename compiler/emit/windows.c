@@ -85,6 +85,50 @@ const char *window_member(const Printer *printer, const Buffer *window) {
                   stretched(arena, words, '+', halo_words(arena, window, true)));
 }
 
+/* Reads an element through the border. Where the array has none, the body never uses those that lie
+ * outside. */
+static const char *padded_element(Printer *printer, const Buffer *window, const char *column) {
+    Array array = *window->array;
+    Code indices[MAX_RANK];
+    for (int axis = 0; axis < array.rank; axis++)
+        indices[axis] = (Code){axis + 1 < array.rank ? format(printer->arena, "i%d", axis) : column, PRECEDENCE_SELECT, true};
+    if (!array.border) array.border = BORDER_CLAMP;
+    return read_code(printer, &array, indices, true).text;
+}
+
+/* The words under the run are inside the row, and so still move whole. */
+static void print_padded_load(Printer *printer, Text *text, const Buffer *window, const char *row, Strings indices) {
+    Arena *arena = printer->arena;
+    const Array *array = window->array;
+    int last = array->rank - 1;
+    Offsets along = along_rows(window);
+    const char *bytes = centre_bytes(printer, window), *run = scaled(arena, along.scale, "RUN"), *pack = pack_helper(printer, array->element);
+    bool is_constant = array->border == BORDER_CONSTANT;
+    Strings inside = {0}, places = {0};
+    for (int axis = 0; axis <= last; axis++) {
+        line(text, "const index_t i%d = %s;", axis, indices.items[axis]);
+        const char *length = format(arena, "%s.shape[%d]", given_array(printer, array), axis);
+        APPEND(arena, places, axis == last ? format(arena, "i%d", axis) : format(arena, "%s(i%d, %s)", border_helper(printer, is_periodic(array->border) ? array->border : BORDER_CLAMP, "index_t"), axis, length));
+        if (axis < last) APPEND(arena, inside, format(arena, "i%d < 0 || i%d >= %s", axis, axis, length));
+    }
+    line(text, "u32 *words = block->%s%s;", window->label, row);
+    line(text, "load_words(words + %d, %s, WORDS(%s), ALIGNED(%s, %d), 0);", words_before(window), address_code(printer, array, places, true), bytes, bytes, scalar_size(array->element.scalar));
+    if (is_constant && last) {
+        line(text, "if (%s) {", join(arena, inside, " || "));
+        line(text, "UNROLL for (int k = 0; k < %s; k++) %s(words + %d, k, %s);\n}", run, pack, words_before(window), print_text(printer, array->outside));
+    }
+    for (int after = 0; after < 2; after++) {
+        int64_t count = after ? along.high - along.scale + 1 : -along.low;
+        int bytes_beside = (int)count * type_size(array->element);
+        if (count <= 0) continue;
+        line(text, "u32 halo%d[WORDS(%d)];", after, bytes_beside);
+        const char *value = padded_element(printer, window, after ? format(arena, "i%d + %s + k", last, run) : format(arena, "i%d - %lld + k", last, (long long)count));
+        line(text, "UNROLL for (int k = 0; k < %lld; k++) %s(halo%d, k, %s);", (long long)count, pack, after, value);
+        if (after) line(text, "place_after(words + %d + WORDS(%s), halo1, %d);", words_before(window), bytes, bytes_beside);
+        else line(text, "place_before(words + %d, halo0, %d);", words_before(window), bytes_beside);
+    }
+}
+
 void print_window_load(Printer *printer, Text *text, const Buffer *window) {
     Arena *arena = printer->arena;
     const Array *array = window->array;
@@ -108,12 +152,18 @@ void print_window_load(Printer *printer, Text *text, const Buffer *window) {
     need_skeleton(printer, "common/words");
     need_skeleton(printer, "common/window");
     if (window->transposed) need_skeleton(printer, "common/crossing");
+    if (printer->plan->padded) {
+        line(text, "#if PADDED\n{");
+        print_padded_load(printer, text, window, row, indices);
+        line(text, "}\n#else");
+    }
     line(text, "%sload_%s(block->%s%s, %s, %s, WORDS(%s), %s, ALIGNED(%s, %d), %s);",
          when_stage(printer, window->stages), window->transposed ? "crossing" : "window",
          window->label, row, address_code(printer, array, indices, false),
          halo_words(arena, window, false), bytes, halo_words(arena, window, true), bytes,
          scalar_size(array->element.scalar),
          skew_code(printer, window, from_first_row(arena, window, 0, "k0", 1)));
+    if (printer->plan->padded) line(text, "#endif");
     for (int axis = 0; axis + 1 < array->rank; axis++) line(text, "}");
 }
 
@@ -184,7 +234,8 @@ void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
          is_copy = copies && is_copied(printer->kernel, window);
     if (is_copy) line(text, "if (at.source == COPIED) return %s;", copied_element(printer, window));
     if (window->needs_border)
-        line(text, "if (at.source %s) return %s;", copies && !is_copy ? "!= INSIDE" : "== BOUNDARY",
+        line(text, "if (at.source %s%s) return %s;", copies && !is_copy ? "!= INSIDE" : "== BOUNDARY",
+             printer->plan->padded && !moves_in_words(window) ? " || PADDED" : "",
              element_code(printer, window, true));
     line(text, "return %s;\n}", element_code(printer, window, false));
     if (!stage_at(printer->kernel, LEVEL_PAIR) || !gives_pairs(window)) return;

@@ -73,6 +73,10 @@ static void explain_runs(Explainer *explainer) {
         say(explainer, "The arrays are dense, so the grid is walked as one long row.");
     if (explainer->kernel->axes == AXES_INTERCHANGED)
         say(explainer, "The grid's last axis is short, so runs go along the one before it.");
+    if (plan->downward && value_of(explainer, plan->downward) > 0)
+        say(explainer, "The rows are short, so a work-item takes its runs in several of them.");
+    if (plan->padded && value_of(explainer, plan->padded) > 0)
+        say(explainer, "The grid is narrow, so blocks reach its edges and load through the borders.");
     explain_axis_order(explainer);
     explainer->label = "Sweeps";
     say(explainer, "%s over the grid.",
@@ -126,7 +130,8 @@ static void explain_fusion(Explainer *explainer) {
         say(explainer,
             "Temps that are read only at their own point are computed where they are used.");
     if (value_of(explainer, explainer->plan->pieces) == 1)
-        say(explainer, "Each row goes through all of these passes while it is in a cache.");
+        say(explainer, "Each row goes through all of these passes while it is in %s.",
+            explainer->plan->held && value_of(explainer, explainer->plan->held) > 0 ? "registers" : "a cache");
     else if (fuses_rows(kernel))
         because(explainer, "There are too few rows to fill the device, so they are cut into pieces "
                            "and the passes run one after another.");
@@ -174,6 +179,8 @@ static void explain_kernel(Explainer *explainer) {
                       : counted(explainer, value_of(explainer, plan->points), "point"),
                   kernel->pass->purpose ? " " : "",
                   kernel->pass->purpose ? kernel->pass->purpose : ""));
+    explainer->label = "Grid";
+    if (kernel->pass->remark) say(explainer, "%s", kernel->pass->remark);
     explainer->label = "Code";
     if (kernel->same)
         say(explainer, "The same as for %s, so it is built only once.",

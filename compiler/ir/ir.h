@@ -266,6 +266,7 @@ typedef struct Pass {
     /* A *ragged* grid has a length for each row. As checked, its body ends in a loop over the last
      * variable, from 0, whose bound is a limit that only a sorted list needs. */
     bool is_ragged;
+    Expression *row_length; /* a formula, if all rows have the same */
     const Array *row_ends; /* once that loop is lowered: the running sums of the lengths */
     Layout layouts[FAMILY_COUNT];
     Streams streams;
@@ -277,7 +278,8 @@ typedef struct Pass {
     bool borrowed; /* it has no `each` of its own in the op's text */
     const Array *guard; /* the tests of its loop: it does nothing once they are negative */
     const char *purpose; /* as "to ...", if lowering has added it to help the spec's pass */
-    int helper; /* then a number that tells it from the op's other helpers */
+    int helper; /* a number that tells it from the others that come from the same pass */
+    const char *remark; /* for `explain`, if a rewrite has changed its grid */
     int turn; /* counted from 1 in a group of turns that a rewrite has written out; else 0 */
     Numbers origins; /* once rewritten: the spec's passes whose work it does, counted from 0 */
 } Pass;

@@ -170,6 +170,17 @@ const Expression *assigned_place(const Statement *assignment) {
     return place;
 }
 
+bool has_jump(Block body, StatementKind jump) {
+    for (int i = 0; i < body.count; i++) {
+        const Statement *statement = body.items[i];
+        if (statement->kind == jump ||
+            (statement->kind == STATEMENT_IF &&
+             (has_jump(statement->body, jump) || has_jump(statement->otherwise, jump))))
+            return true;
+    }
+    return false;
+}
+
 void visit_expression(Visitor *visitor, Expression *node) {
     if (!node || !visitor->expression) return;
     visitor->expression(visitor, node);

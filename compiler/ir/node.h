@@ -87,6 +87,12 @@ const Variable *inner_counter(const Variable *left, const Variable *right);
 /* What an assignment changes, without the lanes that it picks. */
 const Expression *assigned_place(const Statement *assignment);
 
+/* Whether the body of a loop has such a jump out of that loop. */
+bool has_jump(Block body, StatementKind jump);
+/* In trips.c: how often the loop runs, as a formula that may be negative. NULL unless the launch
+ * alone decides that, exactly as the body would. */
+Expression *trips_formula(Arena *arena, const Statement *loop);
+
 /* Either function may be NULL. Parents come before their parts; calls are not entered. */
 typedef struct Visitor {
     void (*statement)(struct Visitor *visitor, Statement *statement);

@@ -101,6 +101,15 @@ Block map_expressions(Arena *arena, Block block,
     return rewrite_block(&(Rewriter){arena, expression, .context = context}, block);
 }
 
+Passes map_passes(Arena *arena, Passes passes, Pass *(*rewrite)(Arena *arena, Pass *pass)) {
+    Passes result = {0};
+    for (int i = 0; i < passes.count; i++) {
+        Pass *pass = rewrite(arena, passes.items[i]);
+        APPEND(arena, result, pass);
+    }
+    return result;
+}
+
 Pass *pass_with_body(Arena *arena, const Pass *pass, Block body) {
     Pass *copy = NEW(arena, Pass);
     *copy = *pass;

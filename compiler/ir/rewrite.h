@@ -32,6 +32,9 @@ Block map_expressions(Arena *arena, Block block,
                       Expression *(*expression)(Rewriter *rewriter, Expression *node),
                       void *context);
 
+/* Each pass as `rewrite` returns it. */
+Passes map_passes(Arena *arena, Passes passes, Pass *(*rewrite)(Arena *arena, Pass *pass));
+
 /* Shallow copies. */
 Expression *copy_node(Arena *arena, const Expression *node);
 Pass *pass_with_body(Arena *arena, const Pass *pass, Block body);

@@ -99,7 +99,7 @@ static void shorten_unaligned_runs(Builder *builder, Movers movers) {
     for (int i = 0; i < movers.count; i++) words = words && movers.items[i].bytes == 4;
     if (!words) return;
     builder->plan->run =
-        define(builder, "$RUN", "$ALIGNMENT == 4 ? %d : $RUN", has_transposes(kernel) ? 1 : 2);
+        define(builder, "$RUN", "$ALIGNMENT == 4 ? min(%d, $RUN) : $RUN", has_transposes(kernel) ? 1 : 2);
     if (has_transposes(kernel))
         builder->plan->rows = define(builder, "$ROWS", "$ALIGNMENT == 4 ? 2 * $ROWS : $ROWS");
 }
@@ -173,7 +173,7 @@ void define_skews(Builder *builder, const Formula *first_row) {
     }
 }
 
-void define_staging(Builder *builder, const Formula *runs) {
+void define_staging(Builder *builder, const Formula *runs, const Formula *downward) {
     const Kernel *kernel = builder->kernel;
     int bytes = 0;
     for (int i = 0; i < kernel->buffers.count; i++)
@@ -182,8 +182,8 @@ void define_staging(Builder *builder, const Formula *runs) {
     if (!bytes) return;
     let(builder, "$staged", "$GROUP * $ROWS * $RUN * %f * %d", runs, bytes);
     define(builder, "$STAGED",
-           "$ALIGNMENT == 1 && %f && $groups < $limit && $staged <= $local_memory / 2",
-           size_if_specialized(builder, 1, 0));
+           "($ALIGNMENT == 1 || !$cpu && %d) && %f && !%f && $groups < $limit && $staged <= $local_memory / 2",
+           stores_apart(kernel), size_if_specialized(builder, 1, 0), downward ? downward : number_formula(builder->arena, 0));
     define(builder, "$EXCHANGE", "$STAGED * $staged");
 }
 

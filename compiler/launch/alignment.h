@@ -7,7 +7,7 @@
 void define_alignments(Builder *builder);
 /* Once the row is known at which the blocks start. */
 void define_skews(Builder *builder, const Formula *first_row);
-void define_staging(Builder *builder, const Formula *runs);
+void define_staging(Builder *builder, const Formula *runs, const Formula *downward);
 
 /* Whether a kernel that takes channels as lanes applies: they must lie densely. */
 const Formula *dense_channels(Builder *builder);

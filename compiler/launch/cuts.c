@@ -16,6 +16,15 @@ static const Formula *length_of(Arena *arena, Box box, int axis) {
                     : formula(arena, "%f - %f", box.high.items[axis], box.low.items[axis]);
 }
 
+/* The first axis is never divided by. */
+static Formulas divisors_of(const Builder *builder, Formulas outer, const Formula *across) {
+    Formulas divisors = {0};
+    for (int axis = 1; axis < builder->extents.count - 1; axis++)
+        APPEND(builder->arena, divisors, outer.items[axis]);
+    APPEND(builder->arena, divisors, across);
+    return divisors;
+}
+
 bool restarts_each_row(const Kernel *kernel) {
     return kernel->pass->rank > 1 && has_sink(kernel, 1U << SINK_SCAN) &&
            !has_sink(kernel, 1U << SINK_LIST);
@@ -32,17 +41,20 @@ Cut cut_chunks(const Cutter *cutter) {
     if (restarts_each_row(builder->kernel)) {
         const Formula *row =
             let(builder, name_in(cutter, "row"), "max(cover(%f, $RUN), 1)", columns);
-        share = let(builder, share->text, "%f < %f ? %f : cover(%f, %f) * %f", share, row, share,
-                    share, row, row);
+        /* Rows that fill a GPU by themselves are not worth a second sweep. */
+        share = let(builder, share->text,
+                    "%f < %f && ($cpu || %f < 2 * $units * %f) ? %f : cover(%f, %f) * %f", share,
+                    row, runs, row, share, share, row, row);
     }
     return (Cut){list_of(builder, "%f, %f, 0, 0", share, runs), list_of(builder, "0, 0, 0"),
-                 formula(builder->arena, "cover(%f, %f)", runs, share)};
+                 formula(builder->arena, "cover(%f, %f)", runs, share),
+                 divisors_of(builder, builder->extents, formula(builder->arena, "cover(%f, $RUN)", columns))};
 }
 
 /* Only the device knows how many points there are. */
 Cut cut_ragged(const Cutter *cutter) {
     return (Cut){list_of(cutter->builder, "%f, $ragged_rows, 0, 0", cutter->limit),
-                 list_of(cutter->builder, "0, 0, 0"), cutter->limit};
+                 list_of(cutter->builder, "0, 0, 0"), .groups = cutter->limit};
 }
 
 /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
@@ -61,9 +73,14 @@ Cut cut_tiles(const Cutter *cutter, Box box) {
     for (int axis = 0; axis < rank - 1; axis++) APPEND(arena, outer, length_of(arena, box, axis));
     const Formula *bands =
         let(builder, name_in(cutter, "bands"), "%f / $ROWS", product_of(arena, outer));
+    const Formula *runs = cutter->runs, *down = formula(arena, "$GROUP / %s", name_in(cutter, "side"));
+    if (cutter->downward) {
+        runs = formula(arena, "%f ? 1 : %f", cutter->downward, cutter->runs);
+        down = formula(arena, "%f * (%f ? %f : 1)", down, cutter->downward, cutter->runs);
+    }
     const Formula *across =
         let(builder, name_in(cutter, "across"), "cover(%f - $head, $RUN * %f)",
-            rank ? box.high.items[rank - 1] : number_formula(arena, 1), cutter->runs);
+            rank ? box.high.items[rank - 1] : number_formula(arena, 1), runs);
     int64_t given = builder->kernel->pass->layouts[FAMILY_GPU].group_columns;
     const Formula *shared =
         sliced && sliced->slab
@@ -73,15 +90,16 @@ Cut cut_tiles(const Cutter *cutter, Box box) {
         given ? let(builder, name_in(cutter, "side"), "%f > 1 ? min(%l, $GROUP) : $GROUP", bands,
                     given)
               : let(builder, name_in(cutter, "side"),
-                    "min($GROUP, max(min(power(2 * %f - 1), %s), cover($GROUP, max(%f, 1))))",
+                    "min($GROUP, max(min(%f, %s), cover($GROUP, max(%f, 1))))",
                     across, widest_side(builder->kernel), shared);
     const Formula *tiles = let(builder, name_in(cutter, "tiles"), "cover(%f, %f)", across, side);
     const Formula *boundary = let(builder, name_in(cutter, "boundary"), "$points - %f * $ROWS * %f",
                                   bands, length_of(arena, box, rank - 1));
+    if (rank > 1) outer.items[rank - 2] = formula(arena, "%f / $ROWS", outer.items[rank - 2]);
     return (Cut){list_of(builder, "%f, $head, %f, %f", side, boundary, tiles),
                  list_of(builder, "%f, cover(1 << 20, %f), $GROUP / %f", bands, side, side),
-                 formula(arena, "min(%f, max(%f * cover(%f, $GROUP / %f), cover(%f, $GROUP)))",
-                         cutter->limit, tiles, bands, side, boundary)};
+                 formula(arena, "min(%f, max(%f * cover(%f, %f), cover(%f, $GROUP)))",
+                         cutter->limit, tiles, bands, down, boundary), divisors_of(builder, outer, tiles)};
 }
 
 /* For each of the three outer axes, the rows that one step along it passes. */
@@ -125,7 +143,7 @@ Cut cut_panels(const Cutter *cutter) {
     const Formula *panels =
         let(builder, name_in(cutter, "panels"), "%f * %f * %f", tiles, levels, stacks);
     return (Cut){list_of(builder, "%f, %f, %f, %f", side, stack, height, panels),
-                 panel_steps(builder, sweep), formula(arena, "min(%f, %f)", panels, cutter->limit)};
+                 panel_steps(builder, sweep), .groups = formula(arena, "min(%f, %f)", panels, cutter->limit)};
 }
 
 /* Rows are cut into pieces only if there are too few to fill the device. Fused rows make do with
@@ -158,5 +176,5 @@ Cut cut_rows(const Cutter *cutter) {
         let(builder, name_in(cutter, "share"), "cover(%f, max(%f, 1))", turns, limit);
     return (Cut){list_of(builder, "%f, %f, %f, 0", pieces, length, share),
                  list_of(builder, "%f, %f, 0", rows, turns),
-                 formula(arena, "cover(%f, %f)", turns, share)};
+                 formula(arena, "cover(%f, %f)", turns, share), divisors_of(builder, builder->extents, pieces)};
 }

@@ -5,7 +5,7 @@
 
 #include "launch/builder.h"
 
-enum { MOST_GROUPS = 1 << 22 };
+enum { MOST_GROUPS = 1 << 22, HELD_RUNS = 8 /* of a row, in one work-item's registers */ };
 
 typedef struct Box {
     Formulas low, high;
@@ -14,6 +14,7 @@ typedef struct Box {
 typedef struct Cut {
     Formulas values, steps; /* four and three */
     const Formula *groups;
+    Formulas divisors; /* a GPU's: the planes, the rows and the steps in a row that it counts */
 } Cut;
 
 /* One sweep, as it is being laid out. */
@@ -21,6 +22,7 @@ typedef struct Cutter {
     Builder *builder;
     const Sweep *sweep;
     const Formula *runs, *limit;
+    const Formula *downward; /* whether a tile's runs lie above one another; NULL if they never do */
 } Cutter;
 
 Cut cut_chunks(const Cutter *cutter);

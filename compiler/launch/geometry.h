@@ -8,6 +8,8 @@ typedef struct Geometry {
     const Formula *runs, *groups;
     Formulas low, high, cut, steps;
     const Formula *traversal;
+    Formulas inverses;
+    const Formula *downward; /* may be NULL */
 } Geometry;
 
 /* `earlier` are those of the sweeps before it. */

@@ -7,4 +7,8 @@
  * blocks. The rest is the *boundary*. */
 Box interior_box(const Cutter *cutter);
 
+/* Whether the boundary is so large that blocks should load their windows through the border; NULL
+ * if they never can. */
+const Formula *padding_pays(Builder *builder);
+
 #endif

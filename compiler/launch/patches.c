@@ -214,5 +214,5 @@ Cut cut_patches(const Cutter *cutter, Cut otherwise) {
     return (Cut){
         by_patches(arena, four(builder, count_patches(builder), 1), otherwise.values),
         by_patches(arena, steps, otherwise.steps),
-        formula(arena, "$BY_PATCHES ? cover(%f, %f) : %f", turns, share, otherwise.groups)};
+        formula(arena, "$BY_PATCHES ? cover(%f, %f) : %f", turns, share, otherwise.groups), otherwise.divisors};
 }

@@ -1,6 +1,7 @@
 /* Plans the launches of each kernel in a schedule: its variant, its arguments and its runs. */
 #include "launch/plan.h"
 
+#include <stdlib.h>
 #include "launch/alignment.h"
 #include "launch/arguments.h"
 #include "launch/binning.h"
@@ -20,7 +21,7 @@
 
 enum { RAGGED_BITS = 40 }; /* formulas take a ragged grid to have 2 to this many points */
 
-/* The checks have named the spec's own bounds, which rewrites keep. Only a helper has others. */
+/* The checks have named the spec's own bounds, which most rewrites keep. */
 static const Formula *bound_of(const Builder *builder, const Expression *bound) {
     const Checks *checks = builder->checks;
     Numbers origins = builder->kernel->pass->origins;
@@ -28,8 +29,6 @@ static const Formula *bound_of(const Builder *builder, const Expression *bound) 
         for (int axis = 0; axis < MAX_RANK; axis++)
             if (checks->op->passes.items[origins.items[i]]->bounds[axis] == bound)
                 return checks->bounds[origins.items[i]][axis];
-    if (!builder->kernel->pass->purpose)
-        internal_fault("%s has a bound that none of its passes has", builder->kernel->name);
     return formula(builder->arena, "max(%f, 0)", spec_formula(builder->arena, bound));
 }
 
@@ -130,6 +129,7 @@ static const Formula *select_sweep(Builder *builder, int index, const Geometry *
     const Sweep *sweep = &kernel->sweeps.items[index];
     define(builder, "$TRAVERSAL", "%f", geometry->traversal);
     const Formula *runs = define(builder, "$RUNS", "%f", geometry->runs);
+    if (geometry->downward) builder->plan->downward = define(builder, "$DOWNWARD", "%f", geometry->downward);
     if (has_traversal(kernel, TRAVERSAL_ROWS))
         define(builder, "$SIDE", "%s",
                sweep->traversals[FAMILY_GPU] == TRAVERSAL_ROWS ? sweep_name(builder, index, "side")
@@ -141,6 +141,7 @@ static const Formula *select_sweep(Builder *builder, int index, const Geometry *
         define(builder, "$TOTALS", "%d", sweep->totals);
     add_step(builder, KSPEC_ARGUMENT, "$low", geometry->low);
     add_step(builder, KSPEC_ARGUMENT, "$high", geometry->high);
+    add_step(builder, KSPEC_ARGUMENT, "$inverses", geometry->inverses);
     add_step(builder, KSPEC_ARGUMENT, "$cut", geometry->cut);
     add_step(builder, KSPEC_ARGUMENT, "$steps", geometry->steps);
     return runs;
@@ -200,16 +201,19 @@ static void plan_pipeline(Builder *builder) {
             side_groups(builder, TASK_MERGE, builder->kernel->count - 1));
 }
 
+static bool stands_in(const Kernel *other, const Kernel *kernel) {
+    for (int i = 0; i < kernel->rivals.count; i++)
+        if (other == kernel->rivals.items[i]) return true;
+    return other == kernel->fused[FAMILY_GPU] || other == kernel->fused[FAMILY_CPU];
+}
+
 /* Whether no other kernel does this one's work; NULL if none ever does. */
 static const Formula *runs_apart(Builder *builder, const Plan *plan) {
     const Kernel *kernel = builder->plan->kernel;
     const Formula *apart = NULL;
     for (int i = 0; i < plan->kernels.count; i++) {
         const KernelPlan *other = plan->kernels.items[i];
-        if (other->kernel != kernel->fused[FAMILY_GPU] &&
-            other->kernel != kernel->fused[FAMILY_CPU] && other->kernel != kernel->tiled &&
-            other->kernel != kernel->lanes)
-            continue;
+        if (!stands_in(other->kernel, kernel)) continue;
         apart = apart ? let(builder, "$apart", "%f && !%f", apart, other->applies)
                       : let(builder, "$apart", "!%f", other->applies);
     }
@@ -234,8 +238,12 @@ static void plan_sweeps(Builder *builder) {
     for (int i = 0; i < kernel->sweeps.count; i++)
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
-    define_staging(builder, geometries[0].runs);
+    if (walks_tiles(kernel) && !has_sink(kernel, ~(1U << SINK_RECORDS)) && !getenv("NOONE"))
+        define(builder, "$ONE_TILE", "!$cpu && $groups < $limit");
+    define_staging(builder, geometries[0].runs, geometries[0].downward);
     if (kernel->takes_lanes) plan->applies = dense_channels(builder);
+    if (kernel->premise)
+        plan->applies = let(builder, format(builder->arena, "$suits%d", plan->first), "%f && %f", kernel->premise, plan->applies ? plan->applies : number_formula(builder->arena, 1));
     bind_sinks(builder);
     add_runs(builder, geometries);
     for (int i = 0; i < kernel->sinks.count; i++)

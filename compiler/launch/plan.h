@@ -93,7 +93,7 @@ typedef struct KernelPlan {
     int first, end; /* its steps */
     const Formula *applies; /* in a launch; NULL if it always does */
     const Formula *points, *flat, *specialized, *run, *rows, *group, *alignment, *narrow, *swar;
-    const Formula *ragged_rows;
+    const Formula *ragged_rows, *padded, *downward, *held;
     const Formula *groups, *pieces; /* of sweep 0; of each fused row, or the columns of a strip */
     const Formula *(*stretches)[MAX_RANK][2]; /* of each buffer's axes, back and ahead */
     LIST(Run) runs;

@@ -1,5 +1,6 @@
 #include "launch/sorting.h"
 
+#include <stdlib.h>
 #include "launch/arguments.h"
 #include "launch/sinks.h"
 #include "schedule/sinks.h"
@@ -12,6 +13,7 @@ enum {
     MOST_ITEMS = 16,
     GPU_SHORT_ROW = 2048,
     CPU_SHORT_ROW = 128,
+    GPU_CHUNKS = 6, /* for each unit, which holds two or three groups; add_run allows eight */
     GPU_CHUNK = 8192, /* records, at least */
     CPU_CHUNK = 1 << 15
 };
@@ -40,7 +42,7 @@ static const Formula *measure_rows(Builder *builder, const Sink *sink, SinkPlan 
         let(builder, own_name(builder, label, "short"), "$cpu ? %d : power(min(%d, %f / %d))",
             CPU_SHORT_ROW, GPU_SHORT_ROW, local_bytes(arena), 2 * (order_bytes + 2));
     plan->chunks = let(builder, own_name(builder, label, "chunks"),
-                       "max(min($units * ($cpu ? 2 : 4) / max(%f, 1), %f / ($cpu ? %d : %d)), 1)",
+                       "max(min($units * ($cpu ? 2 : %d) / max(%f, 1), %f / ($cpu ? %d : %d)), 1)", GPU_CHUNKS,
                        rows, plan->length, CPU_CHUNK, GPU_CHUNK);
     return rows;
 }
@@ -92,7 +94,7 @@ void plan_sort(Builder *builder, int index) {
            bytes);
     define(builder, "$SHORT_ROW", "%f", plan->short_row);
     define(builder, "$ITEMS", "max(min((%f - %d - $GROUP * %d) / ($GROUP * %d), %d), 1)", bytes,
-           DIGIT_BYTES, TEAM_BYTES, fed_bytes(sink) + 2, MOST_ITEMS);
+           DIGIT_BYTES, TEAM_BYTES, fed_bytes(sink) + 2, getenv("ITEMS") ? atoi(getenv("ITEMS")) : MOST_ITEMS);
     const Formula *
         some =
            formula(arena, sink->kind == SINK_LIST ? "$points > 0" : "%f <= $SHORT_ROW && $points",
@@ -113,7 +115,7 @@ void plan_sort(Builder *builder, int index) {
                  list_of(builder, "%d, %f ? %d : %d, 0, 0", digit, shared, digit + 1, digits));
         add_run(builder, (Run){.task = TASK_COUNT_DIGITS}, shared);
         add_run(builder, (Run){.task = TASK_SUM_DIGITS},
-                formula(arena, "%f ? ($cpu ? 1 : cover(%f * 256, $GROUP)) : 0", shared, rows));
+                formula(arena, "%f ? ($cpu ? 1 : %f * 256 / max($GROUP / 32, 1)) : 0", shared, rows));
         add_run(builder, (Run){.task = TASK_SCATTER_DIGITS}, digit ? shared : units);
     }
 }

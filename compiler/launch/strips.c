@@ -312,6 +312,7 @@ void plan_strips(Builder *builder) {
     add_step(builder, KSPEC_ARGUMENT, "$extent", grid);
     step(builder, KSPEC_ARGUMENT, "$low", "0, 0, 0, 0");
     step(builder, KSPEC_ARGUMENT, "$high", "0, 0, $inner_steps, $inner_width");
+    step(builder, KSPEC_ARGUMENT, "$inverses", "0, 0, 0, 0");
     const Formula *groups = cut_strips(builder, warm_up);
     step(builder, KSPEC_ARGUMENT, "$steps", "$steps_down, $width, 0, 0");
     plan->groups = let(builder, "$groups", "%f ? %f : 0", plan->applies, groups);

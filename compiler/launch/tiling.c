@@ -7,7 +7,6 @@
 
 enum {
     LONG_LOOP = 1 << 12, /* longer ones are all alike */
-    PLAIN_STEPS = 64, /* that a float sum may add without compensation; see tiling/tile.cl */
     LEAST_PART = 256, /* steps of a folded axis */
     MOST_PARTS = 1024,
     CPU_TILE_BYTES = 160 << 10, /* of its points' variables */
@@ -81,6 +80,9 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
     if (tiling->is_uneven) {
         let(builder, "$tile", "$items");
         let(builder, "$tile_columns", "$tile");
+    } else if (tiling->stages_terms) {
+        let(builder, "$tile", "min(min($items, $wide), power(max($work / $units, 1)))");
+        let(builder, "$tile_columns", "$tile");
     } else if (tiling->pass->owned) {
         /* Each point waits for its own last step, so narrow tiles cost it nothing. They are more,
          * and have deeper chunks on their way from memory. */
@@ -91,6 +93,11 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
         let(builder, "$tile", "min(min($items * %d << $doubled, $spread), $wide * $tall)", in_grid);
         let(builder, "$tile_columns",
             "min($wide, max(power(int(sqrt(2 * $tile))), $tile / $tall))");
+        /* Narrower tiles have less to spare past the last column. */
+        for (int round = 0; round < 2; round++)
+            let(builder, "$tile_columns",
+                "$tile_columns >> ($tile_columns > 32 && 2 * $tile <= $tile_columns * $tall && "
+                "cover($columns, $tile_columns) * $tile_columns > $columns * 5 / 4)");
     }
     let(builder, "$tile_rows", "$tile / $tile_columns");
     let(builder, "$each", "max($tile / $items, 1)");
@@ -138,7 +145,7 @@ static void define_depth(Builder *builder, const Tiling *tiling) {
         tiling->is_uneven
             ? formula(arena, "8 * $GROUP")
             : formula(arena, "min(%f, %d)", rounded_up(builder, formula(arena, "$trips")),
-                      tiling->is_compensated ? PLAIN_STEPS : 256);
+                      tiling->is_compensated ? PLAIN_ADDITIONS : 256);
     define(builder, "$DEPTH", "power(max(min(min($fits, $held), %f), 1))", wanted);
     let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS >> $doubled), 1))",
         UNROLLED_COST / (tiling->step_cost + 2));
@@ -194,6 +201,7 @@ static const Formula *pays(Builder *builder, const Tiling *tiling) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
     if (tiling->is_uneven) return formula(arena, "!$cpu && $GROUP > 1");
+    if (tiling->stages_terms) return formula(arena, "!$cpu && $GROUP > 1 && $cells < $units * 64 && $trips >= 256");
     if (tiling->is_short) return formula(arena, "$cpu && $columns >= 16");
     const Formula *gains =
         formula(arena,
@@ -272,12 +280,14 @@ void plan_tiling(Builder *builder, const Tiling *tiling) {
     if (builder->plan->applies)
         gains = formula(builder->arena, "%f && %f", builder->plan->applies, gains);
     builder->plan->applies = let(builder, "$tiled", "%f && %f", is_possible(builder), gains);
+    if (tiling->stages_terms) builder->plan->applies = let(builder, "$by_terms", "$tiled");
     bind_results(builder);
     add_step(builder, KSPEC_ARGUMENT, "$extent", four(builder, kept, 1));
     if (tiling->folded.count) {
         for (int i = 0; i < tiling->folded.count; i++)
             APPEND(arena, folded, builder->bounds.items[tiling->folded.items[i]]);
         define(builder, "$SPLIT", "$parts > 1");
+        define(builder, "$SHARERS", "$parts > 32 ? min($GROUP, 16) : 1");
         add_step(builder, KSPEC_ARGUMENT, "$folds", four(builder, folded, 1));
         add_step(builder, KSPEC_ARGUMENT, "$lengths",
                  four(builder, part_lengths(builder, tiling), 1));
@@ -289,5 +299,5 @@ void plan_tiling(Builder *builder, const Tiling *tiling) {
     add_tiled_run(builder, TASK_VISIT, "$tiled ? $tiles * $parts : 0");
     if (tiling->folded.count)
         add_tiled_run(builder, TASK_MERGE,
-                      "$tiled && $SPLIT ? min(cover($cells, $GROUP), $units * 16) : 0");
+                      "$tiled && $SPLIT ? cover($cells, $GROUP / $SHARERS) : 0");
 }

@@ -1,7 +1,9 @@
 #include "launch/variant.h"
 
+#include <stdlib.h>
 #include "launch/alignment.h"
 #include "launch/cells.h"
+#include "launch/interior.h"
 #include "launch/look_back.h"
 #include "launch/patches.h"
 #include "launch/rows.h"
@@ -10,18 +12,25 @@
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
 
-enum { LEAST_GROUP = 32, DEFAULT_GROUP = 256, LARGEST_GROUP = 1024 };
+enum { LEAST_GROUP = 32, DEFAULT_GROUP = 256, LARGEST_GROUP = 1024, LARGE_GRID = 1 << 20 };
 
 /* Smaller groups come and go faster, and hold up fewer work-items at a barrier. Larger ones share
  * a table or a neighbourhood more widely. */
 static const Formula *default_group(const Builder *builder) {
     const Kernel *kernel = builder->kernel;
-    /* Fused rows are quickest with one for a group, and eight runs of it for a work-item. */
+    /* Fused rows are quickest with one for a group, and all of it in their registers. */
     if (fuses_rows(kernel))
-        return formula(builder->arena, "min(max(%f / ($RUN * 8), %d), %d)", last_extent(builder),
-                       LEAST_GROUP, DEFAULT_GROUP);
+        return formula(builder->arena, "%f > $RUN * %d ? %d : max(power(2 * cover(max(%f, 1), $RUN * %d) - 1), %d)", last_extent(builder),
+                       2 * DEFAULT_GROUP * HELD_RUNS, DEFAULT_GROUP, last_extent(builder), getenv("B") ? atoi(getenv("B")) : HELD_RUNS, getenv("C") ? atoi(getenv("C")) : LEAST_GROUP);
+    /* All of a group pay for each row that it finishes. */
+    if (kernel->pass->is_ragged && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
+        return number_formula(builder->arena, LEAST_GROUP);
+    /* A group may have a long row to scan by itself. */
+    if (restarts_each_row(kernel))
+        return formula(builder->arena, "min(max(power(%f / 64 + 1), %d), %d)", last_extent(builder),
+                       DEFAULT_GROUP / 2, DEFAULT_GROUP);
     bool small =
-        kernel->sinks.count
+        has_sink(kernel, ~(1U << SINK_RECORDS))
             ? has_sink(kernel, 1U << SINK_LIST) ||
                   (!has_sink(kernel, TABLE_SINKS) && !walks_tiles(kernel) && kernel->pass->rank > 1)
             : kernel->block.rolls || (!kernel->locality.gathers && !has_transposes(kernel));
@@ -76,7 +85,7 @@ static void define_narrow(Builder *builder) {
     const Pass *pass = facts->pass;
     Variables sizes = builder->checks->op->sizes;
     Formulas lengths = {0}, conditions = {0};
-    for (int i = 0; (facts->uses_sizes || pass->is_ragged) && i < sizes.count; i++)
+    for (int i = 0; (facts->uses_sizes || facts->uses_grid || pass->is_ragged) && i < sizes.count; i++)
         add_formula_once(arena, &lengths, formula(arena, "%s", sizes.items[i]->name));
     for (int axis = 0; facts->uses_grid && axis < builder->bounds.count - pass->is_ragged; axis++)
         add_formula_once(arena, &lengths, builder->bounds.items[axis]);
@@ -117,11 +126,14 @@ static void define_filled(Builder *builder) {
 /* A small grid takes short blocks, which fill more of a GPU and build sooner. So does a large one
  * with few rows, since those below the last block go one point at a time. */
 static const Formula *block_rows(const Builder *builder, int most) {
-    enum { LARGE_GRID = 1 << 20, LEAST_BANDS = 32 };
+    enum { LEAST_BANDS = 32 };
     const Kernel *kernel = builder->kernel;
     if (has_transposes(kernel)) return size_if_specialized(builder, kernel->block.rows, 1);
     const Formula *rows = affordable(builder, most, 4 * BLOCK_COST);
     if (kernel->block.rows == 1 || has_fixed_rows(kernel)) return rows;
+    /* A rolled block's rows should not leave units idle, nor scatter a warp over short rows. */
+    if (kernel->block.rolls)
+        rows = formula(builder->arena, "%f < 16 * $RUN ? 1 : min(%f, power($points / ($units * $RUN << 11) + 4))", last_extent(builder), rows);
     return formula(builder->arena, "min(%f, $points < %d ? 2 : power(%f / %d + 1))", rows,
                    LARGE_GRID, builder->extents.items[kernel->pass->rank - 2],
                    LEAST_BANDS << kernel->block.rolls);
@@ -142,21 +154,46 @@ static void deepen_staged_blocks(Builder *builder) {
                block->staged_rows * block->stored_bytes, block_rows(builder, block->staged_rows));
 }
 
+/* Counts then stay below 2^31, with room for the groups that stride past the last one. */
+static void define_division(Builder *builder) {
+    if (builder->kernel->tiling) return;
+    define(builder, "$DIVIDES", may_take_patches(builder->arena, builder->kernel) ? "$cpu || $BY_PATCHES || $points > 1 << 30" : "$cpu || $points > 1 << 30");
+}
+
+/* A short row is mostly boundary, unless its length is a multiple of the run's. */
+static const Formula *gpu_run(const Builder *builder) {
+    const Formula *run = size_if_specialized(builder, builder->kernel->block.run, 1), *columns = last_extent(builder);
+    if (!may_shorten_runs(builder->kernel)) return run;
+    return formula(builder->arena, "%f < 16 * %f ? min(lowest(max(%f, 1)), %f) : %f", columns, run, columns, run, run);
+}
+
+/* Padded blocks reach the grid's last row if they divide its height. */
+static void define_padding(Builder *builder) {
+    const Kernel *kernel = builder->kernel;
+    const Formula *pays = padding_pays(builder);
+    if (!pays) return;
+    builder->plan->padded = define(builder, "$PADDED", "!$cpu && $ALIGNMENT > 1 && %f", pays);
+    if (kernel->block.rows > 1 && !has_fixed_rows(kernel))
+        builder->plan->rows = define(builder, "$ROWS", "$PADDED && $points >= %d ? max($ROWS, min(lowest(%f), %d)) : $ROWS",
+               LARGE_GRID, builder->extents.items[kernel->pass->rank - 2], kernel->block.rows);
+}
+
 void define_variant(Builder *builder) {
     const Kernel *kernel = builder->kernel;
     KernelPlan *plan = builder->plan;
     join_rows(builder);
     define(builder, "$CPU", "$cpu");
-    plan->run = define(builder, "$RUN", "$cpu ? %f : %f", cpu_run(builder),
-                       size_if_specialized(builder, kernel->block.run, 1));
+    plan->run = define(builder, "$RUN", "$cpu ? %f : %f", cpu_run(builder), gpu_run(builder));
     plan->rows = define(builder, "$ROWS", "$cpu ? 1 : %f", block_rows(builder, kernel->block.rows));
     define_group(builder);
     define_narrow(builder);
     define_filled(builder);
     define_alignments(builder);
     deepen_staged_blocks(builder);
+    define_padding(builder);
     choose_patches(builder, largest_group(kernel));
     choose_look_back(builder, largest_group(kernel));
+    define_division(builder);
     if (stage_at(kernel, LEVEL_PAIR))
         plan->swar =
             define(builder, "$SWAR", "!$cpu && $RUN %% %d == 0", 2 * kernel->block.least_run);

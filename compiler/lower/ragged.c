@@ -72,12 +72,28 @@ static void lower_grid(Lowering *lowering, const Pass *pass) {
     finish_pass(lowering, rest);
 }
 
+/* A plain grid has other limits for sorts and scatters. */
+static bool has_even_rows(const Pass *pass) {
+    for (int i = 0; i < pass->reducers.count; i++)
+        if (pass->reducers.items[i]->reducer >= REDUCER_SORTED) return false;
+    return pass->row_length;
+}
+
+static void straighten(Lowering *lowering, const Pass *pass) {
+    Pass *plain = ending_in(lowering->arena, pass, ragged_loop(pass)->body);
+    plain->is_ragged = false;
+    plain->bounds[pass->rank - 1] = pass->row_length;
+    plain->remark = "All rows have the same range, so the grid is not ragged.";
+    lowering->op->reserved_temps--;
+    finish_pass(lowering, remove_dead_code(lowering->arena, plain));
+}
+
 Passes lower_ragged_grids(Arena *arena, Op *op, Passes passes) {
     Lowering lowering = {.arena = arena, .op = op};
     for (int i = 0; i < passes.count; i++) {
         lowering.origin = passes.items[i];
-        if (passes.items[i]->is_ragged) lower_grid(&lowering, passes.items[i]);
-        else APPEND(arena, lowering.passes, passes.items[i]);
+        if (!passes.items[i]->is_ragged) APPEND(arena, lowering.passes, passes.items[i]);
+        else (has_even_rows(passes.items[i]) ? straighten : lower_grid)(&lowering, passes.items[i]);
     }
     return lowering.passes;
 }

@@ -1,9 +1,11 @@
 #include "schedule/blocks.h"
 
+#include <stdlib.h>
 #include "ir/node.h"
 #include "schedule/copies.h"
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
+#include "transform/transform.h"
 
 enum {
     WIDEST_ACCESS = 16,
@@ -13,7 +15,6 @@ enum {
     ROLLED_ROWS = 32,
     ORDERED_BYTES = 64,
     RAGGED_RUN = 8, /* a longer one shares its search for a row, but strides too far */
-    PLAIN_ADDITIONS = 64, /* in a row, of a float sum */
     CPU_STATE_BYTES = 8192,
     CPU_COLUMN_BYTES = 24 << 10,
     GPU_COLUMN_BYTES = 192,
@@ -35,6 +36,7 @@ typedef struct Demand {
     int least; /* points that fill whole words in all of them */
     int best; /* points beyond which an access would split */
     int loaded, stored; /* bytes for each point */
+    int shared; /* those of the loaded ones that other rows load too, and so come from a cache */
 } Demand;
 
 static void add_demand(Demand *demand, int bytes) {
@@ -67,6 +69,7 @@ static void find_demands(const Kernel *kernel, Demand *columns, Demand *rows) {
         } else if (moves_in_words(buffer) && follows_columns(kernel, buffer)) {
             add_demand(buffer->transposed ? rows : columns, bytes_along(buffer));
             columns->loaded += bytes_along(buffer);
+            if (buffer->array->rank < kernel->pass->rank) columns->shared += bytes_along(buffer);
         }
     }
     for (int i = 0; i < kernel->sinks.count; i++)
@@ -112,7 +115,12 @@ static bool interpolates(const Facts *facts) {
 }
 
 static int affordable_points(const Kernel *kernel, const Demand *columns) {
-    int64_t cost = kernel->measure.cost + 4 * (int64_t)kernel->sinks.count + 1;
+    enum { FEED_COST = 4, FLOAT_CELL_COST = 800 }; /* the second has loops of atomics */
+    int64_t cost = kernel->measure.cost + 1;
+    for (int i = 0; i < kernel->sinks.count; i++) {
+        const Sink *sink = kernel->sinks.items[i];
+        cost += is_table(sink) && is_compensated(sink) ? FLOAT_CELL_COST * sink->value.lanes * sink->reduction->feeds : FEED_COST;
+    }
     /* Only tiles keep the boundary out of their unrolled code. */
     if (!walks_tiles(kernel)) cost += kernel->locality.border_cost;
     if (kernel->measure.has_open_loops || !kernel->unrolling || !kernel->pass->rank) return 1;
@@ -142,11 +150,18 @@ static int choose_shared_rows(Kernel *kernel, const Demand *columns, int points)
     return points;
 }
 
+/* Whether a work-item spends nearly all its time waiting for its loads. */
+static bool is_light(const Kernel *kernel) {
+    enum { LIGHT_COST = 16 };
+    return kernel->measure.cost < LIGHT_COST && (kernel->pass->rank < 2 || kernel->axes == AXES_FLATTENED);
+}
+
 /* These two return the runs in a tile's step. */
 static int choose_default_block(Kernel *kernel, const Demand *columns, const Demand *rows) {
     GpuBlock *block = &kernel->block;
     int points = affordable_points(kernel, columns);
-    block->run = kernel->pass->is_ragged ? RAGGED_RUN : widest_run(columns);
+    /* Records are stored one by one, so neighbouring ones should come from neighbouring work-items. */
+    block->run = kernel->pass->is_ragged ? RAGGED_RUN : has_sink(kernel, 1U << SINK_RECORDS) ? columns->least : widest_run(columns);
     block->rows = 1;
     if (rows->best) {
         block->rows = at_most(widest_run(rows), 8);
@@ -159,8 +174,8 @@ static int choose_default_block(Kernel *kernel, const Demand *columns, const Dem
         block->run /= 2;
     block->rows = at_most(block->rows, points > block->run ? points / block->run : 1);
 
-    int in_flight = kernel->sinks.count ? 128 : 32,
-        bytes = block->run * (columns->loaded ? columns->loaded : WIDEST_ACCESS);
+    int in_flight = kernel->sinks.count ? 128 : is_light(kernel) ? 32 : 64, fetched = columns->loaded - columns->shared,
+        bytes = block->run * (fetched > 0 ? fetched : WIDEST_ACCESS);
     return block->rows > 1
                ? 1
                : power_up_to(at_most(at_most(in_flight / bytes, 8), points / block->run));
@@ -238,6 +253,34 @@ static void place_blocks(Kernel *kernel) {
     }
 }
 
+/* Stages share the part of a block that has their stream's label. */
+static void find_held_streams(Kernel *kernel) {
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        Buffer *own = kernel->buffers.items[i];
+        for (int k = 0; k < i && !(kernel->facts->written & set_of(own->array)); k++) {
+            const Buffer *other = kernel->buffers.items[k];
+            if (moves_in_words(other) && equal(other->label, own->label))
+                own->is_held = other->array == own->array && other->stages != own->stages &&
+                               same_pattern(&other->stream->pattern, &own->stream->pattern, own->array->rank);
+        }
+    }
+}
+
+/* Patches and slabs have their own idea of where blocks lie. */
+static bool may_pad(const Kernel *kernel) {
+    bool has_halo = false;
+    for (int i = 0; i < kernel->buffers.count; i++) {
+        const Buffer *window = kernel->buffers.items[i];
+        if (!has_footprint(window)) continue;
+        if (is_stretched(window) || window->transposed || window->array->is_image ||
+            (moves_in_words(window) && !follows_columns(kernel, window)))
+            return false;
+        has_halo |= moves_in_words(window);
+    }
+    return has_halo && walks_tiles(kernel) && kernel->pass->rank > 1 && kernel->sweeps.count == 1 &&
+           !has_sink(kernel, TABLE_SINKS) && !is_specialized(kernel);
+}
+
 void choose_gpu_block(Kernel *kernel) {
     GpuBlock *block = &kernel->block;
     const Pass *pass = kernel->pass;
@@ -259,6 +302,8 @@ void choose_gpu_block(Kernel *kernel) {
     }
     block->stored_bytes = block->run * columns.stored;
     place_blocks(kernel);
+    find_held_streams(kernel);
+    block->may_pad = may_pad(kernel);
     block->rolls = column_bytes(kernel) && block->rows > 1 && walks_tiles(kernel) &&
                    !buffer_of(kernel, BUFFER_WINDOW);
     if (block->rolls && !has_given_block(kernel)) block->rows = ROLLED_ROWS;
@@ -280,6 +325,24 @@ void widen_for_pairs(Kernel *kernel) {
     kernel->block.rows = 8;
 }
 
+bool may_shorten_runs(const Kernel *kernel) {
+    const GpuBlock *block = &kernel->block;
+    return kernel->pass->rank > 1 && block->run > 1 && block->least_run == 1 && !block->even &&
+           !has_given_block(kernel) && !has_transposes(kernel) && !kernel->pass->is_ragged &&
+           !kernel->tiling && !has_sink(kernel, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN);
+}
+
+bool stores_apart(const Kernel *kernel) {
+    if (!getenv("STAGE")) return false;
+    for (int i = 0; i < kernel->pass->streams.count; i++) {
+        const Buffer *own = kernel->buffers.items[i];
+        if (moves_in_words(own) && own->stream->stored &&
+            kernel->block.run * type_size(own->array->element) > WIDEST_ACCESS)
+            return true;
+    }
+    return false;
+}
+
 /* Staging needs a group for each tile, which sinks and rolled blocks do not have. */
 void add_staging(Arena *arena, Kernel *kernel) {
     bool has_short_lanes = false;
@@ -288,7 +351,7 @@ void add_staging(Arena *arena, Kernel *kernel) {
         has_short_lanes |= moves_in_words(own) && own->stream->stored &&
                            scalar_size(own->array->element.scalar) < 4;
     }
-    if (!has_short_lanes || kernel->sinks.count || kernel->block.rolls) return;
+    if ((!has_short_lanes && !stores_apart(kernel)) || kernel->sinks.count || kernel->block.rolls) return;
     for (int i = 0; i < kernel->pass->streams.count; i++) {
         const Buffer *own = kernel->buffers.items[i];
         if (!moves_in_words(own) || !own->stream->stored) continue;

@@ -46,6 +46,7 @@ typedef struct Buffer {
     const Expression *read; /* segment: in terms of the point alone; lookup: of the byte */
     const struct Buffer *source; /* a window that has a stream's elements already */
     Offsets footprint[MAX_RANK]; /* window: what one point reads */
+    bool is_held; /* stream: an earlier stage of its row loads the same elements */
     bool needs_border;
     bool transposed; /* the array's rows run down the grid's */
     unsigned stages; /* the numbers of those that use it, as bits */
@@ -89,6 +90,7 @@ typedef struct Sink {
     const Function *join; /* of a `reduce` */
     Feeding feeding;
     int stage;
+    bool is_kept; /* later stages of its row take the result from it, and not from memory */
     int sweep, other_sweep; /* the other is for totals or slices; 0 if there is none */
     /* A table whose first index is the grid's over this. The cells of one first index, a *layer*,
      * are then fed by one *slab* of the grid, and a slice of the table can skip all others. */
@@ -131,6 +133,7 @@ typedef struct GpuBlock {
     int stored_bytes; /* for a run */
     int given_bytes; /* loaded and stored for the items that a layout asks for */
     bool rolls; /* it takes the rows one at a time, in a loop */
+    bool may_pad; /* load its windows through their borders, and so reach the grid's edges */
     bool even; /* it starts at even coordinates, so that parities are constants */
 } GpuBlock;
 
@@ -164,7 +167,7 @@ typedef struct Kernel {
     /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */
     struct Kernel *tiled;
     const struct Kernel *fused[FAMILY_COUNT];
-    struct Kernel *lanes; /* that does it where the channels of its arrays are dense */
+    LIST(struct Kernel *) rivals; /* the tiled one, or those that take lanes or loop over its folds */
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */
@@ -176,6 +179,7 @@ typedef struct Kernel {
     Measure measure; /* with the loops that it then unrolls at a typical length */
     AxisOrder axes; /* flattened: dense arrays are walked as one long row */
     bool takes_lanes; /* for the channels of some arrays, so it applies only if they are dense */
+    const Formula *premise; /* what else must hold of a launch, for a rival; may be NULL */
     Locality locality;
     GpuBlock block;
     CpuLoop loop;

@@ -4,6 +4,7 @@
 #include "schedule/blocks.h"
 #include "schedule/fusion.h"
 #include "schedule/grouping.h"
+#include "schedule/guards.h"
 #include "schedule/lookups.h"
 #include "schedule/segments.h"
 #include "schedule/sharing.h"
@@ -71,6 +72,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
     add_staging(arena, kernel);
     choose_cpu_traversals(kernel);
     choose_cpu_loop(kernel);
+    settle_guards(arena, kernel);
     lower_stages(scheduler, kernel);
     return kernel;
 }
@@ -106,14 +108,40 @@ static Kernel *schedule_alone(Scheduler *scheduler, const Op *op, const Facts *f
                            interchanges ? AXES_INTERCHANGED : AXES_AS_WRITTEN);
 }
 
-/* NULL unless some of the pass's arrays end in a few channels. */
-static Kernel *schedule_lanes(Scheduler *scheduler, const Op *op, const Facts *facts) {
-    const Pass *pass = channels_as_lanes(scheduler->arena, facts);
-    if (!pass) return NULL;
-    Kernel *kernel = schedule_alone(scheduler, op, analyse_pass(scheduler->arena, pass));
-    kernel->name = format(scheduler->arena, "LANES_%s", kernel->name);
-    kernel->takes_lanes = true;
-    return kernel;
+static Kernel *add_rival(Scheduler *scheduler, const Op *op, Kernel *plain, const char *word, const Pass *pass) {
+    Kernel *rival = schedule_alone(scheduler, op, analyse_pass(scheduler->arena, pass));
+    rival->name = format(scheduler->arena, "%s_%s", word, rival->name);
+    APPEND(scheduler->arena, plain->rivals, rival);
+    return rival;
+}
+
+/* Where a size counts the channels, the usual numbers of them each get a kernel. */
+static void add_lanes(Scheduler *scheduler, const Op *op, const Facts *facts, Kernel *plain) {
+    Arena *arena = scheduler->arena;
+    const Pass *pass = channels_as_lanes(arena, facts);
+    if (pass) add_rival(scheduler, op, plain, "LANES", pass)->takes_lanes = true;
+    for (int channels = 3; channels <= MAX_LANES && !pass && facts->uses_grid; channels++) {
+        const Pass *known = with_channels(arena, facts, channels),
+                   *lanes = known ? channels_as_lanes(arena, analyse_pass(arena, known)) : NULL;
+        if (!lanes) break;
+        Kernel *rival = add_rival(scheduler, op, plain, format(arena, "LANES%d", channels), lanes);
+        rival->takes_lanes = true;
+        rival->premise = formula(arena, "%f == %d", spec_formula(arena, facts->pass->bounds[facts->pass->rank - 1]), channels);
+    }
+}
+
+/* Panels have a high price for each cell, which only many rows repay. */
+static void add_short_folds(Scheduler *scheduler, const Op *op, const Facts *facts, Kernel *plain) {
+    enum { MOST_FEEDS = PLAIN_ADDITIONS / 2 };
+    Arena *arena = scheduler->arena;
+    const Pass *pass = facts->pass;
+    unsigned axes = folded_axes(facts);
+    if (!axes || axes >> (pass->rank - 1) || pass->purpose || most_feeds(facts) > MOST_FEEDS) return;
+    const Formula *feeds = number_formula(arena, most_feeds(facts));
+    for (int axis = 0; axis < pass->rank; axis++)
+        if (axes >> axis & 1)
+            feeds = formula(arena, "%f * min(%f, %d)", feeds, spec_formula(arena, pass->bounds[axis]), MOST_FEEDS + 1);
+    add_rival(scheduler, op, plain, "LOOPED", folds_as_loops(arena, facts))->premise = formula(arena, "%f <= %d", feeds, MOST_FEEDS);
 }
 
 /* Fusion takes a view for an array of its own, and would miss that another stage writes it. */
@@ -143,7 +171,14 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
     if (tiled) tiled->tiling = tiling;
-    else if (!owns) kernel->lanes = schedule_lanes(scheduler, op, graph.items[first]);
+    else if (!owns) add_lanes(scheduler, op, graph.items[first], kernel);
+    if (!tiled && !kernel->rivals.count) add_short_folds(scheduler, op, graph.items[first], kernel);
+    Kernel *terms = tiled ? schedule_terms(scheduler->arena, tiled) : NULL;
+    if (terms) {
+        APPEND(scheduler->arena, tiled->rivals, terms);
+        APPEND(scheduler->arena, kernel->rivals, terms);
+    }
+    if (tiled) APPEND(scheduler->arena, kernel->rivals, tiled);
     kernel->tiled = tiled;
     return kernel;
 }
@@ -156,7 +191,7 @@ static void add_kernel(Arena *arena, Kernels *kernels, Kernel *kernel, bool may_
     APPEND(arena, *kernels, kernel);
 }
 
-/* Pipelines, and then tiles or lanes, stand before the kernels whose work they do when they can. */
+/* Pipelines, and then rivals, stand before the kernels whose work they do when they can. */
 static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kernels *schedule) {
     Passes passes = phase.passes;
     Arena *arena = scheduler->arena;
@@ -186,10 +221,11 @@ static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kern
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
                     kernels[first + i]->fused[family] = fused;
         }
-        Kernel *rival = kernels[first]->tiled ? kernels[first]->tiled : kernels[first]->lanes;
-        for (int family = 0; rival && family < FAMILY_COUNT; family++)
-            rival->fused[family] = kernels[first]->fused[family];
-        if (rival) add_kernel(arena, schedule, rival, false);
+        for (int i = 0; i < kernels[first]->rivals.count; i++) {
+            Kernel *rival = kernels[first]->rivals.items[i];
+            for (int family = 0; family < FAMILY_COUNT; family++) rival->fused[family] = kernels[first]->fused[family];
+            add_kernel(arena, schedule, rival, false);
+        }
         add_kernel(arena, schedule, kernels[first], true);
     }
 }

@@ -88,10 +88,6 @@ void choose_cpu_traversals(Kernel *kernel) {
     }
 }
 
-static void note_axis(Visitor *visitor, Expression *node) {
-    if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
-}
-
 /* Whether each stream has the axis as far from its last as the grid has. */
 static bool ends_alike(const Pass *pass, int grid_axis) {
     for (int i = 0; i < pass->streams.count; i++) {
@@ -106,11 +102,12 @@ static bool ends_alike(const Pass *pass, int grid_axis) {
 
 int joinable_axes(const Kernel *kernel) {
     const Pass *pass = kernel->pass;
-    unsigned used = 0;
+    unsigned used = grid_axes_in(pass->body);
+    bool has_plain_tiles = walks_tiles(kernel) && kernel->block.rows == 1 && !kernel->tiling &&
+                           !has_sink(kernel, TABLE_SINKS);
     if (kernel->count > 1 || kernel->axes != AXES_AS_WRITTEN || kernel->sweeps.count > 1 ||
-        kernel->sweeps.items[0].traversals[FAMILY_GPU] != TRAVERSAL_ROWS)
+        (!has_plain_tiles && !has_traversal(kernel, TRAVERSAL_ROWS)))
         return 0;
-    visit_block(&(Visitor){.expression = note_axis, .context = &used}, pass->body);
     for (int i = 0; i < kernel->sinks.count; i++)
         for (int axis = 0; axis < pass->rank; axis++)
             if (kernel->sinks.items[i]->kind == SINK_ROWS &&

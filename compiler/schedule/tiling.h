@@ -8,6 +8,7 @@
 #define KSPEC_SCHEDULE_TILING_H
 
 #include "analyse/reuse.h"
+#include "ir/node.h"
 #include "schedule/stages.h"
 
 /* What a slab's elements change with, besides the step. */
@@ -33,6 +34,7 @@ typedef struct Tiling {
     bool has_grid_rows; /* along the axis before the columns' */
     bool is_uneven; /* each point has its own range, and the group fetches for the long ones */
     bool is_short; /* its loops are, but too many to unroll, so a CPU needs tiles to vectorize */
+    bool stages_terms; /* in place of reads */
     bool is_compensated; /* it has a float sum */
     LIST(Slab) slabs;
     int bytes[SIDE_COUNT]; /* of the slabs that do not slide, for one step and one row or column */
@@ -46,6 +48,9 @@ typedef struct Tiling {
 /* A kernel that does the pass's work in the launches where that pays; NULL if it never would. */
 Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
                        const Tiling **result);
+/* One for few points, in which a whole group works out the costly terms of each one's loop, and the
+ * point only joins them. NULL if the tiled kernel has no such loop. */
+Kernel *schedule_terms(Arena *arena, const Kernel *tiled);
 void dump_tiling(Text *text, const Tiling *tiling);
 
 static inline const Variable *column_variable(const Tiling *tiling) {
@@ -59,6 +64,10 @@ static inline const Variable *row_variable(const Tiling *tiling) {
 }
 static inline bool sums_floats(const Array *result) {
     return is_float(result->fed) && result->combine == OP_ADD;
+}
+/* A device may then add the product without rounding it first. */
+static inline bool adds_product(const Array *result, const Expression *value) {
+    return sums_floats(result) && same_type(value->type, scalar_type(SCALAR_F32)) && is_operation(value, OP_MULTIPLY);
 }
 
 #endif

@@ -6,6 +6,7 @@ enum {
     MAX_WINDOWS = 16,
     MAX_LOADED_OFFSET = 16,
     MAX_LOADED_ROWS = 32,
+    MAX_LINE_BYTES = 256, /* of a window that has one row */
     MAX_SPARSE_ROWS = 256,
     SHORT_STRIDE = 4,
     MAX_STRIDE_BYTES = 64
@@ -211,7 +212,9 @@ static bool is_worth_loading(const Kernel *kernel, int place) {
     int64_t rows = window_rows(window);
     if (rows > MAX_LOADED_ROWS && rows <= MAX_SPARSE_ROWS && !is_stretched(window))
         rows = reads_of(kernel, place);
-    return rows <= MAX_LOADED_ROWS && is_close(last) &&
+    bool is_one_line = rows == 1 && !is_stretched(window) && last.low <= 0 && last.high >= 0 &&
+                       (last.high - last.low) * type_size(window->array->element) < MAX_LINE_BYTES;
+    return rows <= MAX_LOADED_ROWS && (is_close(last) || is_one_line) &&
            (last.scale <= SHORT_STRIDE ||
             (bytes_along(window) <= MAX_STRIDE_BYTES &&
              (last.stretch.low || 2 * (last.high - last.low + 1) > last.scale)));

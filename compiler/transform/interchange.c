@@ -42,12 +42,12 @@ Pass *interchange_axes(Arena *arena, const Pass *pass) {
     return permute(arena, pass, order);
 }
 
-/* A store fixes the order, and so do positions, scans and lists. A layout counts on it. */
+/* A stream's store fixes the order, and so do positions, scans and lists. A layout counts on it. */
 static bool minds_order(const Facts *facts) {
     for (int i = 0; i < facts->accesses.count; i++) {
         const Access *access = &facts->accesses.items[i];
         Reducer reducer = access->array->reducer;
-        if (access->writes &&
+        if (access->writes && access->kind != ACCESS_OWNED &&
             (!access->feed || (reducer != REDUCER_FOLD && reducer != REDUCER_HISTOGRAM)))
             return true;
     }
@@ -96,61 +96,26 @@ static Order best_order(const Facts *facts) {
     return orders[best];
 }
 
-static bool is_own_element(Arena *arena, const Pass *pass, const Expression *read) {
-    if (read->kind != EXPRESSION_READ || read->array->role > ROLE_TEMP ||
-        read->array->rank != pass->rank)
-        return false;
-    for (int axis = 0; axis < pass->rank; axis++)
-        if (grid_axis_of(operand(read, axis)) != axis ||
-            !same_formula(spec_formula(arena, read->array->extents[axis]),
-                          spec_formula(arena, pass->bounds[axis])))
-            return false;
-    return true;
+static Pass *in_best_order(Arena *arena, Pass *pass) {
+    const Facts *facts = pass->rank > 1 && !pass->owned ? analyse_pass(arena, pass) : NULL;
+    Order order = facts && !minds_order(facts) ? best_order(facts) : as_written();
+    return same_order(order, as_written()) ? pass : find_streams(arena, permute(arena, pass, order));
 }
 
-static Expression *streamed(Arena *arena, Pass *pass, Stream wanted, const Expression *node) {
-    Stream *stream = NULL;
-    for (int i = 0; i < pass->streams.count; i++)
-        if (pass->streams.items[i]->array == wanted.array) stream = pass->streams.items[i];
-    if (!stream) {
-        stream = NEW(arena, Stream);
-        *stream = wanted;
-        stream->index = pass->streams.count;
-        APPEND(arena, pass->streams, stream);
+static Pass *in_order_of_stores(Arena *arena, Pass *pass) {
+    const Facts *facts = pass->rank > 1 && pass->owned ? analyse_pass(arena, pass) : NULL;
+    for (int i = 0; facts && i < facts->accesses.count && !minds_order(facts); i++) {
+        Order order;
+        const Access *access = &facts->accesses.items[i];
+        if (access->kind != ACCESS_OWNED || !order_in_memory(access, pass->rank, &order)) continue;
+        Pass *ordered = find_streams(arena, permute(arena, pass, order));
+        return ordered->owned ? pass : ordered;
     }
-    return stream_node(arena, stream, node->span);
+    return pass;
 }
 
-/* A stream's axes are in the grid's order. So the old ones become reads, and some reads streams. */
-static Expression *find_streams(Rewriter *rewriter, Expression *node) {
-    Arena *arena = rewriter->arena;
-    Pass *pass = rewriter->context;
-    if (node->stream)
-        return node->stream->array->rank ? stream_as_read(arena, pass, node)
-                                         : streamed(arena, pass, *node->stream, node);
-    if (!is_own_element(arena, pass, node)) return rewrite_parts(rewriter, node);
-    Stream own = {node->array,
-                  {.grid_axis = {0, 1, 2, 3}},
-                  node->array->label,
-                  .loaded = true,
-                  .fixed = true};
-    return streamed(arena, pass, own, node);
-}
+Passes order_axes(Arena *arena, Passes passes) { return map_passes(arena, passes, in_best_order); }
 
-Passes order_axes(Arena *arena, Passes passes) {
-    Passes ordered = {0};
-    for (int i = 0; i < passes.count; i++) {
-        Pass *pass = passes.items[i];
-        const Facts *facts = pass->rank > 1 && !pass->owned ? analyse_pass(arena, pass) : NULL;
-        Order order = facts && !minds_order(facts) ? best_order(facts) : as_written();
-        if (!same_order(order, as_written())) {
-            pass = permute(arena, pass, order);
-            pass->streams = (Streams){0};
-            /* The suffix gives each `let` a variable that knows its new value. */
-            pass->body = rewrite_block(
-                &(Rewriter){arena, find_streams, .context = pass, .suffix = ""}, pass->body);
-        }
-        APPEND(arena, ordered, pass);
-    }
-    return ordered;
+Passes order_stores(Arena *arena, Passes passes) {
+    return map_passes(arena, passes, in_order_of_stores);
 }

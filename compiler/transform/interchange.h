@@ -6,5 +6,8 @@
 
 /* Gives each pass whose results do not mind it the order of axes in which its arrays lie. */
 Passes order_axes(Arena *arena, Passes passes);
+/* Gives a pass that stores single elements, as in `each j < n, i < m { c[i, j] = ...`, the order of
+ * their axes. They are then streams. */
+Passes order_stores(Arena *arena, Passes passes);
 
 #endif

@@ -7,6 +7,10 @@
 
 /* ---- Of a phase's passes, before they are scheduled */
 
+/* Takes indices that are clamped by hand as reads under a border. */
+Passes find_borders(Arena *arena, Passes passes);
+/* Makes a loop of the axes that a pass folds, if they are constant and short. */
+Passes loop_short_folds(Arena *arena, Passes passes);
 /* Writes out the constant loops whose reads then form windows. */
 Passes write_out_loops(Arena *arena, Passes passes);
 /* Computes a temp that is read only at its own point where it is used, unless it is `kept`. */
@@ -23,9 +27,20 @@ Passes narrow_ranges(Arena *arena, Passes passes);
 
 /* Without the statements and the streams that lead to no store or feed. */
 Pass *remove_dead_code(Arena *arena, const Pass *pass);
+/* With the streams that it has in its present grid. It must store none so far. */
+Pass *find_streams(Arena *arena, const Pass *pass);
+/* The axes, as bits, that `folds_as_loops` would take from the grid; 0 if it does not apply. */
+unsigned folded_axes(const Facts *facts);
+/* Of any reducer, at one point. */
+int64_t most_feeds(const Facts *facts);
+/* With a point for each cell of its results. It adds floats without compensation. */
+Pass *folds_as_loops(Arena *arena, const Facts *facts);
 /* With arrays such as `u8[h, w, 3]` taken as arrays of vectors, which have the same index among the
  * op's. That is right only while their channels lie densely. NULL if it has no such array. */
 const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
+/* For launches in which the size that bounds its last axis has this value. NULL unless that axis could
+ * count a picture's channels. */
+const Pass *with_channels(Arena *arena, const Facts *facts, int channels);
 /* With the last two axes of its grid exchanged. */
 Pass *interchange_axes(Arena *arena, const Pass *pass);
 /* With the elements that a loop has just stored in an owned line read from variables. */
@@ -43,6 +58,7 @@ Block mark_early_indices(Arena *arena, Block body, int *count);
  * unrolled in a specialized variant. */
 Block mark_unrolling(Arena *arena, Block body, Unrolling constant, const Loops *loops);
 
+enum { PLAIN_ADDITIONS = 64 }; /* in a row, of a float sum */
 enum { UNROLLED_COST = 3000 }; /* of one point or function, at most */
 static inline bool is_unrolled(Measure measure) { return measure.cost <= UNROLLED_COST; }
 

@@ -57,18 +57,6 @@ static int64_t scattered_reads(Accesses accesses) {
     return count;
 }
 
-/* Whether the body of a loop has such a jump out of that loop. */
-static bool has_jump(Block body, StatementKind jump) {
-    for (int i = 0; i < body.count; i++) {
-        const Statement *statement = body.items[i];
-        if (statement->kind == jump ||
-            (statement->kind == STATEMENT_IF &&
-             (has_jump(statement->body, jump) || has_jump(statement->otherwise, jump))))
-            return true;
-    }
-    return false;
-}
-
 /* Appends the body, in a loop of one trip if it needs one to jump out of. */
 static void append_caught(Substitution *substitution, const Statement *loop, Block body,
                           StatementKind jump, Block *result) {
@@ -123,8 +111,5 @@ static Pass *write_out_pass(Arena *arena, Pass *pass) {
 }
 
 Passes write_out_loops(Arena *arena, Passes passes) {
-    Passes result = {0};
-    for (int i = 0; i < passes.count; i++)
-        APPEND(arena, result, write_out_pass(arena, passes.items[i]));
-    return result;
+    return map_passes(arena, passes, write_out_pass);
 }

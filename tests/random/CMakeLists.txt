@@ -24,7 +24,7 @@ add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only referen
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
 # These seeds have each theme.
 add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 17..31)
-foreach(theme orders ragged)
+foreach(theme orders ragged loops)
   add_test(NAME random.${theme}
            COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 0..120 --theme ${theme} --once)
   set_tests_properties(random.${theme} PROPERTIES LABELS "long;slow")

@@ -12,8 +12,8 @@ static const char usage[] =
     "  --jobs N        processes\n"
     "  --device NAME   as for kspec_open\n"
     "  --only TARGET   reference, cpu or gpu: the C reference, or one kernel family\n"
-    "  --theme NAME    bytes, rows, pipelines, layers, temps, turns, lines, orders or ragged:\n"
-    "                  one seed in 17\n"
+    "  --theme NAME    bytes, rows, pipelines, layers, temps, turns, lines, orders, ragged or\n"
+    "                  loops: one seed in 17\n"
     "  --points N      the size of the largest grids (default 20000)\n"
     "  --once          run each spec at one size, not at three or four\n"
     "  --seconds N     start no spec after this long\n"
@@ -32,7 +32,7 @@ static bool read_seeds(Options *options, const char *text) {
 
 static bool read_theme(Options *options, const char *text) {
     static const char *const names[] = {[BYTES] = "bytes", "rows",  "pipelines", "layers", "temps",
-                                        "turns",           "lines", "orders",    "ragged"};
+                                        "turns",           "lines", "orders",    "ragged", "loops"};
     for (options->theme = BYTES; options->theme < THEME_COUNT; options->theme++)
         if (strcmp(text, names[options->theme]) == 0) return true;
     return false;

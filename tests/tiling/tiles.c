@@ -38,6 +38,8 @@ static const Case cases[] = {
     {"tiles_shuffled", {67, 45}, {2001, 700}},
     {"tiles_search_area", {6, 21}, {40, 900}},
     {"tiles_tallied", {2, 70}, {300, 100}},
+    {"tiles_terms", {9, 700}, {3001, 5000}},
+    {"tiles_contraction", {2, 9000, 3}, {20, 300001, 20}},
     {"tiles_stopped", {70, 40}, {5001, 100}},
 };
 

@@ -6,7 +6,9 @@
  *   RUN, ROWS    a block of points, side by side and one above another
  *   RUNS         blocks that a work-item handles in one step
  *   NARROW       sizes are small enough to index in 32 bits
+ *   DIVIDES      a walk divides its counts, where it would else multiply by their inverses
  *   FILLED       no array with a border is empty
+ *   PADDED       blocks load their windows through the border, and so reach the grid's edges
  *   ALIGNMENT    bytes to which blocks are aligned; VECTORS: whole vectors are, too
  *   SPECIALIZED  the arguments that loops depend on are given as constants
  * The files that use any others explain them. In a sink's files, SELF(name) is its own `name`. */
@@ -43,6 +45,19 @@ typedef uint4 MAY_ALIAS FourWords;
 #endif
 #ifndef FILLED
 #define FILLED 0
+#endif
+#ifndef FIRST_STAGE
+#define FIRST_STAGE 0
+#define LAST_STAGE 0
+#endif
+#ifndef DOWNWARD
+#define DOWNWARD 0
+#endif
+#ifndef HELD
+#define HELD 0
+#endif
+#ifndef PADDED
+#define PADDED 0
 #endif
 
 /* The usual calls of x86 pack a struct's lanes into words. Traces of that outlast inlining, and
@@ -203,12 +218,17 @@ typedef struct {
 #define AT_ROW(at) ((index_t)(at).corner.row + (at).row)
 #define AT_COLUMN(at) ((index_t)(at).corner.column + (at).column)
 
+/* A test that has a known result wherever all windows lie inside their arrays. */
+#define IF_INSIDE(at, known, test)                                                                 \
+    (!PADDED && ((at).source == INSIDE || (at).source == LOADED) ? (known) : (test))
+
 #define HALF_COLUMN(at, x)                                                                         \
     (CPU && (at).source == INSIDE ? (index_t)((at).corner.column >> 1) + (at).halved : (x) >> 1)
 
 /* Where a work-item is in its traversal. */
 typedef struct {
     Point extent, low, high; /* of the grid, and of the part where no read needs a border */
+    Point inverses; /* of the planes, the rows and the steps along a row that it counts through */
     i64 group, groups;
     int item;
     int side, right; /* so many work-items sit next to each other in a row; which of them it is */
@@ -230,9 +250,9 @@ typedef struct {
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
 /* An initializer, since a Walk must never be copied. */
-#define NEW_WALK(extent, low, high, exchange)                                                      \
+#define NEW_WALK(extent, low, high, inverses, exchange)                                                      \
     {                                                                                              \
-        point_of(extent), point_of(low), point_of(high), (uint)get_group_id(0),                    \
+        point_of(extent), point_of(low), point_of(high), point_of(inverses), (uint)get_group_id(0),                    \
             (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \
     }
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))

@@ -24,6 +24,22 @@ INLINE u32 lanes_where(bool condition) {
                      : "r"((u32)condition));
     return lanes;
 }
+
+/* A bit for each lane that has the same byte. */
+INLINE u32 lanes_with_byte(u32 byte) {
+    u32 lanes = ~0u;
+    UNROLL for (int bit = 0; bit < 8; bit++) {
+        u32 alike;
+        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; "
+                         "@!p not.b32 %0, %0; }"
+                         : "=r"(alike)
+                         : "r"(byte & 1 << bit));
+        lanes &= alike;
+    }
+    return lanes;
+}
+
+#define SYNC_WARP() __asm__ volatile("bar.warp.sync -1;" ::: "memory")
 #else
 #define WARP_LANES 1
 #define shuffle_word(word, way, by) (word)

@@ -11,9 +11,12 @@ typedef struct {
     u32 places[256]; /* in the row, of the next record with each value */
 #if !CPU
     u32 shifts[256]; /* from a place in the sorted tile to that in the row */
-    u32 masks[TEAMS][256]; /* the members whose record has each value */
-    u16 counts[TEAMS][256], ranks[SORT_TILE];
+    u16 counts[TEAMS][256];
     SELF(Fed) sorted[SORT_TILE];
+#endif
+#if !CPU && WARP_LANES == 1
+    u32 masks[TEAMS][256]; /* the members whose record has each value */
+    u16 ranks[SORT_TILE];
 #endif
 } SELF(Digits);
 
@@ -74,13 +77,6 @@ INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch
     }
 }
 #else
-/* The last digit leaves the records in their final order. */
-INLINE void SELF(move)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch, u32 place,
-                       SELF(Fed) record) {
-    if (stretch->digit == SELF(DIGITS) - 1) SELF(deliver)(sorter, stretch->row, place, record);
-    else stretch->to[place] = record;
-}
-
 INLINE void SELF(count_stretch)(const SELF(Stretch) *stretch, const Walk *walk,
                                 local SELF(Digits) *room) {
     EACH_VALUE (value) room->totals[value] = 0;
@@ -114,18 +110,36 @@ INLINE void SELF(add_lower_totals)(const Walk *walk, local SELF(Digits) *room) {
     SYNC();
 }
 
-/* Replaces the values in `ranks` by their ranks among the team's equal ones. */
-INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, int first) {
+/* Adds to each of a work-item's values 256 times its rank among the team's equal ones. */
+#if WARP_LANES > 1
+INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, u32 *values) {
+    const u32 lower = (1u << LANE_OF(walk)) - 1;
+    UNROLL for (int round = 0; round < ITEMS; round++) {
+        const u32 equals = lanes_with_byte(values[round]), before = popcount(equals & lower);
+        volatile local u16 *count = &room->counts[WARP_OF(walk)][values[round]];
+        const u32 earlier = *count;
+        SYNC_WARP();
+        if (!before) *count = earlier + popcount(equals);
+        SYNC_WARP();
+        values[round] += (earlier + before) << 8;
+    }
+    SYNC();
+}
+#else
+INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, u32 *values) {
     const int team = walk->item / TEAM;
     const u32 member = 1u << walk->item % TEAM;
+    local u16 *ranks = room->ranks + walk->item;
+    UNROLL for (int round = 0; round < ITEMS; round++) ranks[round * GROUP] = values[round];
+    for (int value = walk->item % TEAM; value < 256; value += TEAM) room->masks[team][value] = 0;
+    SYNC();
     int round = 0;
     ROLLED do {
-        local u16 *rank = &room->ranks[first + round * TEAM];
-        const int value = *rank;
+        const int value = ranks[round * GROUP];
         atomic_or(&room->masks[team][value], member);
         SYNC();
         const u32 equals = room->masks[team][value], earlier = room->counts[team][value];
-        *rank = earlier + popcount(equals & (member - 1));
+        ranks[round * GROUP] = earlier + popcount(equals & (member - 1));
         SYNC();
         if (!(equals & (member - 1)))
             room->counts[team][value] = earlier + popcount(equals), room->masks[team][value] = 0;
@@ -133,7 +147,9 @@ INLINE void SELF(rank_in_teams)(const Walk *walk, local SELF(Digits) *room, int 
     }
     while (++round < ITEMS)
         ;
+    UNROLL for (int k = 0; k < ITEMS; k++) values[k] += ranks[k * GROUP] << 8;
 }
+#endif
 
 /* Turns the teams' counts into their first places in the sorted tile. */
 INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
@@ -160,34 +176,37 @@ INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
  * the stretch, it is filled up with the last value. */
 INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
                                   const Walk *walk, local SELF(Digits) *room) {
-    const int team = walk->item / TEAM, first = team * TEAM * ITEMS + walk->item % TEAM;
+    const int team = (u32)walk->item / TEAM, member = (u32)walk->item % TEAM, first = team * TEAM * ITEMS + member;
+    const bool is_last = stretch->digit == SELF(DIGITS) - 1;
+    const u32 kept = min(sorter->sizes.z, (i64)UINT_MAX);
     i64 tile = stretch->first;
     do {
         const int count = clamp(stretch->end - tile, 0L, (i64)SORT_TILE);
+        global const SELF(Fed) *from = stretch->from + tile + first;
         SELF(Fed) records[ITEMS];
+        u32 values[ITEMS];
         UNROLL for (int round = 0; round < ITEMS; round++) {
-            const int k = first + round * TEAM;
-            if (k < count) records[round] = stretch->from[tile + k];
-            room->ranks[k] = k < count ? SELF(value_of)(stretch, records[round]) : 255;
+            if (round * TEAM < count - first) records[round] = from[round * TEAM];
         }
-        for (int value = walk->item % TEAM; value < 256; value += TEAM)
-            room->counts[team][value] = room->masks[team][value] = 0;
+        UNROLL for (int round = 0; round < ITEMS; round++) values[round] =
+            round * TEAM < count - first ? SELF(value_of)(stretch, records[round]) : 255;
+        UNROLL for (int value = 0; value < 256; value += TEAM) room->counts[team][value + member] = 0;
         SYNC();
-        SELF(rank_in_teams)(walk, room, first);
+        SELF(rank_in_teams)(walk, room, values);
         SELF(place_teams)(walk, room);
         UNROLL for (int round = 0; round < ITEMS; round++) {
-            const int k = first + round * TEAM;
-            if (k < count)
-                room->sorted[room->counts[team][SELF(value_of)(stretch, records[round])] +
-                             room->ranks[k]] = records[round];
+            if (round * TEAM < count - first)
+                room->sorted[room->counts[team][values[round] & 255] + (values[round] >> 8)] = records[round];
         }
         SYNC();
         UNROLL for (int round = 0; round < ITEMS; round++) {
             const int k = round * GROUP + walk->item;
-            if (k < count)
-                SELF(move)(sorter, stretch,
-                           room->shifts[SELF(value_of)(stretch, room->sorted[k])] + k,
-                           room->sorted[k]);
+            if (k >= count) continue;
+            const SELF(Fed) record = room->sorted[k];
+            const u32 place = room->shifts[SELF(value_of)(stretch, record)] + k;
+            /* The last digit leaves the records in their final order. */
+            if (!is_last) stretch->to[place] = record;
+            else if (place < kept) stretch->row.result[place] = SELF(item_of)(record);
         }
         SYNC();
         tile += SORT_TILE;

@@ -30,23 +30,30 @@ INLINE void SELF(count_digits)(const SELF(Sorter) *sorter, const Walk *walk,
         SELF(counts_of)(sorter, unit / chunks, unit % chunks)[value] = room->totals[value];
 }
 
+/* TEAM work-items share each value of a row, and take a part of its chunks each. */
 INLINE void SELF(sum_digits)(const SELF(Sorter) *sorter, const Walk *walk, local SELF(Digits) *room,
                              long4 cut) {
-    enum { AT_A_TIME = 16 }; /* loads that are in flight together */
-    for (i64 k = walk->group * GROUP + walk->item; k < sorter->sizes.x * 256;
-         k += walk->groups * GROUP) {
+    const int part = walk->item / TEAMS;
+    i64 k = walk->group * TEAMS + walk->item % TEAMS;
+    do {
         global u32 *counts = SELF(counts_of)(sorter, k / 256, 0) + k % 256;
-        const int chunks = SELF(row)(sorter, k / 256).count > SHORT_ROW ? sorter->sizes.w : 0;
-        u32 sum = 0, own[AT_A_TIME];
-        for (int first = 0; first < chunks; first += AT_A_TIME) {
-            UNROLL for (int step = 0; step < AT_A_TIME; step++) own[step] =
-                first + step < chunks ? counts[(first + step) * 256] : 0;
-            UNROLL for (int step = 0; step < AT_A_TIME;
-                        sum += own[step++]) if (first + step < chunks)
-                counts[(first + step) * 256] = sum;
+        const int chunks = SELF(row)(sorter, k / 256).count > SHORT_ROW ? sorter->sizes.w : 0,
+                  share = cover(chunks, TEAM), first = part * share, end = min(first + share, chunks);
+        u32 sum = 0;
+        UNROLL_BY_8 for (int chunk = first; chunk < end && TEAM > 1; chunk++) sum += counts[chunk * 256];
+        room->totals[walk->item] = sum;
+        SYNC();
+        sum = 0;
+        for (int other = walk->item - TEAMS; other >= 0; other -= TEAMS) sum += room->totals[other];
+        SYNC();
+        for (int chunk = first; chunk < end; chunk += 8) {
+            u32 own[8]; /* so that the loads are in flight together */
+            UNROLL for (int step = 0; step < 8; step++) own[step] = chunk + step < end ? counts[(chunk + step) * 256] : 0;
+            UNROLL for (int step = 0; step < 8; sum += own[step++]) if (chunk + step < end) counts[(chunk + step) * 256] = sum;
         }
-        counts[sorter->sizes.w * 256] = sum;
-    }
+        if (part == TEAM - 1) counts[sorter->sizes.w * 256] = sum;
+        k += walk->groups * TEAMS;
+    } while (k < sorter->sizes.x * 256);
 }
 
 INLINE void SELF(scatter_digits)(const SELF(Sorter) *sorter, const Walk *walk,

@@ -20,9 +20,8 @@ INLINE SELF(Item) SELF(item_of)(SELF(Fed) record) { return record; }
 INLINE SELF(Order) SELF(order_of_float)(SELF(Order) bits, int fraction_bits, bool descends) {
     const SELF(Order) last = -1, middle = last / 2 + 1, magnitude = bits & last / 2,
                       infinity = last / 2 >> fraction_bits << fraction_bits;
-    return magnitude > infinity           ? last
-           : (bits >= middle) != descends ? middle - magnitude
-                                          : middle + magnitude;
+    const SELF(Order) falls = 0 - (bits / middle ^ descends);
+    return ((magnitude ^ falls) - falls + middle) | (0 - (SELF(Order))(magnitude > infinity));
 }
 
 INLINE SELF(Order) SELF(order)(SELF(Fed) record) { return SELF(ORDER)(SELF(key_of)(record)); }

@@ -34,7 +34,7 @@ enum { BY_PLACES, BY_STEPS, SLIDES_ON, SLIDES_BACK };
     enum { slab##_kind = kind, slab##_order = order };                                             \
     Type slab[1][ROOM(slab)] ON_LINES
 #define PLACES(slab)                                                                               \
-    (slab##_kind == FOR_ROWS ? PADDED(ROWS) : slab##_kind == FOR_COLUMNS ? columns.count : 1)
+    (slab##_kind == FOR_ROWS ? IN_QUADS(ROWS) : slab##_kind == FOR_COLUMNS ? columns.count : 1)
 #define EACH_LINE(slab)                                                                            \
     for (int j = 0; j < (SLIDES(slab) ? 1 : slab##_order == BY_STEPS ? PLACES(slab) : fetched); j++)
 #define LENGTH(slab)                                                                               \

@@ -77,15 +77,15 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
 #else
 #define SIDE_BY_SIDE VECTORIZE
 #endif
-#define PADDED(height) ((height) == 1 ? 1 : (rows.count + QUAD(height) - 1) & -QUAD(height))
+#define IN_QUADS(height) ((height) == 1 ? 1 : (rows.count + QUAD(height) - 1) & -QUAD(height))
 #define EACH_OWN_COLUMN for (int column = 0; column < columns.count; column++)
 #define EACH_POINT(height)                                                                         \
-    for (int row = 0; row < PADDED(height); row++) EACH_OWN_COLUMN
+    for (int row = 0; row < IN_QUADS(height); row++) EACH_OWN_COLUMN
 #define EACH_POINT_IN_TURN                                                                         \
     for (int row = 0; row < rows.count; row++) EACH_OWN_COLUMN
 /* A few steps of a few rows stay in registers while a vector of columns takes them. */
 #define EACH_STEP(height, from, to, count)                                                         \
-    for (int top = 0; top < PADDED(height); top += QUAD(height))                                   \
+    for (int top = 0; top < IN_QUADS(height); top += QUAD(height))                                   \
         for (int start = (from); start < (to); start += (count))                                   \
     SIDE_BY_SIDE EACH_OWN_COLUMN UNROLL for (int s = 0, step = start; s < (count); s++, step++)    \
         UNROLL for (int r = 0, row = top; r < QUAD(height); r++, row++)
@@ -110,12 +110,35 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
               finished = chunk < begin ? 0 : LEAST(stop - chunk, DEPTH),                           \
               steps = works ? finished : 0, unrolled = steps & -STEPS
 
+#if VECTORIZES && defined(__FMA__)
+#define PLUS_PRODUCT(sum, a, b)                                                                    \
+    __builtin_fmaf(a, b, sum)
+#elif CPU
+#define PLUS_PRODUCT(sum, a, b) ((sum) + (a) * (b))
+#else
+#define PLUS_PRODUCT(sum, a, b) fma(a, b, sum)
+#endif
+
 /* A float sum adds up to 64 steps plainly, and then settles them. */
 #define IS_DUE (++chunks % (DEPTH < 64 ? 64 / DEPTH : 1) == 0)
 #define CELL                                                                                       \
     (((volume * extent.y + plane) * extent.z + ROW_AT(ROW_PLACE)) * extent.w +                     \
      COLUMN_AT(COLUMN_PLACE))
 #define CELLS (extent.x * extent.y * extent.z * extent.w)
+
+/* Merging the parts. */
+#define ABREAST (GROUP / SHARERS)
+#define FIND_CELL()                                                                                \
+    const int item = get_local_id(0) % GROUP, sharer = (u32)item / ABREAST;                        \
+    const i64 cell = (i64)get_group_id(0) * ABREAST + (u32)item % ABREAST
+#define EACH_OWN_PART                                                                              \
+    UNROLL_BY_8 for (int part = sharer; part < (cell < CELLS ? parts : 0); part += SHARERS)
+#if SHARERS > 1
+#define SHARE_WITH_FIRST(shares, total) shares[item] = total; SYNC()
+#else
+#define SHARE_WITH_FIRST(shares, total)
+#endif
+#define EACH_OTHER_SHARE for (int share = item + ABREAST; share < (sharer ? 0 : GROUP); share += ABREAST)
 
 /* clang-format off */
 #include "tiling/slabs.cl"

@@ -4,15 +4,20 @@
 #define IN_BLOCK LOADED
 #endif
 
+/* Whether the blocks of a step do, so that the first can speak for all. */
+#if ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS || DOWNWARD
+#define SHARE_A_ROW 0
+#else
+#define SHARE_A_ROW 1
+#endif
+
 #if !CPU
 INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
 #if HOISTS_ROWS
 #if HOISTS_COLUMNS
     enter_row(IN_CONTEXT, corner, row, RUN);
 #else
-    /* Tiles and rows lay a step's blocks side by side, so the first can speak for all. */
-    if (slot == 0 || ROWS > 1 || TRAVERSAL == CHUNKS || TRAVERSAL == PANELS)
-        enter_row(IN_CONTEXT, corner, row, RUN);
+    if (slot == 0 || !SHARE_A_ROW) enter_row(IN_CONTEXT, corner, row, RUN);
 #endif
 #endif
 #if SWAR
@@ -25,15 +30,16 @@ INLINE void visit_row(CONTEXT, Block *block, Point corner, int row, int slot) {
 }
 
 INLINE void visit_block(CONTEXT, Block *block, Point corner, int slot) {
-    if (TRAVERSAL != PANELS) enter_columns(IN_CONTEXT, corner, RUN);
-#if ROLLS
+    if (TRAVERSAL != PANELS && (slot == 0 || !DOWNWARD)) enter_columns(IN_CONTEXT, corner, RUN);
+#if ROLLS && ROWS > 1
     /* Its rows share only what is hoisted, and written out they would overflow the instruction
-     * cache.
-     */
+     * cache. Each is on its way from memory while the one before is visited. */
     ROLLED for (int row = 0; row < ROWS; row++, corner = moved(corner, 1, 0)) {
-        if (row > 0) load_all(IN_CONTEXT, block, corner);
+        Block next;
+        load_all(IN_CONTEXT, &next, moved(corner, row + 1 < ROWS, 0));
         visit_row(IN_CONTEXT, block, corner, 0, slot);
         store_row(IN_CONTEXT, block, corner, 0);
+        pass_on(block, &next);
     }
 #else
     UNROLL for (int row = 0; row < ROWS; row++) visit_row(IN_CONTEXT, block, corner, row, slot);

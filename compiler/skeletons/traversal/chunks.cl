@@ -67,10 +67,10 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     do { /* no chunk is empty */
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
             const i64 run = walk->first + slot * GROUP + walk->item;
-            const i64 row = RANK < 2 || run < walk->across ? 0 : run / walk->across;
+            const i64 row = RANK < 2 ? 0 : quotient(run, walk->across, walk->inverses.column);
             const i64 column = (run - row * walk->across) * RUN,
                       left = walk->extent.column - column;
-            walk->corners[slot] = locate(walk->extent, row, column);
+            walk->corners[slot] = locate(walk, walk->extent, row, column);
             walk->counts[slot] = run >= walk->end ? 0 : left < RUN ? left : RUN;
         }
         visit_runs(IN_CONTEXT);

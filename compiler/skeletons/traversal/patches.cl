@@ -12,8 +12,8 @@ INLINE Point block_corner(const Given *given, const Walk *walk, long4 block) {
                    RANK < 2 ? block.z : clamp(at.z, 0L, end.row), clamp(at.w, 0L, end.column)};
 }
 
-INLINE Point point_in_patch(Point first, Point size, int row, int column) {
-    const Point at = locate(size, row, column);
+INLINE Point point_in_patch(const Walk *walk, Point first, Point size, int row, int column) {
+    const Point at = locate(walk, size, row, column);
     return (Point){first.volume + at.volume, first.plane + at.plane, first.row + at.row,
                    first.column + at.column};
 }
@@ -26,7 +26,7 @@ INLINE void visit_patch(CONTEXT, Point first, Point size, int rows) {
 #if CPU
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column += RUN) {
-            walk->corners[0] = point_in_patch(first, size, row, column);
+            walk->corners[0] = point_in_patch(walk, first, size, row, column);
             walk->counts[0] = min(columns - column, RUN);
             enter_columns(IN_CONTEXT, walk->corners[0], walk->counts[0]);
             visit_runs(IN_CONTEXT);
@@ -42,7 +42,7 @@ INLINE void visit_patch(CONTEXT, Point first, Point size, int rows) {
         int in_rows[RUNS], in_columns[RUNS];
         u32 whole = 0, broken = 0;
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
-            const Point corner = point_in_patch(first, size, row, column);
+            const Point corner = point_in_patch(walk, first, size, row, column);
             in_rows[slot] = row, in_columns[slot] = column;
             if (row < rows && column >= 0 && column + RUN <= columns &&
                 is_inner_row(walk, corner) && corner.column >= walk->low.column &&
@@ -58,11 +58,11 @@ INLINE void visit_patch(CONTEXT, Point first, Point size, int rows) {
         UNROLL for (int slot = 0; slot < RUNS; slot++) {
             if (whole >> slot & 1)
                 visit_block(IN_CONTEXT, &blocks[slot],
-                            point_in_patch(first, size, in_rows[slot], in_columns[slot]), 0);
+                            point_in_patch(walk, first, size, in_rows[slot], in_columns[slot]), 0);
         }
         ROLLED for (int y = in_rows[0], x = in_columns[0]; broken; broken >>= 1) {
             ROLLED for (int k = max(x, 0); broken & 1 && k < min(x + RUN, columns); k++)
-                visit_boundary(IN_CONTEXT, point_in_patch(first, size, y, k), 0, 1);
+                visit_boundary(IN_CONTEXT, point_in_patch(walk, first, size, y, k), 0, 1);
             x += side * RUN;
             if (x >= columns) x = start, y += TEAM / side;
         }

@@ -28,9 +28,42 @@ INLINE Point boundary_point(const Walk *walk, i64 index) {
     return (Point){at[0], at[1], at[2], at[3]};
 }
 
-INLINE void visit_tile(CONTEXT, Point corner) {
-    const int spacing = walk->side * RUN;
+/* `first` is the interior's corner. Its *bands* of blocks are counted through all outer axes. */
+INLINE Point corner_of(const Walk *walk, Point first, count_t band, i64 column) {
+    const Point low = walk->low, high = walk->high;
+    const Point bands = {high.volume - low.volume, high.plane - low.plane,
+                         (u64)(high.row - low.row) / ROWS},
+                at = locate(walk, bands, band, column);
+    return (Point){first.volume + at.volume, first.plane + at.plane, first.row + at.row * ROWS,
+                   first.column + at.column};
+}
+
+#if DOWNWARD
+/* Rows are too short for several runs, so a work-item takes its own in bands that are `down` apart.
+ */
+INLINE void visit_tile(CONTEXT, Point first, count_t band, i64 column, int down, count_t bands) {
     Block blocks[RUNS];
+    Point corners[RUNS];
+    column += walk->right * RUN;
+    if (first.column + column < walk->low.column || first.column + column >= walk->high.column)
+        return;
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        corners[slot] = corner_of(walk, first, band + slot * down, column);
+        if (band + slot * down < bands) load_all(IN_CONTEXT, &blocks[slot], corners[slot]);
+    }
+    UNROLL for (int slot = 0; slot < RUNS; slot++) {
+        if (band + slot * down < bands) visit_block(IN_CONTEXT, &blocks[slot], corners[slot], slot);
+    }
+}
+#else
+INLINE void visit_tile(CONTEXT, Point first, count_t band, i64 column, int down, count_t bands) {
+    const int spacing = walk->side * RUN;
+    Point corner = corner_of(walk, first, band, column);
+    Block blocks[RUNS];
+#if STAGED
+    walk->tile = corner;
+#endif
+    corner = moved(corner, 0, walk->right * RUN);
     if (corner.column >= walk->low.column &&
         corner.column + (RUNS - 1) * spacing < walk->high.column) {
         Point corners[RUNS];
@@ -45,12 +78,12 @@ INLINE void visit_tile(CONTEXT, Point corner) {
             visit_block(IN_CONTEXT, &blocks[0], corner, 0);
         }
     }
-    step_all(IN_CONTEXT);
 }
+#endif
 
 /* Groups stride over tiles of whole blocks, between `low` and `high`. What is left, the boundary,
  * goes one point to a work-item. `cut` is side, first column, boundary points and tiles across;
- * `steps` is bands of blocks, 2^20 / side, and bands in a tile. */
+ * `steps` is bands of blocks, 2^20 / side, and work-items one above another. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->side = cut.x;
 #if BY_SLABS
@@ -61,12 +94,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
          index += walk->groups * GROUP) {
         visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
+#if ONE_TILE
+        break;
+#endif
     }
 
-    const Point low = walk->low, high = walk->high;
-    const Point bands = {high.volume - low.volume, high.plane - low.plane,
-                         (high.row - low.row) / ROWS};
-    Point first = {low.volume, low.plane, low.row, cut.y};
+    Point first = in_column(walk->low, cut.y);
 #if BY_SLABS
     first = with_first_axis(first, FIRST_AXIS(first) + walk->from);
 #endif
@@ -75,25 +108,21 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     first = (Point){first.volume, first.plane, first.row & (ROWS % 2 ? -1 : -2), 0};
 #endif
     const int down = steps.z, below = walk->item * (int)steps.y >> 20;
+    const count_t across = cut.w, bands = steps.x;
     walk->right = walk->item - below * walk->side;
 #if STAGED
     walk->tile = in_column(walk->tile, -1);
 #endif
-    i64 column = walk->group, band = below < down ? below : steps.x;
-    while (cut.w) {
-        if (column >= cut.w) {
-            band += column / cut.w * down;
-            column %= cut.w;
-        }
-        if (band >= steps.x) break;
-        const Point at = locate(bands, band, column * walk->side * RUNS * RUN);
-        const Point corner = {first.volume + at.volume, first.plane + at.plane,
-                              first.row + at.row * ROWS, first.column + at.column};
-#if STAGED
-        walk->tile = corner;
+    for (count_t tile = walk->group; across && below < down; tile += walk->groups) {
+        const count_t level = quotient(tile, across, walk->inverses.column),
+                      band = level * down * (DOWNWARD ? RUNS : 1) + below;
+        if (band >= bands) break;
+        visit_tile(IN_CONTEXT, first, band,
+                   (tile - level * across) * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down, bands);
+        step_all(IN_CONTEXT);
+#if ONE_TILE /* for each group. A loop would keep its invariants in registers. */
+        break;
 #endif
-        visit_tile(IN_CONTEXT, moved(corner, 0, walk->right * RUN));
-        column += walk->groups;
     }
 #if STAGED
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); /* others may have loaded what it stores */

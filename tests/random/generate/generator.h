@@ -164,7 +164,7 @@ Reducer ragged_reducer(Generator *generator);
 void shape_layers(Generator *generator, Array *array);
 Node *layer_index(Generator *generator);
 
-/* bytes.c, rows.c, pipelines.c, temps.c, ragged.c, turns.c and lines.c: whole ops of the shapes
+/* bytes.c, rows.c, pipelines.c, temps.c, ragged.c, loops.c, turns.c and lines.c: whole ops of the shapes
  * that the compiler treats specially, and near misses that it must not. */
 typedef enum Theme {
     NO_THEME,
@@ -177,6 +177,7 @@ typedef enum Theme {
     LINES,
     ORDERS,
     RAGGED,
+    LOOPS,
     THEME_COUNT
 } Theme;
 void generate_bytes(Generator *generator);
@@ -184,9 +185,10 @@ void generate_rows(Generator *generator);
 void generate_pipelines(Generator *generator);
 void generate_temps(Generator *generator);
 void generate_ragged(Generator *generator);
+void generate_loops(Generator *generator);
 void generate_turns(Generator *generator);
 void generate_lines(Generator *generator);
-/* For the last two: arrays with a border that only the theme itself uses, and may hold halves. */
+/* For the last three: arrays with a border that only the theme itself uses, and may hold halves. */
 Half some_half(Generator *generator, Type type);
 Array *new_state(Generator *generator, Role role, Type type, int rank, Node *const *extents,
                  Half half);

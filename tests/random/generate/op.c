@@ -179,7 +179,7 @@ Theme theme_of(uint64_t seed) { return seed % 17 < THEME_COUNT ? seed % 17 : NO_
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {
         generate_anything, generate_bytes, generate_rows,  generate_pipelines, generate_anything,
-        generate_temps,    generate_turns, generate_lines, generate_anything,  generate_ragged};
+        generate_temps,    generate_turns, generate_lines, generate_anything,  generate_ragged, generate_loops};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator =
@@ -191,6 +191,8 @@ void generate_spec(Spec *spec, uint64_t seed) {
     makers[theme_of(seed)](generator);
     spec->has_getters = seed % 13 < 4;
     spec->is_called = seed % 7 < 2 && !spec->varying;
+    spec->is_imported = spec->is_called && seed % 7;
+    spec->has_define = true;
     for (int i = 0; i < spec->variable_count && !spec->required && seed % 5 == 4; i++)
         if (spec->variables[i]->binding == SIZE)
             spec->required = new_requirement(generator, variable(spec, spec->variables[i]));

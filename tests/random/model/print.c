@@ -167,6 +167,16 @@ static void print_getter(FILE *file, const Array *array) {
     fputs("]; }\n", file);
 }
 
+const Variable *defined_constant(const Spec *spec) {
+    for (int i = 0; i < spec->variable_count && spec->has_define; i++) {
+        const Variable *named = spec->variables[i];
+        if (named->used && named->binding == NAMED && named->value->kind == LITERAL && named->value->looseness &&
+            strchr("-0123456789", *named->value->text))
+            return named;
+    }
+    return NULL;
+}
+
 /* The constants of the file, or the lets and temps of the op. */
 static void print_definitions(const Printer *printer, const Spec *spec, Binding binding,
                               Role role) {
@@ -175,8 +185,9 @@ static void print_definitions(const Printer *printer, const Spec *spec, Binding 
         const Variable *named = spec->variables[i];
         if (!named->used || named->binding != binding) continue;
         put(printer, indent);
-        print_declaration(printer, named, binding == NAMED && !named->value->looseness,
-                          named->value);
+        bool is_defined = named == defined_constant(spec);
+        print_declaration(printer, named, binding == NAMED && !named->value->looseness, is_defined ? NULL : named->value);
+        if (is_defined) put(printer, named->value->looseness == LOOSE_REAL ? " = 11.0" : " = 11");
         put(printer, ";\n");
     }
     for (int i = 0; i < spec->array_count; i++) {
@@ -230,7 +241,7 @@ static void print_signature(const Printer *printer, const Spec *spec, bool is_ca
 
 static void print_caller(const Printer *printer, const Spec *spec) {
     print_signature(printer, spec, true);
-    put(printer, "    callee(");
+    put(printer, spec->is_imported ? "    library.callee(" : "    callee(");
     for (int i = 0; i < spec->array_count; i++)
         if (spec->arrays[i]->used && spec->arrays[i]->role <= INOUT)
             fprintf(printer->file, "%s, ", spec->arrays[i]->name);
@@ -283,7 +294,7 @@ char *print_spec(Spec *spec) {
             print_getter(printer.file, spec->arrays[i]);
     printer.alias = spec->alias;
     const Printer heading = {printer.file, spec->alias, .in_signature = true};
-    if (spec->is_called) print_caller(&heading, spec);
+    if (spec->is_called && !spec->is_imported) print_caller(&heading, spec);
     print_signature(&heading, spec, false);
     print_definitions(&printer, spec, FORMULA, TEMP);
     if (spec->required) {
@@ -300,6 +311,17 @@ char *print_spec(Spec *spec) {
         if (pass->body) print_pass(&printer, pass);
     if (spec->repetition.counter) print_turn_end(&printer, &spec->repetition);
     put(&printer, "}\n");
+    fclose(printer.file);
+    return text;
+}
+
+char *print_importer(Spec *spec) {
+    char *text = NULL;
+    size_t length = 0;
+    const Printer printer = {open_memstream(&text, &length), .in_signature = true};
+    if (!printer.file) abort();
+    put(&printer, "import \"library.kspec\";\n");
+    print_caller(&printer, spec);
     fclose(printer.file);
     return text;
 }

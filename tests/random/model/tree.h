@@ -165,6 +165,8 @@ typedef struct Spec {
     Type alias, other;
     bool has_getters;
     bool is_called; /* by an op that declares its parameters plain, or under other borders */
+    bool is_imported; /* by that op's file */
+    bool has_define; /* if a constant suits, the file gives it a wrong value for -D to replace */
 } Spec;
 
 /* tree.c. All that is made for a spec lasts until it is freed. */
@@ -205,5 +207,9 @@ static inline Node *with(Spec *spec, Node *a, Operation operation, Exact constan
 
 /* print.c. The caller frees the text. */
 char *print_spec(Spec *spec);
+/* The file that imports that one as library.kspec, if the spec `is_imported`. */
+char *print_importer(Spec *spec);
+/* The constant whose value comes from -D, or NULL. */
+const Variable *defined_constant(const Spec *spec);
 
 #endif

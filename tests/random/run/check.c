@@ -21,7 +21,7 @@ void decide(Outcome *outcome, Verdict verdict, const char *format, ...) {
 
 void remove_work_files(void) {
     static const char *const names[] = {"random.kspec", "random.c",  "random.h", "random.cl",
-                                        "random.clh",   "random.so", "log"};
+                                        "random.clh",   "random.so", "library.kspec", "log"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
 }
 
@@ -35,7 +35,10 @@ static bool compiles(const char *const *words, Verdict otherwise, Outcome *outco
 }
 
 static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
-    const char *const kspecc[] = {options->kspecc, "--verify", "-o", ".", "random.kspec", NULL};
+    write_spec(spec);
+    const Variable *defined = defined_constant(spec);
+    const char *const kspecc[] = {options->kspecc, "--verify", "-o", ".", "random.kspec", defined ? "-D" : NULL,
+        defined ? spec_text(spec, "%s=%s", defined->name, defined->value->text) : NULL, NULL};
     const char *const cc[] = {options->cc,
                               "-shared",
                               "-fPIC",
@@ -51,7 +54,6 @@ static void *build_library(Spec *spec, const Options *options, Outcome *outcome)
                               "random.so",
                               "-lm",
                               NULL};
-    write_spec(spec);
     if (!compiles(kspecc, REFUSED, outcome) || !compiles(cc, BAD_CODE, outcome)) return NULL;
     start_log();
     void *library = dlopen("./random.so", RTLD_LAZY);

@@ -12,11 +12,15 @@ extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variab
 
 enum { LOG_FLAGS = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND };
 
-void write_spec(Spec *spec) {
-    char *text = print_spec(spec);
-    FILE *file = fopen("random.kspec", "w");
+static void write_text(const char *name, char *text) {
+    FILE *file = fopen(name, "w");
     if (!file || fputs(text, file) < 0 || fclose(file)) abort();
     free(text);
+}
+
+void write_spec(Spec *spec) {
+    write_text(spec->is_imported ? "library.kspec" : "random.kspec", print_spec(spec));
+    if (spec->is_imported) write_text("random.kspec", print_importer(spec));
 }
 
 int run_program(const char *const *words) {
