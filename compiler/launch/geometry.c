@@ -193,7 +193,7 @@ static const Formula *hold_rows(const Cutter *cutter, Box box) {
     return formula(builder->arena, "$HELD ? %f : %f", runs, cutter->runs);
 }
 
-/* See traversal/points.cl. */
+/* See `quotient` in common/prelude.cl. */
 static Formulas inverses_of(const Builder *builder, Formulas divisors) {
     Formulas inverses = {0};
     for (int i = 0; i < divisors.count; i++)

@@ -258,3 +258,17 @@ INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
+
+/* A GPU takes dozens of instructions to divide. Below 2^31, a count times 2^62 / length + 1 has the
+ * quotient in its top bits. */
+#if DIVIDES
+typedef i64 count_t;
+INLINE count_t quotient(count_t count, count_t length, i64 inverse) {
+    return count < length ? 0 : count / length;
+}
+#else
+typedef u32 count_t;
+INLINE count_t quotient(count_t count, count_t length, i64 inverse) {
+    return ((u64)count * (u32)(inverse >> 32) + mul_hi(count, (u32)inverse)) >> 30;
+}
+#endif

@@ -34,6 +34,7 @@ INLINE u32 SELF(close_ranks)(const SELF(State) *state, const Walk *walk,
     UNROLL for (int pair = 0; pair < RUNS; pair += 2) {
         u32 fed = state->fed[pair] | (pair + 1 < RUNS ? state->fed[pair + 1] << 16 : 0);
         PIN(fed);
+        if (!lanes_where(fed)) continue;
         const u32 own = popcount(fed & 0xffff) | popcount(fed >> 16) << 16;
         u32 end = own;
         UNROLL for (int distance = 1; distance < WARP_LANES; distance *= 2) {

@@ -65,7 +65,8 @@ INLINE void SELF(scatter_digits)(const SELF(Sorter) *sorter, const Walk *walk,
         const SELF(Stretch) stretch = SELF(stretch)(sorter, unit, digit),
                             uncounted = {stretch.row, stretch.first, chunks > 1 ? 0 : stretch.end,
                                          digit, stretch.from};
-        if (!CPU || stretch.first < stretch.end) {
+        /* Only NVIDIA's compiler is trusted with barriers under a condition. */
+        if ((!CPU && WARP_LANES == 1) || stretch.first < stretch.end) {
             SELF(count_stretch)(&uncounted, walk, room);
             EACH_VALUE (value) {
                 room->places[value] =

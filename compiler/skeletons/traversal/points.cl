@@ -19,20 +19,6 @@ INLINE i64 along(Point at, int axis) {
     return axis == 0 ? at.volume : axis == 1 ? at.plane : axis == 2 ? at.row : at.column;
 }
 
-/* A GPU takes dozens of instructions to divide. Below 2^31, a count times 2^62 / length + 1 has the
- * quotient in its top bits. */
-#if DIVIDES
-typedef i64 count_t;
-INLINE count_t quotient(count_t count, count_t length, i64 inverse) {
-    return count < length ? 0 : count / length;
-}
-#else
-typedef u32 count_t;
-INLINE count_t quotient(count_t count, count_t length, i64 inverse) {
-    return ((u64)count * (u32)(inverse >> 32) + mul_hi(count, (u32)inverse)) >> 30;
-}
-#endif
-
 /* The point in `column` of a row that is counted through all outer axes. */
 INLINE Point locate(const Walk *walk, Point extent, count_t row, i64 column) {
     const count_t planes = extent.plane, rows = extent.row,

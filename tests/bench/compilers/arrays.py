@@ -11,6 +11,9 @@ class Torch:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         # Every side multiplies in f32.
         torch.backends.cudnn.allow_tf32 = False
+        self.sparse_product = torch.compiler.disable(
+            lambda start, column, value, v: torch.sparse_csr_tensor(start, column, value, (len(v), len(v))) @ v
+        )
 
     def __getattr__(self, name):
         return getattr(self.library, name)
@@ -49,11 +52,6 @@ class Torch:
     def running_max(self, a, axis):
         return self.library.cummax(a, axis).values
 
-    def convolved(self, a, taps, stride=1, padding=0, groups=1):
-        """A correlation of (batch, channel, ...) with (output, input, ...)."""
-        convolve = self.functional.conv1d if a.ndim == 3 else self.functional.conv2d
-        return convolve(a, taps, stride=stride, padding=padding, groups=groups)
-
     def box_sums(self, a, side):
         """Of each square that fits within the last two axes."""
         return self.functional.avg_pool2d(a[None], side, 1, divisor_override=1)[0]
@@ -63,9 +61,6 @@ class Torch:
 
     def transposed(self, a, axes):
         return a.permute(axes).contiguous()
-
-    def largest(self, a, count):
-        return self.library.topk(a, count).values
 
 
 class Jax:
@@ -103,12 +98,6 @@ class Jax:
     def running_max(self, a, axis):
         return self.jax.lax.cummax(a, axis)
 
-    def convolved(self, a, taps, stride=1, padding=0, groups=1):
-        axes = a.ndim - 2
-        return self.jax.lax.conv_general_dilated(
-            a, taps, (stride,) * axes, [(padding, padding)] * axes, feature_group_count=groups
-        )
-
     def box_sums(self, a, side):
         lax, window = self.jax.lax, (1,) * (a.ndim - 2) + (side, side)
         return lax.reduce_window(a, 0.0, lax.add, window, (1,) * a.ndim, "VALID")
@@ -122,8 +111,9 @@ class Jax:
     def transposed(self, a, axes):
         return a.transpose(axes)
 
-    def largest(self, a, count):
-        return self.jax.lax.top_k(a, count)[0]
+    def sparse_product(self, start, column, value, v):
+        rows = self.repeat(self.arange(len(v)), self.diff(start), total_repeat_length=len(value))
+        return self.jax.ops.segment_sum(value * v[column], rows, len(v), indices_are_sorted=True)
 
 
 @cache
