@@ -26,4 +26,7 @@ if(UNIX)
   add_test(NAME structure.quoted
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quoted.sh" "${PROJECT_SOURCE_DIR}/docs/architecture.md"
             $<TARGET_FILE:Kernspec::kspecc> edges.kspec)
+  set(pages README.md docs/language.md docs/numbers.md docs/composing.md docs/layout.md docs/reducers.md)
+  add_test(NAME structure.examples WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples.sh" $<TARGET_FILE:Kernspec::kspecc> ${pages})
 endif()
