@@ -265,14 +265,29 @@ static const char kspec_text3[] =
     "INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }\n"
     "\n"
     "/* An initializer, since a Walk must never be copied. */\n"
-    "#define NEW_WALK(extent, low, high, inverses, exchange)                                                      \\\n"
+    "#define NEW_WALK(extent, low, high, inverses, exchange)                                            \\\n"
     "    {                                                                                              \\\n"
-    "        point_of(extent), point_of(low), point_of(high), point_of(inverses), (uint)get_group_id(0),                    \\\n"
-    "            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \\\n"
+    "        point_of(extent), point_of(low), point_of(high), point_of(inverses),                       \\\n"
+    "            (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, \\\n"
+    "            exchange                                                                               \\\n"
     "    }\n"
     "#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))\n"
     "\n"
-    "INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }\n";
+    "INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }\n"
+    "\n"
+    "/* A GPU takes dozens of instructions to divide. Below 2^31, a count times 2^62 / length + 1 has the\n"
+    " * quotient in its top bits. */\n"
+    "#if DIVIDES\n"
+    "typedef i64 count_t;\n"
+    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
+    "    return count < length ? 0 : count / length;\n"
+    "}\n"
+    "#else\n"
+    "typedef u32 count_t;\n"
+    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
+    "    return ((u64)count * (u32)(inverse >> 32) + mul_hi(count, (u32)inverse)) >> 30;\n"
+    "}\n"
+    "#endif\n";
 static const char kspec_text4[] =
     "/* A GPU moves a block as 32-bit words, in the widest pieces that its alignment allows. Every count\n"
     " * and alignment is a constant by the time these functions are inlined. */\n"
@@ -714,20 +729,6 @@ static const char kspec_text16[] =
     "    return axis == 0 ? at.volume : axis == 1 ? at.plane : axis == 2 ? at.row : at.column;\n"
     "}\n"
     "\n"
-    "/* A GPU takes dozens of instructions to divide. Below 2^31, a count times 2^62 / length + 1 has the\n"
-    " * quotient in its top bits. */\n"
-    "#if DIVIDES\n"
-    "typedef i64 count_t;\n"
-    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
-    "    return count < length ? 0 : count / length;\n"
-    "}\n"
-    "#else\n"
-    "typedef u32 count_t;\n"
-    "INLINE count_t quotient(count_t count, count_t length, i64 inverse) {\n"
-    "    return ((u64)count * (u32)(inverse >> 32) + mul_hi(count, (u32)inverse)) >> 30;\n"
-    "}\n"
-    "#endif\n"
-    "\n"
     "/* The point in `column` of a row that is counted through all outer axes. */\n"
     "INLINE Point locate(const Walk *walk, Point extent, count_t row, i64 column) {\n"
     "    const count_t planes = extent.plane, rows = extent.row,\n"
@@ -1042,7 +1043,7 @@ static const char kspec_text21[] =
     "         index += walk->groups * GROUP) {\n"
     "        visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);\n"
     "        step_all(IN_CONTEXT);\n"
-    "#if ONE_TILE\n"
+    "#if STAGED\n"
     "        break;\n"
     "#endif\n"
     "    }\n"
@@ -1061,14 +1062,19 @@ static const char kspec_text21[] =
     "#if STAGED\n"
     "    walk->tile = in_column(walk->tile, -1);\n"
     "#endif\n"
-    "    for (count_t tile = walk->group; across && below < down; tile += walk->groups) {\n"
-    "        const count_t level = quotient(tile, across, walk->inverses.column),\n"
-    "                      band = level * down * (DOWNWARD ? RUNS : 1) + below;\n"
+    "    count_t tile = walk->group, band = below < down ? below : bands;\n"
+    "    while (across) {\n"
+    "        if (tile >= across) {\n"
+    "            const count_t levels = quotient(tile, across, walk->inverses.column);\n"
+    "            band += levels * down * (DOWNWARD ? RUNS : 1);\n"
+    "            tile -= levels * across;\n"
+    "        }\n"
     "        if (band >= bands) break;\n"
-    "        visit_tile(IN_CONTEXT, first, band,\n"
-    "                   (tile - level * across) * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down, bands);\n"
+    "        visit_tile(IN_CONTEXT, first, band, tile * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down,\n"
+    "                   bands);\n"
+    "        tile += walk->groups;\n"
     "        step_all(IN_CONTEXT);\n"
-    "#if ONE_TILE /* for each group. A loop would keep its invariants in registers. */\n"
+    "#if STAGED /* Each tile has its own group, and a loop would keep its invariants in registers. */\n"
     "        break;\n"
     "#endif\n"
     "    }\n"
@@ -1365,7 +1371,8 @@ static const char kspec_text26[] =
     "}\n"
     "\n"
     "/* With HELD, a row is one step of whole runs. `blocks` last through the stages, so a later one\n"
-    " * loads only what no earlier one has. That comes from a cache, and so need not be asked for early. */\n"
+    " * loads only what no earlier one has. That comes from a cache, and so need not be asked for early.\n"
+    " */\n"
     "#if HELD\n"
     "INLINE void visit_held(CONTEXT, Block *blocks) {\n"
     "    const Point first = in_column(walk->tile, walk->right * RUN);\n"
@@ -1403,12 +1410,12 @@ static const char kspec_text26[] =
 static const char kspec_text27[] =
     "            walk->stage = stage;\n"
     "#if HELD\n"
-    "            if (walk->first < walk->end && !(BRIEF_STAGES >> stage & 1)) visit_held(IN_CONTEXT, blocks);\n"
+    "            if (walk->first < walk->end && !(BRIEF_STAGES >> stage & 1))\n"
+    "                visit_held(IN_CONTEXT, blocks);\n"
     "            else\n"
     "#endif\n"
-    "            if (walk->first < walk->end)\n"
-    "                visit_piece(IN_CONTEXT, walk->tile,\n"
-    "                            min((walk->piece + 1) * cut.y, columns));\n"
+    "                if (walk->first < walk->end)\n"
+    "                visit_piece(IN_CONTEXT, walk->tile, min((walk->piece + 1) * cut.y, columns));\n"
     "            turn_all(IN_CONTEXT);\n"
     "#if SIDE > 1\n"
     "            if (stage < LAST_STAGE) barrier(CLK_GLOBAL_MEM_FENCE);\n"
@@ -1484,8 +1491,8 @@ static const char kspec_text28[] =
     "    }\n"
     "    if (has_points && walk->end == points) reach_point(IN_CONTEXT, points);\n"
     "#else\n"
-    "    /* In each step the group either goes along the rest of one long row, side by side, or gives each\n"
-    "     * work-item a run. That may span rows, so each of its points has a corner of its own. */\n"
+    "    /* In each step the group either goes along the rest of one long row, side by side, or gives\n"
+    "     * each work-item a run. That may span rows, so each of its points has a corner of its own. */\n"
     "    i64 lead = 0; /* the row of the step's first point */\n"
     "    do {\n"
     "        lead = find_row(given, rows, lead, walk->first);\n"
@@ -1494,11 +1501,16 @@ static const char kspec_text28[] =
     "        const i64 first = walk->first + walk->item * (is_long ? 1 : RUN);\n"
     "        const int count = walk->counts[0] = is_long ? 0 : clamp(walk->end - first, 0L, (i64)RUN);\n"
     "        const i64 next = min(first, walk->end);\n"
-    "        stand_in_row(given, walk, next < points ? find_row(given, rows, walk->item ? lead : walk->panel, next - 1) : rows);\n"
-    "        if (is_long) visit_long_row(IN_CONTEXT, first, walk->first + min(rest, (i64)GROUP * MOST_TURNS), points);\n"
-    "        EACH_COLUMN (k, count) {\n"
-    "            const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;\n";
+    "        stand_in_row(given, walk,\n"
+    "                     next < points\n"
+    "                         ? find_row(given, rows, walk->item ? lead : walk->panel, next - 1)\n"
+    "                         : rows);\n"
+    "        if (is_long)\n"
+    "            visit_long_row(IN_CONTEXT, first, walk->first + min(rest, (i64)GROUP * MOST_TURNS),\n"
+    "                           points);\n";
 static const char kspec_text29[] =
+    "        EACH_COLUMN (k, count) {\n"
+    "            const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;\n"
     "            const Point corner = locate(walk, walk->extent, walk->panel, first - walk->from);\n"
     "            if (is_new) enter_row(IN_CONTEXT, corner, 0, 1);\n"
     "            visit(IN_CONTEXT, 0, (Place){corner, 0, k, 0, BOUNDARY});\n"
@@ -1760,10 +1772,9 @@ static const kspec_step kspec_plan_step[] = {
         "$ALIGNMENT == 1 && $ROWS % 4 == 0 ? (cells.address + $head + $low0_ * (cells.pitch0 & 3) & 3) + 4 * (cells.pitch0 & 3) : -1"},
     {KSPEC_LET, "$groups",
         "$points ? $cpu ? cover($runs, $share) : min($limit, max($tiles * cover($bands, $GROUP / $side), cover($boundary, $GROUP))) : 0"},
-    {KSPEC_DEFINE, "$ONE_TILE", "!$cpu && $groups < $limit"},
     {KSPEC_LET, "$staged", "$GROUP * $ROWS * $RUN"},
     {KSPEC_DEFINE, "$STAGED",
-        "($ALIGNMENT == 1 || !$cpu && 0) && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
+        "$ALIGNMENT == 1 && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
     {KSPEC_DEFINE, "$EXCHANGE", "$STAGED * $staged"},
     {KSPEC_ARGUMENT, "$extent", "1, 1, h, w"},
     {KSPEC_DEFINE, "$TRAVERSAL", "$cpu ? 1 : 0"},
@@ -1872,10 +1883,9 @@ static const kspec_step kspec_plan_step_wrapping[] = {
         "$ALIGNMENT == 1 && $ROWS % 4 == 0 ? (cells.address + $head + $low0_ * (cells.pitch0 & 3) & 3) + 4 * (cells.pitch0 & 3) : -1"},
     {KSPEC_LET, "$groups",
         "$points ? $cpu ? cover($runs, $share) : min($limit, max($tiles * cover($bands, $GROUP / $side), cover($boundary, $GROUP))) : 0"},
-    {KSPEC_DEFINE, "$ONE_TILE", "!$cpu && $groups < $limit"},
     {KSPEC_LET, "$staged", "$GROUP * $ROWS * $RUN"},
     {KSPEC_DEFINE, "$STAGED",
-        "($ALIGNMENT == 1 || !$cpu && 0) && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
+        "$ALIGNMENT == 1 && 1 && !0 && $groups < $limit && $staged <= $local_memory / 2"},
     {KSPEC_DEFINE, "$EXCHANGE", "$STAGED * $staged"},
     {KSPEC_ARGUMENT, "$extent", "1, 1, h, w"},
     {KSPEC_DEFINE, "$TRAVERSAL", "$cpu ? 1 : 0"},

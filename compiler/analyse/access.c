@@ -130,7 +130,8 @@ Index analyse_index(Arena *arena, const Loops *loops, Expression *node) {
 
 static Index *analyse_indices(Arena *arena, const Loops *loops, Expressions nodes) {
     Index *indices = NEW_ARRAY(arena, Index, nodes.count);
-    for (int axis = 0; axis < nodes.count; axis++) indices[axis] = analyse_index(arena, loops, nodes.items[axis]);
+    for (int axis = 0; axis < nodes.count; axis++)
+        indices[axis] = analyse_index(arena, loops, nodes.items[axis]);
     return indices;
 }
 

@@ -213,15 +213,19 @@ static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool gua
     }
 }
 
-static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *node, SteppedReads *terms) {
+static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *node,
+                          SteppedReads *terms) {
     enum { LEAST_COST = 8 };
     Meaning meaning = written_out(finder, node);
-    bool guards = node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards =
+        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
     for (int i = 0; meaning.depends & ON_STATE && i < (guards ? 1 : node->operands.count); i++)
         find_terms_in(finder, shared, operand(node, i), terms);
-    if (meaning.depends & ON_STATE || !(meaning.depends & ON_GRID) || !(meaning.depends & shared->bit) || is_bool(node->type))
+    if (meaning.depends & ON_STATE || !(meaning.depends & ON_GRID) ||
+        !(meaning.depends & shared->bit) || is_bool(node->type))
         return;
-    Measure measure = measure_block((Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = meaning.value}}, 1});
+    Measure measure = measure_block(
+        (Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = meaning.value}}, 1});
     if (measure.cost < LEAST_COST || measure.has_open_loops) return;
     SteppedRead *term = NEW(finder->arena, SteppedRead);
     *term = (SteppedRead){{0}, meaning.value, .depends = meaning.depends};
@@ -234,11 +238,13 @@ SteppedReads find_terms(Arena *arena, const Pass *pass, const SharedLoop *shared
     Finder finder = {.arena = arena, .pass = pass};
     Block body = shared->loop->body;
     SteppedReads terms = {0};
-    for (int i = 0; pass->body.items[i] != shared->loop; i++) note_declaration(&finder, pass->body.items[i]);
+    for (int i = 0; pass->body.items[i] != shared->loop; i++)
+        note_declaration(&finder, pass->body.items[i]);
     give_meaning(&finder, shared->loop->variable, (Meaning){NULL, shared->bit, 1});
     for (int i = 0; i < body.count; i++) {
         const Statement *statement = body.items[i];
-        if (statement->kind == STATEMENT_ASSIGN) find_terms_in(&finder, shared, statement->value, &terms);
+        if (statement->kind == STATEMENT_ASSIGN)
+            find_terms_in(&finder, shared, statement->value, &terms);
         else if (statement->kind == STATEMENT_DECLARE) note_declaration(&finder, statement);
         else return (SteppedReads){0};
     }

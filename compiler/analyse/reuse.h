@@ -40,8 +40,8 @@ struct SharedLoop {
 SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips);
 /* The first loop whose range differs between points, and that has stepped reads; or NULL. */
 SharedLoop *find_uneven_loop(Arena *arena, Block body);
-/* The costly values in a loop at the top of the body that depend on nothing that a point assigns. Like
- * its reads, they can be found by any work-item. */
+/* The costly values in a loop at the top of the body that depend on nothing that a point assigns.
+ * Like its reads, they can be found by any work-item. */
 SteppedReads find_terms(Arena *arena, const Pass *pass, const SharedLoop *shared);
 /* False for an element that all points read. */
 bool is_at_point(const Stream *stream);

@@ -83,7 +83,10 @@ static void print_loads(Printer *printer, Text *text) {
                  scaled(printer->arena, type_size(buffer->array->element), "RUN"), buffer->label,
                  context_arguments(printer), buffer->label,
                  runs_backward(buffer) ? "RUN - 1" : "0");
-        else print_stream_move(printer, text, buffer, false, format(printer->arena, buffer->is_held ? "if (!HELD) %s" : "%s", when_stage(printer, buffer->stages)));
+        else
+            print_stream_move(printer, text, buffer, false,
+                              format(printer->arena, buffer->is_held ? "if (!HELD) %s" : "%s",
+                                     when_stage(printer, buffer->stages)));
     }
     if (opened) line(text, "}");
     for (int i = kernel->pass->streams.count; i < kernel->buffers.count; i++)
@@ -99,7 +102,8 @@ static void print_passing_on(const Printer *printer, Text *text) {
         if (!is_loaded_by_rows(buffer)) continue;
         const char *member =
             format(printer->arena, buffer->stream ? "%sin[0]" : "%s[0]", buffer->label);
-        line(text, "UNROLL for (int k = 0; k < sizeof next->%s / 4; k++) block->%s[k] = next->%s[k];",
+        line(text,
+             "UNROLL for (int k = 0; k < sizeof next->%s / 4; k++) block->%s[k] = next->%s[k];",
              member, member, member);
     }
 }

@@ -128,7 +128,9 @@ Code read_code(Printer *printer, const Array *array, const Code *indices, bool b
     for (int i = 0; printer->kernel && array->label && i < printer->kernel->sinks.count; i++) {
         const Sink *sink = printer->kernel->sinks.items[i];
         if (sink->is_kept && sink->array == array)
-            return primary(format(printer->arena, "(LAST_STAGE > FIRST_STAGE ? state->%s.result : %s)", sink->label, stored.text));
+            return primary(format(printer->arena,
+                                  "(LAST_STAGE > FIRST_STAGE ? state->%s.result : %s)", sink->label,
+                                  stored.text));
     }
     return stored;
 }

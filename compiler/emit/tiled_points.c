@@ -119,7 +119,8 @@ static void join_to_total(TileWriter *writer, const Array *array, Expression *va
         joined->operands.items[1] = operand(value, 0);
         APPEND(arena, joined->operands, operand(value, 1));
     }
-    assign_by_lanes(writer, total, joined->operation->macro ? joined : finish_node(arena, joined), result);
+    assign_by_lanes(writer, total, joined->operation->macro ? joined : finish_node(arena, joined),
+                    result);
 }
 
 /* A slab may be in local memory, so lanes are set in a copy of its element. */

@@ -62,10 +62,12 @@ static void print_slab(Printer *printer, Text *text, const Slab *slab) {
                                                               : "BY_PLACES");
 }
 
-static void print_joining(Printer *printer, Text *text, const Array *result, const char *loop, const char *value) {
+static void print_joining(Printer *printer, Text *text, const Array *result, const char *loop,
+                          const char *value) {
     const char *label = result->label;
     line(text, "%s {", loop);
-    line(text, "%stotal = %s(%stotal, %s);", label, join_helper(printer, result->combine, result->fed), label, value);
+    line(text, "%stotal = %s(%stotal, %s);", label,
+         join_helper(printer, result->combine, result->fed), label, value);
     if (sums_floats(result))
         line(text, "%s(&%ssettled, &%stotal);", settle_helper(printer, result->fed), label, label);
     line(text, "}");
@@ -75,7 +77,8 @@ static void print_merge(Printer *printer, Text *text, const Tiling *tiling) {
     Arena *arena = printer->arena;
     const Facts *facts = printer->kernel->facts;
     blank_line(text);
-    line(text, "/* Joins the parts of the folded axes, in a fixed order. SHARERS work-items take each cell. */");
+    line(text, "/* Joins the parts of the folded axes, in a fixed order. SHARERS work-items take "
+               "each cell. */");
     open_entry(printer, text, tiling, TASK_MERGE);
     line(text, "const int parts = cover(folds.y, lengths.y) * cover(folds.z, lengths.z) * "
                "cover(folds.w, lengths.w);");
@@ -88,11 +91,14 @@ static void print_merge(Printer *printer, Text *text, const Tiling *tiling) {
         const char *label = result->label, *type = print_type(printer, result->fed),
                    *identity = print_initializer(printer, result->identity),
                    *total = format(arena, sums_floats(result) ? "%ssettled" : "%stotal", label);
-        line(text, "local %s %sshares[SHARERS > 1 ? GROUP : 1];\n%s %stotal = %s;", type, label, type, label, identity);
+        line(text, "local %s %sshares[SHARERS > 1 ? GROUP : 1];\n%s %stotal = %s;", type, label,
+             type, label, identity);
         if (sums_floats(result)) line(text, "%s %ssettled = %s;", type, label, identity);
-        print_joining(printer, text, result, "EACH_OWN_PART", format(arena, "%spartials[part * CELLS + cell]", label));
+        print_joining(printer, text, result, "EACH_OWN_PART",
+                      format(arena, "%spartials[part * CELLS + cell]", label));
         line(text, "SHARE_WITH_FIRST(%sshares, %s);", label, total);
-        print_joining(printer, text, result, "EACH_OTHER_SHARE", format(arena, "%sshares[share]", label));
+        print_joining(printer, text, result, "EACH_OTHER_SHARE",
+                      format(arena, "%sshares[share]", label));
         line(text, "if (sharer == 0 && cell < CELLS) {");
         print_delivery(printer, text, &facts->reductions.items[i], total);
         line(text, "}");

@@ -91,40 +91,60 @@ static const char *padded_element(Printer *printer, const Buffer *window, const 
     Array array = *window->array;
     Code indices[MAX_RANK];
     for (int axis = 0; axis < array.rank; axis++)
-        indices[axis] = (Code){axis + 1 < array.rank ? format(printer->arena, "i%d", axis) : column, PRECEDENCE_SELECT, true};
+        indices[axis] = (Code){axis + 1 < array.rank ? format(printer->arena, "i%d", axis) : column,
+                               PRECEDENCE_SELECT, true};
     if (!array.border) array.border = BORDER_CLAMP;
     return read_code(printer, &array, indices, true).text;
 }
 
 /* The words under the run are inside the row, and so still move whole. */
-static void print_padded_load(Printer *printer, Text *text, const Buffer *window, const char *row, Strings indices) {
+static void print_padded_load(Printer *printer, Text *text, const Buffer *window, const char *row,
+                              Strings indices) {
     Arena *arena = printer->arena;
     const Array *array = window->array;
     int last = array->rank - 1;
     Offsets along = along_rows(window);
-    const char *bytes = centre_bytes(printer, window), *run = scaled(arena, along.scale, "RUN"), *pack = pack_helper(printer, array->element);
+    const char *bytes = centre_bytes(printer, window), *run = scaled(arena, along.scale, "RUN"),
+               *pack = pack_helper(printer, array->element);
     bool is_constant = array->border == BORDER_CONSTANT;
     Strings inside = {0}, places = {0};
     for (int axis = 0; axis <= last; axis++) {
         line(text, "const index_t i%d = %s;", axis, indices.items[axis]);
         const char *length = format(arena, "%s.shape[%d]", given_array(printer, array), axis);
-        APPEND(arena, places, axis == last ? format(arena, "i%d", axis) : format(arena, "%s(i%d, %s)", border_helper(printer, is_periodic(array->border) ? array->border : BORDER_CLAMP, "index_t"), axis, length));
-        if (axis < last) APPEND(arena, inside, format(arena, "i%d < 0 || i%d >= %s", axis, axis, length));
+        APPEND(arena, places,
+               axis == last
+                   ? format(arena, "i%d", axis)
+                   : format(arena, "%s(i%d, %s)",
+                            border_helper(printer,
+                                          is_periodic(array->border) ? array->border : BORDER_CLAMP,
+                                          "index_t"),
+                            axis, length));
+        if (axis < last)
+            APPEND(arena, inside, format(arena, "i%d < 0 || i%d >= %s", axis, axis, length));
     }
     line(text, "u32 *words = block->%s%s;", window->label, row);
-    line(text, "load_words(words + %d, %s, WORDS(%s), ALIGNED(%s, %d), 0);", words_before(window), address_code(printer, array, places, true), bytes, bytes, scalar_size(array->element.scalar));
+    line(text, "load_words(words + %d, %s, WORDS(%s), ALIGNED(%s, %d), 0);", words_before(window),
+         address_code(printer, array, places, true), bytes, bytes,
+         scalar_size(array->element.scalar));
     if (is_constant && last) {
         line(text, "if (%s) {", join(arena, inside, " || "));
-        line(text, "UNROLL for (int k = 0; k < %s; k++) %s(words + %d, k, %s);\n}", run, pack, words_before(window), print_text(printer, array->outside));
+        line(text, "UNROLL for (int k = 0; k < %s; k++) %s(words + %d, k, %s);\n}", run, pack,
+             words_before(window), print_text(printer, array->outside));
     }
     for (int after = 0; after < 2; after++) {
         int64_t count = after ? along.high - along.scale + 1 : -along.low;
         int bytes_beside = (int)count * type_size(array->element);
         if (count <= 0) continue;
         line(text, "u32 halo%d[WORDS(%d)];", after, bytes_beside);
-        const char *value = padded_element(printer, window, after ? format(arena, "i%d + %s + k", last, run) : format(arena, "i%d - %lld + k", last, (long long)count));
-        line(text, "UNROLL for (int k = 0; k < %lld; k++) %s(halo%d, k, %s);", (long long)count, pack, after, value);
-        if (after) line(text, "place_after(words + %d + WORDS(%s), halo1, %d);", words_before(window), bytes, bytes_beside);
+        const char *value =
+            padded_element(printer, window,
+                           after ? format(arena, "i%d + %s + k", last, run)
+                                 : format(arena, "i%d - %lld + k", last, (long long)count));
+        line(text, "UNROLL for (int k = 0; k < %lld; k++) %s(halo%d, k, %s);", (long long)count,
+             pack, after, value);
+        if (after)
+            line(text, "place_after(words + %d + WORDS(%s), halo1, %d);", words_before(window),
+                 bytes, bytes_beside);
         else line(text, "place_before(words + %d, halo0, %d);", words_before(window), bytes_beside);
     }
 }
@@ -234,7 +254,8 @@ void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
          is_copy = copies && is_copied(printer->kernel, window);
     if (is_copy) line(text, "if (at.source == COPIED) return %s;", copied_element(printer, window));
     if (window->needs_border)
-        line(text, "if (at.source %s%s) return %s;", copies && !is_copy ? "!= INSIDE" : "== BOUNDARY",
+        line(text, "if (at.source %s%s) return %s;",
+             copies && !is_copy ? "!= INSIDE" : "== BOUNDARY",
              printer->plan->padded && !moves_in_words(window) ? " || PADDED" : "",
              element_code(printer, window, true));
     line(text, "return %s;\n}", element_code(printer, window, false));

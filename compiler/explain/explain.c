@@ -76,7 +76,8 @@ static void explain_runs(Explainer *explainer) {
     if (plan->downward && value_of(explainer, plan->downward) > 0)
         say(explainer, "The rows are short, so a work-item takes its runs in several of them.");
     if (plan->padded && value_of(explainer, plan->padded) > 0)
-        say(explainer, "The grid is narrow, so blocks reach its edges and load through the borders.");
+        say(explainer,
+            "The grid is narrow, so blocks reach its edges and load through the borders.");
     explain_axis_order(explainer);
     explainer->label = "Sweeps";
     say(explainer, "%s over the grid.",
@@ -131,7 +132,8 @@ static void explain_fusion(Explainer *explainer) {
             "Temps that are read only at their own point are computed where they are used.");
     if (value_of(explainer, explainer->plan->pieces) == 1)
         say(explainer, "Each row goes through all of these passes while it is in %s.",
-            explainer->plan->held && value_of(explainer, explainer->plan->held) > 0 ? "registers" : "a cache");
+            explainer->plan->held && value_of(explainer, explainer->plan->held) > 0 ? "registers"
+                                                                                    : "a cache");
     else if (fuses_rows(kernel))
         because(explainer, "There are too few rows to fill the device, so they are cut into pieces "
                            "and the passes run one after another.");

@@ -21,7 +21,8 @@ static void explain_tile(Explainer *explainer, const Tiling *tiling) {
     else
         say(explainer, "Tiled loops: a %s takes %lld of '%s' through each step of '%s'.", taker,
             run, column, tiling->longest->loop->variable->name);
-    if (tiling->stages_terms) say(explainer, "The points are few, so their group works out the terms that they join.");
+    if (tiling->stages_terms)
+        say(explainer, "The points are few, so their group works out the terms that they join.");
     if (parts > 1)
         say(explainer, "The result is small, so the longest folded axis is cut into %lld parts.",
             parts);

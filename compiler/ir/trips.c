@@ -19,7 +19,8 @@ static Expression *as_formula(Arena *arena, Expression *node, int *budget) {
     if (--*budget < 0 || !is_integer(node->type) || node->type.lanes > 1 ||
         node->type.scalar == SCALAR_U64)
         return NULL;
-    if (variable && variable->kind == VARIABLE_LET) return as_formula(arena, variable->value, budget);
+    if (variable && variable->kind == VARIABLE_LET)
+        return as_formula(arena, variable->value, budget);
     if (is_constant(node) || (variable && is_passed_in(variable) && !variable->counter))
         return retyped_node(arena, EXPRESSION_CONVERT, node, scalar_type(SCALAR_I64));
     if (!is_exact(node)) return NULL;
@@ -40,5 +41,8 @@ Expression *trips_formula(Arena *arena, const Statement *loop) {
         trips = binary_node(arena, OP_SUBTRACT, trips, first);
     /* A grid's bound has a limit, where a loop's has none. */
     Wide most = wide_multiply(size_range(ANY_SIZES).high, wide(4));
-    return first->overflows || trips->overflows || wide_compare(trips->range[ANY_SIZES].high, most) > 0 ? NULL : trips;
+    return first->overflows || trips->overflows ||
+                   wide_compare(trips->range[ANY_SIZES].high, most) > 0
+               ? NULL
+               : trips;
 }

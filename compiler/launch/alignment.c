@@ -98,8 +98,8 @@ static void shorten_unaligned_runs(Builder *builder, Movers movers) {
                  movers.count && !has_given_block(kernel);
     for (int i = 0; i < movers.count; i++) words = words && movers.items[i].bytes == 4;
     if (!words) return;
-    builder->plan->run =
-        define(builder, "$RUN", "$ALIGNMENT == 4 ? min(%d, $RUN) : $RUN", has_transposes(kernel) ? 1 : 2);
+    builder->plan->run = define(builder, "$RUN", "$ALIGNMENT == 4 ? min(%d, $RUN) : $RUN",
+                                has_transposes(kernel) ? 1 : 2);
     if (has_transposes(kernel))
         builder->plan->rows = define(builder, "$ROWS", "$ALIGNMENT == 4 ? 2 * $ROWS : $ROWS");
 }
@@ -182,8 +182,9 @@ void define_staging(Builder *builder, const Formula *runs, const Formula *downwa
     if (!bytes) return;
     let(builder, "$staged", "$GROUP * $ROWS * $RUN * %f * %d", runs, bytes);
     define(builder, "$STAGED",
-           "($ALIGNMENT == 1 || !$cpu && %d) && %f && !%f && $groups < $limit && $staged <= $local_memory / 2",
-           stores_apart(kernel), size_if_specialized(builder, 1, 0), downward ? downward : number_formula(builder->arena, 0));
+           "$ALIGNMENT == 1 && %f && !%f && $groups < $limit && $staged <= $local_memory / 2",
+           size_if_specialized(builder, 1, 0),
+           downward ? downward : number_formula(builder->arena, 0));
     define(builder, "$EXCHANGE", "$STAGED * $staged");
 }
 

@@ -48,7 +48,8 @@ Cut cut_chunks(const Cutter *cutter) {
     }
     return (Cut){list_of(builder, "%f, %f, 0, 0", share, runs), list_of(builder, "0, 0, 0"),
                  formula(builder->arena, "cover(%f, %f)", runs, share),
-                 divisors_of(builder, builder->extents, formula(builder->arena, "cover(%f, $RUN)", columns))};
+                 divisors_of(builder, builder->extents,
+                             formula(builder->arena, "cover(%f, $RUN)", columns))};
 }
 
 /* Only the device knows how many points there are. */
@@ -73,25 +74,24 @@ Cut cut_tiles(const Cutter *cutter, Box box) {
     for (int axis = 0; axis < rank - 1; axis++) APPEND(arena, outer, length_of(arena, box, axis));
     const Formula *bands =
         let(builder, name_in(cutter, "bands"), "%f / $ROWS", product_of(arena, outer));
-    const Formula *runs = cutter->runs, *down = formula(arena, "$GROUP / %s", name_in(cutter, "side"));
+    const Formula *runs = cutter->runs,
+                  *down = formula(arena, "$GROUP / %s", name_in(cutter, "side"));
     if (cutter->downward) {
         runs = formula(arena, "%f ? 1 : %f", cutter->downward, cutter->runs);
         down = formula(arena, "%f * (%f ? %f : 1)", down, cutter->downward, cutter->runs);
     }
-    const Formula *across =
-        let(builder, name_in(cutter, "across"), "cover(%f - $head, $RUN * %f)",
-            rank ? box.high.items[rank - 1] : number_formula(arena, 1), runs);
+    const Formula *across = let(builder, name_in(cutter, "across"), "cover(%f - $head, $RUN * %f)",
+                                rank ? box.high.items[rank - 1] : number_formula(arena, 1), runs);
     int64_t given = builder->kernel->pass->layouts[FAMILY_GPU].group_columns;
     const Formula *shared =
         sliced && sliced->slab
             ? formula(arena, "%f / max($by_slabs * $%sslices, 1)", bands, sliced->label)
             : bands;
-    const Formula *side =
-        given ? let(builder, name_in(cutter, "side"), "%f > 1 ? min(%l, $GROUP) : $GROUP", bands,
-                    given)
-              : let(builder, name_in(cutter, "side"),
-                    "min($GROUP, max(min(%f, %s), cover($GROUP, max(%f, 1))))",
-                    across, widest_side(builder->kernel), shared);
+    const Formula *side = given ? let(builder, name_in(cutter, "side"),
+                                      "%f > 1 ? min(%l, $GROUP) : $GROUP", bands, given)
+                                : let(builder, name_in(cutter, "side"),
+                                      "min($GROUP, max(min(%f, %s), cover($GROUP, max(%f, 1))))",
+                                      across, widest_side(builder->kernel), shared);
     const Formula *tiles = let(builder, name_in(cutter, "tiles"), "cover(%f, %f)", across, side);
     const Formula *boundary = let(builder, name_in(cutter, "boundary"), "$points - %f * $ROWS * %f",
                                   bands, length_of(arena, box, rank - 1));
@@ -99,7 +99,8 @@ Cut cut_tiles(const Cutter *cutter, Box box) {
     return (Cut){list_of(builder, "%f, $head, %f, %f", side, boundary, tiles),
                  list_of(builder, "%f, cover(1 << 20, %f), $GROUP / %f", bands, side, side),
                  formula(arena, "min(%f, max(%f * cover(%f, %f), cover(%f, $GROUP)))",
-                         cutter->limit, tiles, bands, down, boundary), divisors_of(builder, outer, tiles)};
+                         cutter->limit, tiles, bands, down, boundary),
+                 divisors_of(builder, outer, tiles)};
 }
 
 /* For each of the three outer axes, the rows that one step along it passes. */
@@ -143,7 +144,8 @@ Cut cut_panels(const Cutter *cutter) {
     const Formula *panels =
         let(builder, name_in(cutter, "panels"), "%f * %f * %f", tiles, levels, stacks);
     return (Cut){list_of(builder, "%f, %f, %f, %f", side, stack, height, panels),
-                 panel_steps(builder, sweep), .groups = formula(arena, "min(%f, %f)", panels, cutter->limit)};
+                 panel_steps(builder, sweep),
+                 .groups = formula(arena, "min(%f, %f)", panels, cutter->limit)};
 }
 
 /* Rows are cut into pieces only if there are too few to fill the device. Fused rows make do with
@@ -176,5 +178,6 @@ Cut cut_rows(const Cutter *cutter) {
         let(builder, name_in(cutter, "share"), "cover(%f, max(%f, 1))", turns, limit);
     return (Cut){list_of(builder, "%f, %f, %f, 0", pieces, length, share),
                  list_of(builder, "%f, %f, 0", rows, turns),
-                 formula(arena, "cover(%f, %f)", turns, share), divisors_of(builder, builder->extents, pieces)};
+                 formula(arena, "cover(%f, %f)", turns, share),
+                 divisors_of(builder, builder->extents, pieces)};
 }

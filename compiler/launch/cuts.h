@@ -22,7 +22,8 @@ typedef struct Cutter {
     Builder *builder;
     const Sweep *sweep;
     const Formula *runs, *limit;
-    const Formula *downward; /* whether a tile's runs lie above one another; NULL if they never do */
+    const Formula
+        *downward; /* whether a tile's runs lie above one another; NULL if they never do */
 } Cutter;
 
 Cut cut_chunks(const Cutter *cutter);

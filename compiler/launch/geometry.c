@@ -1,6 +1,5 @@
 #include "launch/geometry.h"
 
-#include <stdlib.h>
 #include "launch/alignment.h"
 #include "launch/cells.h"
 #include "launch/interior.h"
@@ -38,7 +37,9 @@ static const Formula *longest_row(const Builder *builder) {
     const Formula *longest = number_formula(builder->arena, 0);
     for (int i = 0; i < facts->arrays.count; i++)
         if (facts->arrays.items[i]->rank)
-            longest = larger(builder->arena, longest, formula(builder->arena, "%s.shape%d", facts->arrays.items[i]->name, facts->arrays.items[i]->rank - 1));
+            longest = larger(builder->arena, longest,
+                             formula(builder->arena, "%s.shape%d", facts->arrays.items[i]->name,
+                                     facts->arrays.items[i]->rank - 1));
     return longest;
 }
 
@@ -52,7 +53,8 @@ static const Formula *gpu_groups(const Builder *builder, const Sweep *sweep) {
     /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
      * leaves a value for each column costs memory traffic, and takes twice the registers. */
     if (traversal == TRAVERSAL_RAGGED && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
-        return formula(arena, "min(max(%f >> 13, $units * 32), $units * 256)", longest_row(builder));
+        return formula(arena, "min(max(%f >> 13, $units * 32), $units * 256)",
+                       longest_row(builder));
     if (!has_sink(kernel, TABLE_SINKS) && traversal != TRAVERSAL_TILES) {
         int items = traversal == TRAVERSAL_CHUNKS          ? GPU_ITEMS_PER_UNIT * 8
                     : sweep->scans                         ? GPU_ITEMS_PER_UNIT
@@ -155,10 +157,12 @@ static const Formula *runs_in_step(const Cutter *cutter) {
         runs = let(builder, name_in(cutter, "along"),
                    "min(min(%f, %f < $RUN << 12 ? 4 : 8), power(max(%f / ($RUN * 4), 1)))", runs,
                    last_extent(builder), last_extent(builder));
-    if (builder->kernel->block.rolls && !has_given_block(builder->kernel)) runs = formula(builder->arena, "$ROWS > 1 ? 1 : 4");
-    if (cutter->sweep->traversals[FAMILY_GPU] == TRAVERSAL_TILES && may_shorten_runs(builder->kernel) &&
-        builder->kernel->block.rows == 1)
-        runs = formula(builder->arena, "min(%f * max(%d / $RUN, 1), 8)", runs, builder->kernel->block.run);
+    if (builder->kernel->block.rolls && !has_given_block(builder->kernel))
+        runs = formula(builder->arena, "$ROWS > 1 ? 1 : 4");
+    if (cutter->sweep->traversals[FAMILY_GPU] == TRAVERSAL_TILES &&
+        may_shorten_runs(builder->kernel) && builder->kernel->block.rows == 1)
+        runs = formula(builder->arena, "min(%f * max(%d / $RUN, 1), 8)", runs,
+                       builder->kernel->block.run);
     if (may_look_back(builder->kernel))
         runs = formula(builder->arena, "$LOOKS_BACK ? $batch_runs : %f", runs);
     if (cutter->sweep == builder->kernel->sweeps.items &&
@@ -174,21 +178,27 @@ static const Formula *runs_downward(const Cutter *cutter) {
     if (cutter->sweep->traversals[FAMILY_GPU] != TRAVERSAL_TILES || kernel->pass->rank < 2 ||
         (kernel->block.rows > 1 && !kernel->block.rolls) || has_given_block(kernel))
         return NULL;
-    return let(builder, name_in(cutter, "downward"), "%f > 1 && %f < 32 * $RUN * %f && %f < $points",
-               cutter->runs, last_extent(builder), cutter->runs, last_extent(builder));
+    return let(builder, name_in(cutter, "downward"),
+               "%f > 1 && %f < 32 * $RUN * %f && %f < $points", cutter->runs, last_extent(builder),
+               cutter->runs, last_extent(builder));
 }
 
-/* Defines whether each group takes its rows in one step of whole runs, which then stay in registers.
- * Returns the runs of a step. */
+/* Defines whether each group takes its rows in one step of whole runs, which then stay in
+ * registers. Returns the runs of a step. */
 static const Formula *hold_rows(const Cutter *cutter, Box box) {
     Builder *builder = cutter->builder;
     const Kernel *kernel = builder->kernel;
-    if (kernel->sweeps.count > 1 || has_given_block(kernel) || is_specialized(kernel)) return cutter->runs;
-    const Formula *runs = let(builder, "$row_runs", "cover(%f, $side * $RUN)", last_extent(builder));
-    Formulas conditions = list_of(builder, "!$cpu, $tiles == 1, $share == 1, %f %% $RUN == 0, %f > 0, %f <= %d", last_extent(builder), runs, runs,
-        getenv("A") ? 0 : kernel->sweeps.items[0].runs < HELD_RUNS / 2 ? kernel->sweeps.items[0].runs : HELD_RUNS);
+    if (!may_hold_rows(kernel)) return cutter->runs;
+    const Formula *runs =
+        let(builder, "$row_runs", "cover(%f, $side * $RUN)", last_extent(builder));
+    Formulas conditions = list_of(
+        builder, "!$cpu, $tiles == 1, $share == 1, %f %% $RUN == 0, %f > 0, %f <= %d",
+        last_extent(builder), runs, runs,
+        kernel->sweeps.items[0].runs < HELD_RUNS / 2 ? kernel->sweeps.items[0].runs : HELD_RUNS);
     for (int axis = 0; axis < box.low.count; axis++)
-        APPEND(builder->arena, conditions, formula(builder->arena, "%f - %f == %f", box.high.items[axis], box.low.items[axis], builder->extents.items[axis]));
+        APPEND(builder->arena, conditions,
+               formula(builder->arena, "%f - %f == %f", box.high.items[axis], box.low.items[axis],
+                       builder->extents.items[axis]));
     builder->plan->held = define(builder, "$HELD", "%f", all_of(builder, conditions));
     return formula(builder->arena, "$HELD ? %f : %f", runs, cutter->runs);
 }
@@ -231,7 +241,8 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
                for_families(arena, gpu.steps, cpu.steps),
                traversal == TRAVERSAL_ROWS
                    ? cpu.groups
-                   : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups)), gpu.divisors};
+                   : formula(arena, "$points ? %f : 0", by_family(arena, gpu.groups, cpu.groups)),
+               gpu.divisors};
     const Formula *walk =
         formula(arena, "$cpu ? %d : %d", traversal, sweep->traversals[FAMILY_GPU]);
     if (!index && may_take_patches(arena, builder->kernel)) {
@@ -246,7 +257,9 @@ Geometry lay_out_sweep(Builder *builder, int index, const Geometry *earlier) {
         four(builder, box.high, 1),
         cut.values,
         cut.steps,
-        walk, inverses_of(builder, cut.divisors), cutter.downward};
+        walk,
+        inverses_of(builder, cut.divisors),
+        cutter.downward};
     APPEND(arena, geometry.steps,
            sweep->sliced ? formula(arena, "$%sslices", sweep->sliced->label)
                          : number_formula(arena, 1));

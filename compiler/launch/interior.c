@@ -1,6 +1,5 @@
 #include "launch/interior.h"
 
-#include <stdlib.h>
 #include "schedule/windows.h"
 
 /* The elements that a block's loads may touch on one axis, before loops stretch them. */
@@ -49,7 +48,8 @@ static void keep_inside(const Builder *builder, int place, int axis, int grid_ax
     if (builder->plan->padded) { /* only the words under the run itself must be inside */
         if (!is_number(first, 0)) first = formula(arena, "$PADDED ? 0 : %f", first);
         end = moves_in_words(window) && axis == array->rank - 1
-                  ? formula(arena, "$PADDED ? %s.shape%d / %l : %f", array->name, axis, read.scale, end)
+                  ? formula(arena, "$PADDED ? %s.shape%d / %l : %f", array->name, axis, read.scale,
+                            end)
                   : formula(arena, "$PADDED ? %f : %f", builder->extents.items[grid_axis], end);
     }
     if (!is_number(first, 0)) add_formula_once(arena, lows, first);
@@ -83,18 +83,22 @@ const Formula *padding_pays(Builder *builder) {
         const Buffer *window = kernel->buffers.items[i];
         for (int axis = 0; has_footprint(window) && axis < window->array->rank; axis++) {
             Offsets read = window->footprint[axis];
-            add_formula_once(arena, &conditions, formula(arena, "%s.shape%d > 0", window->array->name, axis));
+            add_formula_once(arena, &conditions,
+                             formula(arena, "%s.shape%d > 0", window->array->name, axis));
             if (!read.scale) continue;
             bool is_last = read.grid_axis == kernel->pass->rank - 1;
-            int64_t margin = is_last ? kernel->block.run * ((read.low < 0) + (read.high >= read.scale))
-                                     : (read.high - read.low) / read.scale;
+            int64_t margin = is_last
+                                 ? kernel->block.run * ((read.low < 0) + (read.high >= read.scale))
+                                 : (read.high - read.low) / read.scale;
             if (margin > margins[read.grid_axis]) margins[read.grid_axis] = margin;
         }
     }
     const Formula *is_short = NULL;
     for (int axis = 0; axis < kernel->pass->rank; axis++)
         if (margins[axis])
-            is_short = larger(arena, is_short, formula(arena, "%f < %l", builder->extents.items[axis], LEAST_SHARE * margins[axis] * (getenv("PAD") ? atoi(getenv("PAD")) : 1)));
+            is_short = larger(arena, is_short,
+                              formula(arena, "%f < %l", builder->extents.items[axis],
+                                      LEAST_SHARE * margins[axis]));
     if (!is_short) return NULL;
     APPEND(arena, conditions, is_short);
     return all_of(builder, conditions);

@@ -211,8 +211,8 @@ Cut cut_patches(const Cutter *cutter, Cut otherwise) {
         builder,
         "$patches, %f, min($TEAM, power(2 * cover(max(min(%s * $abreast, %f), 1), $RUN) - 1))",
         share, axis_name(builder, "span", last), last_extent(builder));
-    return (Cut){
-        by_patches(arena, four(builder, count_patches(builder), 1), otherwise.values),
-        by_patches(arena, steps, otherwise.steps),
-        formula(arena, "$BY_PATCHES ? cover(%f, %f) : %f", turns, share, otherwise.groups), otherwise.divisors};
+    return (Cut){by_patches(arena, four(builder, count_patches(builder), 1), otherwise.values),
+                 by_patches(arena, steps, otherwise.steps),
+                 formula(arena, "$BY_PATCHES ? cover(%f, %f) : %f", turns, share, otherwise.groups),
+                 otherwise.divisors};
 }

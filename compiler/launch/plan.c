@@ -1,7 +1,6 @@
 /* Plans the launches of each kernel in a schedule: its variant, its arguments and its runs. */
 #include "launch/plan.h"
 
-#include <stdlib.h>
 #include "launch/alignment.h"
 #include "launch/arguments.h"
 #include "launch/binning.h"
@@ -18,6 +17,7 @@
 #include "schedule/pipeline.h"
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
+#include <stdlib.h>
 
 enum { RAGGED_BITS = 40 }; /* formulas take a ragged grid to have 2 to this many points */
 
@@ -129,7 +129,8 @@ static const Formula *select_sweep(Builder *builder, int index, const Geometry *
     const Sweep *sweep = &kernel->sweeps.items[index];
     define(builder, "$TRAVERSAL", "%f", geometry->traversal);
     const Formula *runs = define(builder, "$RUNS", "%f", geometry->runs);
-    if (geometry->downward) builder->plan->downward = define(builder, "$DOWNWARD", "%f", geometry->downward);
+    if (geometry->downward)
+        builder->plan->downward = define(builder, "$DOWNWARD", "%f", geometry->downward);
     if (has_traversal(kernel, TRAVERSAL_ROWS))
         define(builder, "$SIDE", "%s",
                sweep->traversals[FAMILY_GPU] == TRAVERSAL_ROWS ? sweep_name(builder, index, "side")
@@ -238,12 +239,12 @@ static void plan_sweeps(Builder *builder) {
     for (int i = 0; i < kernel->sweeps.count; i++)
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
-    if (walks_tiles(kernel) && !has_sink(kernel, ~(1U << SINK_RECORDS)) && !getenv("NOONE"))
-        define(builder, "$ONE_TILE", "!$cpu && $groups < $limit");
     define_staging(builder, geometries[0].runs, geometries[0].downward);
     if (kernel->takes_lanes) plan->applies = dense_channels(builder);
     if (kernel->premise)
-        plan->applies = let(builder, format(builder->arena, "$suits%d", plan->first), "%f && %f", kernel->premise, plan->applies ? plan->applies : number_formula(builder->arena, 1));
+        plan->applies =
+            let(builder, format(builder->arena, "$suits%d", plan->first), "%f && %f",
+                kernel->premise, plan->applies ? plan->applies : number_formula(builder->arena, 1));
     bind_sinks(builder);
     add_runs(builder, geometries);
     for (int i = 0; i < kernel->sinks.count; i++)

@@ -1,6 +1,5 @@
 #include "launch/sorting.h"
 
-#include <stdlib.h>
 #include "launch/arguments.h"
 #include "launch/sinks.h"
 #include "schedule/sinks.h"
@@ -9,8 +8,9 @@ enum {
     SORT_GROUP = 256,
     LOCAL_BYTES = 40 << 10, /* that a group takes at most */
     DIGIT_BYTES = 3 * 1024 + 128, /* of those, for the digits' totals and places */
-    TEAM_BYTES = 48, /* and for each work-item's share of its team's counts and masks */
-    MOST_ITEMS = 16,
+    COUNT_BYTES = 16, /* and for each work-item's share of its team's counts, and of its masks */
+    MASK_BYTES = 32,
+    MOST_ITEMS = 24,
     GPU_SHORT_ROW = 2048,
     CPU_SHORT_ROW = 128,
     GPU_CHUNKS = 6, /* for each unit, which holds two or three groups; add_run allows eight */
@@ -20,6 +20,13 @@ enum {
 
 static const Formula *local_bytes(Arena *arena) {
     return formula(arena, "min($local_memory, %d)", LOCAL_BYTES);
+}
+
+/* The records that a work-item holds. Past 128 registers only one group fits a unit, and the order
+ * of a float takes registers of its own. */
+static int most_items(const Sink *sink) {
+    int items = (is_float(sink->reduction->key) ? 64 : 96) / fed_bytes(sink);
+    return items < MOST_ITEMS ? items : MOST_ITEMS;
 }
 
 /* Names the number of rows, and their length before any point is left out. */
@@ -42,8 +49,8 @@ static const Formula *measure_rows(Builder *builder, const Sink *sink, SinkPlan 
         let(builder, own_name(builder, label, "short"), "$cpu ? %d : power(min(%d, %f / %d))",
             CPU_SHORT_ROW, GPU_SHORT_ROW, local_bytes(arena), 2 * (order_bytes + 2));
     plan->chunks = let(builder, own_name(builder, label, "chunks"),
-                       "max(min($units * ($cpu ? 2 : %d) / max(%f, 1), %f / ($cpu ? %d : %d)), 1)", GPU_CHUNKS,
-                       rows, plan->length, CPU_CHUNK, GPU_CHUNK);
+                       "max(min($units * ($cpu ? 2 : %d) / max(%f, 1), %f / ($cpu ? %d : %d)), 1)",
+                       GPU_CHUNKS, rows, plan->length, CPU_CHUNK, GPU_CHUNK);
     return rows;
 }
 
@@ -93,8 +100,13 @@ void plan_sort(Builder *builder, int index) {
     define(builder, "$GROUP", "$cpu ? 1 : power(min(min(%d, $group_limit), %f / 128))", SORT_GROUP,
            bytes);
     define(builder, "$SHORT_ROW", "%f", plan->short_row);
-    define(builder, "$ITEMS", "max(min((%f - %d - $GROUP * %d) / ($GROUP * %d), %d), 1)", bytes,
-           DIGIT_BYTES, TEAM_BYTES, fed_bytes(sink) + 2, getenv("ITEMS") ? atoi(getenv("ITEMS")) : MOST_ITEMS);
+    /* Warps rank in their registers; see fold/warp.cl. */
+    let(builder, "$in_warps", "!$cpu && $nvidia >= 7 && $GROUP %% 32 == 0");
+    define(builder, "$ITEMS",
+           "max(min((%f - %d - $GROUP * ($in_warps ? %d : %d)) / ($GROUP * (%d + 2 * !$in_warps)), "
+           "%d), 1)",
+           bytes, DIGIT_BYTES, COUNT_BYTES, COUNT_BYTES + MASK_BYTES, fed_bytes(sink),
+           most_items(sink));
     const Formula *
         some =
            formula(arena, sink->kind == SINK_LIST ? "$points > 0" : "%f <= $SHORT_ROW && $points",
@@ -114,8 +126,9 @@ void plan_sort(Builder *builder, int index) {
         add_step(builder, KSPEC_ARGUMENT, "$cut",
                  list_of(builder, "%d, %f ? %d : %d, 0, 0", digit, shared, digit + 1, digits));
         add_run(builder, (Run){.task = TASK_COUNT_DIGITS}, shared);
-        add_run(builder, (Run){.task = TASK_SUM_DIGITS},
-                formula(arena, "%f ? ($cpu ? 1 : %f * 256 / max($GROUP / 32, 1)) : 0", shared, rows));
+        add_run(
+            builder, (Run){.task = TASK_SUM_DIGITS},
+            formula(arena, "%f ? ($cpu ? 1 : %f * 256 / max($GROUP / 32, 1)) : 0", shared, rows));
         add_run(builder, (Run){.task = TASK_SCATTER_DIGITS}, digit ? shared : units);
     }
 }

@@ -76,7 +76,7 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
     let(builder, "$doubled", "%d && $nvidia && min($spread, $wide * $tall) >= 256 * %d",
         tiling->may_double, most);
     let(builder, "$items", "power(min(%d >> $doubled, $group_limit))",
-        tiling->has_grid_rows ? 256 : 128);
+        tiling->has_grid_rows || tiling->stages_terms ? 256 : 128);
     if (tiling->is_uneven) {
         let(builder, "$tile", "$items");
         let(builder, "$tile_columns", "$tile");
@@ -94,10 +94,13 @@ static void shape_gpu_tile(Builder *builder, const Tiling *tiling) {
         let(builder, "$tile_columns",
             "min($wide, max(power(int(sqrt(2 * $tile))), $tile / $tall))");
         /* Narrower tiles have less to spare past the last column. */
-        for (int round = 0; round < 2; round++)
-            let(builder, "$tile_columns",
-                "$tile_columns >> ($tile_columns > 32 && 2 * $tile <= $tile_columns * $tall && "
-                "cover($columns, $tile_columns) * $tile_columns > $columns * 5 / 4)");
+        for (int round = 0; round < 2 && tiling->has_grid_rows; round++) {
+            let(builder, "$spares",
+                "$tile_columns > 32 && $tile > 16 * $items && cover($columns, $tile_columns) * "
+                "$tile_columns > $columns * 5 / 4");
+            let(builder, "$tile_columns", "$tile_columns >> $spares");
+            let(builder, "$tile", "$tile >> $spares");
+        }
     }
     let(builder, "$tile_rows", "$tile / $tile_columns");
     let(builder, "$each", "max($tile / $items, 1)");
@@ -145,7 +148,9 @@ static void define_depth(Builder *builder, const Tiling *tiling) {
         tiling->is_uneven
             ? formula(arena, "8 * $GROUP")
             : formula(arena, "min(%f, %d)", rounded_up(builder, formula(arena, "$trips")),
-                      tiling->is_compensated ? PLAIN_ADDITIONS : 256);
+                      tiling->is_compensated ? PLAIN_ADDITIONS
+                      : tiling->stages_terms ? 1024
+                                             : 256);
     define(builder, "$DEPTH", "power(max(min(min($fits, $held), %f), 1))", wanted);
     let(builder, "$unrolled", "power(max(%l / ($cpu ? 32 : $RUN * $ROWS >> $doubled), 1))",
         UNROLLED_COST / (tiling->step_cost + 2));
@@ -201,7 +206,8 @@ static const Formula *pays(Builder *builder, const Tiling *tiling) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
     if (tiling->is_uneven) return formula(arena, "!$cpu && $GROUP > 1");
-    if (tiling->stages_terms) return formula(arena, "!$cpu && $GROUP > 1 && $cells < $units * 64 && $trips >= 256");
+    if (tiling->stages_terms)
+        return formula(arena, "!$cpu && $GROUP > 1 && $cells < $units * 64 && $trips >= 256");
     if (tiling->is_short) return formula(arena, "$cpu && $columns >= 16");
     const Formula *gains =
         formula(arena,

@@ -1,6 +1,5 @@
 #include "launch/variant.h"
 
-#include <stdlib.h>
 #include "launch/alignment.h"
 #include "launch/cells.h"
 #include "launch/interior.h"
@@ -18,10 +17,17 @@ enum { LEAST_GROUP = 32, DEFAULT_GROUP = 256, LARGEST_GROUP = 1024, LARGE_GRID =
  * a table or a neighbourhood more widely. */
 static const Formula *default_group(const Builder *builder) {
     const Kernel *kernel = builder->kernel;
-    /* Fused rows are quickest with one for a group, and all of it in their registers. */
-    if (fuses_rows(kernel))
-        return formula(builder->arena, "%f > $RUN * %d ? %d : max(power(2 * cover(max(%f, 1), $RUN * %d) - 1), %d)", last_extent(builder),
-                       2 * DEFAULT_GROUP * HELD_RUNS, DEFAULT_GROUP, last_extent(builder), getenv("B") ? atoi(getenv("B")) : HELD_RUNS, getenv("C") ? atoi(getenv("C")) : LEAST_GROUP);
+    /* Fused rows are quickest with one for a group, and eight runs of it for a work-item. */
+    if (fuses_rows(kernel)) {
+        const Formula *columns = last_extent(builder),
+                      *usual = formula(builder->arena, "min(max(%f / ($RUN * %d), %d), %d)",
+                                       columns, HELD_RUNS, LEAST_GROUP, DEFAULT_GROUP);
+        if (!may_hold_rows(kernel)) return usual;
+        return formula(builder->arena,
+                       "%f > $RUN * %d ? %f : max(power(2 * cover(max(%f, 1), $RUN * %d) - 1), %d)",
+                       columns, 2 * DEFAULT_GROUP * HELD_RUNS, usual, columns, HELD_RUNS,
+                       LEAST_GROUP);
+    }
     /* All of a group pay for each row that it finishes. */
     if (kernel->pass->is_ragged && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
         return number_formula(builder->arena, LEAST_GROUP);
@@ -85,7 +91,8 @@ static void define_narrow(Builder *builder) {
     const Pass *pass = facts->pass;
     Variables sizes = builder->checks->op->sizes;
     Formulas lengths = {0}, conditions = {0};
-    for (int i = 0; (facts->uses_sizes || facts->uses_grid || pass->is_ragged) && i < sizes.count; i++)
+    for (int i = 0; (facts->uses_sizes || facts->uses_grid || pass->is_ragged) && i < sizes.count;
+         i++)
         add_formula_once(arena, &lengths, formula(arena, "%s", sizes.items[i]->name));
     for (int axis = 0; facts->uses_grid && axis < builder->bounds.count - pass->is_ragged; axis++)
         add_formula_once(arena, &lengths, builder->bounds.items[axis]);
@@ -133,7 +140,9 @@ static const Formula *block_rows(const Builder *builder, int most) {
     if (kernel->block.rows == 1 || has_fixed_rows(kernel)) return rows;
     /* A rolled block's rows should not leave units idle, nor scatter a warp over short rows. */
     if (kernel->block.rolls)
-        rows = formula(builder->arena, "%f < 16 * $RUN ? 1 : min(%f, power($points / ($units * $RUN << 11) + 4))", last_extent(builder), rows);
+        rows = formula(builder->arena,
+                       "%f < 16 * $RUN ? 1 : min(%f, power($points / ($units * $RUN << 11) + 4))",
+                       last_extent(builder), rows);
     return formula(builder->arena, "min(%f, $points < %d ? 2 : power(%f / %d + 1))", rows,
                    LARGE_GRID, builder->extents.items[kernel->pass->rank - 2],
                    LEAST_BANDS << kernel->block.rolls);
@@ -157,14 +166,19 @@ static void deepen_staged_blocks(Builder *builder) {
 /* Counts then stay below 2^31, with room for the groups that stride past the last one. */
 static void define_division(Builder *builder) {
     if (builder->kernel->tiling) return;
-    define(builder, "$DIVIDES", may_take_patches(builder->arena, builder->kernel) ? "$cpu || $BY_PATCHES || $points > 1 << 30" : "$cpu || $points > 1 << 30");
+    define(builder, "$DIVIDES",
+           may_take_patches(builder->arena, builder->kernel)
+               ? "$cpu || $BY_PATCHES || $points > 1 << 30"
+               : "$cpu || $points > 1 << 30");
 }
 
 /* A short row is mostly boundary, unless its length is a multiple of the run's. */
 static const Formula *gpu_run(const Builder *builder) {
-    const Formula *run = size_if_specialized(builder, builder->kernel->block.run, 1), *columns = last_extent(builder);
+    const Formula *run = size_if_specialized(builder, builder->kernel->block.run, 1),
+                  *columns = last_extent(builder);
     if (!may_shorten_runs(builder->kernel)) return run;
-    return formula(builder->arena, "%f < 16 * %f ? min(lowest(max(%f, 1)), %f) : %f", columns, run, columns, run, run);
+    return formula(builder->arena, "%f < 16 * %f ? min(lowest(max(%f, 1)), %f) : %f", columns, run,
+                   columns, run, run);
 }
 
 /* Padded blocks reach the grid's last row if they divide its height. */
@@ -174,8 +188,9 @@ static void define_padding(Builder *builder) {
     if (!pays) return;
     builder->plan->padded = define(builder, "$PADDED", "!$cpu && $ALIGNMENT > 1 && %f", pays);
     if (kernel->block.rows > 1 && !has_fixed_rows(kernel))
-        builder->plan->rows = define(builder, "$ROWS", "$PADDED && $points >= %d ? max($ROWS, min(lowest(%f), %d)) : $ROWS",
-               LARGE_GRID, builder->extents.items[kernel->pass->rank - 2], kernel->block.rows);
+        builder->plan->rows = define(
+            builder, "$ROWS", "$PADDED && $points >= %d ? max($ROWS, min(lowest(%f), %d)) : $ROWS",
+            LARGE_GRID, builder->extents.items[kernel->pass->rank - 2], kernel->block.rows);
 }
 
 void define_variant(Builder *builder) {

@@ -1,7 +1,7 @@
-/* Raises a loop whose steps may run in any order to an axis of the grid. Such a loop feeds reducers,
- * stores an element of a line at each step, or gathers a minimum, a maximum or an integer sum in a
- * `var`. Its pass is cut into three: before the loop, the loop, and after it. What crosses a cut is
- * worked out again if that is cheap, and otherwise goes through a temp. */
+/* Raises a loop whose steps may run in any order to an axis of the grid. Such a loop feeds
+ * reducers, stores an element of a line at each step, or gathers a minimum, a maximum or an integer
+ * sum in a `var`. Its pass is cut into three: before the loop, the loop, and after it. What crosses
+ * a cut is worked out again if that is cheap, and otherwise goes through a temp. */
 #include "lower/lowering.h"
 
 #include "ir/aliasing.h"
@@ -42,9 +42,12 @@ static bool is_variable(const Expression *node, const Variable *variable) {
 static Expression *gathered_value(const Statement *statement, const Variable *total) {
     const Expression *value = statement->value;
     if (statement->kind != STATEMENT_ASSIGN || !is_variable(statement->target, total) ||
-        !(is_operation(value, OP_MIN) || is_operation(value, OP_MAX) || (is_operation(value, OP_ADD) && is_integer(value->type))))
+        !(is_operation(value, OP_MIN) || is_operation(value, OP_MAX) ||
+          (is_operation(value, OP_ADD) && is_integer(value->type))))
         return NULL;
-    return is_variable(operand(value, 0), total) ? operand(value, 1) : is_variable(operand(value, 1), total) ? operand(value, 0) : NULL;
+    return is_variable(operand(value, 0), total)   ? operand(value, 1)
+           : is_variable(operand(value, 1), total) ? operand(value, 0)
+                                                   : NULL;
 }
 
 typedef struct Gathering {
@@ -68,7 +71,8 @@ static bool find_gathering(const Raiser *raiser, Crossing *crossing) {
     visit_block(&(Visitor){.statement = note_gathering, .context = &gathering}, raiser->loop->body);
     crossing->combine = gathering.combine;
     for (int lane = 0; lane < total->type.lanes && is_float(total->type); lane++)
-        if (!crossing->is_repeated || !is_constant(start) || isnan(start->values[lane].real)) return false;
+        if (!crossing->is_repeated || !is_constant(start) || isnan(start->values[lane].real))
+            return false;
     return 2 * gathering.count == mentions_of(&raiser->inside, total->label);
 }
 
@@ -78,7 +82,8 @@ static bool can_repeat(const Raiser *raiser, Statement *declaration) {
     Measure measure = measure_block(alone);
     for (int i = 0; i < raiser->crossings.count; i++) {
         const Crossing *other = &raiser->crossings.items[i];
-        if (!other->is_repeated && mentions_of(&uses, other->declaration->variable->label)) return false;
+        if (!other->is_repeated && mentions_of(&uses, other->declaration->variable->label))
+            return false;
     }
     return !map_get(&raiser->early.assigned, declaration->variable->label) && !uses.owned &&
            measure.cost <= REPEATED_COST && !measure.has_open_loops && !measure.has_arrays;
@@ -99,14 +104,16 @@ static bool find_crossings(Raiser *raiser) {
         Crossing crossing = {statement, .is_repeated = can_repeat(raiser, statement)};
         bool gathers = map_get(&raiser->inside.assigned, statement->variable->label),
              is_saved = !crossing.is_repeated && crosses(raiser, &crossing);
-        if ((gathers && !find_gathering(raiser, &crossing)) || (is_saved && is_bool(statement->variable->type)))
+        if ((gathers && !find_gathering(raiser, &crossing)) ||
+            (is_saved && is_bool(statement->variable->type)))
             return false;
         temps += gathers + is_saved;
         APPEND(raiser->lowering->arena, raiser->crossings, crossing);
     }
     for (int axis = 0; axis < raiser->pass->rank && temps; axis++)
         if (counter_of(raiser->pass->bounds[axis])) return false;
-    return temps <= spare_arrays(raiser->lowering->op) && raiser->pass->streams.count + temps <= MAX_STREAMS;
+    return temps <= spare_arrays(raiser->lowering->op) &&
+           raiser->pass->streams.count + temps <= MAX_STREAMS;
 }
 
 static Accesses accesses_inside(const Raiser *raiser) {
@@ -128,29 +135,51 @@ static bool steps_are_apart(const Raiser *raiser, Accesses accesses) {
     for (int i = 0; i < accesses.count; i++) {
         const Access *access = &accesses.items[i];
         const Array *array = access->array;
-        if (access->feed && array->reducer != REDUCER_FOLD && array->reducer != REDUCER_HISTOGRAM) return false;
+        if (access->feed && array->reducer != REDUCER_FOLD && array->reducer != REDUCER_HISTOGRAM)
+            return false;
         if (access->kind != ACCESS_OWNED || !(raiser->inside.stores & set_of(array))) continue;
         int axis = counted_axis(raiser, access->node) + 1;
         if (!axis || (axes[array->index] && axes[array->index] != axis)) return false;
         axes[array->index] = axis;
     }
-    return !has_jump(raiser->loop->body, STATEMENT_BREAK) && !has_jump(raiser->loop->body, STATEMENT_CONTINUE);
+    return !has_jump(raiser->loop->body, STATEMENT_BREAK) &&
+           !has_jump(raiser->loop->body, STATEMENT_CONTINUE);
+}
+
+/* Whether the loop reads around its point, within a radius that an argument gives. */
+static bool slides(const Raiser *raiser) {
+    Arena *arena = raiser->lowering->arena;
+    Pass *alone = empty_like(arena, raiser->pass);
+    alone->body = (Block){raiser->before.items + raiser->before.count, 1};
+    Accesses accesses = analyse_pass(arena, alone)->accesses;
+    for (int i = 0; i < accesses.count; i++)
+        for (int axis = 0;
+             accesses.items[i].kind == ACCESS_READ && axis < accesses.items[i].array->rank;
+             axis++) {
+            const Index *index = &accesses.items[i].indices[axis];
+            for (int k = 0; k < index->parameters.count && index->offsets.scale; k++)
+                if (index->parameters.items[k]->kind == VARIABLE_SCALAR) return true;
+        }
+    return false;
 }
 
 /* A `var` is best left to a tiled loop, unless the loop reads something that no other point does.
- * A loop over the bytes of a pixel is short, whatever bounds it. */
+ * A loop over the bytes of a pixel is short, whatever bounds it, and one that slides is a window.
+ */
 static bool pays(const Raiser *raiser, Accesses accesses) {
     unsigned all = (1U << raiser->pass->rank) - 1;
     bool reads_alone = !all;
     for (int i = 0; i < accesses.count; i++) {
         const Access *access = &accesses.items[i];
-        int axis = access->node && access->kind != ACCESS_LOOKUP ? counted_axis(raiser, access->node) : -1;
-        if (axis >= 2 && axis == access->array->rank - 1 && type_size(access->array->element) == 1) return false;
+        int axis =
+            access->node && access->kind != ACCESS_LOOKUP ? counted_axis(raiser, access->node) : -1;
+        if (axis >= 2 && axis == access->array->rank - 1 && type_size(access->array->element) == 1)
+            return false;
         unsigned moving = 0;
         for (int k = 0; k < access->array->rank; k++) moving |= access->indices[k].depends;
         reads_alone |= axis >= 0 && (moving & all) == all;
     }
-    return reads_alone || raiser->inside.fed || raiser->inside.stores;
+    return reads_alone || raiser->inside.stores || (raiser->inside.fed && !slides(raiser));
 }
 
 /* Each reducer and each stored stream must stay with one pass. Other points read what was a stream,
@@ -165,12 +194,13 @@ static bool parts_are_apart(const Raiser *raiser) {
                 return false;
     for (int i = 0; i < pass->reducers.count; i++)
         if (pass->reducers.items[i]->reducer > REDUCER_HISTOGRAM) return false;
-    return !early->stored && !inside->stored && !(early->fed & (inside->fed | late->fed)) && !(inside->fed & late->fed) &&
-           !((early->streamed | inside->streamed) & late->stored);
+    return !early->stored && !inside->stored && !(early->fed & (inside->fed | late->fed)) &&
+           !(inside->fed & late->fed) && !((early->streamed | inside->streamed) & late->stored);
 }
 
 static Array *temp_for(const Raiser *raiser, const Variable *variable) {
-    return add_temp(raiser->lowering, variable->name, variable->type, raiser->pass->rank, raiser->pass->bounds);
+    return add_temp(raiser->lowering, variable->name, variable->type, raiser->pass->rank,
+                    raiser->pass->bounds);
 }
 
 /* A copy of the pass with this body, and only the streams and reducers that it uses. */
@@ -182,13 +212,15 @@ static Pass *part_with(const Raiser *raiser, Pass *part, Block body, const char 
     Streams streams = part->streams;
     part->streams = (Streams){0};
     for (int i = 0; i < streams.count; i++)
-        if ((uses.stored | uses.streamed) & set_of(streams.items[i]->array)) APPEND(arena, part->streams, streams.items[i]);
+        if ((uses.stored | uses.streamed) & set_of(streams.items[i]->array))
+            APPEND(arena, part->streams, streams.items[i]);
     part->reducers = (Arrays){0};
     for (int i = 0; i < raiser->lowering->op->arrays.count; i++)
         if (uses.fed >> i & 1) APPEND(arena, part->reducers, raiser->lowering->op->arrays.items[i]);
     part->owned &= uses.owned;
     part->measure = measure_block(part->body);
-    return uses.fed | uses.stored | uses.stores ? append_pass(arena, empty_like(arena, part), part) : NULL;
+    return uses.fed | uses.stored | uses.stores ? append_pass(arena, empty_like(arena, part), part)
+                                                : NULL;
 }
 
 static Pass *new_part(const Raiser *raiser) {
@@ -212,7 +244,9 @@ static Pass *part_before(Raiser *raiser) {
         Variable *variable = crossing->declaration->variable;
         if (crossing->is_repeated || !crosses(raiser, crossing)) continue;
         crossing->saved = temp_for(raiser, variable);
-        APPEND(arena, body, assignment_of(arena, own_stream(arena, part, crossing->saved, true), variable_node(arena, variable, variable->span)));
+        APPEND(arena, body,
+               assignment_of(arena, own_stream(arena, part, crossing->saved, true),
+                             variable_node(arena, variable, variable->span)));
     }
     return part_with(raiser, part, body, "");
 }
@@ -226,10 +260,15 @@ static Block prologue(const Raiser *raiser, Pass *part, bool is_after) {
         Variable *variable = crossing->declaration->variable;
         if (crossing->is_repeated) APPEND(arena, body, crossing->declaration);
         else if (crossing->saved)
-            APPEND(arena, body, declaration_of(arena, variable, own_stream(arena, part, crossing->saved, false)));
+            APPEND(
+                arena, body,
+                declaration_of(arena, variable, own_stream(arena, part, crossing->saved, false)));
         if (!crossing->gathered || !is_after) continue;
         Expression *total = variable_node(arena, variable, variable->span);
-        APPEND(arena, totals, assignment_of(arena, total, binary_node(arena, crossing->combine, total, own_stream(arena, part, crossing->gathered, false))));
+        APPEND(arena, totals,
+               assignment_of(arena, total,
+                             binary_node(arena, crossing->combine, total,
+                                         own_stream(arena, part, crossing->gathered, false))));
     }
     return joined(arena, body, totals);
 }
@@ -238,7 +277,8 @@ static bool spans_axes(Arena *arena, const Pass *pass, const Statement *feed) {
     unsigned used = 0;
     for (int axis = 0; axis < feed->target->operands.count; axis++) {
         int grid_axis = grid_axis_of(operand(feed->target, axis));
-        if (grid_axis == FIXED_AXIS || used >> grid_axis & 1 || !spans(arena, pass, feed->array, axis, grid_axis))
+        if (grid_axis == FIXED_AXIS || used >> grid_axis & 1 ||
+            !spans(arena, pass, feed->array, axis, grid_axis))
             return false;
         used |= 1U << grid_axis;
     }
@@ -255,9 +295,12 @@ static void move_statement(Rewriter *rewriter, const Statement *statement, Block
     const Raiser *raiser = mover->raiser;
     for (int i = 0; i < raiser->crossings.count; i++) {
         const Crossing *crossing = &raiser->crossings.items[i];
-        Expression *value = crossing->gathered ? gathered_value(statement, crossing->declaration->variable) : NULL;
+        Expression *value =
+            crossing->gathered ? gathered_value(statement, crossing->declaration->variable) : NULL;
         if (value)
-            statement = feed_of(raiser->lowering, crossing->gathered, grid_nodes(raiser->lowering, raiser->pass, raiser->pass->rank), value);
+            statement =
+                feed_of(raiser->lowering, crossing->gathered,
+                        grid_nodes(raiser->lowering, raiser->pass, raiser->pass->rank), value);
     }
     Statement *copy = copy_statement(rewriter, statement);
     if (copy->kind == STATEMENT_FEED && copy->array->reducer == REDUCER_FOLD)
@@ -289,7 +332,10 @@ static Pass *raised_part(Raiser *raiser, Expression *trips) {
         counter = add_let(lowering, &body, loop->variable->name, value)->variable;
     }
     map_put(arena, &rewriter.variables, loop->variable->label, counter);
-    part->remark = format(arena, "The steps of the loop over '%s' may run in any order, so it is an axis of the grid.", loop->variable->name);
+    part->remark = format(
+        arena,
+        "The steps of the loop over '%s' may run in any order, so it is an axis of the grid.",
+        loop->variable->name);
     part = part_with(raiser, part, joined(arena, body, rewrite_block(&rewriter, loop->body)), "");
     return part ? find_streams(arena, part) : NULL;
 }
@@ -302,16 +348,23 @@ static bool try_loop(Lowering *lowering, const Pass *pass, int index, int *cuts)
     const Statement *loop = all[index];
     Expression *trips = loop->kind == STATEMENT_FOR ? trips_formula(arena, loop) : NULL;
     if (!trips || (is_constant(trips) && integer_value(trips) < LEAST_TRIPS)) return false;
-    Raiser raiser = {lowering, pass, loop, {all, index}, .after = {all + index + 1, pass->body.count - index - 1}};
+    Raiser raiser = {lowering,
+                     pass,
+                     loop,
+                     {all, index},
+                     .after = {all + index + 1, pass->body.count - index - 1}};
     raiser.early = uses_of(arena, raiser.before);
     raiser.inside = uses_of(arena, (Block){all + index, 1});
     raiser.late = uses_of(arena, raiser.after);
     Accesses accesses = accesses_inside(&raiser);
-    if (!parts_are_apart(&raiser) || !steps_are_apart(&raiser, accesses) || !pays(&raiser, accesses) || !find_crossings(&raiser))
+    if (!parts_are_apart(&raiser) || !steps_are_apart(&raiser, accesses) ||
+        !pays(&raiser, accesses) || !find_crossings(&raiser))
         return false;
     --*cuts;
-    Pass *before = part_before(&raiser), *raised = raised_part(&raiser, trips), *after = new_part(&raiser);
-    after = part_with(&raiser, after, joined(arena, prologue(&raiser, after, true), raiser.after), format(arena, "cut%d", *cuts));
+    Pass *before = part_before(&raiser), *raised = raised_part(&raiser, trips),
+         *after = new_part(&raiser);
+    after = part_with(&raiser, after, joined(arena, prologue(&raiser, after, true), raiser.after),
+                      format(arena, "cut%d", *cuts));
     if (before) before->helper = ++lowering->op->lowered_names;
     if (raised && after) raised->helper = ++lowering->op->lowered_names;
     if (before) APPEND(arena, lowering->passes, before);
@@ -321,7 +374,8 @@ static bool try_loop(Lowering *lowering, const Pass *pass, int index, int *cuts)
 }
 
 static void raise_in(Lowering *lowering, Pass *pass, int *cuts) {
-    bool may = pass->rank < MAX_RANK && !pass->is_ragged && !pass->purpose && !has_layout(pass) && pass->body.count <= MOST_STATEMENTS;
+    bool may = pass->rank < MAX_RANK && !pass->is_ragged && !pass->purpose && !has_layout(pass) &&
+               pass->body.count <= MOST_STATEMENTS;
     for (int i = 0; may && *cuts && i < pass->body.count; i++)
         if (try_loop(lowering, pass, i, cuts)) return;
     APPEND(lowering->arena, lowering->passes, pass);

@@ -31,7 +31,10 @@ static void feed_if_latest(Lowering *lowering, Statement *feed, void *context, B
     const Scatter *scatter = context;
     Expressions indices = {0};
     for (int axis = 0; axis < feed->array->rank; axis++) {
-        Expression *index = add_let(lowering, result, "cell", retyped_node(arena, EXPRESSION_CONVERT, operand(feed->target, axis), scalar_type(SCALAR_I64)));
+        Expression *index =
+            add_let(lowering, result, "cell",
+                    retyped_node(arena, EXPRESSION_CONVERT, operand(feed->target, axis),
+                                 scalar_type(SCALAR_I64)));
         APPEND(arena, indices, index);
     }
     Expression *cell = copy_node(arena, element_of(lowering, feed->array, indices));

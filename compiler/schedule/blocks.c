@@ -1,6 +1,5 @@
 #include "schedule/blocks.h"
 
-#include <stdlib.h>
 #include "ir/node.h"
 #include "schedule/copies.h"
 #include "schedule/sinks.h"
@@ -119,7 +118,9 @@ static int affordable_points(const Kernel *kernel, const Demand *columns) {
     int64_t cost = kernel->measure.cost + 1;
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
-        cost += is_table(sink) && is_compensated(sink) ? FLOAT_CELL_COST * sink->value.lanes * sink->reduction->feeds : FEED_COST;
+        cost += is_table(sink) && is_compensated(sink)
+                    ? FLOAT_CELL_COST * sink->value.lanes * sink->reduction->feeds
+                    : FEED_COST;
     }
     /* Only tiles keep the boundary out of their unrolled code. */
     if (!walks_tiles(kernel)) cost += kernel->locality.border_cost;
@@ -153,15 +154,19 @@ static int choose_shared_rows(Kernel *kernel, const Demand *columns, int points)
 /* Whether a work-item spends nearly all its time waiting for its loads. */
 static bool is_light(const Kernel *kernel) {
     enum { LIGHT_COST = 16 };
-    return kernel->measure.cost < LIGHT_COST && (kernel->pass->rank < 2 || kernel->axes == AXES_FLATTENED);
+    return kernel->measure.cost < LIGHT_COST &&
+           (kernel->pass->rank < 2 || kernel->axes == AXES_FLATTENED);
 }
 
 /* These two return the runs in a tile's step. */
 static int choose_default_block(Kernel *kernel, const Demand *columns, const Demand *rows) {
     GpuBlock *block = &kernel->block;
     int points = affordable_points(kernel, columns);
-    /* Records are stored one by one, so neighbouring ones should come from neighbouring work-items. */
-    block->run = kernel->pass->is_ragged ? RAGGED_RUN : has_sink(kernel, 1U << SINK_RECORDS) ? columns->least : widest_run(columns);
+    /* Records are stored one by one, so neighbouring ones should come from neighbouring work-items.
+     */
+    block->run = kernel->pass->is_ragged                ? RAGGED_RUN
+                 : has_sink(kernel, 1U << SINK_RECORDS) ? columns->least
+                                                        : widest_run(columns);
     block->rows = 1;
     if (rows->best) {
         block->rows = at_most(widest_run(rows), 8);
@@ -174,7 +179,10 @@ static int choose_default_block(Kernel *kernel, const Demand *columns, const Dem
         block->run /= 2;
     block->rows = at_most(block->rows, points > block->run ? points / block->run : 1);
 
-    int in_flight = kernel->sinks.count ? 128 : is_light(kernel) ? 32 : 64, fetched = columns->loaded - columns->shared,
+    int in_flight = kernel->sinks.count ? 128
+                    : is_light(kernel)  ? 32
+                                        : 64,
+        fetched = columns->loaded - columns->shared,
         bytes = block->run * (fetched > 0 ? fetched : WIDEST_ACCESS);
     return block->rows > 1
                ? 1
@@ -213,6 +221,10 @@ static int runs_for(const Kernel *kernel, Traversal traversal, const Demand *col
     int most = traversal == TRAVERSAL_CHUNKS ? ORDERED_BYTES / widest / run
                                              : at_most(ORDERED_BYTES / widest, 8);
     if (has_given_block(kernel)) return power_up_to(at_most(tiled, most));
+    /* Each of a panel's runs has its own code for the boundary, and for what its row shares. */
+    if (traversal == TRAVERSAL_PANELS &&
+        (buffer_of(kernel, BUFFER_WINDOW) || buffer_of(kernel, BUFFER_ROW)))
+        most = at_most(most, 4);
     return power_up_to(at_most(at_most(most, affordable_points(kernel, columns) / run),
                                3 * ORDERED_BYTES / (run * (columns->loaded + 1))));
 }
@@ -260,8 +272,9 @@ static void find_held_streams(Kernel *kernel) {
         for (int k = 0; k < i && !(kernel->facts->written & set_of(own->array)); k++) {
             const Buffer *other = kernel->buffers.items[k];
             if (moves_in_words(other) && equal(other->label, own->label))
-                own->is_held = other->array == own->array && other->stages != own->stages &&
-                               same_pattern(&other->stream->pattern, &own->stream->pattern, own->array->rank);
+                own->is_held =
+                    other->array == own->array && other->stages != own->stages &&
+                    same_pattern(&other->stream->pattern, &own->stream->pattern, own->array->rank);
         }
     }
 }
@@ -329,18 +342,15 @@ bool may_shorten_runs(const Kernel *kernel) {
     const GpuBlock *block = &kernel->block;
     return kernel->pass->rank > 1 && block->run > 1 && block->least_run == 1 && !block->even &&
            !has_given_block(kernel) && !has_transposes(kernel) && !kernel->pass->is_ragged &&
-           !kernel->tiling && !has_sink(kernel, ORDERED_SINKS | 1U << SINK_COLUMN_SCAN);
+           !kernel->tiling && !has_sink(kernel, ORDERED_SINKS) &&
+           !has_traversal(kernel, TRAVERSAL_PANELS);
 }
 
-bool stores_apart(const Kernel *kernel) {
-    if (!getenv("STAGE")) return false;
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
-        const Buffer *own = kernel->buffers.items[i];
-        if (moves_in_words(own) && own->stream->stored &&
-            kernel->block.run * type_size(own->array->element) > WIDEST_ACCESS)
-            return true;
-    }
-    return false;
+/* A longer run has narrow lanes, which take several times their registers once they are unpacked.
+ */
+bool may_hold_rows(const Kernel *kernel) {
+    return kernel->sweeps.count == 1 && kernel->block.run <= 4 && !has_given_block(kernel) &&
+           !is_specialized(kernel);
 }
 
 /* Staging needs a group for each tile, which sinks and rolled blocks do not have. */
@@ -351,7 +361,7 @@ void add_staging(Arena *arena, Kernel *kernel) {
         has_short_lanes |= moves_in_words(own) && own->stream->stored &&
                            scalar_size(own->array->element.scalar) < 4;
     }
-    if ((!has_short_lanes && !stores_apart(kernel)) || kernel->sinks.count || kernel->block.rolls) return;
+    if (!has_short_lanes || kernel->sinks.count || kernel->block.rolls) return;
     for (int i = 0; i < kernel->pass->streams.count; i++) {
         const Buffer *own = kernel->buffers.items[i];
         if (!moves_in_words(own) || !own->stream->stored) continue;

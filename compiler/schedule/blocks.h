@@ -17,11 +17,11 @@ bool runs_along_rows(const Pass *pass, const Stream *stream);
 bool has_given_block(const Kernel *kernel);
 /* Whether the channels of a point, or the spec's layout, fix the block's rows. */
 bool has_fixed_rows(const Kernel *kernel);
-/* Whether a variant may know how far past a word's start each of the buffer's rows begins. */
-/* Whether a launch may, to suit the length of its rows. */
+/* Whether a launch may shorten the block's runs, to suit the length of its rows. */
 bool may_shorten_runs(const Kernel *kernel);
-/* Whether a run takes several stores, which then lie apart from those of its neighbours. */
-bool stores_apart(const Kernel *kernel);
+/* Whether a group may keep a whole row in its registers. */
+bool may_hold_rows(const Kernel *kernel);
+/* Whether a variant may know how far past a word's start each of the buffer's rows begins. */
 bool has_skew(const Kernel *kernel, const Buffer *buffer);
 
 #endif

@@ -167,7 +167,8 @@ typedef struct Kernel {
     /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */
     struct Kernel *tiled;
     const struct Kernel *fused[FAMILY_COUNT];
-    LIST(struct Kernel *) rivals; /* the tiled one, or those that take lanes or loop over its folds */
+    LIST(struct Kernel *)
+        rivals; /* the tiled one, or those that take lanes or loop over its folds */
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */

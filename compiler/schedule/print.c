@@ -101,7 +101,10 @@ void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
          purpose_text(text->arena, kernel),
          rivals[(kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) +
                 2 * (kernel->tiled != NULL)],
-         kernel->tiling && kernel->rivals.count ? ", unless its points are few" : !kernel->rivals.count || kernel->tiled ? "" : kernel->rivals.items[0]->takes_lanes ? ", unless channels are dense" : ", unless its folds are short");
+         kernel->tiling && kernel->rivals.count   ? ", unless its points are few"
+         : !kernel->rivals.count || kernel->tiled ? ""
+         : kernel->rivals.items[0]->takes_lanes   ? ", unless channels are dense"
+                                                  : ", unless its folds are short");
     if (kernel->same || kernel->tiling) {
         if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
         else dump_tiling(text, kernel->tiling);

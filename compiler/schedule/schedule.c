@@ -108,7 +108,8 @@ static Kernel *schedule_alone(Scheduler *scheduler, const Op *op, const Facts *f
                            interchanges ? AXES_INTERCHANGED : AXES_AS_WRITTEN);
 }
 
-static Kernel *add_rival(Scheduler *scheduler, const Op *op, Kernel *plain, const char *word, const Pass *pass) {
+static Kernel *add_rival(Scheduler *scheduler, const Op *op, Kernel *plain, const char *word,
+                         const Pass *pass) {
     Kernel *rival = schedule_alone(scheduler, op, analyse_pass(scheduler->arena, pass));
     rival->name = format(scheduler->arena, "%s_%s", word, rival->name);
     APPEND(scheduler->arena, plain->rivals, rival);
@@ -126,7 +127,9 @@ static void add_lanes(Scheduler *scheduler, const Op *op, const Facts *facts, Ke
         if (!lanes) break;
         Kernel *rival = add_rival(scheduler, op, plain, format(arena, "LANES%d", channels), lanes);
         rival->takes_lanes = true;
-        rival->premise = formula(arena, "%f == %d", spec_formula(arena, facts->pass->bounds[facts->pass->rank - 1]), channels);
+        rival->premise =
+            formula(arena, "%f == %d",
+                    spec_formula(arena, facts->pass->bounds[facts->pass->rank - 1]), channels);
     }
 }
 
@@ -136,12 +139,15 @@ static void add_short_folds(Scheduler *scheduler, const Op *op, const Facts *fac
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     unsigned axes = folded_axes(facts);
-    if (!axes || axes >> (pass->rank - 1) || pass->purpose || most_feeds(facts) > MOST_FEEDS) return;
+    if (!axes || axes >> (pass->rank - 1) || pass->purpose || most_feeds(facts) > MOST_FEEDS)
+        return;
     const Formula *feeds = number_formula(arena, most_feeds(facts));
     for (int axis = 0; axis < pass->rank; axis++)
         if (axes >> axis & 1)
-            feeds = formula(arena, "%f * min(%f, %d)", feeds, spec_formula(arena, pass->bounds[axis]), MOST_FEEDS + 1);
-    add_rival(scheduler, op, plain, "LOOPED", folds_as_loops(arena, facts))->premise = formula(arena, "%f <= %d", feeds, MOST_FEEDS);
+            feeds = formula(arena, "%f * min(%f, %d)", feeds,
+                            spec_formula(arena, pass->bounds[axis]), MOST_FEEDS + 1);
+    add_rival(scheduler, op, plain, "LOOPED", folds_as_loops(arena, facts))->premise =
+        formula(arena, "%f <= %d", feeds, MOST_FEEDS);
 }
 
 /* Fusion takes a view for an array of its own, and would miss that another stage writes it. */
@@ -223,7 +229,8 @@ static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kern
         }
         for (int i = 0; i < kernels[first]->rivals.count; i++) {
             Kernel *rival = kernels[first]->rivals.items[i];
-            for (int family = 0; family < FAMILY_COUNT; family++) rival->fused[family] = kernels[first]->fused[family];
+            for (int family = 0; family < FAMILY_COUNT; family++)
+                rival->fused[family] = kernels[first]->fused[family];
             add_kernel(arena, schedule, rival, false);
         }
         add_kernel(arena, schedule, kernels[first], true);

@@ -85,8 +85,8 @@ void add_sinks(Arena *arena, Kernel *kernel, const Facts *const *passes) {
         *sink = sink_of(reduction, kernel->pass->rank);
         sink->feeding = feeding_of(kernel, sink);
         while (!(passes[sink->stage]->written & set_of(array))) sink->stage++;
-        sink->is_kept = fuses_rows(kernel) && array->reducer == REDUCER_FOLD && array->role != ROLE_INOUT &&
-                        same_type(array->fed, array->element);
+        sink->is_kept = fuses_rows(kernel) && array->reducer == REDUCER_FOLD &&
+                        array->role != ROLE_INOUT && same_type(array->fed, array->element);
         for (int axis = 0; scans_down(array) && axis < array->rank; axis++)
             sink->pattern.grid_axis[axis] = axis == array->scan_axis ? FIXED_AXIS : axis;
         if (sink->kind == SINK_TABLE && kernel->pass->rank > 1 && may_be_sliced(sink) &&

@@ -82,7 +82,8 @@ Kernel *schedule_pipeline(Scheduler *scheduler, const Op *op, Pipeline *pipeline
     kernel->name = format(arena, "PIPELINE_%s_%d_%d", op->name, whole->origins.items[0] + 1,
                           whole->origins.items[whole->origins.count - 1] + 1);
     if (whole->helper || pipeline->passes[pipeline->count - 1]->pass->helper)
-        kernel->name = format(arena, "%s_PARTS_%d_%d", kernel->name, whole->helper, pipeline->passes[pipeline->count - 1]->pass->helper);
+        kernel->name = format(arena, "%s_PARTS_%d_%d", kernel->name, whole->helper,
+                              pipeline->passes[pipeline->count - 1]->pass->helper);
     kernel->measure = whole->measure = measure_block(whole->body);
     kernel->facts = analyse_pass(arena, whole);
     kernel->unrolling = kernel->facts->loops.repeats ? UNROLL_IF_SPECIALIZED : UNROLL_ALWAYS;

@@ -336,17 +336,21 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
 Kernel *schedule_terms(Arena *arena, const Kernel *tiled) {
     enum { MOST_BYTES = 32 };
     const Tiling *plain = tiled->tiling;
-    if (plain->folded.count || row_variable(plain) || plain->is_uneven || plain->is_short || plain->pass->owned ||
-        plain->loops.count > 1 || plain->loops.items[0] != plain->longest)
+    if (plain->folded.count || row_variable(plain) || plain->is_uneven || plain->is_short ||
+        plain->pass->owned || plain->loops.count > 1 || plain->loops.items[0] != plain->longest)
         return NULL;
     SteppedReads terms = find_terms(arena, plain->pass, plain->longest);
     Tiling *tiling = NEW(arena, Tiling);
-    *tiling = (Tiling){plain->pass, plain->loops, plain->longest, .axes = plain->axes, .stages_terms = true,
-                       .point_bytes = plain->point_bytes, .most_points = 1, .step_cost = terms.count};
+    *tiling = (Tiling){plain->pass,          plain->loops,
+                       plain->longest,       .axes = plain->axes,
+                       .stages_terms = true, .point_bytes = plain->point_bytes,
+                       .most_points = 1,     .step_cost = terms.count};
     for (int i = 0; i < terms.count; i++) {
         const SteppedRead *term = terms.items[i];
         tiling->bytes[SIDE_COLUMN] += type_size(term->alone->type);
-        APPEND(arena, tiling->slabs, ((Slab){format(arena, "terms%d", i + 1), plain->longest, term, .side = SIDE_COLUMN}));
+        APPEND(
+            arena, tiling->slabs,
+            ((Slab){format(arena, "terms%d", i + 1), plain->longest, term, .side = SIDE_COLUMN}));
     }
     if (!tiling->slabs.count || tiling->bytes[SIDE_COLUMN] > MOST_BYTES) return NULL;
     Kernel *kernel = NEW(arena, Kernel);

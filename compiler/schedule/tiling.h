@@ -67,7 +67,8 @@ static inline bool sums_floats(const Array *result) {
 }
 /* A device may then add the product without rounding it first. */
 static inline bool adds_product(const Array *result, const Expression *value) {
-    return sums_floats(result) && same_type(value->type, scalar_type(SCALAR_F32)) && is_operation(value, OP_MULTIPLY);
+    return sums_floats(result) && same_type(value->type, scalar_type(SCALAR_F32)) &&
+           is_operation(value, OP_MULTIPLY);
 }
 
 #endif

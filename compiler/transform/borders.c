@@ -19,7 +19,8 @@ static Expression *through_lets(Expression *node) {
 static bool is_end(Expression *node, const Expression *extent, bool is_last) {
     node = through_lets(node);
     if (!is_last) return is_constant(node) && integer_value(node) == 0;
-    if (is_constant(node)) return is_constant(extent) && integer_value(node) == integer_value(extent) - 1;
+    if (is_constant(node))
+        return is_constant(extent) && integer_value(node) == integer_value(extent) - 1;
     return is_operation(node, OP_SUBTRACT) && is_constant(operand(node, 1)) &&
            integer_value(operand(node, 1)) == 1 && extent->variable &&
            operand(node, 0)->variable == extent->variable;
@@ -28,7 +29,8 @@ static bool is_end(Expression *node, const Expression *extent, bool is_last) {
 /* The read is in range, so an end at which it is not clamped is one that it never passes. */
 static Expression *unclamped(Expression *index, const Expression *extent) {
     const Expression *node = through_lets(index);
-    for (int side = 0; side < 2 && (is_operation(node, OP_MIN) || is_operation(node, OP_MAX)); side++)
+    for (int side = 0; side < 2 && (is_operation(node, OP_MIN) || is_operation(node, OP_MAX));
+         side++)
         if (is_end(operand(node, side), extent, is_operation(node, OP_MIN)))
             return unclamped(operand(node, !side), extent);
     return index;
@@ -51,7 +53,8 @@ static Expression *find_border(Rewriter *rewriter, Expression *node) {
     Arena *arena = rewriter->arena;
     Finder *finder = rewriter->context;
     node = rewrite_parts(rewriter, node);
-    if (node->kind != EXPRESSION_READ || !node->proven || node->array->role > ROLE_TEMP) return node;
+    if (node->kind != EXPRESSION_READ || !node->proven || node->array->role > ROLE_TEMP)
+        return node;
     Expression *read = copy_node(arena, node);
     for (int axis = 0; axis < node->operands.count; axis++) {
         read->operands.items[axis] = unclamped(operand(node, axis), node->array->extents[axis]);
@@ -67,8 +70,12 @@ static Expression *find_border(Rewriter *rewriter, Expression *node) {
 static Pass *with_borders(Arena *arena, Pass *pass) {
     Finder finder = {.loops = analyse_loops(arena, pass->body)};
     /* The suffix gives each `let` a variable that knows its new value. */
-    Pass *result = pass_with_body(arena, pass, rewrite_block(&(Rewriter){arena, find_border, .context = &finder, .suffix = ""}, pass->body));
-    if (!finder.has_found || argument_bytes(analyse_pass(arena, result)) > SPARE_ARGUMENT_BYTES) return pass;
+    Pass *result = pass_with_body(
+        arena, pass,
+        rewrite_block(&(Rewriter){arena, find_border, .context = &finder, .suffix = ""},
+                      pass->body));
+    if (!finder.has_found || argument_bytes(analyse_pass(arena, result)) > SPARE_ARGUMENT_BYTES)
+        return pass;
     result->body = remove_dead_code(arena, result)->body;
     result->measure = measure_block(result->body);
     return result;

@@ -216,10 +216,12 @@ static bool can_write_out(const Facts *facts) {
            pass->measure.private_bytes * MAX_LANES <= MAX_PRIVATE_BYTES;
 }
 
-static Array *with_extent(Substitution *substitution, const Array *array, const Variable *size, Expression *extent) {
+static Array *with_extent(Substitution *substitution, const Array *array, const Variable *size,
+                          Expression *extent) {
     Arena *arena = substitution->rewriter.arena;
     Array *copy = map_get(&substitution->rewriter.arrays, array->label);
-    if (copy || !array->rank || array->extents[array->rank - 1]->variable != size) return copy ? copy : (Array *)array;
+    if (copy || !array->rank || array->extents[array->rank - 1]->variable != size)
+        return copy ? copy : (Array *)array;
     copy = NEW(arena, Array);
     *copy = *array;
     copy->extents[array->rank - 1] = extent;
@@ -231,15 +233,20 @@ const Pass *with_channels(Arena *arena, const Facts *facts, int channels) {
     enum { PICTURE_RANK = 3 };
     const Pass *old = facts->pass;
     const Variable *size = old->rank >= PICTURE_RANK ? old->bounds[old->rank - 1]->variable : NULL;
-    if (!size || size->kind != VARIABLE_SIZE || facts->reductions.count || old->owned || old->is_ragged) return NULL;
+    if (!size || size->kind != VARIABLE_SIZE || facts->reductions.count || old->owned ||
+        old->is_ragged)
+        return NULL;
     Stream *streams[MAX_STREAMS];
     Substitution substitution = new_substitution(arena);
     substitution.rewriter.streams = streams;
     Pass *pass = empty_like(arena, old);
-    Expression *extent = pass->bounds[pass->rank - 1] = integer_node(arena, SCALAR_I64, old->span, wide(channels));
-    for (int i = 0; i < facts->arrays.count; i++) with_extent(&substitution, facts->arrays.items[i], size, extent);
+    Expression *extent = pass->bounds[pass->rank - 1] =
+        integer_node(arena, SCALAR_I64, old->span, wide(channels));
+    for (int i = 0; i < facts->arrays.count; i++)
+        with_extent(&substitution, facts->arrays.items[i], size, extent);
     for (int i = 0; i < old->streams.count; i++) {
-        Stream *stream = streams[old->streams.items[i]->index] = add_stream(arena, pass, old->streams.items[i]);
+        Stream *stream = streams[old->streams.items[i]->index] =
+            add_stream(arena, pass, old->streams.items[i]);
         stream->array = with_extent(&substitution, stream->array, size, extent);
     }
     pass->body = rewrite_block(&substitution.rewriter, old->body);

@@ -120,7 +120,8 @@ static const Facts *finish(Arena *arena, const Pass *pass) {
 
 static const Facts *merge(Arena *arena, const Facts *made, const Pass *consumer, ArraySet temps) {
     const Pass *producer = made->pass;
-    const char *suffix = format(arena, producer->helper ? "p%dh%d" : "p%d", producer->origins.items[0] + 1, producer->helper);
+    const char *suffix = format(arena, producer->helper ? "p%dh%d" : "p%d",
+                                producer->origins.items[0] + 1, producer->helper);
     Pass *merged = empty_like(arena, consumer);
     Copier making = {0}, using = {.keeps_feeds = true};
     declare_variables(arena, &making, producer, made->written, merged, suffix);

@@ -99,7 +99,8 @@ static Order best_order(const Facts *facts) {
 static Pass *in_best_order(Arena *arena, Pass *pass) {
     const Facts *facts = pass->rank > 1 && !pass->owned ? analyse_pass(arena, pass) : NULL;
     Order order = facts && !minds_order(facts) ? best_order(facts) : as_written();
-    return same_order(order, as_written()) ? pass : find_streams(arena, permute(arena, pass, order));
+    return same_order(order, as_written()) ? pass
+                                           : find_streams(arena, permute(arena, pass, order));
 }
 
 static Pass *in_order_of_stores(Arena *arena, Pass *pass) {

@@ -44,7 +44,8 @@ unsigned folded_axes(const Facts *facts) {
     }
     for (int axis = 0; axis < pass->rank; axis++) {
         const Expression *bound = pass->bounds[axis];
-        if (folded >> axis & 1 && !is_constant(bound) && !(bound->variable && bound->variable->kind == VARIABLE_SIZE))
+        if (folded >> axis & 1 && !is_constant(bound) &&
+            !(bound->variable && bound->variable->kind == VARIABLE_SIZE))
             return 0;
     }
     return folded;
@@ -57,11 +58,13 @@ int64_t most_feeds(const Facts *facts) {
     return feeds;
 }
 
-static Expression *declare(Arena *arena, VariableKind kind, const Array *array, const char *word, Expression *value, Block *block) {
+static Expression *declare(Arena *arena, VariableKind kind, const Array *array, const char *word,
+                           Expression *value, Block *block) {
     Variable *variable = NEW(arena, Variable);
     Range range = scalar_range(value->type.scalar);
-    *variable = (Variable){kind, array->name, format(arena, "%s_%s_", array->label, word), value->type, array->span,
-                           {range, range}, .value = kind == VARIABLE_LET ? value : NULL};
+    *variable = (Variable){
+        kind,        array->name,    format(arena, "%s_%s_", array->label, word), value->type,
+        array->span, {range, range}, .value = kind == VARIABLE_LET ? value : NULL};
     APPEND(arena, *block, declaration_of(arena, variable, value));
     return variable_node(arena, variable, array->span);
 }
@@ -71,12 +74,16 @@ static Statement *joining(Arena *arena, const Array *array, Expression *total, E
 }
 
 /* Places rise as the loops go, so a tie keeps the earlier one. */
-static void offer_place(Arena *arena, const Statement *feed, Total total, const char *word, Block *result) {
+static void offer_place(Arena *arena, const Statement *feed, Total total, const char *word,
+                        Block *result) {
     const Array *array = feed->array;
     Expression *value = declare(arena, VARIABLE_LET, array, word, feed->value, result),
-               *is_first = binary_node(arena, OP_LESS, total.place, integer_node(arena, SCALAR_I64, array->span, wide(0))),
-               *beats = binary_node(arena, array->combine == OP_MIN ? OP_LESS : OP_GREATER, value, total.value),
-               *ties = binary_node(arena, OP_AND, binary_node(arena, OP_EQUAL, value, total.value), is_first);
+               *is_first = binary_node(arena, OP_LESS, total.place,
+                                       integer_node(arena, SCALAR_I64, array->span, wide(0))),
+               *beats = binary_node(arena, array->combine == OP_MIN ? OP_LESS : OP_GREATER, value,
+                                    total.value),
+               *ties = binary_node(arena, OP_AND, binary_node(arena, OP_EQUAL, value, total.value),
+                                   is_first);
     Statement *test = NEW(arena, Statement);
     *test = (Statement){STATEMENT_IF, .value = binary_node(arena, OP_OR, beats, ties)};
     APPEND(arena, test->body, assignment_of(arena, total.value, value));
@@ -89,15 +96,21 @@ static void replace_feed(Rewriter *rewriter, const Statement *statement, Block *
     Folder *folder = rewriter->context;
     Statement *copy = copy_statement(rewriter, statement);
     Total total = copy->kind == STATEMENT_FEED ? folder->totals[copy->array->index] : (Total){0};
-    if (total.place) offer_place(arena, copy, total, format(arena, "fed%d", ++folder->feeds), result);
-    else APPEND(arena, *result, total.value ? joining(arena, copy->array, total.value, copy->value) : copy);
+    if (total.place)
+        offer_place(arena, copy, total, format(arena, "fed%d", ++folder->feeds), result);
+    else
+        APPEND(arena, *result,
+               total.value ? joining(arena, copy->array, total.value, copy->value) : copy);
 }
 
 static Expression *without_streams(Rewriter *rewriter, Expression *node) {
     const Folder *folder = rewriter->context;
-    node = rewrite_parts(rewriter, node->stream ? stream_as_read(rewriter->arena, folder->pass, node) : node);
+    node = rewrite_parts(rewriter,
+                         node->stream ? stream_as_read(rewriter->arena, folder->pass, node) : node);
     /* A counter has a narrower range than the grid's variable had. */
-    return node->variable && node->variable->trips ? variable_node(rewriter->arena, node->variable, node->span) : node;
+    return node->variable && node->variable->trips
+               ? variable_node(rewriter->arena, node->variable, node->span)
+               : node;
 }
 
 static Expression *own_cell(Arena *arena, const Pass *pass, const Array *array) {
@@ -109,9 +122,12 @@ static Expression *own_cell(Arena *arena, const Pass *pass, const Array *array) 
 }
 
 static Total start_total(Arena *arena, Pass *pass, const Array *array) {
-    Total total = {.value = declare(arena, VARIABLE_VAR, array, "total", identity_node(arena, array->combine, array->fed, array->span), &pass->body)};
+    Total total = {.value = declare(arena, VARIABLE_VAR, array, "total",
+                                    identity_node(arena, array->combine, array->fed, array->span),
+                                    &pass->body)};
     if (array->reducer == REDUCER_POSITION)
-        total.place = declare(arena, VARIABLE_VAR, array, "place", integer_node(arena, SCALAR_I64, array->span, wide(-1)), &pass->body);
+        total.place = declare(arena, VARIABLE_VAR, array, "place",
+                              integer_node(arena, SCALAR_I64, array->span, wide(-1)), &pass->body);
     pass->owned |= set_of(array);
     return total;
 }
@@ -124,9 +140,14 @@ static Statement *loop_along(Rewriter *rewriter, const Pass *pass, int axis) {
     *counter = *pass->grid[axis];
     counter->kind = VARIABLE_LOOP;
     counter->loop = loop;
-    counter->trips = is_constant(bound) && integer_value(bound) <= PLAIN_ADDITIONS ? (int)integer_value(bound) : 0;
-    for (int i = 0; i < SIZE_CLASSES && counter->trips; i++) counter->range[i] = (Range){wide(0), wide(counter->trips - 1)};
-    *loop = (Statement){STATEMENT_FOR, counter, .value = integer_node(arena, SCALAR_I64, bound->span, wide(0)), .limit = bound};
+    counter->trips = is_constant(bound) && integer_value(bound) <= PLAIN_ADDITIONS
+                         ? (int)integer_value(bound)
+                         : 0;
+    for (int i = 0; i < SIZE_CLASSES && counter->trips; i++)
+        counter->range[i] = (Range){wide(0), wide(counter->trips - 1)};
+    *loop =
+        (Statement){STATEMENT_FOR, counter,
+                    .value = integer_node(arena, SCALAR_I64, bound->span, wide(0)), .limit = bound};
     map_put(arena, &rewriter->variables, counter->label, counter);
     return loop;
 }
@@ -161,8 +182,11 @@ Pass *folds_as_loops(Arena *arena, const Facts *facts) {
         const Array *array = first[i].array;
         Total total = folder.totals[array->index];
         if (array->role == ROLE_INOUT)
-            APPEND(arena, pass->body, joining(arena, array, total.value, own_cell(arena, pass, array)));
-        APPEND(arena, pass->body, assignment_of(arena, own_cell(arena, pass, array), total.place ? total.place : total.value));
+            APPEND(arena, pass->body,
+                   joining(arena, array, total.value, own_cell(arena, pass, array)));
+        APPEND(arena, pass->body,
+               assignment_of(arena, own_cell(arena, pass, array),
+                             total.place ? total.place : total.value));
     }
     pass->measure = measure_block(pass->body);
     return find_streams(arena, pass);
@@ -192,4 +216,6 @@ static Pass *loop_if_short(Arena *arena, Pass *pass) {
     return folded && feeds <= PLAIN_ADDITIONS ? folds_as_loops(arena, facts) : pass;
 }
 
-Passes loop_short_folds(Arena *arena, Passes passes) { return map_passes(arena, passes, loop_if_short); }
+Passes loop_short_folds(Arena *arena, Passes passes) {
+    return map_passes(arena, passes, loop_if_short);
+}

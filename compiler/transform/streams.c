@@ -56,7 +56,8 @@ static Expression *find_stream(Rewriter *rewriter, Expression *node) {
     Arena *arena = rewriter->arena;
     const Finder *finder = rewriter->context;
     Pass *pass = finder->pass;
-    if (node->stream && !node->stream->array->rank) return streamed(arena, pass, *node->stream, node);
+    if (node->stream && !node->stream->array->rank)
+        return streamed(arena, pass, *node->stream, node);
     if (node->stream) node = stream_as_read(arena, finder->old, node);
     bool is_stored = node->kind == EXPRESSION_OWNED && finder->stored & set_of(node->array);
     if (node->kind == EXPRESSION_OWNED && !is_stored && !(pass->owned & set_of(node->array))) {
@@ -67,9 +68,12 @@ static Expression *find_stream(Rewriter *rewriter, Expression *node) {
     if (!is_stored && (node->kind != EXPRESSION_READ || !is_own_element(arena, pass, node)))
         return rewrite_parts(rewriter, node);
     Array *array = storage_of(node->array);
-    Stream own = {array, {.grid_axis = {0, 1, 2, 3}}, array->label,
+    Stream own = {array,
+                  {.grid_axis = {0, 1, 2, 3}},
+                  array->label,
                   .loaded = !is_stored || !is_replaced(finder->old->body, array),
-                  .stored = is_stored, .fixed = !is_stored};
+                  .stored = is_stored,
+                  .fixed = !is_stored};
     return streamed(arena, pass, own, node);
 }
 
@@ -83,7 +87,7 @@ Pass *find_streams(Arena *arena, const Pass *pass) {
     }
     finder.pass->owned &= facts->written & ~finder.stored;
     /* The suffix gives each `let` a variable that knows its new value. */
-    finder.pass->body =
-        rewrite_block(&(Rewriter){arena, find_stream, .context = &finder, .suffix = ""}, pass->body);
+    finder.pass->body = rewrite_block(
+        &(Rewriter){arena, find_stream, .context = &finder, .suffix = ""}, pass->body);
     return finder.pass;
 }

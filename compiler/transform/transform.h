@@ -38,8 +38,8 @@ Pass *folds_as_loops(Arena *arena, const Facts *facts);
 /* With arrays such as `u8[h, w, 3]` taken as arrays of vectors, which have the same index among the
  * op's. That is right only while their channels lie densely. NULL if it has no such array. */
 const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
-/* For launches in which the size that bounds its last axis has this value. NULL unless that axis could
- * count a picture's channels. */
+/* For launches in which the size that bounds its last axis has this value. NULL unless that axis
+ * could count a picture's channels. */
 const Pass *with_channels(Arena *arena, const Facts *facts, int channels);
 /* With the last two axes of its grid exchanged. */
 Pass *interchange_axes(Arena *arena, const Pass *pass);

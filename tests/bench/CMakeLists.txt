@@ -25,7 +25,7 @@ endif()
 enable_language(CXX)
 target_compile_features(bench PRIVATE cxx_std_17)
 
-find_path(OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_path(OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(OPENCV_CORE opencv_core)
 find_library(OPENCV_IMGPROC opencv_imgproc)
 if(OPENCV_HEADERS AND OPENCV_CORE AND OPENCV_IMGPROC)

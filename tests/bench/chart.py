@@ -131,7 +131,8 @@ def text(x: float, y: float, words: str, anchor: str, colour: str = INK, size: i
 
 
 def stroke(x: float, y: float, to_x: float, to_y: float, colour: str, width: float) -> str:
-    return f'<path d="M{x:.1f} {y:.1f}L{to_x:.1f} {to_y:.1f}" stroke="{colour}" stroke-width="{width}"/>'
+    line = f"M{x:.1f} {y:.1f}L{to_x:.1f} {to_y:.1f}"
+    return f'<path d="{line}" stroke="{colour}" stroke-width="{width}"/>'
 
 
 def panel(left: float, title: str, device: Device, operations: list[str]) -> Iterator[str]:
@@ -194,7 +195,7 @@ def main() -> None:
         if arguments.names:
             if len(set(arguments.names)) != len(devices):
                 parser.error(f"--names needs one for each of: {', '.join(devices)}")
-            devices = dict(zip(arguments.names, devices.values()))
+            devices = dict(zip(arguments.names, devices.values(), strict=True))
         if arguments.svg:
             arguments.svg.write_text("\n".join(chart(devices)), encoding="utf-8")
     except KeyError as column:

@@ -250,10 +250,11 @@ typedef struct {
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
 /* An initializer, since a Walk must never be copied. */
-#define NEW_WALK(extent, low, high, inverses, exchange)                                                      \
+#define NEW_WALK(extent, low, high, inverses, exchange)                                            \
     {                                                                                              \
-        point_of(extent), point_of(low), point_of(high), point_of(inverses), (uint)get_group_id(0),                    \
-            (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, exchange               \
+        point_of(extent), point_of(low), point_of(high), point_of(inverses),                       \
+            (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, \
+            exchange                                                                               \
     }
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 

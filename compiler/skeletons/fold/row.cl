@@ -27,7 +27,8 @@ INLINE i64 SELF(reordered)(const Walk *walk) {
 }
 
 /* Only the row's first work-item needs the value, unless a later stage reads it. */
-INLINE SELF(Value) SELF(join_sharers)(const Walk *walk, local SELF(Exchanged) *values, SELF(Value) value, int spacing, int end) {
+INLINE SELF(Value) SELF(join_sharers)(const Walk *walk, local SELF(Exchanged) *values,
+                                      SELF(Value) value, int spacing, int end) {
     if (walk->right == 0 || LAST_STAGE > FIRST_STAGE) {
         value = values[0];
         UNROLL for (int k = spacing; k < end; k += spacing) value = SELF(join)(value, values[k]);

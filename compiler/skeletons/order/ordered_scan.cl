@@ -68,7 +68,8 @@ INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk 
 
 /* How many runs of its row come before run number `run`. */
 INLINE i64 SELF(lead)(const Walk *walk, i64 run) {
-    return SELF(BY_ROWS) ? run - quotient(run, walk->across, walk->inverses.column) * walk->across : run;
+    return SELF(BY_ROWS) ? run - quotient(run, walk->across, walk->inverses.column) * walk->across
+                         : run;
 }
 
 /* Adds what came before to a slot's run, whose row began at run `origin`, and stores it. */

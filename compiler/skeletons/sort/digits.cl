@@ -176,7 +176,8 @@ INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
  * the stretch, it is filled up with the last value. */
 INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
                                   const Walk *walk, local SELF(Digits) *room) {
-    const int team = (u32)walk->item / TEAM, member = (u32)walk->item % TEAM, first = team * TEAM * ITEMS + member;
+    const int team = (u32)walk->item / TEAM, member = (u32)walk->item % TEAM,
+              first = team * TEAM * ITEMS + member;
     const bool is_last = stretch->digit == SELF(DIGITS) - 1;
     const u32 kept = min(sorter->sizes.z, (i64)UINT_MAX);
     i64 tile = stretch->first;
@@ -190,13 +191,15 @@ INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch
         }
         UNROLL for (int round = 0; round < ITEMS; round++) values[round] =
             round * TEAM < count - first ? SELF(value_of)(stretch, records[round]) : 255;
-        UNROLL for (int value = 0; value < 256; value += TEAM) room->counts[team][value + member] = 0;
+        UNROLL for (int value = 0; value < 256; value += TEAM) room->counts[team][value + member] =
+            0;
         SYNC();
         SELF(rank_in_teams)(walk, room, values);
         SELF(place_teams)(walk, room);
         UNROLL for (int round = 0; round < ITEMS; round++) {
             if (round * TEAM < count - first)
-                room->sorted[room->counts[team][values[round] & 255] + (values[round] >> 8)] = records[round];
+                room->sorted[room->counts[team][values[round] & 255] + (values[round] >> 8)] =
+                    records[round];
         }
         SYNC();
         UNROLL for (int round = 0; round < ITEMS; round++) {

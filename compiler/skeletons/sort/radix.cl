@@ -38,9 +38,11 @@ INLINE void SELF(sum_digits)(const SELF(Sorter) *sorter, const Walk *walk, local
     do {
         global u32 *counts = SELF(counts_of)(sorter, k / 256, 0) + k % 256;
         const int chunks = SELF(row)(sorter, k / 256).count > SHORT_ROW ? sorter->sizes.w : 0,
-                  share = cover(chunks, TEAM), first = part * share, end = min(first + share, chunks);
+                  share = cover(chunks, TEAM), first = part * share,
+                  end = min(first + share, chunks);
         u32 sum = 0;
-        UNROLL_BY_8 for (int chunk = first; chunk < end && TEAM > 1; chunk++) sum += counts[chunk * 256];
+        UNROLL_BY_8 for (int chunk = first; chunk < end && TEAM > 1; chunk++) sum +=
+            counts[chunk * 256];
         room->totals[walk->item] = sum;
         SYNC();
         sum = 0;
@@ -48,8 +50,10 @@ INLINE void SELF(sum_digits)(const SELF(Sorter) *sorter, const Walk *walk, local
         SYNC();
         for (int chunk = first; chunk < end; chunk += 8) {
             u32 own[8]; /* so that the loads are in flight together */
-            UNROLL for (int step = 0; step < 8; step++) own[step] = chunk + step < end ? counts[(chunk + step) * 256] : 0;
-            UNROLL for (int step = 0; step < 8; sum += own[step++]) if (chunk + step < end) counts[(chunk + step) * 256] = sum;
+            UNROLL for (int step = 0; step < 8; step++) own[step] =
+                chunk + step < end ? counts[(chunk + step) * 256] : 0;
+            UNROLL for (int step = 0; step < 8; sum += own[step++]) if (chunk + step < end)
+                counts[(chunk + step) * 256] = sum;
         }
         if (part == TEAM - 1) counts[sorter->sizes.w * 256] = sum;
         k += walk->groups * TEAMS;

@@ -85,7 +85,7 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
     for (int row = 0; row < rows.count; row++) EACH_OWN_COLUMN
 /* A few steps of a few rows stay in registers while a vector of columns takes them. */
 #define EACH_STEP(height, from, to, count)                                                         \
-    for (int top = 0; top < IN_QUADS(height); top += QUAD(height))                                   \
+    for (int top = 0; top < IN_QUADS(height); top += QUAD(height))                                 \
         for (int start = (from); start < (to); start += (count))                                   \
     SIDE_BY_SIDE EACH_OWN_COLUMN UNROLL for (int s = 0, step = start; s < (count); s++, step++)    \
         UNROLL for (int r = 0, row = top; r < QUAD(height); r++, row++)
@@ -111,8 +111,7 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
               steps = works ? finished : 0, unrolled = steps & -STEPS
 
 #if VECTORIZES && defined(__FMA__)
-#define PLUS_PRODUCT(sum, a, b)                                                                    \
-    __builtin_fmaf(a, b, sum)
+#define PLUS_PRODUCT(sum, a, b) __builtin_fmaf(a, b, sum)
 #elif CPU
 #define PLUS_PRODUCT(sum, a, b) ((sum) + (a) * (b))
 #else
@@ -134,11 +133,14 @@ INLINE Span take_span(u32 *rest, u32 extent, int most) {
 #define EACH_OWN_PART                                                                              \
     UNROLL_BY_8 for (int part = sharer; part < (cell < CELLS ? parts : 0); part += SHARERS)
 #if SHARERS > 1
-#define SHARE_WITH_FIRST(shares, total) shares[item] = total; SYNC()
+#define SHARE_WITH_FIRST(shares, total)                                                            \
+    shares[item] = total;                                                                          \
+    SYNC()
 #else
 #define SHARE_WITH_FIRST(shares, total)
 #endif
-#define EACH_OTHER_SHARE for (int share = item + ABREAST; share < (sharer ? 0 : GROUP); share += ABREAST)
+#define EACH_OTHER_SHARE                                                                           \
+    for (int share = item + ABREAST; share < (sharer ? 0 : GROUP); share += ABREAST)
 
 /* clang-format off */
 #include "tiling/slabs.cl"

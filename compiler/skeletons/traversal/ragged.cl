@@ -63,8 +63,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     }
     if (has_points && walk->end == points) reach_point(IN_CONTEXT, points);
 #else
-    /* In each step the group either goes along the rest of one long row, side by side, or gives each
-     * work-item a run. That may span rows, so each of its points has a corner of its own. */
+    /* In each step the group either goes along the rest of one long row, side by side, or gives
+     * each work-item a run. That may span rows, so each of its points has a corner of its own. */
     i64 lead = 0; /* the row of the step's first point */
     do {
         lead = find_row(given, rows, lead, walk->first);
@@ -73,8 +73,13 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
         const i64 first = walk->first + walk->item * (is_long ? 1 : RUN);
         const int count = walk->counts[0] = is_long ? 0 : clamp(walk->end - first, 0L, (i64)RUN);
         const i64 next = min(first, walk->end);
-        stand_in_row(given, walk, next < points ? find_row(given, rows, walk->item ? lead : walk->panel, next - 1) : rows);
-        if (is_long) visit_long_row(IN_CONTEXT, first, walk->first + min(rest, (i64)GROUP * MOST_TURNS), points);
+        stand_in_row(given, walk,
+                     next < points
+                         ? find_row(given, rows, walk->item ? lead : walk->panel, next - 1)
+                         : rows);
+        if (is_long)
+            visit_long_row(IN_CONTEXT, first, walk->first + min(rest, (i64)GROUP * MOST_TURNS),
+                           points);
         EACH_COLUMN (k, count) {
             const bool is_new = reach_point(IN_CONTEXT, first + k) || k == 0;
             const Point corner = locate(walk, walk->extent, walk->panel, first - walk->from);

@@ -42,7 +42,8 @@ INLINE void visit_piece(CONTEXT, Point corner, i64 end) {
 }
 
 /* With HELD, a row is one step of whole runs. `blocks` last through the stages, so a later one
- * loads only what no earlier one has. That comes from a cache, and so need not be asked for early. */
+ * loads only what no earlier one has. That comes from a cache, and so need not be asked for early.
+ */
 #if HELD
 INLINE void visit_held(CONTEXT, Block *blocks) {
     const Point first = in_column(walk->tile, walk->right * RUN);
@@ -79,12 +80,12 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
             const i64 columns = BRIEF_STAGES >> stage & 1 ? 1 : walk->extent.column;
             walk->stage = stage;
 #if HELD
-            if (walk->first < walk->end && !(BRIEF_STAGES >> stage & 1)) visit_held(IN_CONTEXT, blocks);
+            if (walk->first < walk->end && !(BRIEF_STAGES >> stage & 1))
+                visit_held(IN_CONTEXT, blocks);
             else
 #endif
-            if (walk->first < walk->end)
-                visit_piece(IN_CONTEXT, walk->tile,
-                            min((walk->piece + 1) * cut.y, columns));
+                if (walk->first < walk->end)
+                visit_piece(IN_CONTEXT, walk->tile, min((walk->piece + 1) * cut.y, columns));
             turn_all(IN_CONTEXT);
 #if SIDE > 1
             if (stage < LAST_STAGE) barrier(CLK_GLOBAL_MEM_FENCE);

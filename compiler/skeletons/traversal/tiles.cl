@@ -94,7 +94,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
          index += walk->groups * GROUP) {
         visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
-#if ONE_TILE
+#if STAGED
         break;
 #endif
     }
@@ -113,14 +113,19 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
 #if STAGED
     walk->tile = in_column(walk->tile, -1);
 #endif
-    for (count_t tile = walk->group; across && below < down; tile += walk->groups) {
-        const count_t level = quotient(tile, across, walk->inverses.column),
-                      band = level * down * (DOWNWARD ? RUNS : 1) + below;
+    count_t tile = walk->group, band = below < down ? below : bands;
+    while (across) {
+        if (tile >= across) {
+            const count_t levels = quotient(tile, across, walk->inverses.column);
+            band += levels * down * (DOWNWARD ? RUNS : 1);
+            tile -= levels * across;
+        }
         if (band >= bands) break;
-        visit_tile(IN_CONTEXT, first, band,
-                   (tile - level * across) * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down, bands);
+        visit_tile(IN_CONTEXT, first, band, tile * walk->side * (DOWNWARD ? RUN : RUNS * RUN), down,
+                   bands);
+        tile += walk->groups;
         step_all(IN_CONTEXT);
-#if ONE_TILE /* for each group. A loop would keep its invariants in registers. */
+#if STAGED /* Each tile has its own group, and a loop would keep its invariants in registers. */
         break;
 #endif
     }

@@ -12,7 +12,9 @@ class Torch:
         # Every side multiplies in f32.
         torch.backends.cudnn.allow_tf32 = False
         self.sparse_product = torch.compiler.disable(
-            lambda start, column, value, v: torch.sparse_csr_tensor(start, column, value, (len(v), len(v))) @ v
+            lambda start, column, value, v: (
+                torch.sparse_csr_tensor(start, column, value, (len(v), len(v))) @ v
+            )
         )
 
     def __getattr__(self, name):

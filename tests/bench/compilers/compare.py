@@ -98,7 +98,8 @@ def report(rows, rate):
     for row in rows:
         theirs = " | ".join(f"{1e6 * row.peers.get(p, math.nan):,.0f}" for p in ("torch", "XLA"))
         share = row.bytes / rate / row.seconds
-        print(f"| `{row.name}` | {1e6 * row.seconds:,.0f} | {share:.0%} | {theirs} | {row.speed:.2f} |", *row.faults)
+        ours = f"{1e6 * row.seconds:,.0f} | {share:.0%}"
+        print(f"| `{row.name}` | {ours} | {theirs} | {row.speed:.2f} |", *row.faults)
     speeds = [row.speed for row in rows if row.peers]
     if speeds:
         mean = statistics.geometric_mean(speeds)

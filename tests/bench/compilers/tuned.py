@@ -194,7 +194,9 @@ def reaction(xp, u, v):
         return sum(xp.roll(a, step, axis) for step in (-1, 1) for axis in (0, 1)) - 4 * a
 
     rate = u * v * v
-    return u + 0.16 * laplacian(u) - rate + 0.035 * (1 - u), v + 0.08 * laplacian(v) + rate - 0.1 * v
+    return u + 0.16 * laplacian(u) - rate + 0.035 * (1 - u), v + 0.08 * laplacian(
+        v
+    ) + rate - 0.1 * v
 
 
 @simulation(floats(9, 2048, 2048))

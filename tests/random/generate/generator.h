@@ -164,8 +164,8 @@ Reducer ragged_reducer(Generator *generator);
 void shape_layers(Generator *generator, Array *array);
 Node *layer_index(Generator *generator);
 
-/* bytes.c, rows.c, pipelines.c, temps.c, ragged.c, loops.c, turns.c and lines.c: whole ops of the shapes
- * that the compiler treats specially, and near misses that it must not. */
+/* bytes.c, rows.c, pipelines.c, temps.c, ragged.c, loops.c, turns.c and lines.c: whole ops of the
+ * shapes that the compiler treats specially, and near misses that it must not. */
 typedef enum Theme {
     NO_THEME,
     BYTES,

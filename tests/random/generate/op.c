@@ -178,8 +178,9 @@ Theme theme_of(uint64_t seed) { return seed % 17 < THEME_COUNT ? seed % 17 : NO_
 
 void generate_spec(Spec *spec, uint64_t seed) {
     static void (*const makers[])(Generator *) = {
-        generate_anything, generate_bytes, generate_rows,  generate_pipelines, generate_anything,
-        generate_temps,    generate_turns, generate_lines, generate_anything,  generate_ragged, generate_loops};
+        generate_anything, generate_bytes,  generate_rows,  generate_pipelines,
+        generate_anything, generate_temps,  generate_turns, generate_lines,
+        generate_anything, generate_ragged, generate_loops};
     Generator *generator = spec_allocate(spec, sizeof *generator);
     Dice *dice = &generator->dice;
     *generator =

@@ -170,8 +170,8 @@ static void print_getter(FILE *file, const Array *array) {
 const Variable *defined_constant(const Spec *spec) {
     for (int i = 0; i < spec->variable_count && spec->has_define; i++) {
         const Variable *named = spec->variables[i];
-        if (named->used && named->binding == NAMED && named->value->kind == LITERAL && named->value->looseness &&
-            strchr("-0123456789", *named->value->text))
+        if (named->used && named->binding == NAMED && named->value->kind == LITERAL &&
+            named->value->looseness && strchr("-0123456789", *named->value->text))
             return named;
     }
     return NULL;
@@ -186,7 +186,8 @@ static void print_definitions(const Printer *printer, const Spec *spec, Binding 
         if (!named->used || named->binding != binding) continue;
         put(printer, indent);
         bool is_defined = named == defined_constant(spec);
-        print_declaration(printer, named, binding == NAMED && !named->value->looseness, is_defined ? NULL : named->value);
+        print_declaration(printer, named, binding == NAMED && !named->value->looseness,
+                          is_defined ? NULL : named->value);
         if (is_defined) put(printer, named->value->looseness == LOOSE_REAL ? " = 11.0" : " = 11");
         put(printer, ";\n");
     }

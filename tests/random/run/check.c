@@ -20,7 +20,7 @@ void decide(Outcome *outcome, Verdict verdict, const char *format, ...) {
 }
 
 void remove_work_files(void) {
-    static const char *const names[] = {"random.kspec", "random.c",  "random.h", "random.cl",
+    static const char *const names[] = {"random.kspec", "random.c",  "random.h",      "random.cl",
                                         "random.clh",   "random.so", "library.kspec", "log"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) remove(names[i]);
 }
@@ -37,8 +37,15 @@ static bool compiles(const char *const *words, Verdict otherwise, Outcome *outco
 static void *build_library(Spec *spec, const Options *options, Outcome *outcome) {
     write_spec(spec);
     const Variable *defined = defined_constant(spec);
-    const char *const kspecc[] = {options->kspecc, "--verify", "-o", ".", "random.kspec", defined ? "-D" : NULL,
-        defined ? spec_text(spec, "%s=%s", defined->name, defined->value->text) : NULL, NULL};
+    const char *const kspecc[] = {
+        options->kspecc,
+        "--verify",
+        "-o",
+        ".",
+        "random.kspec",
+        defined ? "-D" : NULL,
+        defined ? spec_text(spec, "%s=%s", defined->name, defined->value->text) : NULL,
+        NULL};
     const char *const cc[] = {options->cc,
                               "-shared",
                               "-fPIC",

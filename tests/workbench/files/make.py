@@ -101,7 +101,9 @@ def write_other_formats() -> None:
     tifffile.imwrite("gray16.tif", wide, byteorder=">", rowsperstrip=2)
     tifffile.imwrite("inverted.tif", ~wide, photometric="miniswhite")
     planes = np.moveaxis(np.asarray(rgb), 2, 0)
-    tifffile.imwrite("planes.tif", planes, photometric="rgb", planarconfig="separate", rowsperstrip=2)
+    tifffile.imwrite(
+        "planes.tif", planes, photometric="rgb", planarconfig="separate", rowsperstrip=2
+    )
     tiles = np.arange(20 * 35, dtype="i2").reshape(20, 35) - 100
     tifffile.imwrite("tiles.tif", tiles, tile=(16, 16), compression="zlib", bigtiff=True)
     tifffile.imwrite("float.tif", 300 * count.astype("f4"))
@@ -118,7 +120,9 @@ def write_other_formats() -> None:
     gray.save("gray.pgm")
     rgb.save("rgb.ppm")
     convert("gray16.png", "gray16.pgm")
-    Path("plain.pgm").write_text("P2\n# 15 is white\n5 3\n15\n" + " ".join(map(str, range(15))) + "\n")
+    Path("plain.pgm").write_text(
+        "P2\n# 15 is white\n5 3\n15\n" + " ".join(map(str, range(15))) + "\n"
+    )
     for extension in ("gif", "webp"):
         gray.save(f"gray.{extension}")
 
