@@ -5,8 +5,8 @@
 #include "emit/segments.h"
 #include "emit/tabulated.h"
 #include "emit/windows.h"
-#include "schedule/blocks.h"
 #include "schedule/copies.h"
+#include "schedule/placement.h"
 #include "schedule/segments.h"
 
 void print_block_type(Printer *printer, Text *text) {

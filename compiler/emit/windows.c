@@ -2,8 +2,8 @@
 
 #include "emit/context.h"
 #include "emit/copies.h"
-#include "schedule/blocks.h"
 #include "schedule/copies.h"
+#include "schedule/placement.h"
 #include "schedule/windows.h"
 
 const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead) {

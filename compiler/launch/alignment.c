@@ -3,6 +3,7 @@
 #include "ir/node.h"
 #include "launch/specialize.h"
 #include "schedule/blocks.h"
+#include "schedule/placement.h"
 #include "schedule/windows.h"
 
 /* An array whose blocks move in words. */

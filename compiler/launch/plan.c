@@ -17,7 +17,6 @@
 #include "schedule/pipeline.h"
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
-#include <stdlib.h>
 
 enum { RAGGED_BITS = 40 }; /* formulas take a ragged grid to have 2 to this many points */
 

@@ -3,6 +3,7 @@
 #include "launch/arguments.h"
 #include "launch/sinks.h"
 #include "schedule/sinks.h"
+#include "support/counts.h"
 
 enum {
     SORT_GROUP = 256,
@@ -25,8 +26,7 @@ static const Formula *local_bytes(Arena *arena) {
 /* The records that a work-item holds. Past 128 registers only one group fits a unit, and the order
  * of a float takes registers of its own. */
 static int most_items(const Sink *sink) {
-    int items = (is_float(sink->reduction->key) ? 64 : 96) / fed_bytes(sink);
-    return items < MOST_ITEMS ? items : MOST_ITEMS;
+    return at_most((is_float(sink->reduction->key) ? 64 : 96) / fed_bytes(sink), MOST_ITEMS);
 }
 
 /* Names the number of rows, and their length before any point is left out. */

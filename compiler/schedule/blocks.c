@@ -1,10 +1,10 @@
 #include "schedule/blocks.h"
 
 #include "ir/node.h"
-#include "schedule/copies.h"
+#include "schedule/placement.h"
 #include "schedule/sinks.h"
 #include "schedule/windows.h"
-#include "transform/transform.h"
+#include "support/counts.h"
 
 enum {
     WIDEST_ACCESS = 16,
@@ -14,21 +14,8 @@ enum {
     ROLLED_ROWS = 32,
     ORDERED_BYTES = 64,
     RAGGED_RUN = 8, /* a longer one shares its search for a row, but strides too far */
-    CPU_STATE_BYTES = 8192,
-    CPU_COLUMN_BYTES = 24 << 10,
     GPU_COLUMN_BYTES = 192,
 };
-
-static int lowest_bit(int64_t value) { return (int)(value & -value); }
-
-static int at_most(int64_t value, int64_t limit) { return (int)(value < limit ? value : limit); }
-
-/* The largest power of two up to `value`, and at least 1. */
-static int power_up_to(int64_t value) {
-    int power = 1;
-    while (power <= value / 2 && power < 1 << 20) power *= 2;
-    return power;
-}
 
 /* What the arrays that could move in words ask of one axis of the block. */
 typedef struct Demand {
@@ -46,12 +33,6 @@ static void add_demand(Demand *demand, int bytes) {
 
 static int widest_run(const Demand *demand) {
     return demand->best > demand->least ? demand->best : demand->least;
-}
-
-bool runs_along_rows(const Pass *pass, const Stream *stream) {
-    const Array *array = stream->array;
-    return array->rank && !array->is_image && pass->rank &&
-           stream->pattern.grid_axis[array->rank - 1] == pass->rank - 1;
 }
 
 static void find_demands(const Kernel *kernel, Demand *columns, Demand *rows) {
@@ -229,71 +210,6 @@ static int runs_for(const Kernel *kernel, Traversal traversal, const Demand *col
                                3 * ORDERED_BYTES / (run * (columns->loaded + 1))));
 }
 
-static bool holds_own_point(const Buffer *window, const Buffer *own) {
-    if (window->kind != BUFFER_WINDOW || window->array != own->array) return false;
-    for (int axis = 0; axis < window->array->rank; axis++) {
-        Offsets offsets = window->footprint[axis];
-        if (offsets.scale != 1 || offsets.grid_axis != own->stream->pattern.grid_axis[axis] ||
-            offsets.low > 0 || offsets.high < 0)
-            return false;
-    }
-    return moves_in_words(window) && window->stages & own->stages;
-}
-
-static bool fills_words(const Kernel *kernel, const Buffer *window) {
-    const GpuBlock *block = &kernel->block;
-    if (follows_columns(kernel, window))
-        return (window->transposed ? block->rows : block->run) * bytes_along(window) % 4 == 0;
-    /* Short lanes are loaded with their neighbours, which other rows' stages may be storing. */
-    return block->rows == 1 && bytes_along(window) % 4 == 0 &&
-           (!fuses_rows(kernel) || scalar_size(window->array->element.scalar) >= 4);
-}
-
-static void place_blocks(Kernel *kernel) {
-    Buffer *const *buffers = kernel->buffers.items;
-    for (int i = 0; i < kernel->buffers.count; i++)
-        if (moves_in_words(buffers[i]) && !fills_words(kernel, buffers[i]))
-            buffers[i]->space = SPACE_GLOBAL;
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
-        Buffer *own = buffers[i];
-        if (!runs_along_rows(kernel->pass, own->stream) ||
-            kernel->block.run * type_size(own->array->element) % 4)
-            continue;
-        for (int k = 0; k < kernel->buffers.count && !own->source; k++)
-            if (holds_own_point(buffers[k], own)) own->source = buffers[k];
-        if (!own->source) own->space = SPACE_REGISTERS;
-    }
-}
-
-/* Stages share the part of a block that has their stream's label. */
-static void find_held_streams(Kernel *kernel) {
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
-        Buffer *own = kernel->buffers.items[i];
-        for (int k = 0; k < i && !(kernel->facts->written & set_of(own->array)); k++) {
-            const Buffer *other = kernel->buffers.items[k];
-            if (moves_in_words(other) && equal(other->label, own->label))
-                own->is_held =
-                    other->array == own->array && other->stages != own->stages &&
-                    same_pattern(&other->stream->pattern, &own->stream->pattern, own->array->rank);
-        }
-    }
-}
-
-/* Patches and slabs have their own idea of where blocks lie. */
-static bool may_pad(const Kernel *kernel) {
-    bool has_halo = false;
-    for (int i = 0; i < kernel->buffers.count; i++) {
-        const Buffer *window = kernel->buffers.items[i];
-        if (!has_footprint(window)) continue;
-        if (is_stretched(window) || window->transposed || window->array->is_image ||
-            (moves_in_words(window) && !follows_columns(kernel, window)))
-            return false;
-        has_halo |= moves_in_words(window);
-    }
-    return has_halo && walks_tiles(kernel) && kernel->pass->rank > 1 && kernel->sweeps.count == 1 &&
-           !has_sink(kernel, TABLE_SINKS) && !is_specialized(kernel);
-}
-
 void choose_gpu_block(Kernel *kernel) {
     GpuBlock *block = &kernel->block;
     const Pass *pass = kernel->pass;
@@ -314,9 +230,7 @@ void choose_gpu_block(Kernel *kernel) {
         sweep->runs = runs_for(kernel, sweep->traversals[FAMILY_GPU], &columns, runs);
     }
     block->stored_bytes = block->run * columns.stored;
-    place_blocks(kernel);
-    find_held_streams(kernel);
-    block->may_pad = may_pad(kernel);
+    place_buffers(kernel);
     block->rolls = column_bytes(kernel) && block->rows > 1 && walks_tiles(kernel) &&
                    !buffer_of(kernel, BUFFER_WINDOW);
     if (block->rolls && !has_given_block(kernel)) block->rows = ROLLED_ROWS;
@@ -351,77 +265,4 @@ bool may_shorten_runs(const Kernel *kernel) {
 bool may_hold_rows(const Kernel *kernel) {
     return kernel->sweeps.count == 1 && kernel->block.run <= 4 && !has_given_block(kernel) &&
            !is_specialized(kernel);
-}
-
-/* Staging needs a group for each tile, which sinks and rolled blocks do not have. */
-void add_staging(Arena *arena, Kernel *kernel) {
-    bool has_short_lanes = false;
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
-        const Buffer *own = kernel->buffers.items[i];
-        has_short_lanes |= moves_in_words(own) && own->stream->stored &&
-                           scalar_size(own->array->element.scalar) < 4;
-    }
-    if (!has_short_lanes || kernel->sinks.count || kernel->block.rolls) return;
-    for (int i = 0; i < kernel->pass->streams.count; i++) {
-        const Buffer *own = kernel->buffers.items[i];
-        if (!moves_in_words(own) || !own->stream->stored) continue;
-        Buffer *staging = NEW(arena, Buffer);
-        *staging = *own;
-        staging->kind = BUFFER_STAGING;
-        staging->space = SPACE_LOCAL;
-        APPEND(arena, kernel->buffers, staging);
-    }
-}
-
-/* Blocks of four rows all meet an odd pitch alike. */
-bool has_skew(const Kernel *kernel, const Buffer *buffer) {
-    return moves_in_words(buffer) && kernel->pass->rank == 2 && kernel->block.rows > 1 &&
-           !kernel->block.rolls && buffer->array->rank == 2 &&
-           scalar_size(buffer->array->element.scalar) < 4;
-}
-
-/* One thread does a whole group's work, so a layout's group and items both lengthen its run. */
-static int choose_cpu_run(const Kernel *kernel) {
-    Layout layout = kernel->pass->layouts[FAMILY_CPU];
-    int run = kernel->measure.has_open_loops || !kernel->unrolling || kernel->locality.crosses
-                  ? CPU_SHORT_RUN
-              : kernel->loop.prefetches && !kernel->sinks.count ? 256
-                                                                : 4096;
-    if (layout.group || layout.item_columns)
-        run = at_most((int64_t)at_most(layout.group ? layout.group : 1, 4096) *
-                          (layout.item_columns ? layout.item_columns : 1),
-                      4096);
-    for (int i = 0; i < kernel->sinks.count; i++) {
-        const Sink *sink = kernel->sinks.items[i];
-        bool by_panels =
-            needs_panels(sink) &&
-            kernel->sweeps.items[sink->sweep].traversals[FAMILY_CPU] == TRAVERSAL_PANELS;
-        if (!is_table(sink) || sink->feeding == FEED_QUEUED)
-            run = at_most(at_most(run, by_panels ? 1024 : 256), CPU_STATE_BYTES / fed_bytes(sink));
-        if (adds_runs_plainly(sink)) run = at_most(run, PLAIN_ADDITIONS);
-    }
-    if (column_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / column_bytes(kernel));
-    if (copied_bytes(kernel)) run = at_most(run, CPU_COLUMN_BYTES / copied_bytes(kernel));
-    return kernel->pass->rank ? power_up_to(run) : 1;
-}
-
-static Vectorizing choose_vectorizing(const Kernel *kernel) {
-    for (int i = 0; i < kernel->sinks.count; i++)
-        if (kernel->sinks.items[i]->feeding == FEED_IN_TURN) return VECTORIZE_NEVER;
-    if (kernel->measure.has_arrays || uses_images(kernel->facts)) return VECTORIZE_IF_SAFE;
-    return is_specialized(kernel) || kernel->facts->has_polynomials ? VECTORIZE_TWICE
-                                                                    : VECTORIZE_ALWAYS;
-}
-
-void choose_cpu_loop(Kernel *kernel) {
-    CpuLoop *loop = &kernel->loop;
-    /* A stencil's rows are mostly in the cache already, and tables are slower than memory. */
-    loop->prefetches =
-        !kernel->locality.gathers && kernel->pass->rank && !has_sink(kernel, TABLE_SINKS);
-    for (int i = 0; i < kernel->buffers.count; i++)
-        if (has_footprint(kernel->buffers.items[i]))
-            loop->prefetches &= kernel->buffers.items[i]->array->rank < kernel->pass->rank;
-    loop->run = choose_cpu_run(kernel);
-    loop->vectorizing = choose_vectorizing(kernel);
-    loop->step = kernel->facts->halves_column && loop->vectorizing ? 2 : 1;
 }

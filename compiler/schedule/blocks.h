@@ -1,6 +1,5 @@
-/* Chooses how many points a work-item handles at a time, and which arrays move a block at a time.
- * A GPU wants 16-byte accesses and enough of them in flight, within its registers; a CPU wants runs
- * long enough to vectorize, within its first cache. */
+/* Chooses how many points a GPU's work-item handles at a time. It wants 16-byte accesses and enough
+ * of them in flight, within its registers. */
 #ifndef KSPEC_SCHEDULE_BLOCKS_H
 #define KSPEC_SCHEDULE_BLOCKS_H
 
@@ -9,10 +8,7 @@
 void choose_gpu_block(Kernel *kernel);
 /* Once the kernel has a stage for pairs. */
 void widen_for_pairs(Kernel *kernel);
-void add_staging(Arena *arena, Kernel *kernel);
-void choose_cpu_loop(Kernel *kernel);
 
-bool runs_along_rows(const Pass *pass, const Stream *stream);
 /* Whether the spec's layout sets the block. */
 bool has_given_block(const Kernel *kernel);
 /* Whether the channels of a point, or the spec's layout, fix the block's rows. */
@@ -21,7 +17,5 @@ bool has_fixed_rows(const Kernel *kernel);
 bool may_shorten_runs(const Kernel *kernel);
 /* Whether a group may keep a whole row in its registers. */
 bool may_hold_rows(const Kernel *kernel);
-/* Whether a variant may know how far past a word's start each of the buffer's rows begins. */
-bool has_skew(const Kernel *kernel, const Buffer *buffer);
 
 #endif

@@ -164,11 +164,10 @@ typedef struct Kernel {
     struct Pipeline *pipeline; /* which then takes the place of buffers and sweeps */
     const char *why_apart; /* from the kernel before it, whose rows it reads; may be NULL */
     const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
-    /* These do this one's work, in the launches where they can: a pipeline, or else tiles. */
-    struct Kernel *tiled;
+    /* These do this one's work, in the launches where they can: a pipeline, or else a rival that
+     * has tiles, takes lanes or loops over its folds. */
     const struct Kernel *fused[FAMILY_COUNT];
-    LIST(struct Kernel *)
-        rivals; /* the tiled one, or those that take lanes or loop over its folds */
+    LIST(struct Kernel *) rivals;
 
     LIST(Stage) stages;
     LIST(Buffer *) buffers; /* the streams come first, in their order */

@@ -93,18 +93,21 @@ static void dump_pipeline(Text *text, const Pipeline *pipeline) {
     }
 }
 
+static const char *rivals_text(Arena *arena, const Kernel *kernel) {
+    bool is_fused = kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU];
+    if (!kernel->rivals.count) return is_fused ? ", unless fused" : "";
+    const Kernel *rival = kernel->rivals.items[0];
+    return format(arena, ", unless %s%s", is_fused ? "fused or " : "",
+                  kernel->tiling       ? "its points are few"
+                  : rival->tiling      ? "tiled"
+                  : rival->takes_lanes ? "channels are dense"
+                                       : "its folds are short");
+}
+
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {
     static const char *const levels[] = {"point", "pair", "row", "column"};
-    static const char *const rivals[] = {"", ", unless fused", ", unless tiled",
-                                         ", unless fused or tiled"};
-    line(text, "kernel for %s%s%s%s {", passes_text(text->arena, kernel),
-         purpose_text(text->arena, kernel),
-         rivals[(kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) +
-                2 * (kernel->tiled != NULL)],
-         kernel->tiling && kernel->rivals.count   ? ", unless its points are few"
-         : !kernel->rivals.count || kernel->tiled ? ""
-         : kernel->rivals.items[0]->takes_lanes   ? ", unless channels are dense"
-                                                  : ", unless its folds are short");
+    line(text, "kernel for %s%s%s {", passes_text(text->arena, kernel),
+         purpose_text(text->arena, kernel), rivals_text(text->arena, kernel));
     if (kernel->same || kernel->tiling) {
         if (kernel->same) line(text, "same code as %s", passes_text(text->arena, kernel->same));
         else dump_tiling(text, kernel->tiling);

@@ -6,6 +6,8 @@
 #include "schedule/grouping.h"
 #include "schedule/guards.h"
 #include "schedule/lookups.h"
+#include "schedule/placement.h"
+#include "schedule/runs.h"
 #include "schedule/segments.h"
 #include "schedule/sharing.h"
 #include "schedule/sinks.h"
@@ -185,7 +187,6 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
         APPEND(scheduler->arena, kernel->rivals, terms);
     }
     if (tiled) APPEND(scheduler->arena, kernel->rivals, tiled);
-    kernel->tiled = tiled;
     return kernel;
 }
 
