@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 LABELS, PANEL, GAP, TOP, STEP, BOTTOM = 180, 330, 24, 76, 19, 52
+CIRCUMSTANCES = {"flat", "smooth", "uniform", "photo", "odd width", "unaligned slice"}
 LEAST, MOST = 1 / 8, 32
 FASTER, SLOWER, INK, FAINT = "#2b6cb0", "#c05621", "#1a202c", "#718096"
 
@@ -89,18 +90,35 @@ def summary(device: Device) -> str:
     return f"geometric mean {mean:.2f}x, worst row {min(map(min, groups)):.2f}x"
 
 
-def cells(figures: Figures | None) -> list[str]:
-    if not figures or not figures.microseconds:
-        return ["failed" if figures else "", "", ""]
-    speed = figures.throughput
-    against = f"{figures.ratio:.2f} x {figures.peer}" if figures.ratio else ""
+def span(values: Iterable[float | None], form: str, unit: str) -> str:
+    """The least and the greatest, or one number if they print alike."""
+    known = [value for value in values if value]
+    if not known:
+        return ""
+    return " to ".join(dict.fromkeys(format(end(known), form) for end in (min, max))) + unit
+
+
+def cells(rows: list[Figures]) -> list[str]:
+    if not all(row.microseconds for row in rows):
+        return ["failed", "", ""]
+    slow = any(row.throughput and row.throughput < 100 for row in rows)
+    speed = span((row.throughput for row in rows), ",.1f" if slow else ",.0f", " GB/s")
+    peers = " or ".join(dict.fromkeys(row.peer for row in rows if row.ratio))
+    against = span((row.ratio for row in rows), ".2f", f" x {peers}")
     return [
-        f"{speed:,.{0 if speed >= 100 else 1}f} GB/s"
-        if speed
-        else f"{figures.microseconds:,.1f} us",
-        f"{figures.share_of_floor:.0%}" if figures.share_of_floor else "",
-        "no peer agrees" if figures.failed else against,
+        speed or span((row.microseconds for row in rows), ",.1f", " us"),
+        span((row.share_of_floor and 100 * row.share_of_floor for row in rows), ".0f", "%"),
+        "no peer agrees" if any(row.failed for row in rows) else against,
     ]
+
+
+def kinds(names: Iterable[Name]) -> dict[str, list[Name]]:
+    """Rows that differ only in their data or alignment are of one kind."""
+    found: dict[str, list[Name]] = {}
+    for name in names:
+        words = [word for word in name.detail.split(", ") if word and word not in CIRCUMSTANCES]
+        found.setdefault(", ".join([name.operation, *words]), []).append(name)
+    return found
 
 
 def table(devices: dict[str, Device]) -> Iterator[str]:
@@ -116,11 +134,9 @@ def table(devices: dict[str, Device]) -> Iterator[str]:
             ["Work", *(text for title in devices for text in (title, "Of floor", "Against"))]
         )
         yield "|---" + "|--:|--:|---" * len(devices) + "|"
-        for name in (name for name in names if name.suite == suite):
-            work = ", ".join(filter(None, (name.operation, name.detail)))
-            yield line(
-                [work, *(text for rows in devices.values() for text in cells(rows.get(name)))]
-            )
+        for work, alike in kinds(name for name in names if name.suite == suite).items():
+            groups = ([rows[name] for name in alike if name in rows] for rows in devices.values())
+            yield line([work, *(text for group in groups for text in cells(group))])
 
 
 def text(x: float, y: float, words: str, anchor: str, colour: str = INK, size: int = 12) -> str:
