@@ -1,13 +1,7 @@
-/* Names: what they mean in a spec, and what they become in generated code. */
+/* What names mean in a spec. */
 #include "check/checker.h"
 
 #include <string.h>
-
-/* Generated names are a label and a suffix. These beginnings could then spell a name that C,
- * OpenCL C or the skeletons use. */
-#define TAKEN_BEGINNINGS                                                                           \
-    "_ as_ async_ atom_ atomic_ cl_ CL_ CLK_ convert_ fast_ get_ half_ kspec_ KSPEC_ mem_ "        \
-    "native_ read_ SELF_ sub_ work_ write_ load_ store_ visit_ walk_"
 
 Symbol *global_named(const Checker *checker, const char *name) {
     Symbol *symbol = map_get(&checker->globals, name);
@@ -81,39 +75,6 @@ void leave_scope(Checker *checker) {
         map_put(checker->arena, &frame->scope.names, frame->scope.latest->word.text,
                 frame->scope.latest->shadowed);
     frame->scope.depth--;
-}
-
-static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
-    int *uses = map_counter(arena, labels, format(arena, "#%s", stem));
-    for (;;) {
-        const char *label =
-            ++*uses == 1 ? format(arena, "%s_", stem) : format(arena, "%s_%d_", stem, *uses);
-        if (map_claim(arena, labels, label)) return label;
-    }
-}
-
-/* The planner makes labels of its own from an array's, such as `a_near2`, `a_lines1_` and `a__0_`.
- */
-static bool ends_like_derived(const char *name) {
-    const char *last = strrchr(name, '_');
-    return last &&
-           (starts_with(last, "_near") || starts_with(last, "_lines") || strstr(name, "__"));
-}
-
-/* The first label of each spelling, in the whole module, decides whether it is local or global. */
-const char *claim_label(Checker *checker, const char *name, bool global) {
-    Arena *arena = checker->arena;
-    const char *beginning = format(arena, "%.*s_", (int)strcspn(name, "_"), name);
-    const char *stem = is_one_of(beginning, TAKEN_BEGINNINGS) ? format(arena, "my_%s", name) : name;
-    if (ends_like_derived(name)) stem = format(arena, "%s_own", stem);
-    for (;;) {
-        const char *label =
-            claim_numbered(arena, global ? &checker->global_labels : &checker->frame->labels, stem);
-        checker->nodes++;
-        if (map_get(global ? &checker->local_labels : &checker->global_labels, label)) continue;
-        if (!global) map_claim(arena, &checker->local_labels, label);
-        return label;
-    }
 }
 
 void report_unknown_name(Checker *checker, Word word, const char *what, const char *other_names) {

@@ -10,8 +10,8 @@ bool gathers_words(const Printer *printer, const Array *array) {
 static const char *start_code(Printer *printer, const Array *array, const char *column) {
     int size = type_size(array->element);
     need_skeleton(printer, "common/gather");
-    return format(printer->arena, "const int start = word_start(%d * %s, %d * %s);\n", size, column,
-                  size, extent_code(printer, array, array->rank - 1));
+    return format(printer->arena, "const int start = start_of_words(%d * %s, %d * %s);\n", size,
+                  column, size, extent_code(printer, array, array->rank - 1));
 }
 
 static const char *word_code(Printer *printer, const Array *array, const Code *indices) {

@@ -143,9 +143,9 @@ static void print_padded_load(Printer *printer, Text *text, const Buffer *window
         line(text, "UNROLL for (int k = 0; k < %lld; k++) %s(halo%d, k, %s);", (long long)count,
              pack, after, value);
         if (after)
-            line(text, "place_after(words + %d + WORDS(%s), halo1, %d);", words_before(window),
+            line(text, "attach_right(words + %d + WORDS(%s), halo1, %d);", words_before(window),
                  bytes, bytes_beside);
-        else line(text, "place_before(words + %d, halo0, %d);", words_before(window), bytes_beside);
+        else line(text, "attach_left(words + %d, halo0, %d);", words_before(window), bytes_beside);
     }
 }
 

@@ -26,6 +26,8 @@ if(UNIX)
   add_test(NAME structure.quoted
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/quoted.sh" "${PROJECT_SOURCE_DIR}/docs/architecture.md"
             $<TARGET_FILE:Kernspec::kspecc> edges.kspec)
+  add_test(NAME structure.labels
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/labels.sh" $<TARGET_FILE:Kernspec::kspecc> "${PROJECT_SOURCE_DIR}/compiler/skeletons")
   set(pages README.md docs/language.md docs/numbers.md docs/composing.md docs/layout.md docs/reducers.md)
   add_test(NAME structure.examples WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples.sh" $<TARGET_FILE:Kernspec::kspecc> ${pages})

@@ -6,7 +6,7 @@
 typedef u32 MAY_ALIAS __attribute__((aligned(1))) LooseWord;
 
 /* Where the word starts that has byte `place` of a row, or else lies nearest to it. */
-INLINE int word_start(int place, int bytes) {
+INLINE int start_of_words(int place, int bytes) {
     const int start = place < bytes - 4 ? place : bytes - 4;
     return start > 0 ? start : 0;
 }

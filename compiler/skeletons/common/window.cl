@@ -18,11 +18,11 @@ INLINE void load_window(u32 *words, global const u8 *centre, int before, int cou
 
 /* These put the bytes that were packed into `halo` just after a run's last word, and just before
  * its first. */
-INLINE void place_after(u32 *end, const u32 *halo, int bytes) {
+INLINE void attach_right(u32 *end, const u32 *halo, int bytes) {
     UNROLL for (int i = 0; i < WORDS(bytes); i++) end[i] = halo[i];
 }
 
-INLINE void place_before(u32 *start, const u32 *halo, int bytes) {
+INLINE void attach_left(u32 *start, const u32 *halo, int bytes) {
     UNROLL for (int i = 0; i < WORDS(bytes); i++) start[i - WORDS(bytes)] =
         bytes % 4 ? FUNNEL(i ? halo[i - 1] : 0, halo[i], bytes % 4) : halo[i];
 }

@@ -1,4 +1,5 @@
-/* Fills a ring from the array VIEW, which has RANK axes. `plane_start` finds each plane in it. */
+/* Fills a ring from the array VIEW, which has RANK axes. `SELF(plane_start)` finds each plane in
+ * it. */
 #if RANK == 1
 /* The only row is 0. A GPU's request for row 1 means the next strip. */
 #define ARRAY_ROWS 1

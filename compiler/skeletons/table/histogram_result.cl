@@ -3,7 +3,7 @@
 typedef struct {
     View result;
     SELF(Bins) bins;
-    i64 bin_count, cells, depth;
+    i64 length, cells, depth;
     global SELF(Amount) *partials;
     global u32 *arrivals;
 } SELF(Given);
@@ -13,7 +13,7 @@ INLINE global SELF(Count) *SELF(counts)(const SELF(Given) *given, u32 channel) {
 }
 
 INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
-    for (i64 bin = walk->group * GROUP + walk->item; bin < given->bin_count;
+    for (i64 bin = walk->group * GROUP + walk->item; bin < given->length;
          bin += walk->groups * GROUP)
         for (u32 channel = 0; channel < SELF(LANES); channel++)
             SELF(counts)(given, channel)[bin] = 0;
