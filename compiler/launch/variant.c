@@ -163,13 +163,15 @@ static void deepen_staged_blocks(Builder *builder) {
                block->staged_rows * block->stored_bytes, block_rows(builder, block->staged_rows));
 }
 
-/* Counts then stay below 2^31, with room for the groups that stride past the last one. */
+/* With inverses, counts stay below 2^31, with room for the groups that stride past the last one.
+ * Tables, transposes and specialized kernels lose 3 to 25% by them on NVIDIA's GPUs. For a table,
+ * the assembler then puts off some of its loads, to save registers. */
 static void define_division(Builder *builder) {
-    if (builder->kernel->tiling) return;
-    define(builder, "$DIVIDES",
-           may_take_patches(builder->arena, builder->kernel)
-               ? "$cpu || $BY_PATCHES || $points > 1 << 30"
-               : "$cpu || $points > 1 << 30");
+    const Kernel *kernel = builder->kernel;
+    if (kernel->tiling) return;
+    bool divides =
+        has_sink(kernel, TABLE_SINKS) || has_transposes(kernel) || is_specialized(kernel);
+    define(builder, "$DIVIDES", divides ? "1" : "$cpu || $points > 1 << 30");
 }
 
 /* A short row is mostly boundary, unless its length is a multiple of the run's. */

@@ -6,7 +6,7 @@
 
 typedef struct Finder {
     Loops loops;
-    Map views; /* an array's label -> it under that border */
+    Map *views; /* an array's label -> it under that border; passes that fuse must share these */
     bool has_found;
 } Finder;
 
@@ -37,7 +37,7 @@ static Expression *unclamped(Expression *index, const Expression *extent) {
 }
 
 static Array *clamped_view(Arena *arena, Finder *finder, Array *array) {
-    Array *view = array->border == BORDER_CLAMP ? array : map_get(&finder->views, array->label);
+    Array *view = array->border == BORDER_CLAMP ? array : map_get(finder->views, array->label);
     if (view) return view;
     view = NEW(arena, Array);
     *view = *array;
@@ -45,7 +45,7 @@ static Array *clamped_view(Arena *arena, Finder *finder, Array *array) {
     view->border = BORDER_CLAMP;
     view->outside = NULL;
     view->storage = storage_of(array);
-    map_put(arena, &finder->views, array->label, view);
+    map_put(arena, finder->views, array->label, view);
     return view;
 }
 
@@ -67,8 +67,8 @@ static Expression *find_border(Rewriter *rewriter, Expression *node) {
     return read;
 }
 
-static Pass *with_borders(Arena *arena, Pass *pass) {
-    Finder finder = {.loops = analyse_loops(arena, pass->body)};
+static Pass *with_borders(Arena *arena, Pass *pass, Map *views) {
+    Finder finder = {.loops = analyse_loops(arena, pass->body), .views = views};
     /* The suffix gives each `let` a variable that knows its new value. */
     Pass *result = pass_with_body(
         arena, pass,
@@ -81,4 +81,12 @@ static Pass *with_borders(Arena *arena, Pass *pass) {
     return result;
 }
 
-Passes find_borders(Arena *arena, Passes passes) { return map_passes(arena, passes, with_borders); }
+Passes find_borders(Arena *arena, Passes passes) {
+    Passes result = {0};
+    Map views = {0};
+    for (int i = 0; i < passes.count; i++) {
+        Pass *pass = with_borders(arena, passes.items[i], &views);
+        APPEND(arena, result, pass);
+    }
+    return result;
+}

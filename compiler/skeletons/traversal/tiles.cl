@@ -94,7 +94,7 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
          index += walk->groups * GROUP) {
         visit_boundary(IN_CONTEXT, boundary_point(walk, index), 0, 1);
         step_all(IN_CONTEXT);
-#if STAGED
+#if STAGED && SWAR
         break;
 #endif
     }
@@ -125,7 +125,8 @@ INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
                    bands);
         tile += walk->groups;
         step_all(IN_CONTEXT);
-#if STAGED /* Each tile has its own group, and a loop would keep its invariants in registers. */
+/* Each tile has its own group. A loop would keep its invariants in registers, which SWAR needs. */
+#if STAGED && SWAR
         break;
 #endif
     }
