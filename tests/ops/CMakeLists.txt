@@ -9,8 +9,9 @@ kernspec_add_library(test_ops SPECS ${test_specs})
 file(GLOB specs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/specs/*.kspec")
 list(TRANSFORM specs REPLACE "^.*/(.*)\\.kspec$" "\\1" OUTPUT_VARIABLE modules)
 list(TRANSFORM test_specs REPLACE "^.*/(.*)\\.kspec$" "\\1" OUTPUT_VARIABLE test_modules)
+list(REMOVE_ITEM test_modules large)
+list(REMOVE_ITEM modules handwritten)
 list(APPEND modules ${test_modules})
-list(REMOVE_ITEM modules handwritten large)
 set(declarations "")
 set(names "")
 foreach(module IN LISTS modules)
@@ -77,17 +78,18 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
                COMMAND ${simulator} --max-wgsize 64 $<TARGET_FILE:test_variants> "${list}")
       set_tests_properties(oclgrind.variants.${name} PROPERTIES
         ENVIRONMENT KSPEC_STYLE=${style} LABELS oclgrind FAIL_REGULAR_EXPRESSION "${simulator_errors}")
-      if(name MATCHES "^strips")
+      if(name MATCHES "^(strips|sorts|sinks|chains)")
         set_property(TEST oclgrind.variants.${name} APPEND PROPERTY LABELS long)
       endif()
     endif()
   endforeach()
 endif()
 
-# `./run test` leaves these to .ci/run. It runs the GPU family of the other modules under Oclgrind.
+# `./run test` leaves these to .ci/run. It runs the stock ops' GPU family under Oclgrind.
 if(OCLGRIND)
   list(TRANSFORM modules REPLACE ".+" "compare.\\0.gpu" OUTPUT_VARIABLE on_pocl)
-  set_property(TEST ${on_pocl} oclgrind.sinks.cpu oclgrind.sinks.gpu oclgrind.windows.cpu oclgrind.windows.gpu
+  list(TRANSFORM test_modules REPLACE ".+" "oclgrind.\\0.gpu" OUTPUT_VARIABLE simulated)
+  set_property(TEST ${on_pocl} ${simulated} oclgrind.sinks.cpu oclgrind.windows.cpu
                APPEND PROPERTY LABELS long)
 endif()
 set_property(TEST compare.sinks.cpu compare.windows.cpu APPEND PROPERTY LABELS long slow)
@@ -112,7 +114,7 @@ function(add_rusticl_test name style labels)
 endfunction()
 if(RUSTICL)
   foreach(style cpu gpu)
-    add_rusticl_test(ops ${style} "" test_compare --brief scan_ sums_columns histogram_rgba
+    add_rusticl_test(ops ${style} long test_compare --brief scan_ sums_columns histogram_rgba
                      histogram_weighted statistics_argmax statistics_margins filter_sobel)
     add_rusticl_test(lanes ${style} "" test_pitfalls a_copy_*)
     add_rusticl_test(sinks ${style} long test_compare --brief sums_rows sinks_all_at_once
