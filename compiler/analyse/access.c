@@ -90,7 +90,7 @@ static bool find_affine(Arena *arena, const Loops *loops, Expression *node, Inde
 }
 
 static bool find_quotient(Arena *arena, const Expression *node, Index *index) {
-    while (node->variable && node->variable->kind == VARIABLE_LET) node = node->variable->value;
+    node = through_lets(node);
     bool shifts = is_operation(node, OP_SHIFT_RIGHT);
     if (!shifts && !is_operation(node, OP_DIVIDE)) return false;
     const Expression *by = operand(node, 1);

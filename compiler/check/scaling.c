@@ -23,7 +23,7 @@ static bool is_known_at_launch(const Expression *node) {
             (node->type.scalar == SCALAR_I64 || node->checked || !may_wrap(node)));
 }
 
-static Expression *through_lets(Expression *node) {
+static Expression *through_few_lets(Expression *node) {
     for (int i = 0; i < MOST_VISITS && node->variable && node->variable->kind == VARIABLE_LET; i++)
         node = node->variable->value;
     return node;
@@ -35,8 +35,8 @@ static bool assume_scaled(Search *search, Expression *quotient, Expression *plac
                           Expression *extra) {
     Checker *checker = search->checker;
     Prover *prover = &checker->prover;
-    Expression *from = through_lets(operand(quotient, 1));
-    to = through_lets(to);
+    Expression *from = through_few_lets(operand(quotient, 1));
+    to = through_few_lets(to);
     if (!is_known_at_launch(from) || !is_known_at_launch(to)) return false;
     Linear result = linear_of(prover, quotient), length = linear_of(prover, to),
            position = linear_of(prover, place),
@@ -57,7 +57,7 @@ static bool assume_scaled(Search *search, Expression *quotient, Expression *plac
 
 static bool assume_product(Search *search, Expression *quotient, Expression *product,
                            Expression *extra) {
-    product = through_lets(product);
+    product = through_few_lets(product);
     for (int side = 0; is_operation(product, OP_MULTIPLY) && side < 2; side++)
         if (assume_scaled(search, quotient, operand(product, side), operand(product, !side), extra))
             return true;
@@ -66,10 +66,10 @@ static bool assume_product(Search *search, Expression *quotient, Expression *pro
 
 static void find_quotients(Search *search, Expression *node) {
     if (search->visits++ >= MOST_VISITS || node->array) return;
-    node = through_lets(node);
+    node = through_few_lets(node);
     for (int i = 0; i < node->operands.count; i++) find_quotients(search, operand(node, i));
     if (!is_operation(node, OP_DIVIDE) || !same_type(node->type, scalar_type(SCALAR_I64))) return;
-    Expression *dividend = through_lets(operand(node, 0));
+    Expression *dividend = through_few_lets(operand(node, 0));
     if (!is_operation(dividend, OP_ADD)) assume_product(search, node, dividend, NULL);
     else if (!assume_product(search, node, operand(dividend, 0), operand(dividend, 1)))
         assume_product(search, node, operand(dividend, 1), operand(dividend, 0));

@@ -48,10 +48,10 @@ int64_t printed_nodes(const Expression *node) {
     return node->binning && !node->binning->computed ? nodes * node->type.lanes : nodes;
 }
 
-static int depth_of(const Expression *node, bool through_lets) {
-    int deepest = node && node->variable && through_lets ? node->variable->formula_depth : 0;
+static int depth_of(const Expression *node, bool counts_lets) {
+    int deepest = node && node->variable && counts_lets ? node->variable->formula_depth : 0;
     for (int i = 0; node && i < node->operands.count; i++) {
-        int depth = depth_of(operand(node, i), through_lets);
+        int depth = depth_of(operand(node, i), counts_lets);
         if (depth > deepest) deepest = depth;
     }
     return deepest + (node && node->kind == EXPRESSION_BIN ? 2 : 1);

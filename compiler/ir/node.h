@@ -32,6 +32,12 @@ static inline bool is_constant(const Expression *node) { return node->kind == EX
 static inline bool is_operation(const Expression *node, Opcode code) {
     return node->kind == EXPRESSION_OPERATION && node->operation->code == code;
 }
+/* What the node stands for, if it names a `let`. */
+static inline const Expression *through_lets(const Expression *node) {
+    while (node->variable && node->variable->kind == VARIABLE_LET && node->variable->value)
+        node = node->variable->value;
+    return node;
+}
 /* An element that the body may assign to, and so read differently each time. */
 static inline bool is_mutable_element(const Expression *node) {
     return node->kind == EXPRESSION_OWNED || (node->array && node->array->role == ROLE_PRIVATE);

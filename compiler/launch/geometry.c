@@ -50,11 +50,11 @@ static const Formula *gpu_groups(const Builder *builder, const Sweep *sweep) {
     Traversal traversal = sweep->traversals[FAMILY_GPU];
     if (!has_sink(kernel, ~(1U << SINK_RECORDS)) && traversal != TRAVERSAL_RAGGED)
         return number_formula(arena, MOST_GROUPS);
-    /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
-     * leaves a value for each column costs memory traffic, and takes twice the registers. */
     if (traversal == TRAVERSAL_RAGGED && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
         return formula(arena, "min(max(%f >> 13, $units * 32), $units * 256)",
                        longest_row(builder));
+    /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
+     * leaves a value for each column costs memory traffic, and takes twice the registers. */
     if (!has_sink(kernel, TABLE_SINKS) && traversal != TRAVERSAL_TILES) {
         int items = traversal == TRAVERSAL_CHUNKS          ? GPU_ITEMS_PER_UNIT * 8
                     : sweep->scans                         ? GPU_ITEMS_PER_UNIT

@@ -6,11 +6,6 @@ enum { PATCH_ARGUMENT_BYTES = 96, LONGEST_SHIFT = 30 };
 
 static const Following free_axis = {.grid_axis = FIXED_AXIS};
 
-static const Expression *through_lets(const Expression *node) {
-    while (node->variable && node->variable->kind == VARIABLE_LET) node = node->variable->value;
-    return node;
-}
-
 /* Takes a constant that is added off the node, and returns it. */
 static int64_t take_addend(const Expression **node) {
     *node = through_lets(*node);

@@ -10,13 +10,7 @@ typedef struct Finder {
     bool has_found;
 } Finder;
 
-static Expression *through_lets(Expression *node) {
-    while (node->variable && node->variable->kind == VARIABLE_LET && node->variable->value)
-        node = node->variable->value;
-    return node;
-}
-
-static bool is_end(Expression *node, const Expression *extent, bool is_last) {
+static bool is_end(const Expression *node, const Expression *extent, bool is_last) {
     node = through_lets(node);
     if (!is_last) return is_constant(node) && integer_value(node) == 0;
     if (is_constant(node))
