@@ -107,6 +107,9 @@ class Jax:
     def softmax(self, a, axis):
         return self.jax.nn.softmax(a, axis)
 
+    def erf(self, a):
+        return self.jax.lax.erf(a)
+
     def rsqrt(self, a):
         return self.jax.lax.rsqrt(a)
 
