@@ -16,12 +16,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = luma_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *rgb_data, long4 rgb_layout,
         global u8 *luma_data, long4 luma_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -54,13 +53,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column), rgb_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *luma_data, long4 luma_layout,
         global u8 *rgb_data, long4 rgb_layout,
         global u8 *UNALIASED chroma_data, long4 chroma_layout, long4 chroma_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -100,14 +98,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = planes_4_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *rgb_data, long4 rgb_layout,
         global u8 *planes_data, long4 planes_layout,
         f32x3 mean_,
         f32x3 scale_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -136,12 +133,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = luma_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *luma_data, long4 luma_layout,
         global u8 *rgb_data, long4 rgb_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -172,12 +168,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column), chroma_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *chroma_data, long4 chroma_layout,
         global u8 *UNALIASED rgb_data, long4 rgb_layout, long4 rgb_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

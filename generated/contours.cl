@@ -34,12 +34,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->grown_out[at.row], at.column, RUN / 8, grown_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *grown_data, long4 grown_layout,
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -112,14 +111,13 @@ INLINE void take_step(STRIP, Step step) {
     stage2_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *edges_data, long4 edges_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i32 low_,
         i32 high_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -156,13 +154,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = strength_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *slope_data, long4 slope_layout,
         global u8 *strength_data, long4 strength_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -203,15 +200,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = edges_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *slope_data, long4 slope_layout,
         global u8 *UNALIASED strength_data, long4 strength_layout, long4 strength_shape,
         global u8 *edges_data, long4 edges_layout,
         i32 low_,
         i32 high_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -236,11 +232,10 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -352,8 +347,7 @@ INLINE void take_step(STRIP, Step step) {
     stage5_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape,
         global u8 *grown_data, long4 grown_layout,
@@ -361,7 +355,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -373,8 +367,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape,
         global u8 *grown_data, long4 grown_layout,
@@ -382,7 +375,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
         change_merging};
     change_merge(&change_sink, &walk);
@@ -422,14 +415,13 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->once_out[at.row], at.column, RUN / 8, once_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *once_data, long4 once_layout,
         global u8 *UNALIASED edges_data, long4 edges_layout, long4 edges_shape) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -454,8 +446,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     change_feed(&given->change_sink, &state->change_, walk, at, (u8)(grown_here != thrice_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *grown_data, long4 grown_layout,
         global u8 *thrice_data, long4 thrice_layout,
@@ -463,7 +454,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -475,8 +466,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *grown_data, long4 grown_layout,
         global u8 *thrice_data, long4 thrice_layout,
@@ -484,7 +474,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
         change_merging};
     change_merge(&change_sink, &walk);
@@ -504,12 +494,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *change_data, i64 change_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -532,11 +521,10 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = edges_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *edges_data, long4 edges_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

@@ -11,13 +11,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -29,13 +28,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -56,13 +54,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         multiply_i64(b_, (i64)counts_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *counts_data, i64 counts_layout,
         global u8 *dark_data, i64 dark_layout, global dark_Value *dark_totals,
         global u8 *mass_data, i64 mass_layout, global mass_Value *mass_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -74,13 +71,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *counts_data, i64 counts_layout,
         global u8 *dark_data, i64 dark_layout, global dark_Value *dark_totals,
         global u8 *mass_data, i64 mass_layout, global mass_Value *mass_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const dark_Given dark_sink = {view_of(dark_data + dark_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), dark_totals};
     dark_prepare(&dark_sink, &walk);
@@ -107,8 +103,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         0.0f));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dark_data, i64 dark_layout,
         global u8 *UNALIASED mass_data, i64 mass_layout, long4 mass_shape,
         i64 h_,
@@ -116,7 +111,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *level_data, i64 level_offset, global level_Value *level_partials,
             long4 level_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -129,8 +124,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *dark_data, i64 dark_layout,
         global u8 *UNALIASED mass_data, i64 mass_layout, long4 mass_shape,
         i64 h_,
@@ -138,7 +132,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *level_data, i64 level_offset, global level_Value *level_partials,
             long4 level_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const level_Given level_sink = {level_data + level_offset, 1, 0, level_partials,
         level_merging};
     level_merge(&level_sink, &walk);
@@ -159,13 +153,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *src_data, long4 src_layout,
         global u8 *UNALIASED level_data, i64 level_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -200,8 +193,7 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
     state->hoisted2[at.column] = divide_index_t(x_, (index_t)given->wide_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         long4 spans,
         long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
@@ -211,7 +203,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             global counts_Cell *counts_dense, long4 counts_sizes,
         long4 slabs) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -228,8 +220,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         long4 spans,
         long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
@@ -239,14 +230,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
             global counts_Cell *counts_dense, long4 counts_sizes,
         long4 slabs) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         long4 spans,
         long4 offsets,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
@@ -256,7 +246,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             global counts_Cell *counts_dense, long4 counts_sizes,
         long4 slabs) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_merge(&counts_sink, &walk);
@@ -276,14 +266,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         max_i64((i64)counts_here - given->most_, 0));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *counts_data, long4 counts_layout,
         i64 most_,
         global u8 *excess_data, i64 excess_offset, long4 excess_extents, long4 excess_strides,
             global excess_Value *excess_partials, long4 excess_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -295,14 +284,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *counts_data, long4 counts_layout,
         i64 most_,
         global u8 *excess_data, i64 excess_offset, long4 excess_extents, long4 excess_strides,
             global excess_Value *excess_partials, long4 excess_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const excess_Given excess_sink = {excess_data + excess_offset, excess_extents, excess_strides,
         excess_partials, excess_merging};
     excess_merge(&excess_sink, &walk);
@@ -323,13 +311,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         min_i64((i64)counts_here, given->most_));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *counts_data, long4 counts_layout,
         i64 most_,
         global u8 *below_data, long4 below_layout, global below_Value *below_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -360,15 +347,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = levels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *below_data, long4 below_layout,
         global u8 *levels_data, long4 levels_layout,
         global u8 *UNALIASED excess_data, long4 excess_layout, long4 excess_shape,
         i64 tall_,
         i64 wide_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -423,15 +409,14 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
     state->hoisted2[at.column] = (f32)x_2_ / (f32)(index_t)given->wide_ - 0.5f;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED levels_data, long4 levels_layout, long4 levels_shape,
         i64 tall_,
         i64 wide_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

@@ -44,12 +44,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -96,12 +95,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -133,12 +131,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -164,12 +161,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -191,14 +187,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, curve_kept);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         u8 radius_,
         f32 sigma_,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -208,14 +203,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         u8 radius_,
         f32 sigma_,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -236,14 +230,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         weights_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *weights_data, i64 weights_layout,
         global u8 *UNALIASED total_data, i64 total_layout,
         u8 radius_,
         f32 sigma_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -303,15 +296,14 @@ INLINE void take_step(STRIP, Step step) {
     stage2_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -475,15 +467,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = rows_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *rows_data, long4 rows_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -612,15 +603,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED weights_data, i64 weights_layout, long4 weights_shape,
         global u8 *UNALIASED rows_data, long4 rows_layout, long4 rows_shape,
         i64 taps_,
         u8 radius_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -677,12 +667,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->dst_out[at.row], at.column, RUN / 8, dst_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -705,12 +694,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -733,12 +721,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -924,14 +911,13 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         global u8 *dst_data, long4 dst_layout, long4 dst_shape,
         f32 sigma_,
         i64 h_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -1116,13 +1102,12 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         f32x3_of_f32(1.57825f + q_ * (2.44413f + q_ * (1.4281f + q_ * 0.422205f))));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout, long4 dst_shape,
         f32 sigma_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

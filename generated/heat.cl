@@ -15,13 +15,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = next_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
         f32 rate_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -196,13 +195,12 @@ INLINE void take_step(STRIP, Step step) {
     stage8_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
         global u8 *next__turn8_data, long4 next__turn8_layout,
         f32 rate_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -229,13 +227,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = next__turn1_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *next__turn1_data, long4 next__turn1_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
         f32 rate_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -259,12 +256,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *steps_data, i64 steps_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -311,8 +307,7 @@ INLINE void take_step(STRIP, Step step) {
     stage2_step(IN_STRIP, step, 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
@@ -321,7 +316,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -333,8 +328,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
@@ -343,7 +337,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
         change_merging};
     change_merge(&change_sink, &walk);
@@ -364,15 +358,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = next_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED u_data, long4 u_layout, long4 u_shape,
         f32 rate_) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -397,8 +390,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     change_feed(&given->change_sink, &state->change_, walk, at, abs_f32(next_here - u_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *next_data, long4 next_layout,
         global u8 *u_data, long4 u_layout,
@@ -406,7 +398,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -417,8 +409,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *next_data, long4 next_layout,
         global u8 *u_data, long4 u_layout,
@@ -426,7 +417,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 change_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const change_Given change_sink = {change_data + change_offset, 1, 0, change_partials,
         change_merging};
     change_merge(&change_sink, &walk);
@@ -449,8 +440,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *steps_data, i64 steps_layout,
         global u8 *change_data, i64 change_layout,
@@ -458,7 +448,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         f32 tolerance_) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

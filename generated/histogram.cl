@@ -11,13 +11,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -29,13 +28,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -52,13 +50,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -69,13 +66,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -93,13 +89,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -111,13 +106,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -135,13 +129,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -153,13 +146,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -177,13 +169,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -195,13 +186,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -219,13 +209,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -237,13 +226,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_edges),
         counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -261,13 +249,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, read_only image2
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         read_only image2d_t pixels_image,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -278,13 +265,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, pixels_image, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         read_only image2d_t pixels_image,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -302,13 +288,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, read_only image2
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_f32x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         read_only image2d_t pixels_image,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -319,13 +304,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, pixels_image, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         read_only image2d_t pixels_image,
         global const u64 *counts_edges, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_edges),
         counts_sizes.z, counts_sizes.x, 0, 0, counts_arrivals};
@@ -343,13 +327,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -361,13 +344,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global const u64 *counts_edges, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_edges), counts_sizes.z, counts_sizes.x, 0, 0,
         counts_arrivals};
@@ -385,13 +367,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -403,13 +384,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -426,13 +406,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, data_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -454,13 +433,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, pixels_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -472,13 +450,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -496,14 +473,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, xyz_of_u8x4(pixels_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -515,14 +491,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, counts_partials,
@@ -530,14 +505,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *pixels_data, long4 pixels_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, long4 counts_layout,
             long4 counts_sizes, global counts_Amount *counts_partials,
             global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout.s0,
         (long3)(counts_layout.s1, 0, 0), (long4)(0, 0, 0, 0)), counts_bins(counts_range,
         counts_ratio), counts_sizes.z, counts_sizes.x, counts_sizes.y, counts_partials,
@@ -559,15 +533,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         weights_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -580,29 +553,27 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const sums_Given sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense,
         sums_sizes.x, 0, 0};
     sums_prepare(&sums_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *weights_data, i64 weights_layout,
         global u8 *data_data, i64 data_layout,
         global const u64 *bin_edges,
         global u8 *sums_data, i64 sums_layout, long4 sums_shape, long4 sums_strides,
             global sums_Cell *sums_dense, long4 sums_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const sums_Given sums_sink = {sums_data + sums_layout, sums_shape, sums_strides, sums_dense,
         sums_sizes.x, 0, 0};
     sums_merge(&sums_sink, &walk);
@@ -624,8 +595,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         TABLE_INDEX((index_t)(i64)bin_2_bin(&given->bin_2_, b_here))}, 1U);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -633,7 +603,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -646,8 +616,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -655,14 +624,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         long4 bin_range, long4 bin_ratio,
@@ -670,7 +638,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *counts_data, i64 counts_layout, long4 counts_shape, long4 counts_strides,
             global counts_Cell *counts_dense, long4 counts_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {counts_data + counts_layout, counts_shape, counts_strides,
         counts_dense, counts_sizes.x, 0, 0};
     counts_merge(&counts_sink, &walk);
@@ -687,13 +655,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     counts_feed(&given->counts_sink, &state->counts_, walk, at, src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -705,13 +672,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};
@@ -730,13 +696,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         counts_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *counts_data, i64 counts_layout,
         global u8 *below_data, i64 below_layout, global below_Value *below_totals,
             global u32 *below_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -747,13 +712,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *counts_data, i64 counts_layout,
         global u8 *below_data, i64 below_layout, global below_Value *below_totals,
             global u32 *below_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const below_Given below_sink = {view_of(below_data + below_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), below_totals, below_queue};
     below_prepare(&below_sink, &walk);
@@ -773,14 +737,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global u8 *)address_1d(&given->levels_, 1, at.corner.column + at.column) = levels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *levels_data, i64 levels_layout,
         global u8 *below_data, i64 below_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -806,13 +769,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *src_data, long4 src_layout,
         global u8 *UNALIASED levels_data, i64 levels_layout, long4 levels_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -837,15 +799,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     most_feed(&given->most_sink, &state->most_, walk, at, v_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global u8 *least_data, i64 least_offset, global least_Value *least_partials,
             long4 least_merging,
         global u8 *most_data, i64 most_offset, global most_Value *most_partials,
             long4 most_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -855,15 +816,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global u8 *least_data, i64 least_offset, global least_Value *least_partials,
             long4 least_merging,
         global u8 *most_data, i64 most_offset, global most_Value *most_partials,
             long4 most_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const least_Given least_sink = {least_data + least_offset, 1, 0, least_partials,
         least_merging};
     least_merge(&least_sink, &walk);
@@ -892,8 +852,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         (f64)*(global f32 *)address_0d(&given->least_, 4)) / (f64)(index_t)given->bins_2_;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global u8 *UNALIASED least_data, i64 least_layout,
         global u8 *UNALIASED most_data, i64 most_layout,
@@ -901,7 +860,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -916,8 +875,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *data_data, i64 data_layout,
         global u8 *UNALIASED least_data, i64 least_layout,
         global u8 *UNALIASED most_data, i64 most_layout,
@@ -925,7 +883,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         long4 counts_range, long4 counts_ratio, global u8 *counts_data, i64 counts_layout,
             long4 counts_sizes, global u32 *counts_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const counts_Given counts_sink = {view_of(counts_data + counts_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), counts_bins(counts_range, counts_ratio), counts_sizes.z,
         counts_sizes.x, 0, 0, counts_arrivals};

@@ -43,12 +43,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->next_out[at.row], at.column, RUN / 8, next_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -93,12 +92,11 @@ INLINE void visit_pair(const Given *given, State *state, Walk *walk, Block *bloc
     store_pair(block->next_out[at.row], at.column, RUN / 8, next_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *next_data, long4 next_layout,
         global u8 *UNALIASED cells_data, long4 cells_layout, long4 cells_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

@@ -13,14 +13,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         walk, block, at, 0));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_partials, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -31,14 +30,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_partials, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_partials, product_merging};
     product_merge(&product_sink, &walk);
@@ -77,8 +75,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *shares_data, long4 shares_layout,
         global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape,
@@ -88,7 +85,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 total_offset, long4 total_extents, long4 total_strides,
             global total_Value *total_partials, long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -106,8 +103,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *shares_data, long4 shares_layout,
         global u8 *UNALIASED largest_data, i64 largest_layout, long4 largest_shape,
@@ -117,7 +113,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         i64 total_offset, long4 total_extents, long4 total_strides,
             global total_Value *total_partials, long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const largest_Given largest_sink = {largest_data + largest_offset, largest_extents,
         largest_strides, largest_partials, largest_merging};
     if (FIRST_STAGE == 0) largest_merge(&largest_sink, &walk);
@@ -176,8 +172,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -191,7 +186,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -215,8 +210,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -230,7 +224,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
@@ -289,8 +283,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -304,7 +297,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -328,8 +321,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -343,7 +335,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);
@@ -401,8 +393,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -416,7 +407,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -440,8 +431,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *normed_data, long4 normed_layout,
         global u8 *UNALIASED total_data, i64 total_layout, long4 total_shape,
@@ -455,7 +445,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         i64 squares_offset, long4 squares_extents, long4 squares_strides,
             global squares_Value *squares_partials, long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, total_extents, total_strides,
         total_partials, total_merging};
     if (FIRST_STAGE == 0) total_merge(&total_sink, &walk);

@@ -21,12 +21,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -57,15 +56,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global f32 *)address_2d(&given->weight_0_, 4, y_, x_) = share_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *a_data, long4 a_layout,
         global u8 *b_data, long4 b_layout,
         global u8 *share_data, long4 share_layout,
         global u8 *gap_0_data, long4 gap_0_layout, long4 gap_0_shape,
         global u8 *weight_0_data, long4 weight_0_layout, long4 weight_0_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -101,12 +99,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = gap_1_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *gap_1_data, long4 gap_1_layout,
         global u8 *UNALIASED gap_0_data, long4 gap_0_layout, long4 gap_0_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -138,12 +135,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = gap_2_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *gap_2_data, long4 gap_2_layout,
         global u8 *UNALIASED gap_1_2_data, long4 gap_1_2_layout, long4 gap_1_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -175,12 +171,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = gap_3_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *gap_3_data, long4 gap_3_layout,
         global u8 *UNALIASED gap_2_2_data, long4 gap_2_2_layout, long4 gap_2_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -212,12 +207,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = gap_4_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *gap_4_data, long4 gap_4_layout,
         global u8 *UNALIASED gap_3_2_data, long4 gap_3_2_layout, long4 gap_3_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -320,8 +314,7 @@ INLINE void take_step(STRIP, Step step) {
     stage3_step(IN_STRIP, step, 3);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         long4 stage1_grid,
         long4 stage2_grid,
         global u8 *UNALIASED gap_4_data, long4 gap_4_layout, long4 gap_4_shape,
@@ -331,7 +324,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *UNALIASED weight_2_data, long4 weight_2_layout, long4 weight_2_shape,
         global u8 *UNALIASED gap_2_data, long4 gap_2_layout, long4 gap_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -377,13 +370,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = sum_4_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *sum_4_data, long4 sum_4_layout,
         global u8 *gap_4_data, long4 gap_4_layout,
         global u8 *UNALIASED weight_3_data, long4 weight_3_layout, long4 weight_3_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -428,15 +420,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = sum_3_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *sum_3_data, long4 sum_3_layout,
         global u8 *weight_3_data, long4 weight_3_layout,
         global u8 *gap_3_data, long4 gap_3_layout,
         global u8 *UNALIASED gap_4_data, long4 gap_4_layout, long4 gap_4_shape,
         global u8 *UNALIASED sum_4_data, long4 sum_4_layout, long4 sum_4_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -485,15 +476,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = sum_2_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *sum_2_data, long4 sum_2_layout,
         global u8 *weight_2_data, long4 weight_2_layout,
         global u8 *gap_2_data, long4 gap_2_layout,
         global u8 *UNALIASED gap_3_data, long4 gap_3_layout, long4 gap_3_shape,
         global u8 *UNALIASED sum_3_data, long4 sum_3_layout, long4 sum_3_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -596,8 +586,7 @@ INLINE void take_step(STRIP, Step step) {
     stage3_step(IN_STRIP, step, 3);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         long4 stage1_grid,
         long4 stage2_grid,
         global u8 *UNALIASED weight_1_data, long4 weight_1_layout, long4 weight_1_shape,
@@ -609,7 +598,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *UNALIASED gap_2_data, long4 gap_2_layout, long4 gap_2_shape,
         global u8 *UNALIASED sum_2_data, long4 sum_2_layout, long4 sum_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -665,15 +654,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = sum_1_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *sum_1_data, long4 sum_1_layout,
         global u8 *weight_1_data, long4 weight_1_layout,
         global u8 *gap_1_data, long4 gap_1_layout,
         global u8 *UNALIASED gap_2_data, long4 gap_2_layout, long4 gap_2_shape,
         global u8 *UNALIASED sum_2_data, long4 sum_2_layout, long4 sum_2_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -722,15 +710,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = sum_0_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *sum_0_data, long4 sum_0_layout,
         global u8 *weight_0_data, long4 weight_0_layout,
         global u8 *gap_0_data, long4 gap_0_layout,
         global u8 *UNALIASED gap_1_data, long4 gap_1_layout, long4 gap_1_shape,
         global u8 *UNALIASED sum_1_data, long4 sum_1_layout, long4 sum_1_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -762,13 +749,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = blended_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *blended_data, long4 blended_layout,
         global u8 *b_data, long4 b_layout,
         global u8 *UNALIASED sum_0_data, long4 sum_0_layout, long4 sum_0_shape) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

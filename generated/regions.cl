@@ -22,13 +22,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = labels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *labels_data, long4 labels_layout,
         global u8 *mask_data, long4 mask_layout,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -50,11 +49,10 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -83,8 +81,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = nearest_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED labels_data, long4 labels_layout, long4 labels_shape,
         global u8 *nearest_data, long4 nearest_layout,
@@ -92,7 +89,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 changes_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -104,8 +101,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED labels_data, long4 labels_layout, long4 labels_shape,
         global u8 *nearest_data, long4 nearest_layout,
@@ -113,7 +109,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 changes_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const changes_Given changes_sink = {changes_data + changes_offset, 1, 0, changes_partials,
         changes_merging};
     changes_merge(&changes_sink, &walk);
@@ -133,12 +129,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *changes_data, i64 changes_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -164,15 +159,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = labels_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED nearest_data, long4 nearest_layout, long4 nearest_shape,
         global u8 *labels_data, long4 labels_layout,
         i64 w_) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -298,14 +292,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED mask_data, long4 mask_layout, long4 mask_shape,
         global u8 *down_data, long4 down_layout, long4 down_shape,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -330,11 +323,10 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column), hull_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *hull_data, long4 hull_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -536,15 +528,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     }
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *hull_data, long4 hull_layout, long4 hull_shape,
         global u8 *UNALIASED down_data, long4 down_layout, long4 down_shape,
         global u8 *distances_data, long4 distances_layout, long4 distances_shape,
         i64 w_,
         i64 h_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

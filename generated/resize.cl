@@ -30,8 +30,7 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
         given->w_));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 sh_,
@@ -39,7 +38,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -80,8 +79,7 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk, Place at)
         given->w_));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         i64 sh_,
@@ -89,7 +87,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -130,8 +128,7 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk,
     state->hoisted2[at.column] = centre_(x_, given->sw_, given->w_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         write_only image2d_t dst_image,
         read_only image2d_t src_image, long4 src_shape,
         i64 sh_,
@@ -139,7 +136,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -178,8 +175,7 @@ INLINE void hoist_column(const Given *given, State *state, Walk *walk,
     state->hoisted2[at.column] = centre_(x_, given->sw_, given->w_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         write_only image2d_t dst_image,
         read_only image2d_t src_image, long4 src_shape,
         i64 sh_,
@@ -187,7 +183,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 sw_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -217,14 +213,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = dst_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *dst_data, long4 dst_layout,
         global u8 *UNALIASED src_data, long4 src_layout, long4 src_shape,
         f32x3 down_,
         f32x3 across_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -280,8 +275,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         (f32)given->wide_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *planes_data, long4 planes_layout,
         global u8 *UNALIASED frames_data, long4 frames_layout, long4 frames_shape,
         i64 h_,
@@ -290,7 +284,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         i64 wide_,
         f32 padding_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

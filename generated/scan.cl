@@ -16,13 +16,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
             global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -33,13 +32,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
             global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const sums_Given sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), sums_totals, sums_queue};
     sums_prepare(&sums_sink, &walk);
@@ -56,12 +54,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -82,13 +79,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     if (SWEEP == 0 || SWEEP == 1) sums_feed(&given->sums_sink, &state->sums_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
             global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -99,13 +95,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *sums_data, i64 sums_layout, global sums_Value *sums_totals,
             global u32 *sums_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const sums_Given sums_sink = {view_of(sums_data + sums_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), sums_totals, sums_queue};
     sums_prepare(&sums_sink, &walk);
@@ -131,8 +126,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 threshold_,
         global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
@@ -140,7 +134,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -153,8 +147,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 threshold_,
         global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
@@ -162,14 +155,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const kept_Given kept_sink = {(global kept_Fed *)(kept_data + kept_layout), kept_room,
         kept_totals, kept_queue};
     kept_prepare(&kept_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 threshold_,
         global u8 *kept_data, i64 kept_layout, i64 kept_room, global kept_Value *kept_totals,
@@ -177,7 +169,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const count_Given count_sink = {count_data + count_offset, 1, 0, count_partials,
         count_merging};
     count_merge(&count_sink, &walk);
@@ -197,12 +189,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         (u32)src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         global u8 *down_data, long4 down_layout, global down_Value *down_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -227,12 +218,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         down_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *down_data, long4 down_layout,
         global u8 *sums_data, long4 sums_layout, global sums_Value *sums_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -257,12 +247,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         (u64)src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         global u8 *down_data, long4 down_layout, global down_Value *down_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -287,12 +276,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         down_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *down_data, long4 down_layout,
         global u8 *sums_data, long4 sums_layout, global sums_Value *sums_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -317,12 +305,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         (u32)src_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *src_data, long4 src_layout,
         global u8 *down_data, long4 down_layout, global down_Value *down_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -347,12 +334,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         down_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *down_data, long4 down_layout,
         global u8 *sums_data, long4 sums_layout, global sums_Value *sums_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -376,13 +362,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         f32x2_of_f32_f32(1.0f - given->alpha_, given->alpha_ * v_here)));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 alpha_,
         global u8 *steps_data, i64 steps_layout, global steps_Value *steps_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -407,12 +392,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         average_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *average_data, i64 average_layout,
         global u8 *steps_data, i64 steps_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

@@ -12,73 +12,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .ordered_sink = {ordered_records}};
+        .ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const ordered_Given ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}};
+    ordered_prepare(&ordered_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
+            global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
+            long4 ordered_strides, long4 ordered_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -98,73 +104,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .ordered_sink = {ordered_records}};
+        .ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const ordered_Given ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}};
+    ordered_prepare(&ordered_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
+            global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
+            long4 ordered_strides, long4 ordered_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -186,73 +198,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .order_sink = {order_records}};
+        .order_sink = {order_records, {order_counts, order_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const order_Given order_sink = {order_records, {order_counts, order_sizes}};
+    order_prepare(&order_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *order_data, i64 order_layout, global order_Fed *order_records,
+            global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
+            long4 order_strides, long4 order_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local order_Ranks room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
@@ -274,73 +292,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .order_sink = {order_records}};
+        .order_sink = {order_records, {order_counts, order_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const order_Given order_sink = {order_records, {order_counts, order_sizes}};
+    order_prepare(&order_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *order_data, i64 order_layout, global order_Fed *order_records,
+            global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
+            long4 order_strides, long4 order_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local order_Ranks room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
     order_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *order_data, i64 order_layout, global order_Fed *order_records,
             global order_Fed *order_spare, global u32 *order_counts, long4 order_shape,
             long4 order_strides, long4 order_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local order_Digits room;
     const order_Sorter sorter = {order_data + order_layout, order_shape, order_strides,
         order_records, order_spare, order_counts, 0, order_sizes};
@@ -358,14 +382,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         block, at));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         i64 stride__3_,
         global u8 *best__8_data, i64 best__8_offset, long4 best__8_extents, long4 best__8_strides,
             global best__8_Value *best__8_partials, long4 best__8_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -376,14 +399,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
         i64 stride__3_,
         global u8 *best__8_data, i64 best__8_offset, long4 best__8_extents, long4 best__8_strides,
             global best__8_Value *best__8_partials, long4 best__8_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const best__8_Given best__8_sink = {best__8_data + best__8_offset, best__8_extents,
         best__8_strides, best__8_partials, best__8_merging};
     best__8_merge(&best__8_sink, &walk);
@@ -399,13 +421,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     cutoff__10_feed(&given->cutoff__10_sink, &state->cutoff__10_, walk, at, best__8_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *best__8_data, i64 best__8_layout,
         global u8 *cutoff__10_data, i64 cutoff__10_offset,
             global cutoff__10_Value *cutoff__10_partials, long4 cutoff__10_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -415,13 +436,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *best__8_data, i64 best__8_layout,
         global u8 *cutoff__10_data, i64 cutoff__10_offset,
             global cutoff__10_Value *cutoff__10_partials, long4 cutoff__10_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const cutoff__10_Given cutoff__10_sink = {cutoff__10_data + cutoff__10_offset, 1, 0,
         cutoff__10_partials, cutoff__10_merging};
     cutoff__10_merge(&cutoff__10_sink, &walk);
@@ -443,8 +463,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -452,7 +471,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -460,12 +479,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         .cutoff__10_ = view_of(cutoff__10_data + cutoff__10_layout, (long3)(0, 0, 0),
             (long4)(0, 0, 0, 0)),
         .queue = best_queue,
-        .best_sink = {best_records, LONG_MAX, best_ends, best_sizes.y, best_totals, best_queue}};
+        .best_sink = {best_records, LONG_MAX, best_ends, {best_counts, best_sizes}, best_totals,
+            best_queue}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -473,15 +492,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
-    const best_Given best_sink = {best_records, LONG_MAX, best_ends, best_sizes.y, best_totals,
-        best_queue};
+    Walk walk = NEW_WALK(exchange);
+    const best_Given best_sink = {best_records, LONG_MAX, best_ends, {best_counts, best_sizes},
+        best_totals, best_queue};
     best_prepare(&best_sink, &walk);
 }
 #elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sort_short_rows(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -489,15 +507,14 @@ KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses,
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local best_Ranks room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -505,15 +522,14 @@ KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, lo
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -521,15 +537,14 @@ KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
     best_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED cutoff__10_data, i64 cutoff__10_layout,
         global u8 *best_data, i64 best_layout, global best_Fed *best_records,
@@ -537,7 +552,7 @@ KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, 
             long4 best_shape, long4 best_strides, long4 best_sizes,
             global best_Value *best_totals, global u32 *best_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local best_Digits room;
     const best_Sorter sorter = {best_data + best_layout, best_shape, best_strides, best_records,
         best_spare, best_counts, best_ends, best_sizes};
@@ -557,73 +572,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .ordered_sink = {ordered_records}};
+        .ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const ordered_Given ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}};
+    ordered_prepare(&ordered_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
+            global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
+            long4 ordered_strides, long4 ordered_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -650,14 +671,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         results_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *shares_data, i64 shares_layout,
         global u8 *results_data, i64 results_layout,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -681,73 +701,79 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .ordered_sink = {ordered_records}};
+        .ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const ordered_Given ordered_sink = {ordered_records, {ordered_counts, ordered_sizes}};
+    ordered_prepare(&ordered_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *v_data, i64 v_layout,
+        global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
+            global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
+            long4 ordered_strides, long4 ordered_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local ordered_Ranks room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
     ordered_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *ordered_data, i64 ordered_layout, global ordered_Fed *ordered_records,
             global ordered_Fed *ordered_spare, global u32 *ordered_counts, long4 ordered_shape,
             long4 ordered_strides, long4 ordered_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local ordered_Digits room;
     const ordered_Sorter sorter = {ordered_data + ordered_layout, ordered_shape, ordered_strides,
         ordered_records, ordered_spare, ordered_counts, 0, ordered_sizes};
@@ -767,13 +793,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         seen_keyed(1U, ordered_here));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *ordered_data, i64 ordered_layout,
         global u8 *seen_data, i64 seen_layout, global seen_Value *seen_totals,
             global u32 *seen_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -784,13 +809,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *ordered_data, i64 ordered_layout,
         global u8 *seen_data, i64 seen_layout, global seen_Value *seen_totals,
             global u32 *seen_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const seen_Given seen_sink = {view_of(seen_data + seen_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), seen_totals, seen_queue};
     seen_prepare(&seen_sink, &walk);
@@ -821,8 +845,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
         global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
@@ -835,7 +858,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -853,8 +876,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
         global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
@@ -867,7 +889,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const distinct_Given distinct_sink = {(global distinct_Fed *)(distinct_data +
         distinct_layout), distinct_room, distinct_totals};
     distinct_prepare(&distinct_sink, &walk);
@@ -876,8 +898,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
     counts_prepare(&counts_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *UNALIASED ordered_data, i64 ordered_layout, long4 ordered_shape,
         global u8 *seen_data, i64 seen_layout,
         global u8 *UNALIASED ordered__clamped_data, i64 ordered__clamped_layout,
@@ -890,7 +911,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const count_Given count_sink = {count_data + count_offset, 1, 0, count_partials,
         count_merging};
     count_merge(&count_sink, &walk);
@@ -911,79 +932,86 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 
 #if !SORTING
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
         .keys_ = view_of(keys_data + keys_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
         .v_ = view_of(v_data + v_layout, (long3)(0, 0, 0), (long4)(0, 0, 0, 0)),
-        .pairs_sink = {pairs_records}};
+        .pairs_sink = {pairs_records, {pairs_counts, pairs_sizes}}};
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
-#elif SORTING == 1
 
-KERNEL void sort_short_rows(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
+    const pairs_Given pairs_sink = {pairs_records, {pairs_counts, pairs_sizes}};
+    pairs_prepare(&pairs_sink, &walk);
+}
+#elif SORTING == 1
+
+KERNEL void sort_short_rows(WALK_PARAMETERS,
+        global u8 *keys_data, i64 keys_layout,
+        global u8 *v_data, i64 v_layout,
+        global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
+            global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
+            long4 pairs_strides, long4 pairs_sizes) {
+    local u64 exchange[EXCHANGE / 8 + 1];
+    Walk walk = NEW_WALK(exchange);
     local pairs_Ranks room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_sort_short_rows(&sorter, &walk, &room, cut);
 }
 
-KERNEL void count_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void count_digits(WALK_PARAMETERS,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_count_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void sum_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void sum_digits(WALK_PARAMETERS,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
     pairs_sum_digits(&sorter, &walk, &room, cut);
 }
 
-KERNEL void scatter_digits(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void scatter_digits(WALK_PARAMETERS,
         global u8 *keys_data, i64 keys_layout,
         global u8 *v_data, i64 v_layout,
         global u8 *pairs_data, i64 pairs_layout, global pairs_Fed *pairs_records,
             global pairs_Fed *pairs_spare, global u32 *pairs_counts, long4 pairs_shape,
             long4 pairs_strides, long4 pairs_sizes) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local pairs_Digits room;
     const pairs_Sorter sorter = {pairs_data + pairs_layout, pairs_shape, pairs_strides,
         pairs_records, pairs_spare, pairs_counts, 0, pairs_sizes};
@@ -1003,12 +1031,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         running_keyed(u32_bits_as_f32(pairs_here.lane[1]), pairs_here.lane[0]));
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *pairs_data, i64 pairs_layout,
         global u8 *running_data, i64 running_layout, global running_Value *running_totals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -1043,8 +1070,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
         global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
@@ -1056,7 +1082,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -1073,8 +1099,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
         global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
@@ -1086,7 +1111,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const distinct_Given distinct_sink = {(global distinct_Fed *)(distinct_data +
         distinct_layout), distinct_room, distinct_totals};
     distinct_prepare(&distinct_sink, &walk);
@@ -1095,8 +1120,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
     sums_prepare(&sums_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *UNALIASED pairs_data, i64 pairs_layout, long4 pairs_shape,
         global u8 *running_data, i64 running_layout,
         global u8 *UNALIASED pairs__clamped_data, i64 pairs__clamped_layout,
@@ -1108,7 +1132,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *count_data, i64 count_offset, global count_Value *count_partials,
             long4 count_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const count_Given count_sink = {count_data + count_offset, 1, 0, count_partials,
         count_merging};
     count_merge(&count_sink, &walk);

@@ -13,14 +13,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         j_end_ >= j_first_ ? (i64)min_u64((u64)j_end_ - (u64)j_first_, 140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -33,14 +32,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const ends__1_Given ends__1_sink = {view_of(ends__1_data + ends__1_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__1_totals, ends__1_queue};
     ends__1_prepare(&ends__1_sink, &walk);
@@ -70,8 +68,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -81,7 +78,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -99,8 +96,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -110,14 +106,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_pieces, product_merging};
     product_prepare(&product_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED v_data, i64 v_layout, long4 v_shape,
@@ -127,7 +122,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *product_data, i64 product_offset, long4 product_extents, long4 product_strides,
             global product_Value *product_pieces, long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const product_Given product_sink = {product_data + product_offset, product_extents,
         product_strides, product_pieces, product_merging};
     product_merge(&product_sink, &walk);
@@ -146,14 +141,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         j_end_ >= j_first_ ? (i64)min_u64((u64)j_end_ - (u64)j_first_, 140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -166,14 +160,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
         global u8 *ends__1_data, i64 ends__1_layout, global ends__1_Value *ends__1_totals,
             global u32 *ends__1_queue) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const ends__1_Given ends__1_sink = {view_of(ends__1_data + ends__1_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__1_totals, ends__1_queue};
     ends__1_prepare(&ends__1_sink, &walk);
@@ -203,8 +196,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_, j_end_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -214,7 +206,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -232,8 +224,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -243,14 +234,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_prepare(&image_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
         global u8 *UNALIASED x_data, i64 x_layout, long4 x_shape,
@@ -260,7 +250,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *image_data, i64 image_offset, long4 image_extents, long4 image_strides,
             global image_Value *image_pieces, long4 image_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_merge(&image_sink, &walk);
@@ -289,8 +279,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         direction_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *b_data, i64 b_layout,
         global u8 *image_data, i64 image_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -298,7 +287,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *first_data, i64 first_offset, global first_Value *first_partials,
             long4 first_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -312,8 +301,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *b_data, i64 b_layout,
         global u8 *image_data, i64 image_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -321,7 +309,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *first_data, i64 first_offset, global first_Value *first_partials,
             long4 first_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const first_Given first_sink = {first_data + first_offset, 1, 0, first_partials,
         first_merging};
     first_merge(&first_sink, &walk);
@@ -344,14 +332,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *square_data, i64 square_layout,
         global u8 *first_data, i64 first_layout,
         global u8 *steps_data, i64 steps_layout,
         global u8 *tests_data, i64 tests_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -376,13 +363,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i64 *)address_0d(&given->tests_, 8) = tests_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *square_data, i64 square_layout,
         global u8 *tests_data, i64 tests_layout,
         f32 tolerance_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -406,8 +392,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         140737488355328UL) : 0);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
@@ -415,7 +400,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             global u32 *ends__4_queue) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -428,8 +413,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         i64 entries_,
@@ -437,7 +421,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
             global u32 *ends__4_queue) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const ends__4_Given ends__4_sink = {view_of(ends__4_data + ends__4_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), ends__4_totals, ends__4_queue};
     ends__4_prepare(&ends__4_sink, &walk);
@@ -467,8 +451,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
     state->hoisted1 = min_index_t(j_first_2_, j_end_2_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -480,7 +463,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -499,8 +482,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -512,14 +494,13 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_prepare(&image_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *UNALIASED start_data, i64 start_layout, long4 start_shape,
         global u8 *UNALIASED value_data, i64 value_layout, long4 value_shape,
@@ -531,7 +512,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             global image_Value *image_pieces, long4 image_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const image_Given image_sink = {image_data + image_offset, image_extents, image_strides,
         image_pieces, image_merging};
     image_merge(&image_sink, &walk);
@@ -551,8 +532,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         image_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *image_data, i64 image_layout,
@@ -560,7 +540,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             global curvature_Value *curvature_partials, long4 curvature_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -572,8 +552,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *image_data, i64 image_layout,
@@ -581,7 +560,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             global curvature_Value *curvature_partials, long4 curvature_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const curvature_Given curvature_sink = {curvature_data + curvature_offset, 1, 0,
         curvature_partials, curvature_merging};
     curvature_merge(&curvature_sink, &walk);
@@ -619,8 +598,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         *(global f32 *)address_0d(&given->curvature_, 4);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *x_data, i64 x_layout,
         global u8 *direction_data, i64 direction_layout,
@@ -632,7 +610,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
             long4 next_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -649,8 +627,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *x_data, i64 x_layout,
         global u8 *direction_data, i64 direction_layout,
@@ -662,7 +639,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
             long4 next_merging) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const next_Given next_sink = {next_data + next_offset, 1, 0, next_partials, next_merging};
     next_merge(&next_sink, &walk);
 }
@@ -690,8 +667,7 @@ INLINE void hoist_row(const Given *given, State *state, Walk *walk, Place at, in
         *(global f32 *)address_0d(&given->square_, 4);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *direction_data, i64 direction_layout,
         global u8 *residual_data, i64 residual_layout,
@@ -699,7 +675,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *UNALIASED square_data, i64 square_layout) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -726,15 +702,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global i32 *)address_0d(&given->steps_, 4) = steps_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global const i64 *tests,
         global u8 *square_data, i64 square_layout,
         global u8 *next_data, i64 next_layout,
         global u8 *steps_data, i64 steps_layout) {
     if (HAS_ENDED(tests)) return;
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

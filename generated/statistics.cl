@@ -10,13 +10,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -25,13 +24,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -47,13 +45,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     largest_feed(&given->largest_sink, &state->largest_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials,
             long4 largest_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -62,13 +59,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *largest_data, i64 largest_offset, global largest_Value *largest_partials,
             long4 largest_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const largest_Given largest_sink = {largest_data + largest_offset, 1, 0, largest_partials,
         largest_merging};
     largest_merge(&largest_sink, &walk);
@@ -84,13 +80,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     place_feed(&given->place_sink, &state->place_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *place_data, i64 place_offset, global place_Value *place_partials,
             long4 place_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -99,13 +94,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *place_data, i64 place_offset, global place_Value *place_partials,
             long4 place_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const place_Given place_sink = {place_data + place_offset, 1, 0, place_partials,
         place_merging};
     place_merge(&place_sink, &walk);
@@ -124,8 +118,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     spread_feed(&given->spread_sink, &state->spread_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -137,7 +130,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -151,8 +144,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -164,15 +156,14 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const spread_Given spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0,
         spread_arrivals};
     spread_prepare(&spread_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global const u64 *spread_edges,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
@@ -184,7 +175,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *spread_data, i64 spread_layout, long4 spread_sizes,
             global u32 *spread_arrivals) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -218,8 +209,7 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
 #endif
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -233,7 +223,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -249,8 +239,7 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void prepare_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -264,7 +253,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const spread_Given spread_sink = {view_of(spread_data + spread_layout, (long3)(0, 0, 0),
         (long4)(0, 0, 0, 0)), spread_bins(spread_edges), spread_sizes.z, spread_sizes.x, 0, 0,
         spread_arrivals};
@@ -274,8 +263,7 @@ KERNEL void prepare_results(long4 extent, long4 low, long4 high, long4 inverses,
     above_prepare(&above_sink, &walk);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 hi_,
         global const u64 *spread_edges,
@@ -289,7 +277,7 @@ KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, l
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const peak_Given peak_sink = {peak_data + peak_offset, 1, 0, peak_partials, peak_merging};
     peak_merge(&peak_sink, &walk);
     const found_Given found_sink = {found_data + found_offset, 1, 0, found_partials,
@@ -311,13 +299,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global f32 *)address_0d(&given->mean_, 4) = mean_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *mean_data, i64 mean_layout,
         global u8 *total_data, i64 total_layout,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -339,14 +326,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -356,14 +342,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const product_Given product_sink = {product_data + product_offset, 1, 0, product_partials,
         product_merging};
     product_merge(&product_sink, &walk);
@@ -381,14 +366,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     product_feed(&given->product_sink, &state->product_, walk, at, a_here * b_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -398,14 +382,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout,
         global u8 *product_data, i64 product_offset, global product_Value *product_partials,
             long4 product_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const product_Given product_sink = {product_data + product_offset, 1, 0, product_partials,
         product_merging};
     product_merge(&product_sink, &walk);
@@ -421,13 +404,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     total_feed(&given->total_sink, &state->total_, walk, at, v_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -436,13 +418,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *total_data, i64 total_offset, global total_Value *total_partials,
             long4 total_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const total_Given total_sink = {total_data + total_offset, 1, 0, total_partials,
         total_merging};
     total_merge(&total_sink, &walk);
@@ -459,13 +440,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     *(global f32 *)address_0d(&given->mean_, 4) = mean_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *mean_data, i64 mean_layout,
         global u8 *total_data, i64 total_layout,
         i64 n_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -486,14 +466,13 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     squares_feed(&given->squares_sink, &state->squares_, walk, at, gap_ * gap_);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED mean_data, i64 mean_layout,
         global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials,
             long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -503,14 +482,13 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         global u8 *UNALIASED mean_data, i64 mean_layout,
         global u8 *squares_data, i64 squares_offset, global squares_Value *squares_partials,
             long4 squares_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const squares_Given squares_sink = {squares_data + squares_offset, 1, 0, squares_partials,
         squares_merging};
     squares_merge(&squares_sink, &walk);
@@ -528,13 +506,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     rows_feed(&given->rows_sink, &state->rows_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -544,13 +521,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const rows_Given rows_sink = {rows_data + rows_offset, rows_extents, rows_strides,
         rows_partials, rows_merging};
     rows_merge(&rows_sink, &walk);
@@ -574,13 +550,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         columns_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *columns_data, i64 columns_layout,
         global u8 *UNALIASED m_data, long4 m_layout, long4 m_shape,
         i64 h_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -602,13 +577,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -618,13 +592,12 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const columns_Given columns_sink = {columns_data + columns_offset, columns_extents,
         columns_strides, columns_partials, columns_merging};
     columns_merge(&columns_sink, &walk);
@@ -644,15 +617,14 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     columns_feed(&given->columns_sink, &state->columns_, walk, at, m_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -664,15 +636,14 @@ KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long
     traverse(&given, &state, &walk, &shared, cut, steps);
 }
 
-KERNEL void merge_results(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void merge_results(WALK_PARAMETERS,
         global u8 *m_data, long4 m_layout,
         global u8 *rows_data, i64 rows_offset, long4 rows_extents, long4 rows_strides,
             global rows_Value *rows_partials, long4 rows_merging,
         global u8 *columns_data, i64 columns_offset, long4 columns_extents, long4 columns_strides,
             global columns_Value *columns_partials, long4 columns_merging) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     const rows_Given rows_sink = {rows_data + rows_offset, rows_extents, rows_strides,
         rows_partials, rows_merging};
     rows_merge(&rows_sink, &walk);

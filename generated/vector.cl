@@ -15,13 +15,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->c_, 4, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -46,13 +45,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f64 *)address_1d(&given->c_, 8, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -77,13 +75,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global i32 *)address_1d(&given->c_, 4, at.corner.column + at.column) = c_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *c_data, i64 c_layout,
         global u8 *a_data, i64 a_layout,
         global u8 *b_data, i64 b_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -106,12 +103,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->v_, 4, at.corner.column + at.column) = v_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *v_data, i64 v_layout,
         f32 offset_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -134,13 +130,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global f32 *)address_1d(&given->y_, 4, at.corner.column + at.column) = y_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *y_data, i64 y_layout,
         global u8 *x_data, i64 x_layout,
         f32 a_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -162,11 +157,10 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
     else *(global i64 *)address_1d(&given->cells_, 8, at.corner.column + at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *cells_data, i64 cells_layout) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -188,12 +182,11 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *cells_data, long4 cells_layout,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -227,13 +220,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column), cells_channel0_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *cells_data, long4 cells_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -271,13 +263,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.column), cells_channel0_here);
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *cells_data, long4 cells_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {
@@ -303,13 +294,12 @@ INLINE void visit(const Given *given, State *state, Walk *walk, Block *block, Pl
         at.corner.column + at.column) = cells_here;
 }
 
-KERNEL void visit_grid(long4 extent, long4 low, long4 high, long4 inverses, long4 cut,
-    long4 steps,
+KERNEL void visit_grid(WALK_PARAMETERS,
         global u8 *cells_data, long4 cells_layout,
         i64 h_,
         i64 w_) {
     local u64 exchange[EXCHANGE / 8 + 1];
-    Walk walk = NEW_WALK(extent, low, high, inverses, exchange);
+    Walk walk = NEW_WALK(exchange);
     local Shared shared;
     State state;
     const Given given = {

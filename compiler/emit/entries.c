@@ -17,10 +17,8 @@ void print_signature(const Printer *printer, Text *text, Task task, const char *
 }
 
 static void open_entry(const Printer *printer, Text *text, Task task) {
-    print_signature(printer, text, task,
-                    "long4 extent, long4 low, long4 high, long4 inverses, long4 cut, long4 steps");
-    line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(extent, low, high, "
-               "inverses, exchange);");
+    print_signature(printer, text, task, "WALK_PARAMETERS");
+    line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(exchange);");
 }
 
 void print_context(const Printer *printer, Text *text) {

@@ -76,6 +76,11 @@ void print_feeding_block(Printer *printer, Text *text, const Stage *stage) {
     }
 }
 
+/* Whether its skeletons declare local memory of their own, which they are given as they start. */
+static bool has_shared(const Sink *sink) {
+    return is_table(sink) || sink->kind == SINK_LIST || sink->kind == SINK_RECORDS;
+}
+
 void list_sink_members(const Printer *printer, Strings *state, Strings *shared) {
     Arena *arena = printer->arena;
     for (int i = 0; i < printer->kernel->sinks.count; i++) {
@@ -84,7 +89,7 @@ void list_sink_members(const Printer *printer, Strings *state, Strings *shared) 
         APPEND(arena, *state, format(arena, "%sState %s;", label, label));
         if (sink->feeding == FEED_QUEUED)
             APPEND(arena, *state, format(arena, "%sQueue %squeue;", label, label));
-        if (is_table(sink)) APPEND(arena, *shared, format(arena, "%sShared %s;", label, label));
+        if (has_shared(sink)) APPEND(arena, *shared, format(arena, "%sShared %s;", label, label));
     }
 }
 
@@ -92,7 +97,6 @@ void list_sink_members(const Printer *printer, Strings *state, Strings *shared) 
  * and at its end. */
 static const char *hooks_of(const Kernel *kernel, const Sink *sink) {
     if (is_table(sink)) return "start finish";
-    if (sink->kind == SINK_RECORDS) return "";
     if (sink->kind == SINK_RAGGED_ROWS) return "start step turn finish";
     if (!needs_panels(sink)) return "start step finish";
     bool in_panels = kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
@@ -115,8 +119,9 @@ static void print_hook(Printer *printer, Text *text, const char *hook) {
         if (is_one_of(hook, hooks_of(kernel, sink)))
             APPEND(arena, calls,
                    call_text(printer, when, sink, hook,
-                             starts && is_table(sink) ? format(arena, ", &shared->%s", sink->label)
-                                                      : ""));
+                             starts && has_shared(sink)
+                                 ? format(arena, ", &shared->%s", sink->label)
+                                 : ""));
     }
     line(text, calls.count ? "INLINE void %s_all(%s%s) {\n%s\n}" : "INLINE void %s_all(%s%s) {%s}",
          hook, context_parameters(printer), starts ? ", local Shared *shared" : "",

@@ -35,7 +35,7 @@ static void print_shape(const Printer *printer, Text *text) {
     define_if(text, kernel->loop.step == 2, "HALVES");
     define_if(text, kernel->loop.prefetches, "PREFETCHES");
     define_if(text, kernel->loop.early_indices, "EARLY_INDICES");
-    define_if(text, kernel->pass->is_ragged && !has_sink(kernel, ORDERED_SINKS), "IN_ANY_ORDER");
+    define_if(text, walks_ragged_freely(kernel), "IN_ANY_ORDER");
     define_if(text, kernel->block.even, "EVEN");
     define_if(text, kernel->block.rolls, "ROLLS");
     define_if(text, buffer_of(kernel, BUFFER_WINDOW), "WINDOWS");

@@ -160,9 +160,10 @@ static void describe_order(Arena *arena, Text *settings, const Sink *sink) {
     bool falls = sink->array->reversed;
     line(settings, "typedef %s SELF_Key;\ntypedef %s SELF_Order;", scalar_name(key),
          scalar_name(order_scalar(sink)));
+    if (reduction->is_keyed) line(settings, "typedef u%d SELF_KeyBits;", 8 * scalar_size(key));
     if (is_float(reduction->key)) {
-        line(settings, "#define SELF_ORDER(key) SELF_order_of_float(%s, %d)",
-             key == SCALAR_F64 ? "as_ulong(key), 52" : "as_uint(key), 23", falls);
+        line(settings, "#define SELF_ORDER(key) SELF_order_of_float(%s(key), (key) != (key), %d)",
+             key == SCALAR_F64 ? "as_ulong" : "as_uint", falls);
         return;
     }
     line(settings,
@@ -183,7 +184,8 @@ static const char *describe_sorted(Printer *printer, Text *settings, const Sink 
          key_digits(sink), bytes % 8 ? bytes & -bytes : 8, sink->kind == SINK_LIST,
          sink->array->role == ROLE_TEMP);
     return format(
-        printer->arena, "sort/records %s sort/rows sort/short_rows sort/digits sort/radix",
+        printer->arena,
+        "sort/records sort/first_digit %s sort/rows sort/short_rows sort/digits sort/radix",
         sink->kind == SINK_LIST ? describe_list(printer, settings, sink) : "sort/every_point");
 }
 

@@ -104,7 +104,10 @@ void explain_arrays(Explainer *explainer) {
     ArraySet told = 0;
     Gathers gathers = {explainer, 0};
     explainer->label = "Arrays";
-    if (kernel->takes_lanes)
+    if (kernel->lanes == LANES_FROM_COLUMNS)
+        say(explainer, "Four points of a row count as one here. They share their loops, and read "
+                       "as a vector.");
+    if (kernel->lanes == LANES_FROM_CHANNELS)
         say(explainer, "A point's channels lie side by side, so they move together as a vector.");
     for (int i = 0; i < kernel->buffers.count; i++) explain_buffer(explainer, i, &told);
     for (int i = 0; i < kernel->count; i++)

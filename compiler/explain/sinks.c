@@ -94,6 +94,8 @@ static void explain_sort(Explainer *explainer, const Sink *sink, const SinkPlan 
             ? format(explainer->arena,
                      " A row of at most %lld values is sorted within one group instead.", limit)
             : "");
+    if (value_of(explainer, plan->counted))
+        say(explainer, "The body counts the first digit of '%s' as it makes the keys.", name);
     if (key_digits(sink) > 2 && is_integer(sink->reduction->key))
         because(explainer,
                 "Each digit of the keys of '%s' moves all its values. Keys with a smaller range "

@@ -123,16 +123,22 @@ Pass *empty_like(Arena *arena, const Pass *pass) {
     return empty;
 }
 
+Stream *add_stream(Arena *arena, Pass *pass, const Stream *like) {
+    Stream *stream = NEW(arena, Stream);
+    *stream = *like;
+    stream->index = pass->streams.count;
+    APPEND(arena, pass->streams, stream);
+    return stream;
+}
+
 Pass *append_pass(Arena *arena, Pass *whole, const Pass *part) {
     Stream *streams[MAX_STREAMS] = {0};
     Pass *pass = pass_with_body(arena, part, part->body);
     pass->streams = (Streams){0};
     for (int i = 0; i < part->streams.count; i++) {
-        Stream *stream = streams[part->streams.items[i]->index] = NEW(arena, Stream);
-        *stream = *part->streams.items[i];
-        stream->index = whole->streams.count;
+        Stream *stream = add_stream(arena, whole, part->streams.items[i]);
+        streams[part->streams.items[i]->index] = stream;
         APPEND(arena, pass->streams, stream);
-        APPEND(arena, whole->streams, stream);
     }
     pass->body = rewrite_block(&(Rewriter){arena, .streams = streams}, part->body);
     for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);

@@ -40,6 +40,7 @@ Expression *copy_node(Arena *arena, const Expression *node);
 Pass *pass_with_body(Arena *arena, const Pass *pass, Block body);
 /* With no body and no streams. */
 Pass *empty_like(Arena *arena, const Pass *pass);
+Stream *add_stream(Arena *arena, Pass *pass, const Stream *like);
 /* Appends the part's streams and body to the whole's. Returns the part, with those new streams. */
 Pass *append_pass(Arena *arena, Pass *whole, const Pass *part);
 

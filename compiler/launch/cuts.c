@@ -61,7 +61,7 @@ Cut cut_ragged(const Cutter *cutter) {
 /* Reads that wander, or share rows, hit the cache more often from a squarer group. */
 static const char *widest_side(const Kernel *kernel) {
     if (has_transposes(kernel)) return "$RUN == 1 ? 64 : 32 / min($RUN, 4)";
-    if (!kernel->locality.gathers) return "$GROUP";
+    if (!kernel->locality.gathers || kernel->lanes == LANES_FROM_COLUMNS) return "$GROUP";
     return column_bytes(kernel) ? "32" : kernel->locality.crosses ? "4" : "16";
 }
 

@@ -48,9 +48,9 @@ static const Formula *gpu_groups(const Builder *builder, const Sweep *sweep) {
     Arena *arena = builder->arena;
     const Kernel *kernel = builder->kernel;
     Traversal traversal = sweep->traversals[FAMILY_GPU];
-    if (!has_sink(kernel, ~(1U << SINK_RECORDS)) && traversal != TRAVERSAL_RAGGED)
+    if (!kernel->sinks.count && traversal != TRAVERSAL_RAGGED)
         return number_formula(arena, MOST_GROUPS);
-    if (traversal == TRAVERSAL_RAGGED && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
+    if (has_small_ragged_groups(kernel))
         return formula(arena, "min(max(%f >> 13, $units * 32), $units * 256)",
                        longest_row(builder));
     /* Chunks and panels outnumber the places, so that the device evens them out. But a panel that
@@ -125,7 +125,7 @@ static Geometry follow_leader(const Cutter *cutter, Geometry geometry) {
                 sweep_name(builder, cutter->sweep->leader, "levels"), geometry.groups);
         return geometry;
     }
-    if (!builder->kernel->pass->is_ragged)
+    if (cutter->sweep->traversals[FAMILY_GPU] == TRAVERSAL_CHUNKS)
         geometry.cut =
             list_of(builder, "$share, $runs, %d, 0", !has_sink(builder->kernel, 1U << SINK_LIST));
     geometry.groups = let(builder, name,

@@ -239,7 +239,7 @@ static void plan_sweeps(Builder *builder) {
         geometries[i] = lay_out_sweep(builder, i, geometries);
     plan->groups = geometries[0].groups;
     define_staging(builder, geometries[0].runs, geometries[0].downward);
-    if (kernel->takes_lanes) plan->applies = dense_channels(builder);
+    if (kernel->lanes == LANES_FROM_CHANNELS) plan->applies = dense_channels(builder);
     if (kernel->premise)
         plan->applies =
             let(builder, format(builder->arena, "$suits%d", plan->first), "%f && %f",

@@ -48,7 +48,7 @@ typedef struct SinkPlan {
     const Formula *cells, *fit, *form, *room, *copies, *slices, *by_slabs, *depth,
         *once; /* tables */
     BinningPlan binning; /* histograms */
-    const Formula *short_row, *length, *chunks; /* sorted lists */
+    const Formula *short_row, *length, *chunks, *counted; /* sorted lists */
     const char *initializer, *sorter; /* the second is for a sort's kernels */
 } SinkPlan;
 

@@ -11,6 +11,7 @@ enum {
     DIGIT_BYTES = 3 * 1024 + 128, /* of those, for the digits' totals and places */
     COUNT_BYTES = 16, /* and for each work-item's share of its team's counts, and of its masks */
     MASK_BYTES = 32,
+    CHUNK_BYTES = 256 * 4, /* of a chunk's counts */
     MOST_ITEMS = 24,
     GPU_SHORT_ROW = 2048,
     CPU_SHORT_ROW = 128,
@@ -26,7 +27,8 @@ static const Formula *local_bytes(Arena *arena) {
 /* The records that a work-item holds. Past 128 registers only one group fits a unit, and the order
  * of a float takes registers of its own. */
 static int most_items(const Sink *sink) {
-    return at_most((is_float(sink->reduction->key) ? 64 : 96) / fed_bytes(sink), MOST_ITEMS);
+    bool converts = is_float(sink->reduction->key) && !sink->reduction->is_keyed;
+    return at_most((converts ? 64 : 96) / fed_bytes(sink), MOST_ITEMS);
 }
 
 /* Names the number of rows, and their length before any point is left out. */
@@ -54,6 +56,25 @@ static const Formula *measure_rows(Builder *builder, const Sink *sink, SinkPlan 
     return rows;
 }
 
+/* Whether the body counts the first digit; see sort/first_digit.cl. Tables take all the local
+ * memory that is left. The last chunk of a row may be a little shorter than the others. */
+static void define_counted(Builder *builder, const Sink *sink, SinkPlan *plan,
+                           const Formula *rows) {
+    Arena *arena = builder->arena;
+    const Kernel *kernel = builder->kernel;
+    int bytes = 0;
+    for (int i = 0; i < kernel->sinks.count; i++)
+        bytes += is_sorted(kernel->sinks.items[i]) * 2 * CHUNK_BYTES;
+    const Formula *runs = formula(
+        arena, may_look_back(kernel) ? "$LOOKS_BACK ? $GROUP * $batch_runs : $share" : "$share");
+    plan->counted = define(
+        builder, own_name(builder, sink->label, "counted"),
+        "%d && %d <= $local_memory / 8 && %f > 1 && %f * $RUN <= %f / %f * 15 / 16",
+        !has_sink(kernel, TABLE_SINKS), bytes, plan->chunks, runs, plan->length, plan->chunks);
+    plan->prepare_groups =
+        formula(arena, "%f ? ($cpu ? 1 : %f * %f) : 0", plan->counted, rows, plan->chunks);
+}
+
 void bind_sorted(Builder *builder, const Sink *sink, SinkPlan *plan) {
     Arena *arena = builder->arena;
     const Array *array = sink->array;
@@ -72,8 +93,8 @@ void bind_sorted(Builder *builder, const Sink *sink, SinkPlan *plan) {
                                 list_of(builder, "%d > 1 && %f > %f ? %f : 0", key_digits(sink),
                                         plan->length, plan->short_row, bytes)),
                *counts = pass_scratch(builder, label, "counts", "u32",
-                                      list_of(builder, "%f > 1 ? %f * (%f + 1) * 1024 : 0",
-                                              plan->chunks, rows, plan->chunks));
+                                      list_of(builder, "%f > 1 ? %f * (%f + 1) * %d : 0",
+                                              plan->chunks, rows, plan->chunks, CHUNK_BYTES));
     if (sink->kind == SINK_LIST)
         ends = pass_scratch(builder, label, "ends", "i64", list_of(builder, "%f * 8", rows));
     const char *outer = pass_numbers(builder, label, "shape", four(builder, shape, 1)),
@@ -83,10 +104,11 @@ void bind_sorted(Builder *builder, const Sink *sink, SinkPlan *plan) {
                    list_of(builder, "%f, %f, %f, %f", rows, plan->length, room, plan->chunks));
     plan->sorter = format(arena, "{%s, %s, %s, %s, %s, %s, %s, %s}", start, outer, strides, records,
                           spare, counts, ends, sizes);
-    plan->initializer = format(arena, "{%s}", records);
+    define_counted(builder, sink, plan, rows);
+    plan->initializer = format(arena, "{%s, {%s, %s}}", records, counts, sizes);
     if (sink->kind == SINK_LIST)
         bind_running(builder, sink, plan,
-                     format(arena, "%s, LONG_MAX, %s, %s.y", records, ends, sizes));
+                     format(arena, "%s, LONG_MAX, %s, {%s, %s}", records, ends, counts, sizes));
 }
 
 /* Rows in one chunk go through all digits in one launch. */
@@ -125,7 +147,8 @@ void plan_sort(Builder *builder, int index) {
     for (int digit = 0; digit < digits; digit++) {
         add_step(builder, KSPEC_ARGUMENT, "$cut",
                  list_of(builder, "%d, %f ? %d : %d, 0, 0", digit, shared, digit + 1, digits));
-        add_run(builder, (Run){.task = TASK_COUNT_DIGITS}, shared);
+        add_run(builder, (Run){.task = TASK_COUNT_DIGITS},
+                digit ? shared : formula(arena, "%f ? 0 : %f", plan->counted, shared));
         add_run(
             builder, (Run){.task = TASK_SUM_DIGITS},
             formula(arena, "%f ? ($cpu ? 1 : %f * 256 / max($GROUP / 32, 1)) : 0", shared, rows));

@@ -28,15 +28,13 @@ static const Formula *default_group(const Builder *builder) {
                        columns, 2 * DEFAULT_GROUP * HELD_RUNS, usual, columns, HELD_RUNS,
                        LEAST_GROUP);
     }
-    /* All of a group pay for each row that it finishes. */
-    if (kernel->pass->is_ragged && !has_sink(kernel, TABLE_SINKS | ORDERED_SINKS))
-        return number_formula(builder->arena, LEAST_GROUP);
+    if (has_small_ragged_groups(kernel)) return number_formula(builder->arena, LEAST_GROUP);
     /* A group may have a long row to scan by itself. */
     if (restarts_each_row(kernel))
         return formula(builder->arena, "min(max(power(%f / 64 + 1), %d), %d)", last_extent(builder),
                        DEFAULT_GROUP / 2, DEFAULT_GROUP);
     bool small =
-        has_sink(kernel, ~(1U << SINK_RECORDS))
+        kernel->sinks.count
             ? has_sink(kernel, 1U << SINK_LIST) ||
                   (!has_sink(kernel, TABLE_SINKS) && !walks_tiles(kernel) && kernel->pass->rank > 1)
             : kernel->block.rolls || (!kernel->locality.gathers && !has_transposes(kernel));

@@ -155,6 +155,9 @@ typedef struct CpuLoop {
 
 typedef enum AxisOrder { AXES_AS_WRITTEN, AXES_INTERCHANGED, AXES_FLATTENED } AxisOrder;
 
+/* What a rival takes as the lanes of vectors. */
+typedef enum LanesFrom { LANES_AS_WRITTEN, LANES_FROM_CHANNELS, LANES_FROM_COLUMNS } LanesFrom;
+
 typedef struct Kernel {
     const char *name;
     int count; /* of passes */
@@ -178,7 +181,7 @@ typedef struct Kernel {
     Variables specialized; /* the launch's integers that a variant may take as constants */
     Measure measure; /* with the loops that it then unrolls at a typical length */
     AxisOrder axes; /* flattened: dense arrays are walked as one long row */
-    bool takes_lanes; /* for the channels of some arrays, so it applies only if they are dense */
+    LanesFrom lanes;
     const Formula *premise; /* what else must hold of a launch, for a rival; may be NULL */
     Locality locality;
     GpuBlock block;
@@ -217,6 +220,14 @@ static inline bool is_specialized(const Kernel *kernel) {
 }
 static inline bool walks_tiles(const Kernel *kernel) {
     return kernel->sweeps.items[0].traversals[FAMILY_GPU] == TRAVERSAL_TILES;
+}
+/* Whether its points may come in any order, so that a group can take a long row side by side. */
+static inline bool walks_ragged_freely(const Kernel *kernel) {
+    return has_traversal(kernel, TRAVERSAL_RAGGED) && !has_sink(kernel, ORDERED_SINKS);
+}
+/* All of a group pay for each row that it finishes, but a table must be shared widely. */
+static inline bool has_small_ragged_groups(const Kernel *kernel) {
+    return walks_ragged_freely(kernel) && !has_sink(kernel, TABLE_SINKS);
 }
 /* Whether a group takes each row through several passes in turn. */
 static inline bool fuses_rows(const Kernel *kernel) {

@@ -93,15 +93,18 @@ static void dump_pipeline(Text *text, const Pipeline *pipeline) {
     }
 }
 
+static const char *rival_text(const Kernel *kernel, const Kernel *rival) {
+    if (rival->lanes) return rival->lanes == LANES_FROM_COLUMNS ? "in quads" : "channels are dense";
+    return kernel->tiling ? "its points are few" : rival->tiling ? "tiled" : "its folds are short";
+}
+
 static const char *rivals_text(Arena *arena, const Kernel *kernel) {
-    bool is_fused = kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU];
-    if (!kernel->rivals.count) return is_fused ? ", unless fused" : "";
-    const Kernel *rival = kernel->rivals.items[0];
-    return format(arena, ", unless %s%s", is_fused ? "fused or " : "",
-                  kernel->tiling       ? "its points are few"
-                  : rival->tiling      ? "tiled"
-                  : rival->takes_lanes ? "channels are dense"
-                                       : "its folds are short");
+    Strings cases = {0};
+    if (kernel->fused[FAMILY_GPU] || kernel->fused[FAMILY_CPU]) APPEND(arena, cases, "fused");
+    for (int i = 0; i < kernel->rivals.count; i++)
+        if (!i || kernel->rivals.items[i - 1]->lanes == LANES_FROM_COLUMNS)
+            APPEND(arena, cases, rival_text(kernel, kernel->rivals.items[i]));
+    return cases.count ? format(arena, ", unless %s", join(arena, cases, " or ")) : "";
 }
 
 void dump_kernel(Text *text, const Kernel *kernel, bool with_bodies) {

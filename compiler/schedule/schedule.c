@@ -122,17 +122,32 @@ static Kernel *add_rival(Scheduler *scheduler, const Op *op, Kernel *plain, cons
 static void add_lanes(Scheduler *scheduler, const Op *op, const Facts *facts, Kernel *plain) {
     Arena *arena = scheduler->arena;
     const Pass *pass = channels_as_lanes(arena, facts);
-    if (pass) add_rival(scheduler, op, plain, "LANES", pass)->takes_lanes = true;
+    if (pass) add_rival(scheduler, op, plain, "LANES", pass)->lanes = LANES_FROM_CHANNELS;
     for (int channels = 3; channels <= MAX_LANES && !pass && facts->uses_grid; channels++) {
         const Pass *known = with_channels(arena, facts, channels),
                    *lanes = known ? channels_as_lanes(arena, analyse_pass(arena, known)) : NULL;
         if (!lanes) break;
         Kernel *rival = add_rival(scheduler, op, plain, format(arena, "LANES%d", channels), lanes);
-        rival->takes_lanes = true;
+        rival->lanes = LANES_FROM_CHANNELS;
         rival->premise =
             formula(arena, "%f == %d",
                     spec_formula(arena, facts->pass->bounds[facts->pass->rank - 1]), channels);
     }
+}
+
+/* A CPU's vectors do as much, and tiles do more where points share their reads or are few. */
+static void add_quads(Scheduler *scheduler, const Op *op, const Facts *facts, Kernel *plain,
+                      Kernel *tiled) {
+    enum { LEAST_QUADS = 512 }; /* for each unit */
+    Arena *arena = scheduler->arena;
+    const Pass *pass = tiled && row_variable(tiled->tiling) ? NULL : columns_as_lanes(arena, facts);
+    if (!pass) return;
+    Kernel *rival = add_rival(scheduler, op, plain, "QUADS", pass);
+    const Formula *columns = spec_formula(arena, facts->pass->bounds[pass->rank - 1]);
+    rival->lanes = LANES_FROM_COLUMNS;
+    rival->premise = formula(arena, "!$cpu && $points >= $units * %d && %f %% %d == 0", LEAST_QUADS,
+                             columns, MAX_LANES);
+    if (tiled) APPEND(arena, tiled->rivals, rival);
 }
 
 /* Panels have a high price for each cell, which only many rows repay. */
@@ -181,6 +196,7 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
     if (tiled) tiled->tiling = tiling;
     else if (!owns) add_lanes(scheduler, op, graph.items[first], kernel);
     if (!tiled && !kernel->rivals.count) add_short_folds(scheduler, op, graph.items[first], kernel);
+    if (!kernel->rivals.count) add_quads(scheduler, op, graph.items[first], kernel, tiled);
     Kernel *terms = tiled ? schedule_terms(scheduler->arena, tiled) : NULL;
     if (terms) {
         APPEND(scheduler->arena, tiled->rivals, terms);

@@ -186,7 +186,7 @@ bool may_look_back(const Kernel *kernel) {
 }
 
 bool is_prepared(const Sink *sink) {
-    return sink->kind == SINK_TABLE || sink->kind == SINK_RAGGED_ROWS ||
+    return sink->kind == SINK_TABLE || sink->kind == SINK_RAGGED_ROWS || is_sorted(sink) ||
            (sink->kind == SINK_HISTOGRAM && sink->array->role != ROLE_INOUT) || can_chain(sink);
 }
 

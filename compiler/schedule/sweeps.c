@@ -57,10 +57,9 @@ static bool walks_rows(const Kernel *kernel, Sweep *sweep) {
 }
 
 void assign_sweeps(Arena *arena, Kernel *kernel) {
-    bool is_ragged = kernel->pass->is_ragged;
-    Traversal any = is_ragged ? TRAVERSAL_RAGGED : TRAVERSAL_TILES;
-    add_sweep(arena, kernel, has_sink(kernel, ORDERED_SINKS) && !is_ragged ? TRAVERSAL_CHUNKS : any,
-              (Sweep){0});
+    Traversal any = kernel->pass->is_ragged ? TRAVERSAL_RAGGED : TRAVERSAL_TILES;
+    bool in_order = any == TRAVERSAL_TILES && has_sink(kernel, ORDERED_SINKS | 1U << SINK_RECORDS);
+    add_sweep(arena, kernel, in_order ? TRAVERSAL_CHUNKS : any, (Sweep){0});
     for (int i = 0; i < kernel->sinks.count; i++) {
         Sink *sink = kernel->sinks.items[i];
         if (needs_panels(sink)) assign_panels(arena, kernel, sink);

@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "transform/substitute.h"
+#include "transform/vectors.h"
 
 static int short_extent(const Expression *extent) {
     return is_constant(extent) && integer_value(extent) >= 2 && integer_value(extent) <= MAX_LANES
@@ -26,14 +27,6 @@ static int channel_axis(const Facts *facts) {
                 return axis;
     }
     return FIXED_AXIS;
-}
-
-static Stream *add_stream(Arena *arena, Pass *pass, const Stream *like) {
-    Stream *stream = NEW(arena, Stream);
-    *stream = *like;
-    stream->index = pass->streams.count;
-    APPEND(arena, pass->streams, stream);
-    return stream;
 }
 
 static void fix_axis(Stream *stream, int fixed, int value) {
@@ -104,30 +97,10 @@ static ArraySet find_interleaved(const Facts *facts) {
     return fit & ~unfit & moving;
 }
 
-static Array *as_vectors(Arena *arena, const Array *array) {
-    Array *vectors = NEW(arena, Array);
-    *vectors = *array;
-    vectors->element.lanes = channels_of(array);
-    vectors->rank--;
-    vectors->outside =
-        array->outside ? retyped_node(arena, EXPRESSION_VECTOR, array->outside, vectors->element)
-                       : NULL;
-    return vectors;
-}
-
 typedef struct Interleaver {
     Array *vectors[MAX_PARAMETERS];
     Expression *channels[MAX_STREAMS]; /* what stands for each of the old streams */
 } Interleaver;
-
-static Expression *lane_node(Arena *arena, Expression *vector, Expression *index) {
-    bool is_fixed = is_constant(index);
-    Expression *lane = new_node(arena, is_fixed ? EXPRESSION_SWIZZLE : EXPRESSION_LANE,
-                                scalar_type(vector->type.scalar), vector->span, 2 - is_fixed,
-                                (Expression *[]){vector, index});
-    if (is_fixed) lane->lanes[0] = (int)integer_value(index);
-    return finish_node(arena, lane);
-}
 
 static Expression *read_lane(Rewriter *rewriter, Expression *node) {
     const Interleaver *interleaver = rewriter->context;
@@ -159,24 +132,16 @@ static Stream *vector_stream(Arena *arena, Pass *pass, const Stream *old, Array 
 }
 
 /* A stored channel is a variable, and the body ends by storing the vector of them. */
-static Expression *stored_channel(Arena *arena, Pass *pass, const Stream *old, Expression *first) {
-    Variable *variable = NEW(arena, Variable);
-    Range whole = scalar_range(first->type.scalar);
-    *variable = (Variable){VARIABLE_VAR, old->array->name, format(arena, "%slane", old->label),
-                           first->type,  first->span,      .range = {whole, whole}};
-    if (!old->loaded) first = constant_node(arena, first->type, first->span, (Value){0});
-    APPEND(arena, pass->body, declaration_of(arena, variable, first));
-    return variable_node(arena, variable, first->span);
-}
-
 static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
     Interleaver interleaver = {0};
     Expression *stored[MAX_STREAMS][MAX_LANES] = {0};
     Pass *pass = empty_like(arena, facts->pass);
-    for (int i = 0; i < facts->arrays.count; i++)
-        if (arrays & set_of(facts->arrays.items[i]))
-            interleaver.vectors[facts->arrays.items[i]->index] =
-                as_vectors(arena, facts->arrays.items[i]);
+    for (int i = 0; i < facts->arrays.count; i++) {
+        const Array *array = facts->arrays.items[i];
+        if (!(arrays & set_of(array))) continue;
+        interleaver.vectors[array->index] = as_vectors(arena, array, channels_of(array));
+        interleaver.vectors[array->index]->rank--;
+    }
     for (int i = 0; i < facts->pass->streams.count; i++) {
         const Stream *old = facts->pass->streams.items[i];
         Array *vectors = interleaver.vectors[old->array->index];
@@ -186,20 +151,16 @@ static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
         *channel = stream_node(arena, stream, pass->span);
         if (!vectors) continue;
         int64_t lane = old->pattern.constant[vectors->rank];
-        *channel =
-            lane_node(arena, *channel, integer_node(arena, SCALAR_I64, pass->span, wide(lane)));
+        *channel = fixed_lane(arena, *channel, lane);
         if (old->stored)
-            *channel = stored[stream->index][lane] = stored_channel(arena, pass, old, *channel);
+            *channel = stored[stream->index][lane] =
+                add_stand_in(arena, pass, old, "lane", *channel);
     }
     Block body = map_expressions(arena, facts->pass->body, read_lane, &interleaver);
     for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
-    for (int i = 0; i < pass->streams.count; i++) {
-        if (!stored[i][0]) continue;
-        Expression *target = stream_node(arena, pass->streams.items[i], pass->span),
-                   *value = new_node(arena, EXPRESSION_VECTOR, target->type, target->span,
-                                     target->type.lanes, stored[i]);
-        APPEND(arena, pass->body, assignment_of(arena, target, finish_node(arena, value)));
-    }
+    for (int i = 0; i < pass->streams.count; i++)
+        if (stored[i][0])
+            APPEND(arena, pass->body, store_lanes(arena, pass->streams.items[i], stored[i]));
     pass->measure = measure_block(pass->body);
     return pass;
 }

@@ -28,14 +28,9 @@ static Stream *stream_like(const Pass *pass, const Stream *other) {
     return NULL;
 }
 
-static Stream *add_stream(Arena *arena, Pass *pass, const Stream *like) {
+static Stream *merge_stream(Arena *arena, Pass *pass, const Stream *like) {
     Stream *stream = stream_like(pass, like);
-    if (!stream) {
-        stream = NEW(arena, Stream);
-        *stream = *like;
-        stream->index = pass->streams.count;
-        APPEND(arena, pass->streams, stream);
-    }
+    if (!stream) stream = add_stream(arena, pass, like);
     stream->loaded |= like->loaded;
     stream->stored |= like->stored;
     return stream;
@@ -73,7 +68,7 @@ static void copy_body(Arena *arena, Copier *copier, const Pass *from, Pass *to,
     for (int i = 0; i < from->streams.count; i++) {
         const Stream *stream = from->streams.items[i];
         if (!copier->variables[stream->index])
-            copier->streams[stream->index] = add_stream(arena, to, stream);
+            copier->streams[stream->index] = merge_stream(arena, to, stream);
     }
     Block body = rewrite_block(&copier->rewriter, from->body);
     for (int i = 0; i < body.count; i++) APPEND(arena, to->body, body.items[i]);

@@ -24,12 +24,10 @@ static Pass *permute(Arena *arena, const Pass *pass, Order order) {
     }
     result->streams = (Streams){0};
     for (int i = 0; i < pass->streams.count; i++) {
-        Stream *stream = streams[i] = NEW(arena, Stream);
-        *stream = *pass->streams.items[i];
+        Stream *stream = streams[i] = add_stream(arena, result, pass->streams.items[i]);
         for (int axis = 0; axis < stream->array->rank; axis++)
             if (stream->pattern.grid_axis[axis] != FIXED_AXIS)
                 stream->pattern.grid_axis[axis] = places[stream->pattern.grid_axis[axis]];
-        APPEND(arena, result->streams, stream);
     }
     result->body = rewrite_block(&rewriter, pass->body);
     return result;

@@ -41,6 +41,9 @@ const Pass *channels_as_lanes(Arena *arena, const Facts *facts);
 /* For launches in which the size that bounds its last axis has this value. NULL unless that axis
  * could count a picture's channels. */
 const Pass *with_channels(Arena *arena, const Facts *facts, int channels);
+/* With a point for every four of a row, and its arrays taken as vectors along that. It is right
+ * only if the grid's rows have whole quads. NULL if it would gain nothing. */
+const Pass *columns_as_lanes(Arena *arena, const Facts *facts);
 /* With the last two axes of its grid exchanged. */
 Pass *interchange_axes(Arena *arena, const Pass *pass);
 /* With the elements that a loop has just stored in an owned line read from variables. */

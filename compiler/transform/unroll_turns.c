@@ -101,11 +101,10 @@ static bool add_pass(Unroller *unroller, const Pass *pass) {
     Pass *copy = empty_like(arena, pass);
     copy->turn = unroller->turn + 1;
     for (int i = 0; i < pass->streams.count; i++) {
-        Stream *stream = streams[pass->streams.items[i]->index] = NEW(arena, Stream);
-        *stream = *pass->streams.items[i];
+        Stream *stream = streams[pass->streams.items[i]->index] =
+            add_stream(arena, copy, pass->streams.items[i]);
         stream->array = unroller->contents[stream->array->index];
         if (stream->array->rank == pass->rank) stream->label = stream->array->label;
-        APPEND(arena, copy->streams, stream);
     }
     copy->body = rewrite_block(&rewriter, pass->body);
     APPEND(arena, unroller->passes, copy);

@@ -249,8 +249,10 @@ typedef struct {
 
 INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.w}; }
 
+/* The first of every kernel's. Each traversal explains its `cut` and `steps`. */
+#define WALK_PARAMETERS long4 extent, long4 low, long4 high, long4 inverses, long4 cut, long4 steps
 /* An initializer, since a Walk must never be copied. */
-#define NEW_WALK(extent, low, high, inverses, exchange)                                            \
+#define NEW_WALK(exchange)                                                                         \
     {                                                                                              \
         point_of(extent), point_of(low), point_of(high), point_of(inverses),                       \
             (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, \

@@ -3,6 +3,9 @@
 typedef struct {
     SELF(Fed) items[RUNS][RUN];
     u32 fed[RUNS]; /* a bit for each column */
+#if SELF(SORTS)
+    SELF(Counting) counting; /* for one batch, and so for one chunk */
+#endif
 } SELF(State);
 
 INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
@@ -11,13 +14,28 @@ INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
 }
 
 /* Clearing the items too shows the compiler that none outlives its batch. */
-INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
+INLINE void SELF(clear_items)(SELF(State) *state) {
     SELF(Fed) zero;
     UNROLL for (int k = 0; k < sizeof zero; k++)((u8 *)&zero)[k] = 0;
     UNROLL for (int slot = 0; slot < RUNS; slot++) {
         state->fed[slot] = 0;
         EACH_COLUMN (k, RUN) state->items[slot][k] = zero;
     }
+}
+
+INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
+                        local SELF(Shared) *shared) {
+    SELF(clear_items)(state);
+#if SELF(SORTS)
+    SELF(start_counting)(&given->counter, &state->counting, walk, shared);
+#endif
+}
+
+/* The counts of a batch wait for the barrier that ends it. */
+INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
+#if SELF(SORTS)
+    SELF(spill_counts)(&given->counter, &state->counting, walk, 1);
+#endif
 }
 
 INLINE void SELF(feed)(const SELF(Given) *given, SELF(State) *state, const Walk *walk, Place at,
@@ -56,6 +74,7 @@ INLINE u32 SELF(close_ranks)(const SELF(State) *state, const Walk *walk,
 INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     local SELF(Staged) *stretch = (local SELF(Staged) *)(SELF(warp_totals)(walk) + WARPS) +
                                   WARP_OF(walk) * WARP_LANES * RUNS * RUN;
+    SELF(finish)(given, state, walk);
     const i64 own = SELF(close_ranks)(state, walk, stretch);
     SELF(Value) all, before;
     const i64 warps = SELF(rank_warps)(walk, own, &all);
@@ -69,9 +88,12 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 #if SELF(SORTS)
     if (stores && walk->item == 0 && walk->first + GROUP * RUNS >= walk->end)
         given->ends[0] = before + all;
+#if SELF(counted)
+    state->counting.chunks[0] = walk->first * RUN * state->counting.scale >> 40;
+    for (int k = LANE_OF(walk); k < count; k += WARP_LANES)
+        SELF(count_record)(state->counting.counts, stretch[k]);
 #endif
-    SELF(start)(given, state, walk);
+#endif
+    SELF(clear_items)(state);
 }
-
-INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {}
 #endif

@@ -2,23 +2,38 @@
 /* Long rows are sorted a digit at a time, from the lowest. Few rows are cut into chunks: one kernel
  * counts each chunk's values of the digit, a second sums those counts along the row, and a third
  * moves the records. A row in one chunk needs only the third. `cut` is the range of digits. */
-INLINE SELF(Stretch) SELF(stretch)(const SELF(Sorter) *sorter, i64 unit, int digit) {
-    const i64 chunks = sorter->sizes.w;
-    const SELF(Row) row = SELF(row)(sorter, chunks > 1 ? unit / chunks : unit);
-    const i64 count = row.count > SHORT_ROW ? row.count : 0,
-              share = chunks > 1 ? cover(count, chunks * SORT_TILE) * SORT_TILE : count,
-              first = chunks > 1 ? min(unit % chunks * share, count) : 0;
-    return (SELF(Stretch)){row,
-                           first,
-                           min(first + share, count),
-                           digit,
-                           (digit % 2 ? sorter->spare : sorter->records) + row.start,
-                           (digit % 2 ? sorter->records : sorter->spare) + row.start};
-}
 
 /* A chunk's counts. Those of the whole row follow its last chunk's. */
 INLINE global u32 *SELF(counts_of)(const SELF(Sorter) *sorter, i64 row, i64 chunk) {
     return sorter->counts + (row * (sorter->sizes.w + 1) + chunk) * 256;
+}
+
+/* Once the counts are summed. */
+INLINE i64 SELF(records_before)(const SELF(Sorter) *sorter, i64 row, i64 chunk) {
+    global const FourWords *counts = (global const FourWords *)SELF(counts_of)(sorter, row, chunk);
+    uint4 sums = 0;
+    UNROLL_BY_8 for (int k = 0; k < 256 / 4; k++) sums += counts[k];
+    return sums.x + sums.y + sums.z + sums.w;
+}
+
+INLINE SELF(Stretch) SELF(stretch)(const SELF(Sorter) *sorter, i64 unit, int digit) {
+    const i64 chunks = sorter->sizes.w, index = chunks > 1 ? unit / chunks : unit,
+              chunk = unit - index * chunks;
+    const SELF(Row) row = SELF(row)(sorter, index);
+    const i64 count = row.count > SHORT_ROW ? row.count : 0,
+              share = chunks > 1 ? cover(count, chunks * SORT_TILE) * SORT_TILE : count;
+    i64 first = min(chunk * share, count), end = min(first + share, count);
+    /* The body has chosen the first digit's chunks; see sort/first_digit.cl. */
+    if (SELF(counted) &&digit == 0 && count) {
+        first = SELF(records_before)(sorter, index, chunk);
+        end = SELF(records_before)(sorter, index, chunk + 1);
+    }
+    return (SELF(Stretch)){row,
+                           first,
+                           end,
+                           digit,
+                           (digit % 2 ? sorter->spare : sorter->records) + row.start,
+                           (digit % 2 ? sorter->records : sorter->spare) + row.start};
 }
 
 INLINE void SELF(count_digits)(const SELF(Sorter) *sorter, const Walk *walk,

@@ -28,7 +28,7 @@ INLINE void visit_batch(CONTEXT, bool is_whole) {
  * in all. */
 INLINE void traverse(CONTEXT, local Shared *shared, long4 cut, long4 steps) {
     walk->share = walk->group;
-    walk->end = cut.y;
+    walk->across = walk->end = cut.y;
     start_all(IN_CONTEXT, shared);
     take_batch(given, walk);
 #if TOTALS && WARP_LANES > 1
