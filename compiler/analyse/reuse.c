@@ -7,6 +7,7 @@
 #include "support/text.h"
 
 enum { MAX_NODES = 96, MAX_NESTING = 6, MAX_READS = 32 };
+enum { LEAST_TERM_COST = 8, LEAST_SHARED_COST = 12 };
 
 /* What a name stands for. `value` is NULL for a counter. */
 typedef struct Meaning {
@@ -25,6 +26,7 @@ typedef struct Line {
 typedef struct Finder {
     Arena *arena;
     int least_trips;
+    unsigned sides;
     const Pass *pass; /* if any work-item may read its streams of one axis */
     LIST(Line) lines; /* of the current loop */
     Map meanings; /* by label */
@@ -92,13 +94,23 @@ static Expression *unguard(Rewriter *rewriter, Expression *node) {
     return node;
 }
 
+/* Whether the counter moves the last index of the node's reads. */
+static bool reads_along(Finder *finder, const SharedLoop *shared, const Expression *node) {
+    int count = node->operands.count;
+    if (node->array)
+        return count && written_out(finder, operand(node, count - 1)).depends & shared->bit;
+    for (int i = 0; i < count; i++)
+        if (reads_along(finder, shared, operand(node, i))) return true;
+    return false;
+}
+
 static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meaning meaning,
                      bool guarded) {
     Arena *arena = finder->arena;
     const char *text = expression_text(arena, meaning.value);
     for (int i = 0; i < shared->reads.count; i++) {
         SteppedRead *read = shared->reads.items[i];
-        if (read->alone->array->label != node->array->label ||
+        if (read->is_term || read->alone->array->label != node->array->label ||
             !equal(expression_text(arena, read->alone), text))
             continue;
         if (!guarded) read->alone = meaning.value;
@@ -110,11 +122,37 @@ static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meani
         meaning.value = unguard(&(Rewriter){arena, unguard, .context = &divides}, meaning.value);
     if (divides || shared->reads.count == MAX_READS) return false;
     SteppedRead *read = NEW(arena, SteppedRead);
-    Meaning last = written_out(finder, operand(node, node->operands.count - 1));
     *read = (SteppedRead){
-        {0}, meaning.value, meaning.depends, .along_steps = last.depends & shared->bit};
+        {0}, meaning.value, meaning.depends, .along_steps = reads_along(finder, shared, node)};
     APPEND(arena, read->nodes, node);
     APPEND(arena, shared->reads, read);
+    return true;
+}
+
+static Measure measure_of(Expression *node) {
+    return measure_block(
+        (Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = node}}, 1});
+}
+
+static SteppedRead *new_term(Finder *finder, Expression *node, Meaning meaning) {
+    SteppedRead *term = NEW(finder->arena, SteppedRead);
+    *term = (SteppedRead){{0}, meaning.value, meaning.depends, .is_term = true};
+    APPEND(finder->arena, term->nodes, node);
+    return term;
+}
+
+/* Fails unless the value is costly, and the same all along one side of a tile. */
+static bool add_shared_term(Finder *finder, SharedLoop *shared, Expression *node) {
+    Meaning meaning = written_out(finder, node);
+    bool is_spread = node->kind == EXPRESSION_VECTOR && node->operands.count == 1;
+    if (is_spread || meaning.depends & ON_STATE || !(meaning.depends & shared->bit) ||
+        !(finder->sides & ~meaning.depends) || node->kind == EXPRESSION_READ ||
+        is_bool(node->type) || shared->reads.count == MAX_READS ||
+        measure_of(node).cost < LEAST_SHARED_COST || measure_of(meaning.value).has_open_loops)
+        return false;
+    SteppedRead *term = new_term(finder, node, meaning);
+    term->along_steps = reads_along(finder, shared, meaning.value);
+    APPEND(finder->arena, shared->reads, term);
     return true;
 }
 
@@ -136,12 +174,11 @@ static Line *note_owned(Finder *finder, const SharedLoop *shared, Expression *no
            finder->lines.items[known].element->alone->array->index != node->array->index)
         known++;
     if (known == finder->lines.count) {
-        Meaning last = written_out(finder, operand(node, node->operands.count - 1));
         SteppedRead *element = NEW(arena, SteppedRead);
         *element = (SteppedRead){{0},
                                  meaning.value,
                                  meaning.depends,
-                                 .along_steps = last.depends & shared->bit,
+                                 .along_steps = reads_along(finder, shared, node),
                                  .is_replaced = replaces && !guarded};
         APPEND(arena, finder->lines, ((Line){.element = element}));
     }
@@ -169,7 +206,7 @@ static void add_lines(Finder *finder, SharedLoop *shared) {
 }
 
 static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, bool guarded) {
-    if (!node) return;
+    if (!node || (finder->sides && !guarded && add_shared_term(finder, shared, node))) return;
     if (node->kind == EXPRESSION_OWNED) {
         note_owned(finder, shared, node, guarded, false);
     } else if (node->array && node->array->role <= ROLE_TEMP) {
@@ -215,7 +252,6 @@ static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool gua
 
 static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *node,
                           SteppedReads *terms) {
-    enum { LEAST_COST = 8 };
     Meaning meaning = written_out(finder, node);
     bool guards =
         node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
@@ -224,13 +260,9 @@ static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *
     if (meaning.depends & ON_STATE || !(meaning.depends & ON_GRID) ||
         !(meaning.depends & shared->bit) || is_bool(node->type))
         return;
-    Measure measure = measure_block(
-        (Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = meaning.value}}, 1});
-    if (measure.cost < LEAST_COST || measure.has_open_loops) return;
-    SteppedRead *term = NEW(finder->arena, SteppedRead);
-    *term = (SteppedRead){{0}, meaning.value, .depends = meaning.depends};
-    APPEND(finder->arena, term->nodes, node);
-    APPEND(finder->arena, *terms, term);
+    Measure measure = measure_of(meaning.value);
+    if (measure.cost >= LEAST_TERM_COST && !measure.has_open_loops)
+        APPEND(finder->arena, *terms, new_term(finder, node, meaning));
 }
 
 /* Nothing may guard a term, since every step's is worked out. */
@@ -345,8 +377,8 @@ static SharedLoops find_loops(Finder *finder, Block block, int depth) {
     return found;
 }
 
-SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips) {
-    return find_loops(&(Finder){.arena = arena, .least_trips = least_trips}, body, 0);
+SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips, unsigned sides) {
+    return find_loops(&(Finder){arena, least_trips, .sides = sides}, body, 0);
 }
 
 SharedLoop *find_uneven_loop(Arena *arena, Block body) {

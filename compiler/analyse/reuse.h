@@ -13,6 +13,7 @@ typedef struct SteppedRead {
     Expression *alone; /* without `let`s, and safe at any point and step, whatever guarded it */
     unsigned depends; /* grid axes, and the `bit` of each loop */
     bool along_steps; /* the counter moves its last index */
+    bool is_term; /* no read, but a costly value of which the same holds */
 
     /* Of an owned element, which is a new one at each step and its array's only one in the loop. */
     bool is_stored;
@@ -36,8 +37,9 @@ struct SharedLoop {
 };
 
 /* Those whose range is the same at all points, and which no point leaves early or skips. An
- * innermost one of constant range has at least so many trips. */
-SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips);
+ * innermost one of constant range has at least so many trips. A costly value that some grid axis
+ * among the bits of `sides` leaves unchanged counts as one read. */
+SharedLoops find_shared_loops(Arena *arena, Block body, int least_trips, unsigned sides);
 /* The first loop whose range differs between points, and that has stepped reads; or NULL. */
 SharedLoop *find_uneven_loop(Arena *arena, Block body);
 /* The costly values in a loop at the top of the body that depend on nothing that a point assigns.

@@ -142,9 +142,7 @@ static Block check_body(Checker *checker, const Syntax *declaration, Type result
     return body;
 }
 
-static void append_all(Arena *arena, Block *block, Block more) {
-    for (int i = 0; i < more.count; i++) APPEND(arena, *block, more.items[i]);
-}
+static void append_all(Arena *arena, Block *block, Block more) { APPEND_ALL(arena, *block, more); }
 
 /* The proofs in the body may rest on the guards, so it runs only under them. */
 static Block guarded(Checker *checker, Block block) {

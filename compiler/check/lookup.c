@@ -11,8 +11,7 @@ static Part first_argument(Checker *checker, const Syntax *call, int rank) {
 
 static Expression *finish_lookup(Checker *checker, Expression *node, Part source) {
     node->array = source.array;
-    for (int i = 0; i < source.leading.count; i++)
-        APPEND(checker->arena, node->operands, source.leading.items[i]);
+    APPEND_ALL(checker->arena, node->operands, source.leading);
     return finish_node(checker->arena, node);
 }
 

@@ -65,7 +65,7 @@ static bool write_out(Checker *checker, const Syntax *syntax, const Statement *l
         declare(checker, syntax->word)->value = integer_node(
             checker->arena, SCALAR_I64, syntax->word.span, wide_add(first, wide(trip)));
         Block body = check_block(checker, part(syntax, 1));
-        for (int i = 0; i < body.count; i++) APPEND(checker->arena, *block, body.items[i]);
+        APPEND_ALL(checker->arena, *block, body);
         leave_scope(checker);
     }
     checker->frame->written_out = outer;

@@ -117,7 +117,7 @@ static Block with_derived_values(Checker *checker, Block body) {
         statement->value = derived.items[i]->value;
         APPEND(checker->arena, block, statement);
     }
-    for (int i = 0; i < body.count; i++) APPEND(checker->arena, block, body.items[i]);
+    APPEND_ALL(checker->arena, block, body);
     return block;
 }
 

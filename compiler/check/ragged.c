@@ -162,7 +162,7 @@ Block ragged_body(Checker *checker, Block body) {
     loop->value = integer_node(arena, SCALAR_I64, own->span, wide(0));
     loop->limit = length;
     APPEND(arena, loop->body, declaration_of(arena, own, value));
-    for (int i = 0; i < body.count; i++) APPEND(arena, loop->body, body.items[i]);
+    APPEND_ALL(arena, loop->body, body);
     APPEND(arena, ragged->before, loop);
     return ragged->before;
 }

@@ -118,5 +118,5 @@ void lower_returns(Checker *checker, Block body, Variable *result, Block *block)
     if (lowering.returned)
         APPEND(checker->arena, *block,
                declaration_of(checker->arena, lowering.returned, truth(&lowering, false)));
-    for (int i = 0; i < body.count; i++) APPEND(checker->arena, *block, body.items[i]);
+    APPEND_ALL(checker->arena, *block, body);
 }

@@ -79,8 +79,7 @@ static Plan *compile_op(Scheduler *scheduler, const Op *checked, Inspection *ins
     Op *op = NEW(arena, Op); /* which gains temps */
     *op = *checked;
     op->arrays = (Arrays){0};
-    for (int i = 0; i < checked->arrays.count; i++)
-        APPEND(arena, op->arrays, checked->arrays.items[i]);
+    APPEND_ALL(arena, op->arrays, checked->arrays);
     Phases phases = split_phases(arena, op);
     for (int i = 0; i < phases.count; i++)
         phases.items[i].passes = transform(arena, inspection, op, phases.items[i]);

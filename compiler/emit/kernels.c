@@ -101,7 +101,7 @@ static void print_tiled(Printer *printer, Text *bindings, Text *kernels, const O
 }
 
 static void extend(Arena *arena, Strings *pieces, Strings more) {
-    for (int i = 0; i < more.count; i++) APPEND(arena, *pieces, more.items[i]);
+    APPEND_ALL(arena, *pieces, more);
 }
 
 void emit_kernels(Arena *arena, const Module *module, Generated *generated) {

@@ -8,7 +8,8 @@ static const char *end_text(TileWriter *writer, const Statement *loop, Expressio
 }
 
 static bool is_plain(const Expression *read) {
-    return read->proven && read->type.lanes == 1 && read->array->rank > 1;
+    return (read->kind == EXPRESSION_READ || read->kind == EXPRESSION_OWNED) && read->proven &&
+           read->type.lanes == 1 && read->array->rank > 1;
 }
 
 /* The fetches of a work-item differ in their outer indices, so those are added last. */

@@ -141,7 +141,7 @@ Pass *append_pass(Arena *arena, Pass *whole, const Pass *part) {
         APPEND(arena, pass->streams, stream);
     }
     pass->body = rewrite_block(&(Rewriter){arena, .streams = streams}, part->body);
-    for (int i = 0; i < pass->body.count; i++) APPEND(arena, whole->body, pass->body.items[i]);
+    APPEND_ALL(arena, whole->body, pass->body);
     return pass;
 }
 

@@ -304,8 +304,7 @@ void plan_strips(Builder *builder) {
     require_room_to_reflect(builder, planes, warm_up,
                             formula(arena, "%f + %f + %f", left, right, reach), &conditions);
     require_plain_sizes(builder, planes, &conditions);
-    for (int i = 0; i < pipeline->conditions.count; i++)
-        APPEND(arena, conditions, pipeline->conditions.items[i]);
+    APPEND_ALL(arena, conditions, pipeline->conditions);
     plan->applies = let(builder, names[pipeline->families], "%f", all_of(builder, conditions));
 
     let(builder, "$planes", "%f ? %f * %f : 1", plan->applies, grid.items[0], grid.items[1]);

@@ -73,7 +73,7 @@ Pass *only_feeds(Lowering *lowering, const Pass *pass, const Array *array, const
     Block body = rewrite_block(&(Rewriter){arena, NULL, keep_own_feed, (Array *)array, "",
                                            .streams = streams, .stand_ins = stand_ins},
                                pass->body);
-    for (int i = 0; i < body.count; i++) APPEND(arena, own->body, body.items[i]);
+    APPEND_ALL(arena, own->body, body);
     return without_dead_code(arena, own);
 }
 
@@ -98,7 +98,7 @@ void move_body(Lowering *lowering, const Pass *from, Expression *const *coordina
     Block body = rewrite_block(
         &(Rewriter){lowering->arena, move_node, .context = &(Mover){from, coordinates}, ""},
         from->body);
-    for (int i = 0; i < body.count; i++) APPEND(lowering->arena, to->body, body.items[i]);
+    APPEND_ALL(lowering->arena, to->body, body);
 }
 
 void find_coordinates(Lowering *lowering, const Pass *pass, int first, int end, Expression *place,

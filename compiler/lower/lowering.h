@@ -26,6 +26,8 @@ void make_fold(const Lowering *lowering, Array *array, Reducer reducer, Opcode c
 Pass *new_pass(Lowering *lowering, const char *purpose);
 Expression *add_axis(Lowering *lowering, Pass *pass, const char *word, Expression *bound);
 Expression *add_let(Lowering *lowering, Block *block, const char *word, Expression *value);
+/* Appends a loop from 0, whose body then is `*block`. Returns its counter. */
+Expression *open_loop(Lowering *lowering, Block **block, const char *word, int trips);
 Expression *grid_node(const Lowering *lowering, const Pass *pass, int axis);
 /* The pass's first `count` variables. */
 Expressions grid_nodes(const Lowering *lowering, const Pass *pass, int count);
@@ -54,6 +56,7 @@ void find_coordinates(Lowering *lowering, const Pass *pass, int first, int end, 
 Expression *place_among(Lowering *lowering, const Pass *pass, unsigned kept);
 
 /* Each of these returns what is left of the pass, or NULL, and may add others before it. */
+Pass *lower_blocks(Lowering *lowering, Pass *pass, const Array *table);
 Pass *lower_position(Lowering *lowering, Pass *pass, const Array *array);
 Pass *lower_reversal(Lowering *lowering, Pass *pass, const Array *scan);
 Pass *lower_scatter(Lowering *lowering, Pass *pass, const Array *array);

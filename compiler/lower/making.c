@@ -94,6 +94,19 @@ Expression *add_let(Lowering *lowering, Block *block, const char *word, Expressi
     return variable_node(lowering->arena, variable, value->span);
 }
 
+Expression *open_loop(Lowering *lowering, Block **block, const char *word, int trips) {
+    Statement *loop = NEW(lowering->arena, Statement);
+    Variable *counter = new_variable(lowering, VARIABLE_LOOP, word, scalar_type(SCALAR_I64));
+    counter->loop = loop;
+    counter->trips = trips;
+    for (int i = 0; i < SIZE_CLASSES; i++) counter->range[i] = (Range){wide(0), wide(trips - 1)};
+    *loop = (Statement){STATEMENT_FOR, counter, .value = index_node(lowering, 0),
+                        .limit = index_node(lowering, trips)};
+    APPEND(lowering->arena, **block, loop);
+    *block = &loop->body;
+    return variable_node(lowering->arena, counter, counter->span);
+}
+
 Expression *grid_node(const Lowering *lowering, const Pass *pass, int axis) {
     return variable_node(lowering->arena, pass->grid[axis], pass->span);
 }

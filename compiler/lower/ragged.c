@@ -8,7 +8,7 @@
 static Pass *ending_in(Arena *arena, const Pass *pass, Block ending) {
     Pass *result = pass_with_body(arena, pass, (Block){0});
     for (int i = 0; i < pass->body.count - 1; i++) APPEND(arena, result->body, pass->body.items[i]);
-    for (int i = 0; i < ending.count; i++) APPEND(arena, result->body, ending.items[i]);
+    APPEND_ALL(arena, result->body, ending);
     return result;
 }
 

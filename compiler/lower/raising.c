@@ -225,13 +225,12 @@ static Pass *part_with(const Raiser *raiser, Pass *part, Block body, const char 
 
 static Pass *new_part(const Raiser *raiser) {
     Pass *part = empty_like(raiser->lowering->arena, raiser->pass);
-    for (int i = 0; i < raiser->pass->streams.count; i++)
-        APPEND(raiser->lowering->arena, part->streams, raiser->pass->streams.items[i]);
+    APPEND_ALL(raiser->lowering->arena, part->streams, raiser->pass->streams);
     return part;
 }
 
 static Block joined(Arena *arena, Block first, Block second) {
-    for (int i = 0; i < second.count; i++) APPEND(arena, first, second.items[i]);
+    APPEND_ALL(arena, first, second);
     return first;
 }
 

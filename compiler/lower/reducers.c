@@ -2,6 +2,7 @@
 
 static Pass *lower_reducer(Lowering *lowering, Pass *pass, const Array *array) {
     switch (array->reducer) {
+    case REDUCER_FOLD: return lower_blocks(lowering, pass, array);
     case REDUCER_POSITION: return lower_position(lowering, pass, array);
     case REDUCER_SCAN: return lower_reversal(lowering, pass, array);
     case REDUCER_SORTED: return lower_selection(lowering, pass, array);

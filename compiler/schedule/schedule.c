@@ -30,8 +30,7 @@ static void choose_unrolling(Arena *arena, Kernel *kernel) {
         kernel->unrolling = UNROLL_IF_SPECIALIZED;
         kernel->measure = typical;
     }
-    for (int i = 0; i < loops->parameters.count; i++)
-        APPEND(arena, kernel->specialized, loops->parameters.items[i]);
+    APPEND_ALL(arena, kernel->specialized, loops->parameters);
 }
 
 /* Dense arrays make one long row if fixed axes come only before and after the grid's. */

@@ -97,12 +97,23 @@ static void move_to_end(Numbers axes, int place) {
     }
 }
 
+/* Returns the inner ones too. `sides` has a bit for the axis of each side of the tile. */
+static SharedLoops loops_for(Arena *arena, Tiling *tiling, unsigned sides) {
+    SharedLoops all = {0};
+    tiling->loops = find_shared_loops(arena, tiling->pass->body,
+                                      tiling->is_short ? 2 : LEAST_SHARED_TRIPS, sides);
+    list_loops(arena, tiling->loops, &all);
+    return all;
+}
+
 /* Later axes are nearer in the result's memory, so they are tried first. */
-static bool choose_grid_rows(Tiling *tiling, SharedLoops all) {
+static bool choose_grid_rows(Arena *arena, Tiling *tiling) {
     Numbers axes = tiling->axes;
     for (int column = axes.count - 1; column > 0; column--) {
         for (int row = column - 1; row >= 0; row--) {
-            if (!reuses_both_ways(all, 1U << axes.items[row], 1U << axes.items[column])) continue;
+            unsigned rows = 1U << axes.items[row], columns = 1U << axes.items[column];
+            if (!reuses_both_ways(loops_for(arena, tiling, rows | columns), rows, columns))
+                continue;
             move_to_end(axes, row);
             move_to_end(axes, column - 1);
             return true;
@@ -138,21 +149,22 @@ static bool add_slabs(Arena *arena, Tiling *tiling, const SharedLoop *loop) {
     bool all = !loop->has_other_reads;
     for (int i = 0; i < loop->reads.count; i++) {
         const SteppedRead *read = loop->reads.items[i];
-        const Array *array = read->alone->array;
+        const char *label = read->is_term ? "term__" : read->alone->array->label;
         if (read->depends & columns && (read->depends & rows || tiling->is_uneven)) {
             all = false;
             continue;
         }
-        Slab slab = {format(arena, "%sslab%d", array->label, tiling->slabs.count + 1), loop, read,
+        Slab slab = {format(arena, "%sslab%d", label, tiling->slabs.count + 1), loop, read,
                      .side = read->depends & columns ? SIDE_COLUMN
                              : read->depends & rows  ? SIDE_ROW
                                                      : SIDE_NONE};
-        if (slab.side == SIDE_COLUMN && read->alone->kind != EXPRESSION_OWNED)
+        if (slab.side == SIDE_COLUMN && read->alone->kind == EXPRESSION_READ)
             slab.slides = sliding_direction(read->alone, column, loop->loop->variable);
         slab.checks_ends = slab.side == SIDE_COLUMN && !slab.slides && !read->along_steps &&
-                           !read->alone->proven && is_linear_in(read->alone, column);
+                           !read->is_term && !read->alone->proven &&
+                           is_linear_in(read->alone, column);
         *(slab.slides ? &tiling->sliding_bytes : &tiling->bytes[slab.side]) +=
-            type_size(array->element);
+            type_size(read->alone->type);
         APPEND(arena, tiling->slabs, slab);
     }
     return all;
@@ -231,23 +243,34 @@ static bool reuses_every_read(const Tiling *tiling) {
     return shares;
 }
 
-static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
+static const SharedLoop *find_jammed(const Tiling *tiling, SharedLoops all) {
+    for (int i = 0; i < all.count; i++)
+        if (can_jam(all.items[i], 1U << column_variable(tiling)->axis)) return all.items[i];
+    return NULL;
+}
+
+/* Chooses what a tile's rows are, and returns all the loops that it runs together. */
+static SharedLoops choose_loops(Arena *arena, Tiling *tiling) {
     const Pass *pass = tiling->pass;
-    SharedLoops all = {0};
-    tiling->loops = find_shared_loops(arena, pass->body, tiling->is_short ? 2 : LEAST_SHARED_TRIPS);
-    if (!tiling->loops.count && pass->rank == 1 && !pass->owned) {
-        SharedLoop *uneven = find_uneven_loop(arena, pass->body);
-        tiling->is_uneven = uneven;
-        if (uneven) APPEND(arena, tiling->loops, uneven);
-    }
-    list_loops(arena, tiling->loops, &all);
-    if (!all.count || all.count > MOST_LOOPS) return false;
     /* Rows past a tile's edge repeat the work of others, and so must store nothing. */
     bool has_rows = !pass->owned && !tiling->is_short;
-    tiling->has_grid_rows = has_rows && choose_grid_rows(tiling, all);
-    for (int i = 0; i < all.count && !row_variable(tiling) && has_rows; i++)
-        if (can_jam(all.items[i], 1U << column_variable(tiling)->axis))
-            tiling->jammed = all.items[i];
+    tiling->has_grid_rows = has_rows && choose_grid_rows(arena, tiling);
+    unsigned columns = 1U << column_variable(tiling)->axis;
+    if (tiling->has_grid_rows)
+        return loops_for(arena, tiling, columns | 1U << row_variable(tiling)->axis);
+    SharedLoops all = loops_for(arena, tiling, 0);
+    if (has_rows) tiling->jammed = find_jammed(tiling, all);
+    if (all.count) return tiling->jammed ? all : loops_for(arena, tiling, columns);
+    SharedLoop *uneven =
+        pass->rank == 1 && !pass->owned ? find_uneven_loop(arena, pass->body) : NULL;
+    tiling->is_uneven = uneven;
+    if (uneven) APPEND(arena, tiling->loops, uneven);
+    return tiling->loops;
+}
+
+static bool find_tiles(Arena *arena, Tiling *tiling, const Facts *facts) {
+    SharedLoops all = choose_loops(arena, tiling);
+    if (!all.count || all.count > MOST_LOOPS) return false;
     bool stages_all = true;
     for (int i = 0, most = -1; i < all.count; i++) {
         int before = tiling->slabs.count;
@@ -320,7 +343,7 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     Stage *stage = kernel->stages.items;
     tiling->is_short = !tiling->folded.count && !is_unrolled(pass->measure) &&
                        !pass->measure.has_open_loops &&
-                       !find_shared_loops(arena, pass->body, LEAST_SHARED_TRIPS).count;
+                       !find_shared_loops(arena, pass->body, LEAST_SHARED_TRIPS, 0).count;
     stage->pass =
         write_out_short_loops(arena, stage->pass, tiling->folded.count || tiling->is_short);
     if (pass->owned)

@@ -24,7 +24,7 @@ static int try_grouping(Arena *arena, Op *op, Phases turn, Phases *grouped) {
     int turns = 2 * passes > GROUPED_PASSES ? 2 : GROUPED_PASSES / passes;
     Op trial = *op;
     trial.arrays = (Arrays){0};
-    for (int i = 0; i < op->arrays.count; i++) APPEND(arena, trial.arrays, op->arrays.items[i]);
+    APPEND_ALL(arena, trial.arrays, op->arrays);
     *grouped = unroll_turns(arena, &trial, turn, turns);
     if (!grouped->count || !fuses_turns(arena, &grouped->items[0])) return 0;
     *op = trial;

@@ -42,6 +42,12 @@ void *arena_grow(Arena *arena, void *items, int count, size_t item_size);
     ((list).items = arena_grow(arena, (void *)(list).items, (list).count, sizeof *(list).items),   \
      (list).items[(list).count] = (value), (void)(list).count++)
 
+#define APPEND_ALL(arena, list, others)                                                            \
+    do {                                                                                           \
+        for (int place_ = 0; place_ < (others).count; place_++)                                    \
+            APPEND(arena, list, (others).items[place_]);                                           \
+    } while (0)
+
 /* For lists of pointers or numbers. */
 #define APPEND_ONCE(arena, list, value)                                                            \
     do {                                                                                           \

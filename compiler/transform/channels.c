@@ -157,7 +157,7 @@ static Pass *interleave(Arena *arena, const Facts *facts, ArraySet arrays) {
                 add_stand_in(arena, pass, old, "lane", *channel);
     }
     Block body = map_expressions(arena, facts->pass->body, read_lane, &interleaver);
-    for (int i = 0; i < body.count; i++) APPEND(arena, pass->body, body.items[i]);
+    APPEND_ALL(arena, pass->body, body);
     for (int i = 0; i < pass->streams.count; i++)
         if (stored[i][0])
             APPEND(arena, pass->body, store_lanes(arena, pass->streams.items[i], stored[i]));

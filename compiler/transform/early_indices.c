@@ -45,7 +45,7 @@ Block mark_early_indices(Arena *arena, Block body, int *count) {
     Marker marker = {0};
     Rewriter rewriter = {arena, mark, .context = &marker};
     Block marked = {0};
-    for (int i = 0; i < body.count; i++) APPEND(arena, marked, body.items[i]);
+    APPEND_ALL(arena, marked, body);
     for (int i = body.count - 1; i >= 0; i--) {
         const Statement *statement = body.items[i];
         marker.is_nested = statement->kind == STATEMENT_FOR || statement->kind == STATEMENT_IF;

@@ -71,7 +71,7 @@ static void copy_body(Arena *arena, Copier *copier, const Pass *from, Pass *to,
             copier->streams[stream->index] = merge_stream(arena, to, stream);
     }
     Block body = rewrite_block(&copier->rewriter, from->body);
-    for (int i = 0; i < body.count; i++) APPEND(arena, to->body, body.items[i]);
+    APPEND_ALL(arena, to->body, body);
 }
 
 static void count_store(Visitor *visitor, Statement *statement) {
@@ -128,8 +128,7 @@ static const Facts *merge(Arena *arena, const Facts *made, const Pass *consumer,
     }
     copy_body(arena, &using, consumer, merged, "");
     merged->origins = (Numbers){0};
-    for (int i = 0; i < consumer->origins.count; i++)
-        APPEND(arena, merged->origins, consumer->origins.items[i]);
+    APPEND_ALL(arena, merged->origins, consumer->origins);
     for (int i = 0; i < producer->origins.count; i++)
         APPEND_ONCE(arena, merged->origins, producer->origins.items[i]);
     return finish(arena, merged);

@@ -147,7 +147,7 @@ const Pass *columns_as_lanes(Arena *arena, const Facts *facts) {
         if (store) APPEND(arena, stores, store);
     }
     if (!jam(arena, quad, old->body, &pass->body)) return NULL;
-    for (int i = 0; i < stores.count; i++) APPEND(arena, pass->body, stores.items[i]);
+    APPEND_ALL(arena, pass->body, stores);
     pass = remove_dead_code(arena, pass);
     pass->measure = measure_block(pass->body);
     return pass;

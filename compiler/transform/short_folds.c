@@ -17,31 +17,37 @@ typedef struct Folder {
     int feeds;
 } Folder;
 
-static bool has_loop_form(const Reduction *reduction, const Reduction *first) {
-    const Array *array = reduction->array;
-    if (!reduction->folds || array->function || array->rank != first->array->rank ||
-        !same_pattern(&reduction->pattern, &first->pattern, array->rank))
-        return false;
+bool has_loop_form(const Array *array) {
+    if (array->function) return false;
     if (array->reducer == REDUCER_POSITION) return array->fed.lanes == 1;
     return same_type(array->fed, array->element) &&
            (array->combine != OP_ADD || scalar_size(array->fed.scalar) >= 4);
 }
 
-unsigned folded_axes(const Facts *facts) {
-    const Pass *pass = facts->pass;
+/* Whether the pass only feeds folds, all of which keep the same axes of its grid. */
+static bool folds_alike(const Facts *facts) {
     const Reduction *first = facts->reductions.items;
     ArraySet fed = 0;
     for (int i = 0; i < facts->reductions.count; i++) {
-        if (!has_loop_form(&first[i], first)) return 0;
-        fed |= set_of(first[i].array);
+        const Array *array = first[i].array;
+        if (!first[i].folds || !has_loop_form(array) || array->rank != first->array->rank ||
+            !same_pattern(&first[i].pattern, &first->pattern, array->rank))
+            return false;
+        fed |= set_of(array);
     }
-    if (!fed || fed != facts->written || !first->array->rank || pass->is_ragged || has_layout(pass))
-        return 0;
+    for (int axis = 0; fed && axis < first->array->rank; axis++)
+        if (first->pattern.grid_axis[axis] == FIXED_AXIS) return false;
+    return fed && fed == facts->written && first->array->rank && !facts->pass->is_ragged &&
+           !has_layout(facts->pass);
+}
+
+unsigned folded_axes(const Facts *facts) {
+    const Pass *pass = facts->pass;
+    const Reduction *first = facts->reductions.items;
+    if (!folds_alike(facts)) return 0;
     unsigned folded = (1U << pass->rank) - 1;
-    for (int axis = 0; axis < first->array->rank; axis++) {
-        if (first->pattern.grid_axis[axis] == FIXED_AXIS) return 0;
+    for (int axis = 0; axis < first->array->rank; axis++)
         folded &= ~(1U << first->pattern.grid_axis[axis]);
-    }
     for (int axis = 0; axis < pass->rank; axis++) {
         const Expression *bound = pass->bounds[axis];
         if (folded >> axis & 1 && !is_constant(bound) &&
@@ -177,7 +183,8 @@ Pass *folds_as_loops(Arena *arena, const Facts *facts) {
         APPEND(arena, *inner, loop);
         inner = &loop->body;
     }
-    *inner = rewrite_block(&rewriter, old->body);
+    Block body = rewrite_block(&rewriter, old->body);
+    APPEND_ALL(arena, *inner, body);
     for (int i = 0; i < facts->reductions.count; i++) {
         const Array *array = first[i].array;
         Total total = folder.totals[array->index];
@@ -203,7 +210,7 @@ static bool folds_a_row(const Pass *pass, int grid_axis) {
 }
 
 static Pass *loop_if_short(Arena *arena, Pass *pass) {
-    if (pass->rank < 2 || !pass->reducers.count) return pass;
+    if (!pass->reducers.count) return pass;
     const Facts *facts = analyse_pass(arena, pass);
     unsigned folded = folded_axes(facts);
     int64_t feeds = most_feeds(facts);
@@ -213,7 +220,10 @@ static Pass *loop_if_short(Arena *arena, Pass *pass) {
         if (!is_constant(bound) || !integer_value(bound) || folds_a_row(pass, axis)) return pass;
         feeds *= integer_value(bound);
     }
-    return folded && feeds <= PLAIN_ADDITIONS ? folds_as_loops(arena, facts) : pass;
+    bool feeds_own_cell =
+        feeds > 1 && folds_alike(facts) && facts->reductions.items[0].array->rank == pass->rank;
+    return (folded || feeds_own_cell) && feeds <= PLAIN_ADDITIONS ? folds_as_loops(arena, facts)
+                                                                  : pass;
 }
 
 Passes loop_short_folds(Arena *arena, Passes passes) {

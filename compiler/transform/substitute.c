@@ -94,7 +94,7 @@ void substitute_statement(Rewriter *rewriter, const Statement *statement, Block 
     if (copy->kind == STATEMENT_IF && is_constant(copy->value) &&
         !has_feed(is_true(copy->value) ? copy->otherwise : copy->body)) {
         Block taken = is_true(copy->value) ? copy->body : copy->otherwise;
-        for (int i = 0; i < taken.count; i++) APPEND(arena, *result, taken.items[i]);
+        APPEND_ALL(arena, *result, taken);
         return;
     }
     APPEND(arena, *result, copy);
@@ -109,6 +109,6 @@ void append_instance(Substitution *substitution, Block body, const Variable *var
     map_put(arena, &substitution->constants, variable->label,
             integer_node(arena, variable->type.scalar, variable->span, value));
     Block copy = rewrite_block(rewriter, body);
-    for (int i = 0; i < copy.count; i++) APPEND(arena, *result, copy.items[i]);
+    APPEND_ALL(arena, *result, copy);
     rewriter->suffix = outer;
 }

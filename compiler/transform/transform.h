@@ -29,6 +29,8 @@ Passes narrow_ranges(Arena *arena, Passes passes);
 Pass *remove_dead_code(Arena *arena, const Pass *pass);
 /* With the streams that it has in its present grid. It must store none so far. */
 Pass *find_streams(Arena *arena, const Pass *pass);
+/* Whether a variable can take the place of a cell of that fold. */
+bool has_loop_form(const Array *array);
 /* The axes, as bits, that `folds_as_loops` would take from the grid; 0 if it does not apply. */
 unsigned folded_axes(const Facts *facts);
 /* Of any reducer, at one point. */

@@ -62,7 +62,7 @@ static void append_caught(Substitution *substitution, const Statement *loop, Blo
                           StatementKind jump, Block *result) {
     Arena *arena = substitution->rewriter.arena;
     if (!has_jump(body, jump)) {
-        for (int i = 0; i < body.count; i++) APPEND(arena, *result, body.items[i]);
+        APPEND_ALL(arena, *result, body);
         return;
     }
     Statement *once = NEW(arena, Statement);

@@ -41,6 +41,8 @@ static const Case cases[] = {
     {"tiles_terms", {9, 700}, {3001, 5000}},
     {"tiles_contraction", {2, 9000, 3}, {20, 300001, 20}},
     {"tiles_stopped", {70, 40}, {5001, 100}},
+    {"tiles_spectra", {37, 45, 6}, {9001, 205, 8}},
+    {"tiles_tapered", {150, 30}, {80001, 50}},
 };
 
 typedef struct Test {
