@@ -118,7 +118,8 @@ static const char *describe_fold(Printer *printer, Text *settings, const Sink *s
 static const char *describe_keys(Printer *printer, Text *text, Text *settings, const Sink *sink) {
     Text plain = {.arena = printer->arena};
     const char *total = describe_total(printer, &plain, sink);
-    print_instance(text, format(printer->arena, "%splain_", sink->label), &plain, total);
+    print_instance(text, format(printer->arena, "%splain_", sink->label), &plain,
+                   format(printer->arena, "%s fold/across", total));
     line(settings, "#undef PLAIN\n#define PLAIN(name) SELF_plain_##name");
     line(settings, "typedef %s SELF_Key;", scalar_name(sink->reduction->key.scalar));
     return "order/keyed";
@@ -130,6 +131,7 @@ static const char *describe_scan(Printer *printer, Text *text, Text *settings, c
                                              : format(printer->arena, "%s order/plain",
                                                       describe_total(printer, settings, sink));
     bool is_chained = may_look_back(printer->kernel);
+    if (is_chained) line(settings, "#define SELF_KEYED %d", is_keyed_scan(sink));
     line(settings, "#define SELF_pack %s", pack_helper(printer, sink->value));
     line(settings,
          "enum { SELF_BY_ROWS = %d, SELF_EXCLUSIVE = %d, SELF_COMMUTES = %d, SELF_MIRRORED = %d };",
@@ -179,6 +181,8 @@ static const char *describe_sorted(Printer *printer, Text *settings, const Sink 
     describe_order(printer->arena, settings, sink);
     line(settings, "#define SELF_KEYED %d\n#define SELF_NUMBER %d", sink->reduction->is_keyed,
          index + 1);
+    line(settings, "enum { SELF_ARE_FLOATS = %d };",
+         is_float(sink->reduction->key) && !sink->reduction->is_keyed);
     line(settings,
          "enum { SELF_DIGITS = %d, SELF_ALIGNMENT = %d, SELF_FILTERS = %d, SELF_PADS = %d };",
          key_digits(sink), bytes % 8 ? bytes & -bytes : 8, sink->kind == SINK_LIST,

@@ -14,11 +14,14 @@ enum {
 };
 
 /* Each batch waits for its turn, so it is longer than the step of a chunk, if the body is cheap. A
- * list waits in local memory, but a scan in registers. */
+ * list waits in local memory, but a scan in registers. A keyed one has more to post. */
 static int batch_runs(const Kernel *kernel) {
-    int runs = kernel->sweeps.items[0].runs, times = buffer_of(kernel, BUFFER_WINDOW)    ? 2
-                                                     : has_sink(kernel, 1U << SINK_LIST) ? 4
-                                                                                         : 3;
+    bool is_longest = false;
+    for (int i = 0; i < kernel->sinks.count; i++)
+        is_longest |=
+            kernel->sinks.items[i]->kind == SINK_LIST || is_keyed_scan(kernel->sinks.items[i]);
+    int runs = kernel->sweeps.items[0].runs,
+        times = buffer_of(kernel, BUFFER_WINDOW) ? 2 : 3 + is_longest;
     int64_t cost = (kernel->measure.cost + kernel->locality.border_cost) * kernel->block.run * runs;
     if (kernel->measure.has_open_loops) return runs;
     while (times > 1 && times * cost > BLOCK_COST) times--;

@@ -12,6 +12,7 @@ enum {
     COUNT_BYTES = 16, /* and for each work-item's share of its team's counts, and of its masks */
     MASK_BYTES = 32,
     CHUNK_BYTES = 256 * 4, /* of a chunk's counts */
+    HELD_BYTES = 128, /* of the records that a work-item holds, while two groups fit a unit */
     MOST_ITEMS = 24,
     GPU_SHORT_ROW = 2048,
     CPU_SHORT_ROW = 128,
@@ -22,13 +23,6 @@ enum {
 
 static const Formula *local_bytes(Arena *arena) {
     return formula(arena, "min($local_memory, %d)", LOCAL_BYTES);
-}
-
-/* The records that a work-item holds. Past 128 registers only one group fits a unit, and the order
- * of a float takes registers of its own. */
-static int most_items(const Sink *sink) {
-    bool converts = is_float(sink->reduction->key) && !sink->reduction->is_keyed;
-    return at_most((converts ? 64 : 96) / fed_bytes(sink), MOST_ITEMS);
 }
 
 /* Names the number of rows, and their length before any point is left out. */
@@ -128,7 +122,7 @@ void plan_sort(Builder *builder, int index) {
            "max(min((%f - %d - $GROUP * ($in_warps ? %d : %d)) / ($GROUP * (%d + 2 * !$in_warps)), "
            "%d), 1)",
            bytes, DIGIT_BYTES, COUNT_BYTES, COUNT_BYTES + MASK_BYTES, fed_bytes(sink),
-           most_items(sink));
+           at_most(HELD_BYTES / fed_bytes(sink), MOST_ITEMS));
     const Formula *
         some =
            formula(arena, sink->kind == SINK_LIST ? "$points > 0" : "%f <= $SHORT_ROW && $points",

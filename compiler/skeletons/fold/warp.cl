@@ -25,16 +25,23 @@ INLINE u32 lanes_where(bool condition) {
     return lanes;
 }
 
-/* A bit for each lane that has the same byte. */
+/* A bit for each lane that has the same bit, or the same byte. */
+INLINE u32 lanes_with_bit(u32 bit) {
+    u32 alike;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; "
+                     "@!p not.b32 %0, %0; }"
+                     : "=r"(alike)
+                     : "r"(bit));
+    return alike;
+}
+
 INLINE u32 lanes_with_byte(u32 byte) {
     u32 lanes = ~0u;
-    UNROLL for (int bit = 0; bit < 8; bit++) {
-        u32 alike;
-        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; "
-                         "@!p not.b32 %0, %0; }"
-                         : "=r"(alike)
-                         : "r"(byte & 1 << bit));
-        lanes &= alike;
+    UNROLL for (int bit = 0; bit < 8; bit += 2) {
+        const u32 low = lanes_with_bit(byte & 1 << bit), high = lanes_with_bit(byte & 2 << bit);
+        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+                : "+r"(lanes)
+                : "r"(low), "r"(high)); /* a & b & c */
     }
     return lanes;
 }

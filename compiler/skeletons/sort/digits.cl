@@ -172,6 +172,31 @@ INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
     SYNC();
 }
 
+/* Only the stores are under a condition, so that the loads of several records overlap. */
+INLINE void SELF(store_tile)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
+                             const Walk *walk, local const SELF(Digits) *room, int count,
+                             bool is_last) {
+    enum { AT_ONCE = 4 };
+    const u32 kept = min(sorter->sizes.z, (i64)UINT_MAX);
+    u32 item = walk->item;
+    PIN(item); /* or each round would keep its own place in a register */
+    UNROLL for (int first = 0; first < ITEMS; first += AT_ONCE) {
+        SELF(Fed) records[AT_ONCE];
+        u32 places[AT_ONCE];
+        UNROLL for (int k = 0; k < AT_ONCE; k++) {
+            const u32 source = min(first + k, ITEMS - 1) * GROUP + item;
+            records[k] = room->sorted[source];
+            places[k] = room->shifts[SELF(value_of)(stretch, records[k])] + source;
+            PIN(places[k]);
+        }
+        UNROLL for (int k = 0; k < AT_ONCE; k++) {
+            if ((first + k) * GROUP >= count - (int)item) continue;
+            if (!is_last) stretch->to[places[k]] = records[k];
+            else if (places[k] < kept) stretch->row.result[places[k]] = SELF(item_of)(records[k]);
+        }
+    }
+}
+
 /* Each tile is sorted in local memory first, so that neighbours store side by side. Past the end of
  * the stretch, it is filled up with the last value. */
 INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
@@ -179,7 +204,6 @@ INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch
     const int team = (u32)walk->item / TEAM, member = (u32)walk->item % TEAM,
               first = team * TEAM * ITEMS + member;
     const bool is_last = stretch->digit == SELF(DIGITS) - 1;
-    const u32 kept = min(sorter->sizes.z, (i64)UINT_MAX);
     i64 tile = stretch->first;
     do {
         const int count = clamp(stretch->end - tile, 0L, (i64)SORT_TILE);
@@ -191,6 +215,9 @@ INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch
         }
         UNROLL for (int round = 0; round < ITEMS; round++) values[round] =
             round * TEAM < count - first ? SELF(value_of)(stretch, records[round]) : 255;
+        /* The orders of floats would otherwise take so many registers that one group fills a unit.
+         */
+        UNROLL for (int round = 0; round < ITEMS * SELF(ARE_FLOATS); round++) PIN(values[round]);
         UNROLL for (int value = 0; value < 256; value += TEAM) room->counts[team][value + member] =
             0;
         SYNC();
@@ -202,15 +229,9 @@ INLINE void SELF(scatter_stretch)(const SELF(Sorter) *sorter, const SELF(Stretch
                     records[round];
         }
         SYNC();
-        UNROLL for (int round = 0; round < ITEMS; round++) {
-            const int k = round * GROUP + walk->item;
-            if (k >= count) continue;
-            const SELF(Fed) record = room->sorted[k];
-            const u32 place = room->shifts[SELF(value_of)(stretch, record)] + k;
-            /* The last digit leaves the records in their final order. */
-            if (!is_last) stretch->to[place] = record;
-            else if (place < kept) stretch->row.result[place] = SELF(item_of)(record);
-        }
+        /* The last digit leaves the records in their final order. */
+        if (is_last) SELF(store_tile)(sorter, stretch, walk, room, count, true);
+        else SELF(store_tile)(sorter, stretch, walk, room, count, false);
         SYNC();
         tile += SORT_TILE;
     } while (tile < stretch->end);

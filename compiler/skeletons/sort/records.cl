@@ -4,7 +4,8 @@
 /* Both zeros meet in the middle. NaN is last either way. */
 INLINE SELF(Order) SELF(order_of_float)(SELF(Order) bits, bool is_nan, bool descends) {
     const SELF(Order) last = -1, middle = last / 2 + 1, rising = descends ? bits ^ middle : bits;
-    return is_nan ? last : rising > middle ? ~rising : rising | middle;
+    const SELF(Order) falls = 0 - rising / middle;
+    return ((rising ^ (falls | middle)) + (rising == middle)) | (0 - (SELF(Order))is_nan);
 }
 
 #if SELF(KEYED)
