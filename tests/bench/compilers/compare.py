@@ -108,7 +108,7 @@ def report(rows, rate):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", choices=["tuned", "mixed", "fresh", "csr"])
+    parser.add_argument("sets", nargs="+", choices=["tuned", "mixed", "varied", "fresh", "csr"])
     parser.add_argument("--only", metavar="OP,...", help="run only these ops")
     parser.add_argument("--alone", action="store_true", help="run no peer")
     parser.add_argument("--eager", action="store_true", help="do not compile the peers")

@@ -1,137 +1,125 @@
 """Ops that were written after the compiler was tuned."""
 
-import math
-from functools import reduce
 from itertools import product
 
 from arrays import shifted
-from workload import Random, floats, halves, octets, pairing
+from workload import Random, floats, octets, pairing
 
 WORKLOADS = []
 paired = pairing("fresh.kspec", WORKLOADS)
-FRAME, QUOTES = octets(1080, 1920, 3), floats(20_000_000)
+FIELD, ROWS = floats(4096, 4096), floats(200_000, 128)
 
 
-@paired(FRAME, FRAME, tolerance=1e-2)
-def chroma_key(xp, front, back):
-    p = xp.cast(front, "float32")
-    keyed = xp.clip((p[..., 1] - xp.maximum(p[..., 0], p[..., 2]) - 20) / 60, 0, 1)
-    return xp.cast(p + (back - p) * keyed[..., None] + 0.5, "uint8")
+@paired(octets(1080, 1920, 3), tolerance=1e-2)
+def vignette(xp, src):
+    h, w, _ = src.shape
+    squares = (xp.arange(w) / w - 0.5) ** 2 + (xp.arange(h)[:, None] / h - 0.5) ** 2
+    return xp.cast(src * xp.exp(-2 * squares)[..., None] + 0.5, "uint8")
 
 
-@paired(octets(4320, 7680))
-def outline(xp, src):
-    at = shifted(xp, xp.cast(src, "float32"), (1, 1))
-    near = [at(j, i) for j, i in product((-1, 0, 1), repeat=2)]
-    return xp.cast(reduce(xp.maximum, near) - reduce(xp.minimum, near), "uint8")
+@paired(octets(3508, 4960))
+def adaptive(xp, src):
+    at = shifted(xp, xp.cast(src, "float32"), (3, 3))
+    return xp.cast(49 * at(0, 0) > sum(at(*p) for p in product(range(-3, 4), repeat=2)), "uint8")
 
 
-@paired(octets(6144, 8192, 3))
-def thumbnail(xp, src):
-    blocks = xp.cast(src, "int32").reshape(len(src) // 4, 4, -1, 4, 3)
-    return xp.cast((blocks.sum((1, 3)) + 8) // 16, "uint8")
+@paired(octets(120, 1080, 1920))
+def motion(xp, frames):
+    wide = xp.cast(frames, "int32")
+    return (xp.abs(wide[1:] - wide[:-1]) > 25).sum((1, 2))
 
 
-@paired(octets(60, 1080, 1920), octets(60, 1080, 1920))
-def psnr(xp, a, b):
-    d = xp.cast(a, "float32") - b
-    return 10 * xp.log10(65025 / (d * d).mean((1, 2)))
+@paired(floats(3, 3000, 4000))
+def rotated(xp, src):
+    return xp.transposed(xp.flip(src, (1,)), (0, 2, 1))
 
 
-@paired(Random((24, 4_800_000), "int16", 32767), floats(24))
-def mixdown(xp, tracks, gain):
-    return xp.tanh((gain[:, None] * tracks).sum(0) / 262144)
+@paired(floats(16, 2_000_000))
+def haar(xp, v):
+    even, odd = v[:, ::2], v[:, 1::2]
+    return (even + odd) * 0.70710678, (even - odd) * 0.70710678
 
 
-@paired(floats(16_000_000))
-def framed(xp, v):
-    k, wide = xp.arange(400), xp.padded(v, (0,), (400,), "constant")
-    window = 0.5 - 0.5 * xp.cos(2 * math.pi * k / 400)
-    return wide[160 * xp.arange(len(v) // 160)[:, None] + k] * window
+@paired(floats(25_000_000, 2))
+def demodulate(xp, v):
+    b = xp.concatenate([v[:1], v[:-1]])
+    return xp.arctan2(v[:, 1] * b[:, 0] - v[:, 0] * b[:, 1], (v * b).sum(1))
 
 
-@paired(floats(100_000, 205), floats(8), tolerance=1e-3)
-def tones(xp, frames, pitch):
-    angle = xp.arange(frames.shape[1])[:, None] * pitch
-    return (frames @ xp.cos(angle)) ** 2 + (frames @ xp.sin(angle)) ** 2
+@paired(floats(2, 28_800_000), tolerance=1e-3)
+def compand(xp, v):
+    return xp.cast(xp.log(1 + 255 * v) * 45.9 + 0.5, "uint8")
 
 
-@paired(floats(64, 1_000_000))
-def peaks(xp, v):
-    own = v[:, 1:-1]
-    return ((own > xp.maximum(v[:, :-2], v[:, 2:])) & (own > 0.9)).sum(1)
+@paired(floats(48, 1_000_000), tolerance=1e-3)
+def stack(xp, traces):
+    mean = traces.mean(0)
+    return mean, xp.sqrt(xp.clip((traces * traces).mean(0) - mean * mean, 0, None))
 
 
-@paired(floats(2_000_000, 30))
-def rescale(xp, v):
-    low = xp.amin(v, 0)
-    return (v - low) / (xp.amax(v, 0) - low)
+@paired(floats(1_000_000, 50))
+def entropy(xp, counts):
+    p = counts / counts.sum(1)[:, None]
+    return -(p * xp.log(p + 1e-9)).sum(1)
 
 
-@paired(floats(3_000_000, 10), floats(3_000_000, 10))
-def divergence(xp, p, q):
-    return (p * xp.log((p + 1e-6) / (q + 1e-6))).sum(1)
+@paired(floats(30_000))
+def ranks(xp, v):
+    return (v < v[:, None]).sum(1)
 
 
-@paired(floats(8000, 2520), tolerance=1e-3)
-def volatility(xp, price):
-    at = shifted(xp, price, (19,))
-    total, squares = sum(at(-k) for k in range(20)), sum(at(-k) ** 2 for k in range(20))
-    return xp.sqrt(xp.clip(squares / 20 - total * total / 400, 0, None))
+@paired(floats(100_000, 500), floats(500))
+def returns(xp, price, weight):
+    return (weight * ((price[1:] + 1) / (price[:-1] + 1) - 1)).sum(1)
 
 
-@paired(floats(10_000), Random((10_000,), "uint8", 2))
-def brier(xp, chance, outcome):
-    return ((chance - outcome) ** 2).mean()
+@paired(floats(10_000), floats(10_000))
+def huber(xp, guess, truth):
+    error = xp.abs(guess - truth)
+    return xp.where(error < 0.25, error * error / 2, 0.25 * (error - 0.125)).sum()
 
 
-@paired(QUOTES, QUOTES, QUOTES)
-def options(xp, spot, strike, term):
-    s, k = spot + 0.5, (strike + 0.5) * xp.exp(-0.02 * (term + 0.1))
-    spread = 0.3 * xp.sqrt(term + 0.1)
-    d = xp.log(s / k) / spread + spread / 2
-    above, below = (0.5 + 0.5 * xp.erf(x * 0.70710678) for x in (d, d - spread))
-    value = s * above - k * below
-    return value, value - s + k
+@paired(floats(100_000, 400))
+def burgers(xp, u):
+    left, right = xp.roll(u, 1, 1), xp.roll(u, -1, 1)
+    return u - 0.05 * (right * right - left * left) + 0.2 * (left - 2 * u + right)
 
 
-@paired(floats(320, 320, 320), floats(320, 320, 320))
-def curl(xp, u, v):
-    own = (xp.roll(v, -1, 2) - xp.roll(v, 1, 2) - xp.roll(u, -1, 1) + xp.roll(u, 1, 1)) / 2
-    return own, (own * own).sum()
+@paired(FIELD, FIELD, FIELD)
+def project(xp, u, v, pressure):
+    at = shifted(xp, pressure, (1, 1))
+    return u - (at(0, 1) - at(0, -1)) / 2, v - (at(1, 0) - at(-1, 0)) / 2
 
 
-@paired(floats(1024, 1024))
-def shortcuts(xp, distance):
-    return xp.amin(distance[:, :, None] + distance, 1)
+@paired(floats(10_000_000, 3), floats(10_000_000), tolerance=1e-3)
+def inertia(xp, place, mass):
+    return (mass[:, None, None] * place[:, :, None] * place[:, None]).sum(0)
 
 
-@paired(floats(200, 3), h=1080, w=1920)
-def potential(xp, charge):
-    dx = xp.arange(1920)[:, None] / 1920 - charge[:, 0]
-    dy = xp.arange(1080)[:, None, None] / 1080 - charge[:, 1]
-    return (charge[:, 2] * xp.rsqrt(dx * dx + dy * dy + 1e-4)).sum(2)
+@paired(floats(24, 2), h=1080, w=1920, tolerance=1e-3)
+def ripples(xp, source):
+    dx = xp.arange(1920)[:, None] / 1920 - source[:, 0]
+    dy = xp.arange(1080)[:, None, None] / 1080 - source[:, 1]
+    return xp.sin(40 * xp.sqrt(dx * dx + dy * dy)).sum(2)
 
 
-@paired(halves(100_000, 768), tolerance=1e-3)
-def unit_rows(xp, v):
-    wide = xp.cast(v, "float32")
-    return xp.cast(wide * xp.rsqrt((wide * wide).sum(1) + 1e-6)[:, None], "float16")
+@paired(floats(256, 672, 196))
+def excite(xp, v):
+    return v / (1 + xp.exp(-v.mean(2)))[..., None]
 
 
-@paired(floats(8192, 3072), floats(8192, 3072))
-def relu_backward(xp, v, gradient):
-    passed = xp.where(v > 0.5, gradient, 0.0)
-    return passed, passed.sum(0)
+@paired(ROWS, ROWS)
+def softmax_backward(xp, p, gradient):
+    return p * (gradient - (p * gradient).sum(1)[:, None])
 
 
-@paired(floats(8, 256, 100, 168), floats(8, 256, 50, 84))
-def lateral(xp, fine, coarse):
-    n, c, h, w = coarse.shape
-    return (fine.reshape(n, c, h, 2, w, 2) + coarse[:, :, :, None, :, None]).reshape(fine.shape)
+@paired(floats(8192, 4, 1000), floats(8192, 1000))
+def lstm_cell(xp, gates, cell):
+    keep, _, add, show = (1 / (1 + xp.exp(-gates[:, k])) for k in range(4))
+    own = cell * keep + xp.tanh(gates[:, 1]) * add
+    return own, xp.tanh(own) * show
 
 
-@paired(floats(512, 128, 768), Random((512, 128), "uint8", 2))
-def masked_mean(xp, tokens, mask):
-    weight = xp.cast(mask, "float32")[..., None]
-    return (tokens * weight).sum(1) / xp.clip(weight.sum(1), 1, None)
+@paired(Random((28672, 8192), "int8", 127), floats(28672), floats(8192))
+def packed_product(xp, weight, scale, v):
+    return (weight * v).sum(1) * scale
