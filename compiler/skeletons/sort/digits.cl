@@ -176,20 +176,20 @@ INLINE void SELF(place_teams)(const Walk *walk, local SELF(Digits) *room) {
 INLINE void SELF(store_tile)(const SELF(Sorter) *sorter, const SELF(Stretch) *stretch,
                              const Walk *walk, local const SELF(Digits) *room, int count,
                              bool is_last) {
-    enum { AT_ONCE = 4 };
+    enum { IN_FLIGHT = 4 };
     const u32 kept = min(sorter->sizes.z, (i64)UINT_MAX);
     u32 item = walk->item;
     PIN(item); /* or each round would keep its own place in a register */
-    UNROLL for (int first = 0; first < ITEMS; first += AT_ONCE) {
-        SELF(Fed) records[AT_ONCE];
-        u32 places[AT_ONCE];
-        UNROLL for (int k = 0; k < AT_ONCE; k++) {
+    UNROLL for (int first = 0; first < ITEMS; first += IN_FLIGHT) {
+        SELF(Fed) records[IN_FLIGHT];
+        u32 places[IN_FLIGHT];
+        UNROLL for (int k = 0; k < IN_FLIGHT; k++) {
             const u32 source = min(first + k, ITEMS - 1) * GROUP + item;
             records[k] = room->sorted[source];
             places[k] = room->shifts[SELF(value_of)(stretch, records[k])] + source;
             PIN(places[k]);
         }
-        UNROLL for (int k = 0; k < AT_ONCE; k++) {
+        UNROLL for (int k = 0; k < IN_FLIGHT; k++) {
             if ((first + k) * GROUP >= count - (int)item) continue;
             if (!is_last) stretch->to[places[k]] = records[k];
             else if (places[k] < kept) stretch->row.result[places[k]] = SELF(item_of)(records[k]);
