@@ -11,7 +11,7 @@
 #endif
 
 static const char kspec_text1[] =
-    "/* What every kernel starts from. The runtime builds a module's source once for each kernel and\n"
+    "/* What every kernel starts from. The runtime builds an op's source once for each kernel and\n"
     " * variant, choosing them with -D:\n"
     " *   CPU          the kernel family\n"
     " *   TRAVERSAL    how the grid is walked; SWEEP: which of several walks this is\n"

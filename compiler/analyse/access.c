@@ -184,7 +184,7 @@ static void note_read(Visitor *visitor, Expression *node) {
         collect(visitor, (Access){ACCESS_OWNED, node->array, !writes, writes, .node = node,
                                   .indices = analyse_indices(collector->arena, collector->loops,
                                                              node->operands)});
-    else if (node->array && node->array->role <= ROLE_TEMP)
+    else if (node->array && is_of_op(node->array))
         collect(visitor, analyse_read(collector->arena, collector->loops, node));
 }
 

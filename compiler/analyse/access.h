@@ -44,7 +44,7 @@ typedef struct Access {
     const Array *array;
     bool reads, writes;
     const Stream *stream;
-    const Expression *node; /* read, lookup */
+    const Expression *node; /* read, lookup, owned */
     const Statement *feed;
     int64_t repeats; /* at one point, in constant loops; saturates */
     bool in_open_loop;

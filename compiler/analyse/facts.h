@@ -33,7 +33,7 @@ typedef struct Facts {
 
     /* Between passes, these make the graph of producers and consumers. */
     ArraySet read, written;
-    ArraySet gathered; /* read elsewhere than in a stream */
+    ArraySet gathered; /* read or owned elsewhere than in a stream */
     ArraySet viewed; /* used through a view */
     LIST(const Array *) arrays; /* read or stored, in the order of their accesses */
 

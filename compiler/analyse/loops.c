@@ -122,21 +122,10 @@ bool launch_interval(Arena *arena, const Loops *loops, const Expression *node, I
     return true;
 }
 
-static bool breaks(Block block) {
-    for (int i = 0; i < block.count; i++) {
-        const Statement *statement = block.items[i];
-        if (statement->kind == STATEMENT_BREAK ||
-            (statement->kind == STATEMENT_IF &&
-             (breaks(statement->body) || breaks(statement->otherwise))))
-            return true;
-    }
-    return false;
-}
-
 static bool add_loop(Arena *arena, Loops *loops, const Statement *loop) {
     Search search = {arena, loops, .budget = MAX_BOUND_NODES};
     Bounded first, limit;
-    if (loops->bounded.count == MAX_LAUNCH_LOOPS || breaks(loop->body) ||
+    if (loops->bounded.count == MAX_LAUNCH_LOOPS || has_jump(loop->body, STATEMENT_BREAK) ||
         !bound(&search, loop->value, &first) || !bound(&search, loop->limit, &limit))
         return false;
     keep_found(&search, &loops->parameters);

@@ -129,11 +129,6 @@ static bool add_read(Finder *finder, SharedLoop *shared, Expression *node, Meani
     return true;
 }
 
-static Measure measure_of(Expression *node) {
-    return measure_block(
-        (Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = node}}, 1});
-}
-
 static SteppedRead *new_term(Finder *finder, Expression *node, Meaning meaning) {
     SteppedRead *term = NEW(finder->arena, SteppedRead);
     *term = (SteppedRead){{0}, meaning.value, meaning.depends, .is_term = true};
@@ -150,6 +145,12 @@ static bool add_shared_term(Finder *finder, SharedLoop *shared, Expression *node
         is_bool(node->type) || shared->reads.count == MAX_READS ||
         measure_of(node).cost < LEAST_SHARED_COST || measure_of(meaning.value).has_open_loops)
         return false;
+    for (int i = 0; i < shared->reads.count; i++) {
+        SteppedRead *known = shared->reads.items[i];
+        if (!known->is_term || !same_expression(known->alone, meaning.value)) continue;
+        APPEND(finder->arena, known->nodes, node);
+        return true;
+    }
     SteppedRead *term = new_term(finder, node, meaning);
     term->along_steps = reads_along(finder, shared, meaning.value);
     APPEND(finder->arena, shared->reads, term);
@@ -209,7 +210,7 @@ static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, 
     if (!node || (finder->sides && !guarded && add_shared_term(finder, shared, node))) return;
     if (node->kind == EXPRESSION_OWNED) {
         note_owned(finder, shared, node, guarded, false);
-    } else if (node->array && node->array->role <= ROLE_TEMP) {
+    } else if (node->array && is_of_op(node->array)) {
         Meaning meaning = written_out(finder, node);
         if (!(meaning.depends & (shared->bit | ON_STATE))) return;
         if (node->kind == EXPRESSION_READ && !(meaning.depends & ON_STATE) &&
@@ -217,8 +218,7 @@ static void find_reads_in(Finder *finder, SharedLoop *shared, Expression *node, 
             return;
         shared->has_other_reads = true;
     }
-    bool guards =
-        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards = guards_operands(node);
     for (int i = 0; i < node->operands.count; i++)
         find_reads_in(finder, shared, operand(node, i), guarded || (guards && i > 0));
 }
@@ -253,8 +253,7 @@ static void find_reads(Finder *finder, SharedLoop *shared, Block block, bool gua
 static void find_terms_in(Finder *finder, const SharedLoop *shared, Expression *node,
                           SteppedReads *terms) {
     Meaning meaning = written_out(finder, node);
-    bool guards =
-        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards = guards_operands(node);
     for (int i = 0; meaning.depends & ON_STATE && i < (guards ? 1 : node->operands.count); i++)
         find_terms_in(finder, shared, operand(node, i), terms);
     if (meaning.depends & ON_STATE || !(meaning.depends & ON_GRID) ||

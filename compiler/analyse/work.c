@@ -12,7 +12,7 @@ static int64_t work_of(const Expression *node, int lets) {
                    ? FOLDED
                    : 0;
     if (variable) return variable->kind == VARIABLE_LOOP ? FOLDED : 0;
-    if (node->stream || (node->array && node->array->role <= ROLE_TEMP))
+    if (node->stream || (node->array && is_of_op(node->array)))
         return node->kind == EXPRESSION_READ ? 0 : own_cost(node);
     int64_t work = 0;
     bool folds = node->kind != EXPRESSION_CALL;

@@ -61,10 +61,6 @@ const char *own_point_text(Checker *checker, const Array *array) {
                : array->name;
 }
 
-static Usage *usage_of(const Checker *checker, const Array *array) {
-    return &checker->frame->usage[array->index];
-}
-
 static void remember(Span *first, Span span) {
     if (!first->source) *first = span;
 }
@@ -163,7 +159,7 @@ static Expression *read_element(Checker *checker, Array *array, const Syntax *el
     Expressions indices = {0};
     Pattern pattern;
     if (!check_indices(checker, array, element, &indices)) return failure(checker, element->span);
-    bool in_body = array->role <= ROLE_TEMP && checker->frame->pass && !checker->frame->in_formula;
+    bool in_body = is_of_op(array) && checker->frame->pass && !checker->frame->in_formula;
     if (in_body && !usage_of(checker, array)->owned_at.source &&
         is_own_point(checker, array, indices, &pattern)) {
         Expression *node = streamed_element(checker, array, pattern, element->span);

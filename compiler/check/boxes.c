@@ -102,23 +102,18 @@ static const Boxes *without_box(Arena *arena, const Boxes *boxes, const Box *box
                              : with_box(arena, without_box(arena, boxes->rest, box), boxes->box);
 }
 
-static bool is_same(Linear left, Linear right) {
-    Linear difference = linear_subtract(left, right);
-    return linear_is_constant(difference) && !wide_sign(difference.constant);
-}
-
 /* Whether the second goes on from the first along one axis, and neither may run backward. */
 static bool joins(Prover *prover, const Box *first, const Box *second, Box *joined) {
     int along = -1;
     if (first->array->index != second->array->index) return false;
     for (int axis = 0; axis < axes_of(first); axis++) {
-        if (is_same(first->low[axis], second->low[axis]) &&
-            is_same(first->high[axis], second->high[axis]))
+        if (linear_equal(first->low[axis], second->low[axis]) &&
+            linear_equal(first->high[axis], second->high[axis]))
             continue;
         if (along >= 0) return false;
         along = axis;
     }
-    if (along < 0 || !is_same(linear_offset(first->high[along], 1), second->low[along]) ||
+    if (along < 0 || !linear_equal(linear_offset(first->high[along], 1), second->low[along]) ||
         !at_most(prover, first->low[along], second->low[along]) ||
         !at_most(prover, first->high[along], second->high[along]))
         return false;
@@ -209,7 +204,7 @@ static bool fills_its_turns(Prover *prover, const Box *box, int counter, bool ru
         if (is_wild(low, counter) || is_wild(high, counter) || pace != pace_of(high, counter))
             return false;
         Linear next = linear_offset(low, (pace < 0 ? -pace : pace) - 1);
-        if (pace && !(runs ? at_most(prover, next, high) : is_same(next, high))) return false;
+        if (pace && !(runs ? at_most(prover, next, high) : linear_equal(next, high))) return false;
         moving += pace != 0;
     }
     return moving == 1 || (!moving && runs);

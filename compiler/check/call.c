@@ -23,7 +23,7 @@ static bool check_arguments(Checker *checker, const Syntax *call, Expressions *a
     return sound;
 }
 
-static Expression *spanning(Checker *checker, Expression *node, Span span) {
+Expression *spanning(Checker *checker, Expression *node, Span span) {
     Expression *copy = NEW(checker->arena, Expression);
     *copy = *node;
     copy->span = span;
@@ -122,12 +122,12 @@ static Expression *check_composite(Checker *checker, const Syntax *call) {
         return failure(checker, call->span);
     Expression **arguments = list.items;
     if (list.count == 3) {
-        arguments[1] = apply_operation(checker, operation_with(OP_MAX), call->span, arguments);
-        return apply_operation(checker, operation_with(OP_MIN), call->span, arguments + 1);
+        arguments[1] = apply_as(checker, name, operation_with(OP_MAX), call->span, arguments);
+        return apply_as(checker, name, operation_with(OP_MIN), call->span, arguments + 1);
     }
     if (list.count == 2)
         return across(checker, OP_ADD,
-                      apply_operation(checker, operation_with(OP_MULTIPLY), call->span, arguments),
+                      apply_as(checker, name, operation_with(OP_MULTIPLY), call->span, arguments),
                       call->span);
     return across(checker, equal(name, "any") ? OP_OR : OP_AND,
                   coerce(checker, arguments[0], with_scalar(arguments[0]->type, SCALAR_BOOL)),
@@ -142,9 +142,10 @@ static Expression *rotated(Checker *checker, Expression *vector, int by) {
     return finish_node(checker->arena, node);
 }
 
-static Expression *product(Checker *checker, Span span, Expression *left, Expression *right) {
-    return apply_operation(checker, operation_with(OP_MULTIPLY), span,
-                           (Expression *[]){left, right});
+static Expression *product(Checker *checker, const Syntax *call, Expression *left,
+                           Expression *right) {
+    return apply_as(checker, call->word.text, operation_with(OP_MULTIPLY), call->span,
+                    (Expression *[]){left, right});
 }
 
 /* length and cross use their operands twice. */
@@ -160,7 +161,7 @@ static Expression *check_geometric(Checker *checker, const Syntax *call) {
     if (!crosses) {
         if (is_integer(left->type)) left = cast(checker, left, SCALAR_F32);
         Expression *squares =
-            across(checker, OP_ADD, product(checker, call->span, left, left), call->span);
+            across(checker, OP_ADD, product(checker, call, left, left), call->span);
         return apply_operation(checker, operation_named("sqrt", 1), call->span, &squares);
     }
     if (left->type.lanes != 3 || right->type.lanes != 3) {
@@ -169,8 +170,8 @@ static Expression *check_geometric(Checker *checker, const Syntax *call) {
     }
     Expression *terms[2];
     for (int i = 0; i < 2; i++)
-        terms[i] = product(checker, call->span, rotated(checker, left, 1 + i),
-                           rotated(checker, right, 2 - i));
+        terms[i] =
+            product(checker, call, rotated(checker, left, 1 + i), rotated(checker, right, 2 - i));
     return apply_operation(checker, operation_with(OP_SUBTRACT), call->span, terms);
 }
 

@@ -1,8 +1,6 @@
 /* Finds the op that a call means, and the instance of a generic one. */
 #include "check/checker.h"
 
-enum { GENERICS, PARAMETERS };
-
 static SpecFile *current_file(const Checker *checker) {
     return checker->frame->scope.file ? checker->frame->scope.file : checker->files.items[0];
 }
@@ -68,8 +66,7 @@ static bool may_call(Checker *checker, const Syntax *call, const Syntax *callee)
     } else if (recurses) {
         report(checker->diagnostics, call->span, "'%s' calls itself, and ops cannot recurse", name);
     } else if (depth >= MAX_REFERENCE_DEPTH) {
-        report(checker->diagnostics, call->span, "calls nest deeper than the limit of %d here",
-               MAX_REFERENCE_DEPTH);
+        report_call_depth(checker, call->span);
     } else if (count > MAX_PARAMETERS) {
         report(checker->diagnostics, call->span, "'%s' is past the limit of %d parameters", name,
                MAX_PARAMETERS);

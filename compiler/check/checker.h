@@ -9,6 +9,10 @@
 #include "ir/node.h"
 #include "syntax/tree.h"
 
+/* The parts of a declaration's syntax, and of a type's. */
+enum { GENERICS, PARAMETERS, OP_BODY, RESULT = OP_BODY, FUNCTION_BODY };
+enum { QUALIFIERS, SHAPE, OPTIONS, BORDER };
+
 #define FLOAT_NAMES "PI INFINITY NAN"
 
 /* One of the meanings is set; for a constant, once it has been worked out from `declaration`. */
@@ -158,6 +162,10 @@ typedef struct Checker {
     int64_t nodes; /* counted against MAX_SPEC_NODES */
 } Checker;
 
+static inline Usage *usage_of(const Checker *checker, const Array *array) {
+    return &checker->frame->usage[array->index];
+}
+
 /* size.c */
 /* Counts work that is about to be done. False, after one report, once the spec is past its limit.
  */
@@ -208,6 +216,11 @@ Expression *splat(Checker *checker, Expression *node, int lanes);
 /* operator.c */
 Expression *apply_operation(Checker *checker, const Operation *operation, Span span,
                             Expression **operands);
+/* As a part of what the spec spells `name`. */
+Expression *apply_as(Checker *checker, const char *name, const Operation *operation, Span span,
+                     Expression **operands);
+/* A copy that stands elsewhere in the text. */
+Expression *spanning(Checker *checker, Expression *node, Span span);
 Expression *apply_select(Checker *checker, Span span, Expression *condition, Expression **branches);
 
 /* expression.c */
@@ -231,6 +244,9 @@ const char *describe_instance(Checker *checker, const Syntax *generics);
 bool infer_types(Checker *checker, const Syntax *declaration, Span span, Expressions arguments,
                  Type *types);
 void check_returns(Checker *checker, const Syntax *declaration);
+void refuse_role(Checker *checker, const Syntax *parameter);
+void report_recursion(Checker *checker, Span span, const char *name);
+void report_call_depth(Checker *checker, Span span);
 
 /* part.c, lookup.c, inline.c, returns.c */
 /* An array, or what is left of it after its first indices. */
@@ -391,6 +407,8 @@ bool add_array(Checker *checker, Array *array);
 Variable *add_derived(Checker *checker, Word name, Expression *value, const Syntax *syntax);
 /* Reports an output or a temp that the passes so far have not filled. */
 void check_filled(Checker *checker, const Array *array);
+/* Of the op's arrays from `first` on, whose scope ends. */
+void finish_temps(Checker *checker, int first);
 void check_exports(Checker *checker, Span module_span);
 
 /* turns.c, family.c */

@@ -46,11 +46,8 @@ static Array *check_constant_array(Checker *checker, const Syntax *declaration) 
     if (is_error(array->element)) return array;
     /* The values themselves bound a read, which lets a table of indices be proved. */
     array->range = (array->outside ? array->outside : array->values.items[0])->range[ANY_SIZES];
-    for (int i = 0; i < array->values.count; i++) {
-        Range range = array->values.items[i]->range[ANY_SIZES];
-        array->range =
-            (Range){wide_min(array->range.low, range.low), wide_max(array->range.high, range.high)};
-    }
+    for (int i = 0; i < array->values.count; i++)
+        array->range = range_hull(array->range, array->values.items[i]->range[ANY_SIZES]);
     return array;
 }
 
@@ -105,8 +102,7 @@ void resolve_constant(Checker *checker, Symbol *symbol, Span use) {
     }
     Frame *user = checker->frame, frame = {0};
     const char *instance = checker->diagnostics->instance;
-    const Fact *absurdity = checker->prover.absurdity; /* other uses of it may run */
-    checker->prover.absurdity = NULL;
+    Prover proofs = suspend_proofs(&checker->prover);
     checker->frame = &frame;
     checker->diagnostics->instance = NULL;
     checker->references++;
@@ -129,5 +125,5 @@ void resolve_constant(Checker *checker, Symbol *symbol, Span use) {
     checker->references--;
     checker->diagnostics->instance = instance;
     checker->frame = user;
-    checker->prover.absurdity = absurdity;
+    resume_proofs(&checker->prover, proofs);
 }

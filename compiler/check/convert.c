@@ -17,8 +17,7 @@ static Range extent_of_values(const Expression *node) {
     Range all = has_open_shift(node) ? (Range){wide(0), wide(0)} : node->range[ANY_SIZES];
     for (int i = 0; i < node->operands.count; i++) {
         if (!is_untyped(operand(node, i)->type)) continue;
-        Range range = extent_of_values(operand(node, i));
-        all = (Range){wide_min(all.low, range.low), wide_max(all.high, range.high)};
+        all = range_hull(all, extent_of_values(operand(node, i)));
     }
     return all;
 }

@@ -2,8 +2,6 @@
  * storage and border. */
 #include "check/checker.h"
 
-enum { QUALIFIERS, SHAPE, OPTIONS, BORDER };
-
 Type check_type_word(Checker *checker, Word word) {
     static const char *const c_names[][2] = {
         {"float", "f32"}, {"double", "f64"}, {"int", "i32"},     {"uint", "u32"},

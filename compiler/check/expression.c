@@ -59,9 +59,7 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
     Array *array = array_named(checker, syntax);
     if (array) return check_read(checker, array, syntax);
     if (symbol->formula && checker->frame->in_formula) {
-        Expression *use = NEW(checker->arena, Expression);
-        *use = *symbol->formula;
-        use->span = syntax->span;
+        Expression *use = spanning(checker, symbol->formula, syntax->span);
         afford(checker, printed_nodes(use), use->span);
         return use;
     }
@@ -70,9 +68,7 @@ static Expression *check_name(Checker *checker, const Syntax *syntax) {
                                    variable_node(checker->arena, symbol->variable, syntax->span));
     }
     if (symbol->value) {
-        Expression *use = NEW(checker->arena, Expression);
-        *use = *symbol->value;
-        use->span = syntax->span;
+        Expression *use = spanning(checker, symbol->value, syntax->span);
         return widened_for_formula(checker, use);
     }
     if (symbol->is_family) {
@@ -104,7 +100,7 @@ static Expression *check_operator(Checker *checker, const Syntax *syntax) {
     const Operation *operation = operation_named(syntax->word.text, syntax->parts.count);
     if (!operation) { /* unary plus only promotes */
         operands[1] = integer_node(checker->arena, SCALAR_UNTYPED_INTEGER, syntax->span, wide(1));
-        return apply_operation(checker, operation_with(OP_MULTIPLY), syntax->span, operands);
+        return apply_as(checker, "+", operation_with(OP_MULTIPLY), syntax->span, operands);
     }
     if (syntax->parts.count == 1)
         return apply_operation(checker, operation, syntax->span, operands);

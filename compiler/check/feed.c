@@ -168,7 +168,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
     Array *array = array_named(checker, name);
     Expression *value = check_expression(checker, part(syntax, 1));
     if (array && is_read_only(checker, target)) return NULL;
-    if (array && array->role <= ROLE_TEMP)
+    if (array && is_of_op(array))
         checker->frame->usage[array->index].faulty |= !array->reducer || is_error(array->element);
     if (array && is_error(array->element)) return NULL;
     if (!array || !array->reducer) {

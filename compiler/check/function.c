@@ -1,8 +1,6 @@
 /* Checks the spec's own functions: each once, or once for each set of types it is called with. */
 #include "check/checker.h"
 
-enum { GENERICS, PARAMETERS, RESULT, BODY };
-
 bool bind_choice(Checker *checker, const Syntax *generics, const Syntax *choice) {
     const Syntax *names = part(generics, 0);
     if (choice->parts.count != names->parts.count) {
@@ -29,13 +27,27 @@ static bool within_limit(Checker *checker, const Syntax *declaration) {
     return false;
 }
 
+void refuse_role(Checker *checker, const Syntax *parameter) {
+    if (part(parameter, 0))
+        report(checker->diagnostics, part(parameter, 0)->span,
+               "a function only reads its parameters, so they have no role");
+}
+
+void report_recursion(Checker *checker, Span span, const char *name) {
+    report(checker->diagnostics, span, "'%s' calls itself, and functions cannot recurse", name);
+    hint(checker->diagnostics, "use a 'for' loop");
+}
+
+void report_call_depth(Checker *checker, Span span) {
+    report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
+           MAX_REFERENCE_DEPTH);
+}
+
 static void check_signature(Checker *checker, const Syntax *declaration, Function *function) {
     const Syntax *parameters = part(declaration, PARAMETERS);
     for (int i = 0; i < parameters->parts.count; i++) {
         const Syntax *parameter = part(parameters, i);
-        if (part(parameter, 0))
-            report(checker->diagnostics, part(parameter, 0)->span,
-                   "a function only reads its parameters, so they have no role");
+        refuse_role(checker, parameter);
         Type type = check_value_type(checker, part(parameter, 1));
         APPEND(checker->arena, function->parameters,
                declare_variable(checker, VARIABLE_ARGUMENT, parameter->word, type));
@@ -45,7 +57,7 @@ static void check_signature(Checker *checker, const Syntax *declaration, Functio
 
 void check_returns(Checker *checker, const Syntax *declaration) {
     if (checker->frame->flow.unreachable) return;
-    Span end = part(declaration, BODY)->span;
+    Span end = part(declaration, FUNCTION_BODY)->span;
     end.start = end.end - 1;
     report(checker->diagnostics, end, "'%s' can reach its end without returning a value",
            declaration->word.text);
@@ -62,8 +74,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
 
     Frame *caller = checker->frame, frame = {.function = function, .result = &function->result};
     const char *instance = checker->diagnostics->instance;
-    const Fact *absurdity = checker->prover.absurdity; /* other calls of it may run */
-    checker->prover.absurdity = NULL;
+    Prover proofs = suspend_proofs(&checker->prover);
     checker->frame = &frame;
     checker->references++;
     symbol->in_progress = true;
@@ -73,7 +84,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
 
     int errors = checker->diagnostics->errors;
     check_signature(checker, declaration, function);
-    function->body = check_block(checker, part(declaration, BODY));
+    function->body = check_block(checker, part(declaration, FUNCTION_BODY));
     check_returns(checker, declaration);
     function->measure = measure_body(checker, function->body, symbol->word.span);
     for (int i = 0; i < function->parameters.count; i++)
@@ -84,7 +95,7 @@ static Function *instantiate(Checker *checker, Symbol *symbol, const Type *types
     symbol->in_progress = false;
     checker->references--;
     checker->frame = caller;
-    checker->prover.absurdity = absurdity;
+    resume_proofs(&checker->prover, proofs);
     checker->diagnostics->instance = instance;
     map_put(checker->arena, &symbol->instances, suffix, function);
     return function;
@@ -169,9 +180,7 @@ static Function *instance_for(Checker *checker, Symbol *symbol, Span span, Expre
         types ? format(checker->arena, "_%s", types_text(checker->arena, types, count, "_")) : "";
     Function *function = map_get(&symbol->instances, suffix);
     if (function || too_many_errors(checker->diagnostics)) return function;
-    if (checker->references >= MAX_REFERENCE_DEPTH)
-        report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
-               MAX_REFERENCE_DEPTH);
+    if (checker->references >= MAX_REFERENCE_DEPTH) report_call_depth(checker, span);
     else if (symbol->instances.count >= MAX_INSTANCES)
         report(checker->diagnostics, span, "'%s' is past the limit of %d instances",
                symbol->word.text, MAX_INSTANCES);
@@ -184,8 +193,7 @@ Expression *call_function(Checker *checker, Symbol *symbol, Span span, Expressio
     int count = part(symbol->declaration, PARAMETERS)->parts.count;
     Function *function = NULL;
     if (symbol->in_progress) {
-        report(checker->diagnostics, span, "'%s' calls itself, and functions cannot recurse", name);
-        hint(checker->diagnostics, "use a 'for' loop");
+        report_recursion(checker, span, name);
     } else if (arguments.count != count) {
         report(checker->diagnostics, span, "'%s' takes %d argument%s, not %d", name, count,
                plural(count), arguments.count);

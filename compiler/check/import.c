@@ -102,6 +102,17 @@ static bool import(Loader *loader, SpecFile *importer, Word word) {
     return !source || load(loader, file, key);
 }
 
+/* The module's own ops are compared by their generated names, in exports.c. */
+static void add_op(Checker *checker, SpecFile *file, Syntax *declaration) {
+    const Syntax *earlier = map_get(&file->ops, declaration->word.text);
+    if (earlier && file != checker->files.items[0]) {
+        report(checker->diagnostics, declaration->word.span, "'%s' is already declared",
+               declaration->word.text);
+        note(checker->diagnostics, earlier->word.span, "it is declared here");
+    }
+    map_put(checker->arena, &file->ops, declaration->word.text, declaration);
+}
+
 static bool load(Loader *loader, SpecFile *file, const char *key) {
     Checker *checker = loader->checker;
     map_put(checker->arena, &loader->seen, key, file);
@@ -120,7 +131,7 @@ static bool load(Loader *loader, SpecFile *file, const char *key) {
         if (declaration->kind == SYNTAX_CONSTANT || declaration->kind == SYNTAX_FUNCTION)
             add_global(checker, declaration);
         if (declaration->kind == SYNTAX_OP || declaration->kind == SYNTAX_EXTERN)
-            map_put(checker->arena, &file->ops, declaration->word.text, declaration);
+            add_op(checker, file, declaration);
         if (declaration->kind == SYNTAX_MODULE && i > 0)
             report(checker->diagnostics, declaration->span,
                    "'module' must be the file's first declaration");

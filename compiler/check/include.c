@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_INCLUDE_DEPTH = 64 };
-
 typedef struct File {
     const Source *source;
     const char *shown; /* relative to the spec, so that the output is the same in any folder */
@@ -86,6 +84,7 @@ static const char *nesting_problem(const File *file) {
     for (const File *outer = file->includer; outer; outer = outer->includer, depth++)
         copies += equal(outer->identity, file->identity);
     if (copies > 1) return "it includes itself";
+    _Static_assert(MAX_INCLUDE_DEPTH == 64, "the message says so");
     return depth > MAX_INCLUDE_DEPTH ? "includes are nested more than 64 deep" : NULL;
 }
 

@@ -5,9 +5,6 @@
 
 #include "ir/rewrite.h"
 
-enum { GENERICS, PARAMETERS, RESULT, BODY };
-enum { QUALIFIERS, SHAPE, OPTIONS, BORDER };
-
 typedef struct Inlining {
     const Syntax *call, *declaration;
     Expressions arguments; /* for an array, any value of its element type */
@@ -59,9 +56,7 @@ static Expression *named(Checker *checker, Block *block, Word name, Expression *
 static Symbol *declare_parameter(Checker *checker, const Syntax *parameter) {
     Symbol *symbol = declare(checker, parameter->word);
     symbol->is_alias = true;
-    if (part(parameter, 0))
-        report(checker->diagnostics, part(parameter, 0)->span,
-               "a function only reads its parameters, so they have no role");
+    refuse_role(checker, parameter);
     return symbol;
 }
 
@@ -131,7 +126,7 @@ static Block check_body(Checker *checker, const Syntax *declaration, Type result
     frame->loop = NULL;
     frame->guard = NULL;
     frame->flow.unreachable = false;
-    Block body = check_block(checker, part(declaration, BODY));
+    Block body = check_block(checker, part(declaration, FUNCTION_BODY));
     check_returns(checker, declaration);
     frame->result = caller.result;
     frame->loop = caller.loop;
@@ -149,12 +144,7 @@ static Block guarded(Checker *checker, Block block) {
     for (const Guard *guard = checker->frame->guard; guard; guard = guard->outer) {
         Statement *test = new_statement(checker, STATEMENT_IF);
         test->value = guard->condition;
-        if (!guard->holds) {
-            test->value = new_node(checker->arena, EXPRESSION_OPERATION, guard->condition->type,
-                                   guard->condition->span, 1, &guard->condition);
-            test->value->operation = operation_with(OP_NOT);
-            test->value = finish_node(checker->arena, test->value);
-        }
+        if (!guard->holds) test->value = not_node(checker->arena, guard->condition);
         test->body = block;
         block = (Block){0};
         APPEND(checker->arena, block, test);
@@ -209,12 +199,9 @@ static bool may_inline(Checker *checker, const Symbol *function, const Syntax *c
         report(checker->diagnostics, call->span,
                "'%s' takes an array, so it can be called only in a pass or a function", name);
     } else if (function->in_progress) {
-        report(checker->diagnostics, call->span, "'%s' calls itself, and functions cannot recurse",
-               name);
-        hint(checker->diagnostics, "use a 'for' loop");
+        report_recursion(checker, call->span, name);
     } else if (checker->references >= MAX_REFERENCE_DEPTH) {
-        report(checker->diagnostics, call->span, "calls nest deeper than the limit of %d here",
-               MAX_REFERENCE_DEPTH);
+        report_call_depth(checker, call->span);
     } else {
         return expect_arguments(checker, call,
                                 part(function->declaration, PARAMETERS)->parts.count) &&

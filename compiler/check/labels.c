@@ -27,7 +27,8 @@ static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
     }
 }
 
-/* The planner makes labels of its own from an array's, such as `a_near2`, `a_lines1_` and `a__0_`.
+/* Later stages make labels of their own from an array's, such as `a_near2`, `a_lines1_` and
+ * `a__0_`.
  */
 static bool ends_like_derived(const char *name) {
     const char *last = strrchr(name, '_');

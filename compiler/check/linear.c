@@ -72,3 +72,8 @@ const char *linear_key(Arena *arena, Linear form) {
         key = format(arena, "%s%+lld#%d", key, (long long)form.terms[i].factor, form.terms[i].atom);
     return key;
 }
+
+bool linear_equal(Linear left, Linear right) {
+    Linear difference = linear_subtract(left, right);
+    return linear_is_constant(difference) && !wide_sign(difference.constant);
+}

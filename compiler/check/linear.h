@@ -33,5 +33,6 @@ const char *linear_key(Arena *arena, Linear form);
 
 static inline bool linear_is_constant(Linear form) { return !form.unknown && !form.count; }
 static inline Term linear_last(Linear form) { return form.terms[form.count - 1]; }
+bool linear_equal(Linear left, Linear right);
 
 #endif

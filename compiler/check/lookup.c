@@ -27,7 +27,8 @@ Expression *check_search(Checker *checker, const Syntax *call) {
                                     part(call, 0)->span, 0, NULL),
                            value};
     compute_ranges(pair[0]);
-    Expression *comparison = apply_operation(checker, operation_with(OP_AT_MOST), call->span, pair);
+    Expression *comparison =
+        apply_as(checker, "search", operation_with(OP_AT_MOST), call->span, pair);
     if (comparison->type.lanes > 1)
         report(checker->diagnostics, call->span, "'search' takes scalars, not vectors");
     if (is_error(comparison->type) || comparison->type.lanes > 1)

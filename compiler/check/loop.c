@@ -38,8 +38,7 @@ static bool picks_store(Checker *checker, const Syntax *syntax, const char *coun
     for (; target->kind != SYNTAX_NAME; target = part(target, 0))
         picks |= target->kind == SYNTAX_INDEX && contains(part(target, 1), SYNTAX_NAME, counter);
     const Symbol *symbol = lookup(checker, target->word.text);
-    return picks && symbol &&
-           (symbol->is_family || (symbol->array && symbol->array->role <= ROLE_TEMP));
+    return picks && symbol && (symbol->is_family || (symbol->array && is_of_op(symbol->array)));
 }
 
 /* With constants for its other indices, a store needs no line of its own. So such a loop is checked

@@ -2,8 +2,6 @@
 #include "check/checker.h"
 #include "check/include.h"
 
-enum { GENERICS, PARAMETERS, BODY };
-
 static void add_parameter(Checker *checker, const Syntax *syntax, Op *op) {
     const Syntax *type = part(syntax, 1);
     Parameter parameter = {.documentation = syntax->word.documentation, .span = syntax->span};
@@ -209,7 +207,7 @@ static void check_body(Checker *checker, const Syntax *body, Op *op) {
 }
 
 static void check_extern(Checker *checker, const Syntax *syntax, Op *op) {
-    const Syntax *path = part(syntax, BODY);
+    const Syntax *path = part(syntax, OP_BODY);
     const char *problem = NULL,
                *full = path_beside(checker->arena, syntax->span.source->path, path->word.text);
     op->kernel_path = path->word.text;
@@ -239,8 +237,8 @@ static void check_extern(Checker *checker, const Syntax *syntax, Op *op) {
 
 static bool within_limit(Checker *checker, const Syntax *syntax) {
     int count = part(syntax, PARAMETERS)->parts.count;
-    for (int i = 0; i < part(syntax, BODY)->parts.count; i++)
-        count += part(part(syntax, BODY), i)->kind == SYNTAX_PARAMETER;
+    for (int i = 0; i < part(syntax, OP_BODY)->parts.count; i++)
+        count += part(part(syntax, OP_BODY), i)->kind == SYNTAX_PARAMETER;
     if (count > MAX_PARAMETERS)
         report(checker->diagnostics, syntax->word.span,
                "'%s' is past the limit of %d parameters and temps", syntax->word.text,
@@ -255,7 +253,7 @@ static void check_instance(Checker *checker, const Syntax *syntax, const Syntax 
                .span = syntax->word.span};
     Usage usage[MAX_PARAMETERS] = {0};
     Frame *outer = checker->frame,
-          frame = {.op = op, .scope.op_body = part(syntax, BODY), .usage = usage};
+          frame = {.op = op, .scope.op_body = part(syntax, OP_BODY), .usage = usage};
     checker->frame = &frame;
     if (!choice || bind_choice(checker, part(syntax, GENERICS), choice)) {
         if (choice) {
@@ -265,7 +263,7 @@ static void check_instance(Checker *checker, const Syntax *syntax, const Syntax 
         }
         check_parameters(checker, syntax, op);
         if (syntax->kind == SYNTAX_EXTERN) check_extern(checker, syntax, op);
-        else check_body(checker, part(syntax, BODY), op);
+        else check_body(checker, part(syntax, OP_BODY), op);
         APPEND(checker->arena, checker->module->ops, op);
     }
     checker->diagnostics->instance = NULL;
@@ -286,5 +284,13 @@ void check_op(Checker *checker, const Syntax *syntax) {
     } else {
         for (int i = 0; i < choices->parts.count; i++)
             check_instance(checker, syntax, part(choices, i));
+    }
+}
+
+void finish_temps(Checker *checker, int first) {
+    Frame *frame = checker->frame;
+    for (int i = first; i < frame->op->arrays.count; i++) {
+        check_filled(checker, frame->op->arrays.items[i]);
+        frame->usage[i].complete = true;
     }
 }

@@ -4,8 +4,6 @@
 
 #include "ir/aliasing.h"
 
-enum { GENERICS, PARAMETERS, BODY };
-
 typedef struct Call {
     const Syntax *syntax, *parameters;
     CallSite site;
@@ -80,7 +78,7 @@ static bool suits(Checker *checker, const Call *call, int index) {
         report(checker->diagnostics, span, "'%s' is %s, but %s is written", given->name,
                given->role == ROLE_IN ? "an input" : "a constant", words);
         if (given->role == ROLE_IN) hint(checker->diagnostics, "declare it 'inout'");
-    } else if (view->role != ROLE_OUT && given->role <= ROLE_TEMP &&
+    } else if (view->role != ROLE_OUT && is_of_op(given) &&
                !checker->frame->usage[given->index].complete) {
         report(checker->diagnostics, span, "'%s' has not been filled yet, but %s is read",
                given->name, words);
@@ -210,13 +208,10 @@ static void expand(Checker *checker, Call *call, const Syntax *callee, const Syn
     if (bound) checker->diagnostics->instance = describe_instance(checker, part(callee, GENERICS));
     bound = bound && bind_parameters(checker, call);
     int temps = frame->op->arrays.count;
-    if (bound) check_items(checker, part(callee, BODY));
+    if (bound) check_items(checker, part(callee, OP_BODY));
     for (int i = 0; bound && i < call->parameters->parts.count; i++)
         if (call->views[i] && is_written(call->views[i])) check_filled(checker, call->views[i]);
-    for (int i = temps; i < frame->op->arrays.count; i++) {
-        check_filled(checker, frame->op->arrays.items[i]);
-        frame->usage[i].complete = true;
-    }
+    finish_temps(checker, temps);
     cross(checker, call);
     retract(&checker->prover, mark);
     frame->lets.count = lets;
@@ -243,7 +238,7 @@ void check_op_call(Checker *checker, const Syntax *syntax) {
         *call = (Call){syntax,
                        part(callee, PARAMETERS),
                        {syntax->span, syntax->word.text, callee, checker->diagnostics->call},
-                       .other = {.op_body = part(callee, BODY), .file = file}};
+                       .other = {.op_body = part(callee, OP_BODY), .file = file}};
     for (int i = 0; callee && i < call->parameters->parts.count; i++)
         sound = check_argument(checker, call, i) && sound;
     if (sound && part(callee, GENERICS)) {
@@ -251,7 +246,7 @@ void check_op_call(Checker *checker, const Syntax *syntax) {
         sound = choice;
     }
     if (sound && afford(checker, NODES_PER_CALL + call->parameters->descendants, syntax->span) &&
-        afford_items(checker, part(callee, BODY), syntax->span))
+        afford_items(checker, part(callee, OP_BODY), syntax->span))
         expand(checker, call, callee, choice);
     /* What a faulty call was to fill is no news. */
     for (int i = 0;

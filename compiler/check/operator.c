@@ -179,7 +179,12 @@ static bool gives_bool(Typing typing) {
 
 Expression *apply_operation(Checker *checker, const Operation *operation, Span span,
                             Expression **operands) {
-    Application application = {checker, operation->name, span, operands, operation->arity};
+    return apply_as(checker, operation->name, operation, span, operands);
+}
+
+Expression *apply_as(Checker *checker, const char *name, const Operation *operation, Span span,
+                     Expression **operands) {
+    Application application = {checker, name, span, operands, operation->arity};
     Typing typing = operation->typing;
     Type type = {SCALAR_ERROR, common_lanes(&application, 1)};
     if (!type.lanes || !check_kinds(&application, typing)) return failure(checker, span);

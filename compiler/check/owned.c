@@ -5,10 +5,6 @@
 
 #include "ir/rewrite.h"
 
-static Usage *usage_of(const Checker *checker, const Array *array) {
-    return &checker->frame->usage[array->index];
-}
-
 static Linear grid_form(Checker *checker, int grid_axis) {
     Variable *variable = checker->frame->pass->grid[grid_axis];
     return linear_of(&checker->prover, variable_node(checker->arena, variable, variable->span));

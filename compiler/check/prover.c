@@ -199,6 +199,18 @@ void linearize_condition(Prover *prover, Expression *condition) {
 
 /* Definitions are filed when their atom is made, before any assumption about it, so the latest
  * assumption always heads its atom's list. */
+Prover suspend_proofs(Prover *prover) {
+    Prover suspended = *prover;
+    *prover = (Prover){prover->arena, .identities = prover->identities, .spent = prover->spent};
+    return suspended;
+}
+
+void resume_proofs(Prover *prover, Prover suspended) {
+    suspended.identities = prover->identities;
+    suspended.spent = prover->spent;
+    *prover = suspended;
+}
+
 void retract(Prover *prover, const Fact *mark) {
     for (; prover->assumed != mark; prover->assumed = prover->assumed->earlier)
         if (prover->assumed == prover->absurdity) prover->absurdity = NULL;

@@ -47,6 +47,10 @@ void assume_condition(Prover *prover, Expression *condition, bool holds);
 /* Gives atoms to the parts of a condition, and assumes nothing. */
 void linearize_condition(Prover *prover, Expression *condition);
 void retract(Prover *prover, const Fact *mark);
+/* A function or a constant is checked once for all its uses, so it may rely on nothing that holds
+ * at the first. Returns what `resume_proofs` needs. */
+Prover suspend_proofs(Prover *prover);
+void resume_proofs(Prover *prover, Prover suspended);
 bool prove(Prover *prover, Linear goal);
 
 /* symbolic.c: the linear forms of a body's expression, which may wrap, and of a formula. */

@@ -82,8 +82,7 @@ Measure measure_body(Checker *checker, Block body, Span span) {
                "with its calls expanded, this is past the limit of %d operations",
                MAX_EXPANDED_NODES);
     } else if (measure.depth > MAX_REFERENCE_DEPTH) {
-        report(checker->diagnostics, span, "calls nest deeper than the limit of %d here",
-               MAX_REFERENCE_DEPTH);
+        report_call_depth(checker, span);
     } else if (measure.private_bytes > MAX_PRIVATE_BYTES) {
         report(checker->diagnostics, span,
                "with its calls expanded, this has %lld bytes of private arrays, past the limit of "

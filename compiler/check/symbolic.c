@@ -278,7 +278,5 @@ Linear linear_of_formula(Prover *prover, Expression *formula) {
 }
 
 bool same_extent(Prover *prover, Expression *left, Expression *right) {
-    Linear difference =
-        linear_subtract(linear_of_formula(prover, left), linear_of_formula(prover, right));
-    return linear_is_constant(difference) && !wide_sign(difference.constant);
+    return linear_equal(linear_of_formula(prover, left), linear_of_formula(prover, right));
 }

@@ -64,10 +64,7 @@ static void check_turn(Checker *checker, const Syntax *items) {
     frame->scope.op_body = items;
     check_items(checker, items);
     frame->scope.op_body = outer;
-    for (int i = temps; i < frame->op->arrays.count; i++) {
-        check_filled(checker, frame->op->arrays.items[i]);
-        frame->usage[i].complete = true;
-    }
+    finish_temps(checker, temps);
     leave_scope(checker);
     retract(&checker->prover, mark);
     frame->lets.count = lets;

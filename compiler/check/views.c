@@ -19,9 +19,7 @@ typedef struct Settler {
     Array *fed[MAX_PARAMETERS]; /* what the current pass's feeds go to */
 } Settler;
 
-static bool is_of_op(const Expression *node) {
-    return node->array && node->array->role <= ROLE_TEMP;
-}
+static bool reads_op_array(const Expression *node) { return node->array && is_of_op(node->array); }
 
 static bool needs_border(const Expression *node) {
     return node->kind == EXPRESSION_READ || node->kind == EXPRESSION_OWNED
@@ -34,7 +32,7 @@ static bool same_border(const Array *left, const Array *right) {
 }
 
 static void note_border(Visitor *visitor, Expression *node) {
-    if (!is_of_op(node) || !needs_border(node)) return;
+    if (!reads_op_array(node) || !needs_border(node)) return;
     Demands *demands = &((Settler *)visitor->context)->demands[node->array->index];
     if (!demands->border || !node->array->storage) demands->border = node->array;
 }
@@ -45,8 +43,7 @@ static void note_store(Visitor *visitor, Statement *statement) {
     const Array *array = place && place->stream ? place->stream->array
                          : place                ? place->array
                                                 : NULL;
-    if (array && array->role <= ROLE_TEMP)
-        ((Settler *)visitor->context)->demands[array->index].writers++;
+    if (array && is_of_op(array)) ((Settler *)visitor->context)->demands[array->index].writers++;
 }
 
 static void find_demands(Settler *settler, const Pass *pass) {
@@ -126,7 +123,7 @@ static Array *settled_border(Settler *settler, const Array *read) {
 }
 
 static void settle_read(Visitor *visitor, Expression *node) {
-    if (is_of_op(node))
+    if (reads_op_array(node))
         node->array = needs_border(node) ? settled_border(visitor->context, node->array)
                                          : storage_of(node->array);
 }

@@ -37,7 +37,7 @@ const char *table_code(Printer *printer, const Array *array) {
 }
 
 const char *extent_code(Printer *printer, const Array *array, int axis) {
-    if (array->role > ROLE_TEMP)
+    if (!is_of_op(array))
         return format(printer->arena, "%lld", (long long)integer_value(array->extents[axis]));
     return format(printer->arena, "(index_t)view->shape[%d]", axis);
 }
@@ -47,7 +47,7 @@ Handle handle_of(Printer *printer, const Array *array) {
     const char *element = print_type(printer, array->element);
     Handle handle = {format(arena, "%s_%dd", element, array->rank), "const View *view",
                      view_code(printer, array), *array};
-    if (array->role > ROLE_TEMP) {
+    if (!is_of_op(array)) {
         bool constant = array->role == ROLE_CONSTANT && printer->opencl;
         handle.key = format(arena, "%s_%s", element, constant ? "constant" : "private");
         for (int axis = 0; axis < array->rank; axis++)

@@ -24,11 +24,10 @@ static const char *extern_source(Arena *arena, const Module *module, const Op *o
 
 /* The runtime counts an extern op's pieces as lines when it corrects a driver's log. */
 static Strings lines_of(Arena *arena, const char *source) {
-    enum { LONGEST_LINE = 4000 }; /* within what C99 and MSVC promise of a literal */
     Strings lines = {0};
     for (size_t length = 0; *source; source += length) {
         length = strcspn(source, "\n");
-        length = length < LONGEST_LINE ? length + (source[length] == '\n') : LONGEST_LINE;
+        length = length < LONGEST_LITERAL ? length + (source[length] == '\n') : LONGEST_LITERAL;
         APPEND(arena, lines, arena_string(arena, source, length));
     }
     return lines;

@@ -4,10 +4,8 @@
 #include "emit/tabulated.h"
 #include "schedule/sinks.h"
 
-void print_signature(const Printer *printer, Text *text, Task task, const char *first) {
+void print_parameters(const Printer *printer, Text *text) {
     Strings parameters = printer->plan->parameters;
-    blank_line(text);
-    line(text, "KERNEL void %s(%s%s", task_name(task), first, parameters.count ? "," : ") {");
     for (int i = 0; i < parameters.count; i++) {
         text->depth = 2;
         line(text, "%s%s", parameters.items[i], i + 1 < parameters.count ? "," : ") {");
@@ -17,11 +15,15 @@ void print_signature(const Printer *printer, Text *text, Task task, const char *
 }
 
 static void open_entry(const Printer *printer, Text *text, Task task) {
-    print_signature(printer, text, task, "WALK_PARAMETERS");
+    blank_line(text);
+    line(text, "KERNEL void %s(WALK_PARAMETERS%s", task_name(task),
+         printer->plan->parameters.count ? "," : ") {");
+    print_parameters(printer, text);
     line(text, "local u64 exchange[EXCHANGE / 8 + 1];\nWalk walk = NEW_WALK(exchange);");
 }
 
-void print_context(const Printer *printer, Text *text) {
+/* Declares `given`, `state` and `shared`. */
+static void print_context(const Printer *printer, Text *text) {
     const KernelPlan *plan = printer->plan;
     line(text, "local Shared shared;\nState state;\nconst Given given = {%s",
          plan->fields.count ? "" : "0};");

@@ -99,8 +99,7 @@ static const char *hooks_of(const Kernel *kernel, const Sink *sink) {
     if (is_table(sink)) return "start finish";
     if (sink->kind == SINK_RAGGED_ROWS) return "start step turn finish";
     if (!needs_panels(sink)) return "start step finish";
-    bool in_panels = kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
-    return sink->kind == SINK_ROWS && in_panels ? "start step" : "start step turn";
+    return folds_rows_in_panels(kernel, sink) ? "start step" : "start step turn";
 }
 
 static void print_hook(Printer *printer, Text *text, const char *hook) {

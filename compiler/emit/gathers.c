@@ -3,7 +3,7 @@
 
 #include "schedule/windows.h"
 
-bool gathers_words(const Printer *printer, const Array *array) {
+static bool gathers_words(const Printer *printer, const Array *array) {
     return printer->opencl && !array->is_owned && fits_in_word(array);
 }
 

@@ -3,7 +3,6 @@
 
 #include "emit/printer.h"
 
-bool gathers_words(const Printer *printer, const Array *array);
 /* Reads an element that lies in the array, where neighbouring points may read anywhere else. */
 Code gather_code(Printer *printer, const Array *array, const Code *indices);
 

@@ -100,10 +100,6 @@ static void print_tiled(Printer *printer, Text *bindings, Text *kernels, const O
     line(kernels, "#endif");
 }
 
-static void extend(Arena *arena, Strings *pieces, Strings more) {
-    APPEND_ALL(arena, *pieces, more);
-}
-
 void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
     enum { HELPERS, BINDINGS, TRAVERSALS, FUNCTIONS, KERNELS, PARTS };
     Text parts[PARTS] = {
@@ -139,10 +135,10 @@ void emit_kernels(Arena *arena, const Module *module, Generated *generated) {
     for (int part = 0; part < PARTS; part++) {
         if (part != BINDINGS && part != KERNELS)
             append_pieces(arena, &known, text_string(&parts[part]), &shared[part]);
-        for (int i = 0; i < module->ops.count; i++)
-            if (generated->plans[i]->kernels.count)
-                extend(arena, &generated->programs[i],
-                       shared[part].count ? shared[part] : pieces[i][part]);
+        for (int i = 0; i < module->ops.count; i++) {
+            Strings own = shared[part].count ? shared[part] : pieces[i][part];
+            if (generated->plans[i]->kernels.count) APPEND_ALL(arena, generated->programs[i], own);
+        }
     }
     const char *head = banner(arena, module);
     generated->bindings = generated->kernels =

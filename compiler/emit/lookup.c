@@ -1,8 +1,6 @@
 /* The functions that take a whole picture: bilinear and sample. */
 #include "emit/gathers.h"
 
-static Code name_code(const char *name) { return (Code){name, PRECEDENCE_PRIMARY, true}; }
-
 /* A whole position as an index that means the same element, however far out it lies. */
 static const char *cell_code(Printer *printer, Border border, Scalar real) {
     Arena *arena = printer->arena;

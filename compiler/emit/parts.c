@@ -3,8 +3,6 @@
  * condition that did so. The helpers therefore take any index. */
 #include "emit/printer.h"
 
-static Code name_code(const char *name) { return (Code){name, PRECEDENCE_PRIMARY, true}; }
-
 /* Fills in the indices of the part, which are the helper's parameters. */
 static void keep_inside(Printer *printer, const Array *array, int count, Text *body,
                         Code *indices) {
@@ -19,7 +17,7 @@ static void keep_inside(Printer *printer, const Array *array, int count, Text *b
 static void return_if_empty(Printer *printer, const Array *array, int axes, Text *body,
                             const char *value) {
     Strings empty = {0};
-    for (int axis = 0; axis < axes && array->role <= ROLE_TEMP; axis++)
+    for (int axis = 0; axis < axes && is_of_op(array); axis++)
         APPEND(printer->arena, empty,
                format(printer->arena, "%s == 0", extent_code(printer, array, axis)));
     if (empty.count)

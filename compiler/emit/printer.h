@@ -40,8 +40,6 @@ const char *helper_name(Printer *printer, bool *is_new, const char *pattern, ...
 void define_helper(Printer *printer, bool uses_f64, const char *result, const char *name,
                    const char *parameters, const char *body);
 void add_definition(Printer *printer, bool uses_f64, const char *definition);
-/* Text that is already laid out, for devices with `feature` or, if that is NULL, for all. */
-void add_text(Printer *printer, const char *feature, const char *text);
 /* Includes a skeleton among the helpers, once. C gets its text. */
 void need_skeleton(Printer *printer, const char *name);
 /* `type` spells `scalar`, or is index_t. Forms are described in ir/operation.h. */
@@ -66,6 +64,8 @@ const char *print_initializer(Printer *printer, const Expression *node);
 const char *print_text(Printer *printer, const Expression *node);
 const char *parenthesized(Printer *printer, Code code, int precedence);
 Code primary(const char *text);
+static inline Code name_code(const char *name) { return (Code){name, PRECEDENCE_PRIMARY, true}; }
+static inline const char *zero_initializer(Type type) { return type.lanes > 1 ? "{{0}}" : "0"; }
 /* Defines the node's helper, whose parameters are a, b, c and so on, unless that is done already.
  */
 Code call_vector_helper(Printer *printer, const Expression *node, const Code *operands,

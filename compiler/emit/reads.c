@@ -3,7 +3,7 @@
 
 static Code plain_read(Printer *printer, const Array *array, const Code *indices) {
     Arena *arena = printer->arena;
-    if (array->role > ROLE_TEMP) {
+    if (!is_of_op(array)) {
         const char *position = array->rank > 1
                                    ? parenthesized(printer, indices[0], PRECEDENCE_UNARY)
                                    : indices[0].text;
@@ -69,7 +69,7 @@ static const char *bordered_body(Printer *printer, const Array *array, const cha
         APPEND(arena, inside, format(arena, "in%d", axis));
         APPEND(arena, empty, format(arena, "%s == 0", extent));
     }
-    if (array->role <= ROLE_TEMP)
+    if (is_of_op(array))
         append(&body, format(arena, "if (!FILLED && (%s)) return %s;\n", join(arena, empty, " || "),
                              pads ? "outside" : lanes_literal(printer, array->element, "0")));
     const char *element = gather_code(printer, array, indices).text,
@@ -88,7 +88,7 @@ Code within_period(Printer *printer, const Array *array, int axis, Code index) {
     Arena *arena = printer->arena;
     bool is_new = false;
     const char *name = helper_name(printer, &is_new, "%s", "within_period");
-    const char *extent = array->role > ROLE_TEMP
+    const char *extent = !is_of_op(array)
                              ? extent_code(printer, array, axis)
                              : format(arena, "%s.shape[%d]", given_array(printer, array), axis);
     if (is_new)

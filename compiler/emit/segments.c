@@ -50,7 +50,7 @@ static Strings row_indices(Arena *arena, const Array *array, const char *column)
     return indices;
 }
 
-const char *row_place(Printer *printer, const Array *array, const char *column) {
+static const char *row_place(Printer *printer, const Array *array, const char *column) {
     return address_code(printer, array, row_indices(printer->arena, array, column), false);
 }
 
@@ -71,15 +71,9 @@ const char *segment_member(const Printer *printer, const Buffer *segment) {
                   segment_bytes(printer->arena, segment));
 }
 
-static void note_axis(Visitor *visitor, Expression *node) {
-    if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
-}
-
 static void declare_point(Printer *printer, Text *text, const Buffer *segment) {
     const Pass *pass = printer->kernel->pass;
-    unsigned axes = 0;
-    visit_expression(&(Visitor){.expression = note_axis, .context = &axes},
-                     (Expression *)segment->read);
+    unsigned axes = grid_axes_of(segment->read);
     for (int axis = 0; axis < pass->rank; axis++)
         if (axes >> axis & 1)
             line(text, "const index_t %s = AT_%s(at);", pass->grid[axis]->label,

@@ -16,9 +16,8 @@ Strings segment_indices(Printer *printer, Text *text, const Buffer *segment);
 const char *declare_row(Printer *printer, Text *text, const Array *array, Strings indices);
 /* An index that has the same elements after it as this one, and lies in the row if any does. */
 const char *unwrapped(Printer *printer, const Buffer *buffer, const char *column);
-/* The element in that row at this column, or its address. */
+/* The element in that row at this column. */
 const char *row_element(Printer *printer, const Array *array, const char *column, bool bordered);
-const char *row_place(Printer *printer, const Array *array, const char *column);
 const char *shape_code(Printer *printer, const Array *array, int axis);
 
 #endif

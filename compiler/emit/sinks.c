@@ -3,6 +3,7 @@
 #include "emit/context.h"
 #include "schedule/patches.h"
 #include "schedule/sinks.h"
+#include "support/counts.h"
 
 /* Each of these prints settings, and returns the skeletons that use them. */
 
@@ -95,9 +96,7 @@ static bool joins_rows(const Kernel *kernel, const Sink *sink) {
 static const char *describe_fold(Printer *printer, Text *settings, const Sink *sink) {
     const char *total = describe_total(printer, settings, sink);
     bool is_plain = sink->array->reducer != REDUCER_POSITION,
-         in_panels =
-             sink->kind == SINK_ROWS &&
-             printer->kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
+         in_panels = folds_rows_in_panels(printer->kernel, sink);
     if (sink->kind == SINK_ROWS && !in_panels)
         line(settings, "#define SELF_ORDER %s", row_order(printer, sink));
     if (is_plain)
@@ -140,9 +139,8 @@ static const char *describe_scan(Printer *printer, Text *text, Text *settings, c
     if (sink->kind == SINK_COLUMN_SCAN) need_skeleton(printer, "order/streaming");
     return format(printer->arena, "%s order/running %s%s", values,
                   sink->kind == SINK_COLUMN_SCAN ? "order/column_scan"
-                  : commutes(sink) && !is_compensated(sink)
-                      ? "fold/across fold/tally order/prefix order/scan"
-                      : "fold/across order/ordered_scan",
+                  : scans_in_any_order(sink)     ? "fold/across fold/tally order/prefix order/scan"
+                                                 : "fold/across order/ordered_scan",
                   is_chained ? " order/look_back order/chained_scan" : "");
 }
 
@@ -185,7 +183,7 @@ static const char *describe_sorted(Printer *printer, Text *settings, const Sink 
          is_float(sink->reduction->key) && !sink->reduction->is_keyed);
     line(settings,
          "enum { SELF_DIGITS = %d, SELF_ALIGNMENT = %d, SELF_FILTERS = %d, SELF_PADS = %d };",
-         key_digits(sink), bytes % 8 ? bytes & -bytes : 8, sink->kind == SINK_LIST,
+         key_digits(sink), at_most(lowest_bit(bytes), 8), sink->kind == SINK_LIST,
          sink->array->role == ROLE_TEMP);
     return format(
         printer->arena,

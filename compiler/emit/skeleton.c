@@ -1,10 +1,9 @@
 #include "emit/skeleton.h"
 
 #include "skeletons.h"
+#include "support/capacity.h"
 
 #include <string.h>
-
-enum { LONGEST_PIECE = 4000 }; /* within what C99 and MSVC promise */
 
 static const char directive[] = "#include \"";
 
@@ -46,9 +45,9 @@ void append_pieces(Arena *arena, Map *known, const char *text, Strings *pieces) 
             continue;
         }
         while (text[length] && !starts_with(text + length, directive) &&
-               length + line_length(text + length) <= LONGEST_PIECE)
+               length + line_length(text + length) <= LONGEST_LITERAL)
             length += line_length(text + length);
-        if (length > LONGEST_PIECE) length = LONGEST_PIECE;
+        if (length > LONGEST_LITERAL) length = LONGEST_LITERAL;
         APPEND(arena, *pieces, arena_string(arena, text, length));
     }
 }

@@ -24,7 +24,7 @@ static const char *first_value(Printer *printer, const Stream *stream, bool pair
     Arena *arena = printer->arena;
     const Buffer *buffer = stream_buffer(printer, stream);
     Type element = stream->array->element;
-    if (!stream->loaded) return element.lanes > 1 ? "{{0}}" : "0";
+    if (!stream->loaded) return zero_initializer(element);
     if (buffer->source)
         return window_call(printer, buffer->source, pair,
                            format(arena, "%.*s", 3 * stream->array->rank, ", 0, 0, 0, 0"));

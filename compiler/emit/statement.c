@@ -20,7 +20,7 @@ static void print_array(Printer *printer, Text *text, const Array *array) {
     Strings values = {0};
     for (int i = 0; i < array->values.count; i++)
         APPEND(printer->arena, values, print_initializer(printer, array->values.items[i]));
-    const char *zeros = array->element.lanes > 1 ? "{{0}}" : "0";
+    const char *zeros = zero_initializer(array->element);
     line(text, "%s %s[%lld] = {%s};", print_type(printer, array->element), array->label,
          (long long)element_count(array),
          values.count ? join(printer->arena, values, ", ") : zeros);

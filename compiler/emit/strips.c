@@ -113,26 +113,13 @@ static const Ring *ring_of(const Pipeline *pipeline, const Array *made) {
     return *ring;
 }
 
-/* The work of the stages before this one, in 32nds of a step's. */
-static int work_before(const Kernel *kernel, int stage) {
-    int64_t before = 0, all = 1;
-    for (int i = 0; i < kernel->count; i++) {
-        int64_t cost = kernel->stages.items[i].pass->measure.cost + 1;
-        all += cost;
-        if (i < stage) before += cost;
-    }
-    return stage == kernel->count ? 32 : (int)(32 * before / all);
-}
-
 static void print_stage_loop(const Printer *printer, Text *text, const Stage *stage) {
     Arena *arena = printer->arena;
     const Kernel *kernel = printer->kernel;
     const Pipeline *pipeline = kernel->pipeline;
     Pace pace = pipeline->paces[stage->number];
     Text settings = {.arena = arena};
-    bool feeds = kernel->sinks.count && stage->number + 1 == kernel->count, in_turn = false;
-    for (int i = 0; feeds && i < kernel->sinks.count; i++)
-        in_turn |= kernel->sinks.items[i]->feeding == FEED_IN_TURN;
+    bool feeds = kernel->sinks.count && stage->number + 1 == kernel->count;
     print_pace(&settings, pace);
     const char *made =
         feeds ? NULL : ring_of(pipeline, stage->pass->streams.items[0]->array)->label;
@@ -146,7 +133,7 @@ static void print_stage_loop(const Printer *printer, Text *text, const Stage *st
     line(&settings, "#define SELF_GRID %s",
          has_own_grid(arena, pipeline, stage->number) ? "given->SELF_grid" : "walk->extent");
     line(&settings, "#define SELF_FEEDS %d\n#define SELF_IN_TURN %d\n#define SELF_PAIRS %d", feeds,
-         in_turn, doubles_columns(pipeline, stage->number));
+         feeds && feeds_in_turn(kernel), doubles_columns(pipeline, stage->number));
     print_instance(text, format(arena, "stage%d_", stage->number + 1), &settings, "ring/stage");
 }
 
@@ -219,7 +206,7 @@ static void print_stage(Printer *printer, Text *text, const Stage *stage) {
     for (int i = 0; i < pass->streams.count; i++) {
         Type element = pass->streams.items[i]->array->element;
         line(text, "%s %shere = %s;", print_type(printer, element), pass->streams.items[i]->label,
-             element.lanes > 1 ? "{{0}}" : "0");
+             zero_initializer(element));
     }
     print_feeding_block(printer, text, stage);
     for (int i = 0; i < pass->streams.count; i++) print_put(printer, text, pass->streams.items[i]);

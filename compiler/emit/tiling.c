@@ -1,21 +1,16 @@
 #include "emit/tiling.h"
 
 #include "emit/context.h"
+#include "emit/entries.h"
 #include "emit/skeleton.h"
 #include "emit/tiled_body.h"
 #include "emit/tiled_results.h"
 
 void print_tiled_bindings(Printer *printer, Text *text, const Tiling *tiling) {
-    Strings given = {0};
     line(text, "#define TILED 1\n#define JAMS %d\n#define UNEVEN %d\n#define SHARES_ARRAYS %d",
          tiling->jammed != NULL, tiling->is_uneven, tiling->pass->measure.has_arrays);
     line(text, "#define OWNS %d", tiling->pass->owned != 0);
-    for (int i = 0; i < printer->plan->fields.count; i++) {
-        Field field = printer->plan->fields.items[i];
-        if (type_named(field.type).lanes > 1) print_type(printer, type_named(field.type));
-        APPEND(printer->arena, given, format(printer->arena, "%s %s;", field.type, field.name));
-    }
-    print_struct(text, "Given", given);
+    print_given_type(printer, text);
     include_skeletons(text, tiling->is_uneven ? "tiling/tile tiling/uneven" : "tiling/tile");
 }
 
@@ -23,12 +18,7 @@ static void open_entry(const Printer *printer, Text *text, const Tiling *tiling,
     const KernelPlan *plan = printer->plan;
     line(text, "TILED_KERNEL void %s(long4 extent,%s", task_name(task),
          tiling->folded.count ? " long4 folds, long4 lengths," : "");
-    for (int i = 0; i < plan->parameters.count; i++) {
-        text->depth = 2;
-        line(text, "%s%s", plan->parameters.items[i], i + 1 < plan->parameters.count ? "," : ") {");
-    }
-    text->depth = 1;
-    if (printer->kernel->pass->guard) line(text, "if (HAS_ENDED(tests)) return;");
+    print_parameters(printer, text);
     line(text, "const Given arguments = {");
     for (int i = 0; i < plan->fields.count; i++)
         line(text, ".%s = %s,", plan->fields.items[i].name, plan->fields.items[i].value);

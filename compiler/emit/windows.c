@@ -6,7 +6,8 @@
 #include "schedule/placement.h"
 #include "schedule/windows.h"
 
-const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead) {
+/* The macro for how far loops stretch an axis back or ahead; NULL if they do not. */
+static const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead) {
     return window->footprint[axis].stretch.low
                ? format(arena, "%s_%s%d", window->label, ahead ? "ahead" : "back", axis)
                : NULL;

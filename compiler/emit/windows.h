@@ -4,8 +4,6 @@
 
 #include "emit/printer.h"
 
-/* The macro for how far loops stretch an axis back or ahead; NULL if they do not. */
-const char *stretch_macro(Arena *arena, const Buffer *window, int axis, bool ahead);
 /* Where row `row` of a block begins, if a variant may know. */
 const char *skew_code(const Printer *printer, const Buffer *buffer, const char *row);
 /* The pair of bytes at `place`: some words, and an index in them. */

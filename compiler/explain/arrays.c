@@ -80,7 +80,7 @@ static void explain_gather(Visitor *visitor, Expression *node) {
             explain_binning(
                 explainer, &explainer->plan->binnings.items[i],
                 format(explainer->arena, "`%s`", span_text(explainer->arena, node->span)));
-    if (!node->array || node->array->role > ROLE_TEMP || !node->array->rank ||
+    if (!node->array || !is_of_op(node->array) || !node->array->rank ||
         gathers->told & set_of(node->array))
         return;
     gathers->told |= set_of(node->array);

@@ -54,7 +54,9 @@ static void explain_runs(Explainer *explainer) {
         const Run *run = &plan->runs.items[i];
         StepValues geometry = geometry_of(explainer, run);
         bool repeats = run->task >= TASK_COUNT_DIGITS && tasks >> run->task & 1;
-        tasks |= 1U << run->task;
+        tasks = run->task == TASK_SORT_SHORT_ROWS
+                    ? 0
+                    : tasks | (unsigned)(geometry.first > 0) << run->task;
         if (geometry.first > 0 && !repeats)
             say(explainer, "%s %s, in %s of %s.", task_name(run->task), purpose_of(explainer, run),
                 counted(explainer, geometry.first, "group"),

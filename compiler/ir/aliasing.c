@@ -3,7 +3,7 @@
 #include "ir/node.h"
 
 static void note_gather(Visitor *visitor, Expression *node) {
-    if (node->array && node->array->role <= ROLE_TEMP)
+    if (node->array && is_of_op(node->array))
         *(uint64_t *)visitor->context |= (uint64_t)1 << node->array->index;
 }
 

@@ -83,9 +83,7 @@ static Lanes evaluate_by_folding(Machine *machine, const Expression *node) {
 /* The operand that gives the value of a node which skips the other, or -1. */
 static int deciding_operand(Machine *machine, const Expression *node, Lanes *first) {
     bool selects = node->kind == EXPRESSION_SELECT;
-    if ((!selects && !is_operation(node, OP_AND) && !is_operation(node, OP_OR)) ||
-        operand(node, 0)->type.lanes > 1)
-        return -1;
+    if (!guards_operands(node) || operand(node, 0)->type.lanes > 1) return -1;
     *first = evaluate(machine, operand(node, 0));
     bool holds = wide_sign(first->values[0].integer);
     return selects ? 2 - holds : holds == is_operation(node, OP_AND);

@@ -58,3 +58,8 @@ Measure measure_block(Block block) {
                 block);
     return measure;
 }
+
+Measure measure_of(Expression *node) {
+    return measure_block(
+        (Block){(Statement *[]){&(Statement){STATEMENT_RETURN, .value = node}}, 1});
+}

@@ -69,6 +69,13 @@ Expression *stream_node(Arena *arena, Stream *stream, Span span) {
     return finish_node(arena, node);
 }
 
+Expression *not_node(Arena *arena, Expression *condition) {
+    Expression *node =
+        new_node(arena, EXPRESSION_OPERATION, condition->type, condition->span, 1, &condition);
+    node->operation = operation_with(OP_NOT);
+    return finish_node(arena, node);
+}
+
 Expression *select_node(Arena *arena, Expression *condition, Expression *then,
                         Expression *otherwise) {
     return finish_node(arena, new_node(arena, EXPRESSION_SELECT, then->type, then->span, 3,
@@ -221,6 +228,12 @@ void visit_block(Visitor *visitor, Block block) {
 
 static void note_axis(Visitor *visitor, Expression *node) {
     if (grid_axis_of(node) != FIXED_AXIS) *(unsigned *)visitor->context |= 1U << grid_axis_of(node);
+}
+
+unsigned grid_axes_of(const Expression *node) {
+    unsigned axes = 0;
+    visit_expression(&(Visitor){.expression = note_axis, .context = &axes}, (Expression *)node);
+    return axes;
 }
 
 unsigned grid_axes_in(Block block) {

@@ -20,6 +20,7 @@ Expression *unknown_node(Arena *arena, Type type, Range range);
 Expression *retyped_node(Arena *arena, ExpressionKind kind, Expression *operand, Type type);
 /* Of operands that already have one type. */
 Expression *binary_node(Arena *arena, Opcode code, Expression *left, Expression *right);
+Expression *not_node(Arena *arena, Expression *condition);
 Expression *select_node(Arena *arena, Expression *condition, Expression *then,
                         Expression *otherwise);
 /* What a sum, min or max starts from. */
@@ -31,6 +32,11 @@ static inline Expression *operand(const Expression *node, int index) {
 static inline bool is_constant(const Expression *node) { return node->kind == EXPRESSION_CONSTANT; }
 static inline bool is_operation(const Expression *node, Opcode code) {
     return node->kind == EXPRESSION_OPERATION && node->operation->code == code;
+}
+/* Whether its first operand decides if the others are worked out. */
+static inline bool guards_operands(const Expression *node) {
+    return node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) ||
+           is_operation(node, OP_OR);
 }
 /* What the node stands for, if it names a `let`. */
 static inline const Expression *through_lets(const Expression *node) {
@@ -114,10 +120,12 @@ void visit_expression(Visitor *visitor, Expression *node);
 void visit_own_expressions(Visitor *visitor, const Statement *statement);
 /* Those whose variables it uses, as bits. */
 unsigned grid_axes_in(Block block);
+unsigned grid_axes_of(const Expression *node);
 
 /* Rough instructions, without the operands. */
 int64_t own_cost(const Expression *node);
 Measure measure_block(Block block);
+Measure measure_of(Expression *node);
 
 /* In fold.c and range.c, for `finish_node`. */
 bool fold(const Expression *node, Value *lanes);

@@ -175,6 +175,12 @@ Statement *declaration_of(Arena *arena, Variable *variable, Expression *value) {
     return statement;
 }
 
+Statement *test_of(Arena *arena, Expression *condition, Block body) {
+    Statement *test = NEW(arena, Statement);
+    *test = (Statement){STATEMENT_IF, .value = condition, .body = body};
+    return test;
+}
+
 Statement *assignment_of(Arena *arena, Expression *target, Expression *value) {
     Statement *statement = NEW(arena, Statement);
     *statement = (Statement){STATEMENT_ASSIGN, .target = target, .value = value};

@@ -49,6 +49,7 @@ Expression *stream_as_read(Arena *arena, const Pass *pass, const Expression *nod
 /* Gives the pass a stream of an array that has the grid's shape. */
 Expression *own_stream(Arena *arena, Pass *pass, Array *array, bool stored);
 Statement *declaration_of(Arena *arena, Variable *variable, Expression *value);
+Statement *test_of(Arena *arena, Expression *condition, Block body);
 Statement *assignment_of(Arena *arena, Expression *target, Expression *value);
 
 #endif

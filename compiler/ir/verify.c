@@ -54,7 +54,7 @@ static void verify_node(Visitor *visitor, Expression *node) {
     if (node->kind == EXPRESSION_BUFFER)
         require(verifier, node->buffer >= 0 && node->buffer < verifier->buffers, node,
                 "is no buffer");
-    if (node->array && node->array->role <= ROLE_TEMP)
+    if (node->array && is_of_op(node->array))
         require(verifier,
                 (node->kind == EXPRESSION_OWNED) ==
                     (verifier->pass->owned >> node->array->index & 1),

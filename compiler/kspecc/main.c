@@ -4,6 +4,7 @@
 #include "ir/c_names.h"
 #include "kspecc/output.h"
 
+#include <errno.h>
 #include <fenv.h>
 #include <stdio.h>
 #include <string.h>
@@ -89,7 +90,11 @@ static int generate(Arena *arena, const Options *options, const Module *module) 
     Inspection inspection = {options->verifies, options->dump, {.arena = arena}};
     Generated generated = compile_module(arena, module, &inspection);
     fputs(text_string(&inspection.dump), stdout);
-    if (!options->directory) return SUCCESS;
+    if (fflush(stdout) || ferror(stdout)) {
+        fprintf(stderr, "kspecc: error: cannot write the dump: %s\n", strerror(errno));
+        return FAULTY_CALL;
+    }
+    if (!options->directory || options->check_only) return SUCCESS;
     const char *stem = format(arena, "%s/%s", options->directory, module->stem);
     Output outputs[5] = {{format(arena, "%s.c", stem), generated.source},
                          {format(arena, "%s.h", stem), generated.header},
@@ -122,7 +127,9 @@ static int compile(Arena *arena, const Options *options) {
         if (!options->overrides.items[i].used && !options->shared_defines)
             fprintf(stderr, "kspecc: warning: -D %s changes nothing: %s has no such constant\n",
                     options->overrides.items[i].name, options->spec);
-    return options->check_only ? SUCCESS : generate(arena, options, module);
+    return options->check_only && !options->dump && !options->verifies
+               ? SUCCESS
+               : generate(arena, options, module);
 }
 
 int main(int count, char **words) {

@@ -5,6 +5,7 @@
 #include "schedule/blocks.h"
 #include "schedule/placement.h"
 #include "schedule/windows.h"
+#include "support/counts.h"
 
 /* An array whose blocks move in words. */
 typedef struct Mover {
@@ -45,7 +46,7 @@ static Movers find_movers(const Builder *builder) {
     return movers;
 }
 
-static int widest_access(int bytes) { return (bytes & -bytes) < 16 ? bytes & -bytes : 16; }
+static int widest_access(int bytes) { return at_most(lowest_bit(bytes), 16); }
 
 static void require_multiples(const Builder *builder, Formulas *conditions, const Formula *start,
                               const Array *array, const Stream *stream, int multiple) {

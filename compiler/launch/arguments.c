@@ -120,3 +120,14 @@ void substitute_arrays(const Builder *builder, const Kernel *kernel) {
             step->name = substituted_name(arena, kernel, step->name);
     }
 }
+
+void add_field(Builder *builder, const char *type, const char *name, const char *value) {
+    APPEND(builder->arena, builder->plan->fields, ((Field){type, name, value}));
+}
+
+void add_arguments(Builder *builder) {
+    for (int i = 0; i < builder->arguments.count; i++) {
+        Step argument = builder->arguments.items[i];
+        add_step(builder, argument.action, argument.name, argument.formulas);
+    }
+}

@@ -17,6 +17,10 @@ const char *pass_view(Builder *builder, const Array *array, bool gathered);
 const char *pass_start(Builder *builder, const Array *array);
 /* For each axis, its `field`: "shape" or "pitch". */
 Formulas array_fields(const Builder *builder, const Array *array, const char *field);
+/* A member of the kernel's `Given`. */
+void add_field(Builder *builder, const char *type, const char *name, const char *value);
+/* Makes the steps for all that has been passed. */
+void add_arguments(Builder *builder);
 /* Makes the steps that were planned for the kernel's `same` name its own arrays. */
 void substitute_arrays(const Builder *builder, const Kernel *kernel);
 

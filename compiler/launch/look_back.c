@@ -4,7 +4,6 @@
 #include "schedule/sinks.h"
 
 enum {
-    FIRST_GENERATION = 7, /* of NVIDIA's GPUs, that has the instructions in fold/warp.cl */
     SCAN_GROUP = 256,
     LIST_GROUP = 128,
     LEAST_BATCHES = 4, /* for each unit: a smaller input is still in the cache for a second sweep */

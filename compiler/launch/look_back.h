@@ -4,6 +4,8 @@
 
 #include "launch/cuts.h"
 
+enum { FIRST_GENERATION = 7 }; /* of NVIDIA's GPUs, that has the instructions in fold/warp.cl */
+
 /* Defines `$LOOKS_BACK`, and amends the variant for it. No group may be larger than `largest`. */
 void choose_look_back(Builder *builder, int64_t largest);
 /* The groups that finish what was put off. Names `$batches`, and `$takers`: the groups that take

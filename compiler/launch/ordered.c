@@ -21,7 +21,7 @@ static const char *pass_posts(Builder *builder, const Sink *sink, SinkPlan *plan
                                               (size + 3) / 4 * 8, size)),
                *queue = pass_scratch(builder, sink->label, "queue", "u32",
                                      list_of(builder, "$LOOKS_BACK * ($batches + 2) * 4"));
-    APPEND(arena, builder->plan->fields, ((Field){"global u32 *", "queue", queue}));
+    add_field(builder, "global u32 *", "queue", queue);
     plan->form = let(builder, own_name(builder, sink->label, "chained"), "$LOOKS_BACK");
     plan->prepare_groups =
         larger(arena, plan->prepare_groups, formula(arena, "cover($batches, $GROUP)"));

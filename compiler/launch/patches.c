@@ -2,12 +2,12 @@
 
 #include "launch/arguments.h"
 #include "schedule/sinks.h"
+#include "transform/transform.h"
 
 enum {
     PATCH_GROUP = 128,
     ITEM_BYTES = 256, /* of cells: more would leave a GPU few work-items */
     ITEM_POINTS = 32, /* that pay for a work-item's start and finish */
-    PLAIN_TERMS = 64, /* a float sum may add so many values without compensation */
     CPU_PATCH_COLUMNS = 512,
     CPU_PATCH_BYTES = 32 << 10,
     CPU_COPIES = 8
@@ -62,7 +62,10 @@ static const Formula *measure_blocks(Builder *builder) {
 
 static int lane_bytes(const Sink *sink) { return type_size(sink->value); }
 
-static int one_for_each(const Sink *sink) { return sink->kind == SINK_TABLE; }
+static int one_for_each(const Sink *sink) {
+    (void)sink;
+    return 1;
+}
 
 /* The cells of one block in all tables, each with its weight. An empty table counts as huge. */
 static const Formula *weigh_cells(const Builder *builder, int (*weight)(const Sink *sink)) {
@@ -83,11 +86,11 @@ static const Formula *weigh_cells(const Builder *builder, int (*weight)(const Si
 }
 
 static int64_t most_plain_terms(const Kernel *kernel) {
-    int64_t most = PLAIN_TERMS;
+    int64_t most = PLAIN_ADDITIONS;
     for (int i = 0; i < kernel->sinks.count; i++) {
         const Sink *sink = kernel->sinks.items[i];
-        if (is_compensated(sink) && PLAIN_TERMS / sink->reduction->feeds < most)
-            most = PLAIN_TERMS / sink->reduction->feeds;
+        if (is_compensated(sink) && PLAIN_ADDITIONS / sink->reduction->feeds < most)
+            most = PLAIN_ADDITIONS / sink->reduction->feeds;
     }
     return most;
 }

@@ -62,10 +62,6 @@ static void name_extents(Builder *builder) {
     }
 }
 
-static void add_field(Builder *builder, const char *type, const char *name, const char *value) {
-    APPEND(builder->arena, builder->plan->fields, ((Field){type, name, value}));
-}
-
 static void bind_inputs(Builder *builder) {
     Arena *arena = builder->arena;
     const Facts *facts = builder->kernel->facts;
@@ -156,13 +152,6 @@ static const Formula *side_groups(const Builder *builder, Task task, int stage) 
                             task == TASK_PREPARE ? plan->prepare_groups : plan->merge_groups);
     }
     return groups;
-}
-
-static void add_arguments(Builder *builder) {
-    for (int i = 0; i < builder->arguments.count; i++) {
-        Step argument = builder->arguments.items[i];
-        add_step(builder, argument.action, argument.name, argument.formulas);
-    }
 }
 
 /* Extra sweeps run first, so that they all see the arrays as they were before the stores. Fused

@@ -1,6 +1,7 @@
 #include "launch/sorting.h"
 
 #include "launch/arguments.h"
+#include "launch/look_back.h"
 #include "launch/sinks.h"
 #include "schedule/sinks.h"
 #include "support/counts.h"
@@ -34,9 +35,7 @@ static const Formula *measure_rows(Builder *builder, const Sink *sink, SinkPlan 
     const Formula *rows = let(builder, own_name(builder, label, "rows"), "%f",
                               product_of(arena, (Formulas){bounds.items, kept}));
     plan->length = let(builder, own_name(builder, label, "length"), "%f",
-                       kept < bounds.count
-                           ? product_of(arena, (Formulas){bounds.items + kept, bounds.count - kept})
-                           : number_formula(arena, 1));
+                       product_of(arena, (Formulas){bounds.items + kept, bounds.count - kept}));
     step(builder, KSPEC_REQUIRE,
          format(arena, "'%s' has {} points to sort together, past the limit of 2^32 - 1",
                 sink->array->name),
@@ -113,11 +112,12 @@ void plan_sort(Builder *builder, int index) {
     const Formula *rows = formula(arena, "$%srows", sink->label), *bytes = local_bytes(arena);
     int digits = key_digits(sink);
     define(builder, "$SORTING", "%d", index + 1);
+    define(builder, "$EXCHANGE", "0");
     define(builder, "$GROUP", "$cpu ? 1 : power(min(min(%d, $group_limit), %f / 128))", SORT_GROUP,
            bytes);
     define(builder, "$SHORT_ROW", "%f", plan->short_row);
     /* Warps rank in their registers; see fold/warp.cl. */
-    let(builder, "$in_warps", "!$cpu && $nvidia >= 7 && $GROUP %% 32 == 0");
+    let(builder, "$in_warps", "!$cpu && $nvidia >= %d && $GROUP %% 32 == 0", FIRST_GENERATION);
     define(builder, "$ITEMS",
            "max(min((%f - %d - $GROUP * ($in_warps ? %d : %d)) / ($GROUP * (%d + 2 * !$in_warps)), "
            "%d), 1)",

@@ -6,6 +6,7 @@
 #include "launch/specialize.h"
 #include "schedule/grouping.h"
 #include "schedule/sinks.h"
+#include "support/counts.h"
 
 enum {
     LEAST_GPU_COLUMNS = 64, /* of a large grid; a narrower one leaves most of a strip idle */
@@ -146,7 +147,7 @@ static void define_alignment(Builder *builder) {
         for (int axis = 0; axis + 1 < array->rank; axis++)
             own = formula(arena, "min(%f, lowest(%s.pitch%d + 16))", own, array->name, axis);
         own = let(builder, "$aligned", "%f", own);
-        least = let(builder, "$least", "%f < %d ? min(%f, %f) : %f", own, bytes & -bytes, own,
+        least = let(builder, "$least", "%f < %d ? min(%f, %f) : %f", own, lowest_bit(bytes), own,
                     least, least);
     }
     builder->plan->alignment = define(builder, "$ALIGNMENT", "$cpu ? 16 : %f", least);

@@ -247,8 +247,7 @@ static void bind_results(Builder *builder) {
     const Facts *facts = builder->kernel->facts;
     for (int i = 0; i < facts->reductions.count; i++) {
         const Array *array = facts->reductions.items[i].array;
-        Field view = {"View", array->label, pass_view(builder, array, false)};
-        APPEND(arena, builder->plan->fields, view);
+        add_field(builder, "View", array->label, pass_view(builder, array, false));
         pass_scratch(builder, array->label, "partials", type_name(arena, array->fed),
                      list_of(builder, "$tiled && $parts > 1 ? $parts * $cells * %d : 0",
                              type_size(array->fed)));
@@ -298,10 +297,7 @@ void plan_tiling(Builder *builder, const Tiling *tiling) {
         add_step(builder, KSPEC_ARGUMENT, "$lengths",
                  four(builder, part_lengths(builder, tiling), 1));
     }
-    for (int i = 0; i < builder->arguments.count; i++) {
-        Step argument = builder->arguments.items[i];
-        add_step(builder, argument.action, argument.name, argument.formulas);
-    }
+    add_arguments(builder);
     add_tiled_run(builder, TASK_VISIT, "$tiled ? $tiles * $parts : 0");
     if (tiling->folded.count)
         add_tiled_run(builder, TASK_MERGE,

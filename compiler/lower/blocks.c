@@ -71,8 +71,6 @@ Pass *lower_blocks(Lowering *lowering, Pass *pass, const Array *table) {
         is_inside = is_inside ? binary_node(arena, OP_AND, is_inside, test) : test;
     }
     move_body(lowering, pass, coordinates, visit);
-    Statement *test = NEW(arena, Statement);
-    *test = (Statement){STATEMENT_IF, .value = is_inside, .body = visit->body};
-    APPEND(arena, *inner, test);
+    APPEND(arena, *inner, test_of(arena, is_inside, visit->body));
     return rewrite_feeds(lowering, cells, table, feed_own_cell, cells);
 }

@@ -3,6 +3,7 @@
 
 #include "support/text.h"
 #include "transform/transform.h"
+#include "transform/vectors.h"
 
 typedef struct FeedRewriter {
     Lowering *lowering;
@@ -55,20 +56,14 @@ Pass *only_feeds(Lowering *lowering, const Pass *pass, const Array *array, const
     own->owned = 0;
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
-        Type type = stream->array->element;
         Stream *unstored = streams[stream->index] = NEW(arena, Stream);
         *unstored = *stream;
         unstored->stored = false;
         APPEND(arena, own->streams, unstored);
         if (!stream->stored) continue;
-        Variable *variable = stand_ins[stream->index] = NEW(arena, Variable);
-        *variable = (Variable){VARIABLE_VAR, stream->array->name,
-                               format(arena, "%sunstored", stream->label), type,
-                               .range = {scalar_range(type.scalar), scalar_range(type.scalar)}};
-        APPEND(arena, own->body,
-               declaration_of(arena, variable,
-                              stream->loaded ? stream_node(arena, unstored, pass->span)
-                                             : constant_node(arena, type, pass->span, (Value){0})));
+        stand_ins[stream->index] =
+            add_stand_in(arena, own, stream, "unstored", stream_node(arena, unstored, pass->span))
+                ->variable;
     }
     Block body = rewrite_block(&(Rewriter){arena, NULL, keep_own_feed, (Array *)array, "",
                                            .streams = streams, .stand_ins = stand_ins},

@@ -35,6 +35,8 @@ Expressions grid_nodes(const Lowering *lowering, const Pass *pass, int count);
 Expression *element_of(const Lowering *lowering, Array *array, Expressions indices);
 Statement *feed_of(const Lowering *lowering, Array *array, Expressions indices, Expression *value);
 Statement *only_if(const Lowering *lowering, Expression *condition, Statement *statement);
+/* Whether its grid changes with the turns of a loop, which a temp's shape may not. */
+bool follows_counter(const Pass *pass);
 void finish_pass(Lowering *lowering, Pass *pass);
 
 /* bodies.c */

@@ -136,8 +136,7 @@ Statement *feed_of(const Lowering *lowering, Array *array, Expressions indices, 
 }
 
 Statement *only_if(const Lowering *lowering, Expression *condition, Statement *statement) {
-    Statement *test = NEW(lowering->arena, Statement);
-    *test = (Statement){STATEMENT_IF, .value = condition};
+    Statement *test = test_of(lowering->arena, condition, (Block){0});
     APPEND(lowering->arena, test->body, statement);
     return test;
 }
@@ -146,4 +145,10 @@ void finish_pass(Lowering *lowering, Pass *pass) {
     pass->measure = measure_block(pass->body);
     if (pass->purpose) pass->helper = ++lowering->op->lowered_names;
     APPEND(lowering->arena, lowering->passes, pass);
+}
+
+bool follows_counter(const Pass *pass) {
+    for (int axis = 0; axis < pass->rank; axis++)
+        if (counter_of(pass->bounds[axis])) return true;
+    return false;
 }

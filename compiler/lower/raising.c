@@ -110,8 +110,7 @@ static bool find_crossings(Raiser *raiser) {
         temps += gathers + is_saved;
         APPEND(raiser->lowering->arena, raiser->crossings, crossing);
     }
-    for (int axis = 0; axis < raiser->pass->rank && temps; axis++)
-        if (counter_of(raiser->pass->bounds[axis])) return false;
+    if (temps && follows_counter(raiser->pass)) return false;
     return temps <= spare_arrays(raiser->lowering->op) &&
            raiser->pass->streams.count + temps <= MAX_STREAMS;
 }

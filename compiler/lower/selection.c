@@ -122,10 +122,7 @@ static void feed_up_to_cutoff(Lowering *lowering, Statement *feed, void *context
     Expression *beyond =
         binary_node(arena, selection->list->reversed ? OP_LESS : OP_GREATER, *key,
                     element_of(lowering, selection->cutoff, feed->target->operands));
-    Expression *passes =
-        new_node(arena, EXPRESSION_OPERATION, beyond->type, beyond->span, 1, &beyond);
-    passes->operation = operation_with(OP_NOT);
-    APPEND(arena, *result, only_if(lowering, finish_node(arena, passes), feed));
+    APPEND(arena, *result, only_if(lowering, not_node(arena, beyond), feed));
 }
 
 /* Whether the room is spelt as the product of the folded bounds, in their order. */
@@ -135,13 +132,6 @@ static bool has_room_for_all(Arena *arena, const Pass *pass, const Array *list) 
         APPEND(arena, bounds, spec_formula(arena, pass->bounds[axis]));
     return same_formula(spec_formula(arena, list->extents[list->rank - 1]),
                         product_of(arena, bounds));
-}
-
-/* The buckets are a temp, whose shape is the same in every turn of a loop. */
-static bool follows_counter(const Pass *pass) {
-    for (int axis = 0; axis < pass->rank; axis++)
-        if (counter_of(pass->bounds[axis])) return true;
-    return false;
 }
 
 Pass *lower_selection(Lowering *lowering, Pass *pass, const Array *list) {

@@ -89,3 +89,19 @@ const char *passes_text(Arena *arena, const Kernel *kernel) {
 const char *purpose_text(Arena *arena, const Kernel *kernel) {
     return kernel->pass->purpose ? format(arena, ", %s", kernel->pass->purpose) : "";
 }
+
+int work_before(const Kernel *kernel, int stage) {
+    int64_t before = 0, all = 1;
+    for (int i = 0; i < kernel->count; i++) {
+        int64_t cost = kernel->stages.items[i].pass->measure.cost + 1;
+        all += cost;
+        if (i < stage) before += cost;
+    }
+    return stage == kernel->count ? 32 : (int)(32 * before / all);
+}
+
+bool feeds_in_turn(const Kernel *kernel) {
+    for (int i = 0; i < kernel->sinks.count; i++)
+        if (kernel->sinks.items[i]->feeding == FEED_IN_TURN) return true;
+    return false;
+}

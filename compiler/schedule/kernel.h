@@ -163,7 +163,8 @@ typedef struct Kernel {
     int count; /* of passes */
     const Pass *pass; /* their grid, with the streams and the bodies of them all */
     const Facts *facts; /* of that */
-    const struct Tiling *tiling; /* NULL unless it runs in tiles, and so has no sweeps or sinks */
+    const struct Tiling
+        *tiling; /* NULL unless it runs in tiles, and so has no sinks or traversal */
     struct Pipeline *pipeline; /* which then takes the place of buffers and sweeps */
     const char *why_apart; /* from the kernel before it, whose rows it reads; may be NULL */
     const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
@@ -181,6 +182,7 @@ typedef struct Kernel {
     Variables specialized; /* the launch's integers that a variant may take as constants */
     Measure measure; /* with the loops that it then unrolls at a typical length */
     AxisOrder axes; /* flattened: dense arrays are walked as one long row */
+    bool is_rival; /* so that it does not suit every launch */
     LanesFrom lanes;
     const Formula *premise; /* what else must hold of a launch, for a rival; may be NULL */
     Locality locality;
@@ -213,6 +215,10 @@ const char *kernel_name(Arena *arena, const char *kind, const Op *op, const Pass
 /* "pass 2", or "passes 2 to 4", by the spec's numbers. */
 const char *passes_text(Arena *arena, const Kernel *kernel);
 /* What follows that for a helper, such as ", to clear 'a'". */
+/* Whether neighbouring points may update the same state of a sink. */
+bool feeds_in_turn(const Kernel *kernel);
+/* The work of a pipeline's stages before this one, in 32nds of a step's. */
+int work_before(const Kernel *kernel, int stage);
 const char *purpose_text(Arena *arena, const Kernel *kernel);
 
 static inline bool is_specialized(const Kernel *kernel) {

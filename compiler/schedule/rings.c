@@ -6,13 +6,9 @@ enum { MOST_PLANES = 16, FURTHEST_OFFSET = 1 << 16 };
 
 static int inner_axes(const Pass *pass) { return pass->rank > 1 ? 2 : 1; }
 
-static bool has_extent(Arena *arena, const Array *array, int axis, const Expression *bound) {
-    return same_formula(spec_formula(arena, array->extents[axis]), spec_formula(arena, bound));
-}
-
 bool spans_grid(Arena *arena, const Array *array, const Pass *pass) {
     for (int k = 1; k <= inner_axes(pass); k++)
-        if (!has_extent(arena, array, array->rank - k, pass->bounds[pass->rank - k])) return false;
+        if (!spans(arena, pass, array, array->rank - k, pass->rank - k)) return false;
     return true;
 }
 
@@ -34,7 +30,7 @@ static bool picks_planes(Arena *arena, const Pass *pass, const Access *access, i
                (is_proven(access) || (is_constant(extent) && offsets.high < integer_value(extent)));
     if (offsets.scale > 1 || offsets.grid_axis >= pass->rank - inner_axes(pass)) return false;
     return is_proven(access) ||
-           (has_extent(arena, array, axis, pass->bounds[offsets.grid_axis]) &&
+           (spans(arena, pass, array, axis, offsets.grid_axis) &&
             (array->border != BORDER_CONSTANT || !(offsets.low | offsets.high)));
 }
 
@@ -119,7 +115,7 @@ static void require_border(Arena *arena, Pipeline *pipeline, const Pass *pass, c
         int level = k == 1 ? course->columns.level : course->rows.level;
         const Expression *bound = pass->bounds[pass->rank - k];
         Amount extent = {0, spec_formula(arena, array->extents[array->rank - k])};
-        if (level || !has_extent(arena, array, array->rank - k, bound))
+        if (level || !spans(arena, pass, array, array->rank - k, pass->rank - k))
             add_formula_once(arena, &pipeline->conditions,
                              formula(arena, "%f <= %f", spec_formula(arena, bound),
                                      rescaled(arena, extent, -level).formula));

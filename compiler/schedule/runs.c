@@ -34,8 +34,7 @@ static int choose_cpu_run(const Kernel *kernel) {
 }
 
 static Vectorizing choose_vectorizing(const Kernel *kernel) {
-    for (int i = 0; i < kernel->sinks.count; i++)
-        if (kernel->sinks.items[i]->feeding == FEED_IN_TURN) return VECTORIZE_NEVER;
+    if (feeds_in_turn(kernel)) return VECTORIZE_NEVER;
     if (kernel->measure.has_arrays || uses_images(kernel->facts)) return VECTORIZE_IF_SAFE;
     return is_specialized(kernel) || kernel->facts->has_polynomials ? VECTORIZE_TWICE
                                                                     : VECTORIZE_ALWAYS;

@@ -16,6 +16,7 @@
 #include "schedule/tiling.h"
 #include "schedule/turns.h"
 #include "schedule/windows.h"
+#include "support/counts.h"
 #include "transform/transform.h"
 
 /* While the integers that bound a kernel's loops are small, a launch may build a variant in which
@@ -79,8 +80,7 @@ static Kernel *schedule_kernel(Scheduler *scheduler, const Op *op, const Facts *
 }
 
 static bool is_short(const Expression *bound) {
-    enum { MOST_CHANNELS = 4 };
-    return is_constant(bound) && integer_value(bound) >= 1 && integer_value(bound) <= MOST_CHANNELS;
+    return is_constant(bound) && integer_value(bound) >= 1 && integer_value(bound) <= MAX_LANES;
 }
 
 /* A grid whose last axis counts a few channels has no runs to speak of. If no sink minds the order,
@@ -155,13 +155,18 @@ static void add_short_folds(Scheduler *scheduler, const Op *op, const Facts *fac
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     unsigned axes = folded_axes(facts);
-    if (!axes || axes >> (pass->rank - 1) || pass->purpose || most_feeds(facts) > MOST_FEEDS)
-        return;
-    const Formula *feeds = number_formula(arena, most_feeds(facts));
-    for (int axis = 0; axis < pass->rank; axis++)
-        if (axes >> axis & 1)
-            feeds = formula(arena, "%f * min(%f, %d)", feeds,
-                            spec_formula(arena, pass->bounds[axis]), MOST_FEEDS + 1);
+    if (!axes || axes >> (pass->rank - 1) || pass->purpose) return;
+    int64_t least = most_feeds(facts);
+    const Formula *feeds = number_formula(arena, least);
+    for (int axis = 0; axis < pass->rank; axis++) {
+        const Expression *bound = pass->bounds[axis];
+        if (!(axes >> axis & 1)) continue;
+        feeds =
+            formula(arena, "%f * min(%f, %d)", feeds, spec_formula(arena, bound), MOST_FEEDS + 1);
+        if (is_constant(bound) && integer_value(bound) > 0)
+            least *= at_most(integer_value(bound), MOST_FEEDS + 1);
+    }
+    if (least > MOST_FEEDS) return;
     add_rival(scheduler, op, plain, "LOOPED", folds_as_loops(arena, facts))->premise =
         formula(arena, "%f <= %d", feeds, MOST_FEEDS);
 }
@@ -184,16 +189,14 @@ static Kernel *schedule_rows(Scheduler *scheduler, const Op *op, Graph graph, in
 
 /* The kernel for the passes from `first` on that every launch can run. */
 static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, int first) {
-    const Tiling *tiling = NULL;
     bool owns = graph.items[first]->pass->owned;
-    Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first], &tiling),
-           *kernel = owns || (tiled && tiling->folded.count)
+    Kernel *tiled = schedule_tiled(scheduler, op, graph.items[first]),
+           *kernel = owns || (tiled && tiled->tiling->folded.count)
                          ? NULL
                          : schedule_rows(scheduler, op, graph, first);
     if (kernel) return kernel;
     kernel = schedule_alone(scheduler, op, graph.items[first]);
-    if (tiled) tiled->tiling = tiling;
-    else if (!owns) add_lanes(scheduler, op, graph.items[first], kernel);
+    if (!tiled && !owns) add_lanes(scheduler, op, graph.items[first], kernel);
     if (!tiled && !kernel->rivals.count) add_short_folds(scheduler, op, graph.items[first], kernel);
     if (!kernel->rivals.count) add_quads(scheduler, op, graph.items[first], kernel, tiled);
     Kernel *terms = tiled ? schedule_terms(scheduler->arena, tiled) : NULL;
@@ -206,10 +209,10 @@ static Kernel *schedule_plain(Scheduler *scheduler, const Op *op, Graph graph, i
 }
 
 /* The turns of a group have the same passes, and so need more to tell their names apart. */
-static void add_kernel(Arena *arena, Kernels *kernels, Kernel *kernel, bool may_share) {
+static void add_kernel(Arena *arena, Kernels *kernels, Kernel *kernel) {
     if (kernel->pass->turn)
         kernel->name = format(arena, "%s_TURNS_%d", kernel->name, kernels->count);
-    if (may_share) kernel->same = find_same_kernel(*kernels, kernel);
+    if (!kernel->is_rival) kernel->same = find_same_kernel(*kernels, kernel);
     APPEND(arena, *kernels, kernel);
 }
 
@@ -238,7 +241,7 @@ static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kern
             Pipeline *pipeline = pipelines.items[next++];
             Kernel *fused = schedule_pipeline(scheduler, op, pipeline);
             fused->why_apart = kernels[first]->why_apart;
-            add_kernel(arena, schedule, fused, true);
+            add_kernel(arena, schedule, fused);
             for (int family = 0; family < FAMILY_COUNT; family++)
                 for (int i = 0; i < pipeline->count && pipeline->families >> family & 1; i++)
                     kernels[first + i]->fused[family] = fused;
@@ -247,9 +250,10 @@ static void schedule_phase(Scheduler *scheduler, const Op *op, Phase phase, Kern
             Kernel *rival = kernels[first]->rivals.items[i];
             for (int family = 0; family < FAMILY_COUNT; family++)
                 rival->fused[family] = kernels[first]->fused[family];
-            add_kernel(arena, schedule, rival, false);
+            rival->is_rival = true;
+            add_kernel(arena, schedule, rival);
         }
-        add_kernel(arena, schedule, kernels[first], true);
+        add_kernel(arena, schedule, kernels[first]);
     }
 }
 

@@ -88,8 +88,7 @@ static int segment_for(Arena *arena, Finder *finder, const Expression *read, int
 static int place_of_read(Arena *arena, Finder *finder, Expression *node) {
     const Kernel *kernel = finder->kernel;
     int budget = MAX_READ_NODES;
-    if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP || node->array->is_image)
-        return -1;
+    if (node->kind != EXPRESSION_READ || !is_of_op(node->array) || node->array->is_image) return -1;
     for (int axis = 0; axis < node->operands.count; axis++)
         if (!stands_alone(operand(node, axis), finder->guards, &budget)) return -1;
     const Expression *read = rewrite_parts(&(Rewriter){arena, .expression = expand_lets}, node);
@@ -113,8 +112,7 @@ static Expression *read_segment(Rewriter *rewriter, Expression *node) {
         for (int i = 0; i < SIZE_CLASSES; i++) element->range[i] = node->range[i];
         return element;
     }
-    bool guards =
-        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards = guards_operands(node);
     finder->guards += guards;
     node = rewrite_parts(rewriter, node);
     finder->guards -= guards;

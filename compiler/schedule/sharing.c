@@ -35,7 +35,7 @@ static bool same_patterns(Streams left, Streams right) {
 static bool is_same_kernel(Arena *arena, const Kernel *left, const Kernel *right) {
     const Facts *one = left->facts, *other = right->facts;
     Renaming renaming = {arena, {0}};
-    if (left->tiling || left->lanes || left->count != right->count || one->pass->is_ragged ||
+    if (left->is_rival || left->count != right->count || one->pass->is_ragged ||
         other->pass->is_ragged || !left->pipeline != !right->pipeline || one->reductions.count ||
         one->binnings.count || has_twin_views(one) || has_twin_views(other) ||
         has_layout(one->pass) || has_layout(other->pass) ||

@@ -118,6 +118,13 @@ bool adds_runs_plainly(const Sink *sink) {
            (sink->kind == SINK_RAGGED_ROWS || (sink->kind == SINK_SCAN && is_keyed_scan(sink)));
 }
 
+bool scans_in_any_order(const Sink *sink) { return commutes(sink) && !is_compensated(sink); }
+
+bool folds_rows_in_panels(const Kernel *kernel, const Sink *sink) {
+    return sink->kind == SINK_ROWS &&
+           kernel->sweeps.items[sink->sweep].traversals[FAMILY_GPU] == TRAVERSAL_PANELS;
+}
+
 int key_digits(const Sink *sink) {
     const Reduction *reduction = sink->reduction;
     Wide spread = wide_subtract(reduction->keys.high, reduction->keys.low);

@@ -19,6 +19,9 @@ bool is_serial(const Sink *sink);
 bool is_keyed_scan(const Sink *sink);
 /* Whether its values may be joined out of order. */
 bool commutes(const Sink *sink);
+/* Whether a scan's two sweeps need not join its values in the same order. */
+bool scans_in_any_order(const Sink *sink);
+bool folds_rows_in_panels(const Kernel *kernel, const Sink *sink);
 /* Whether it is a float sum that takes a whole run without compensation. */
 bool adds_runs_plainly(const Sink *sink);
 /* Of a sorted list: the bytes in which its keys can differ. */

@@ -21,7 +21,7 @@ static Expression *read_ring(Rewriter *rewriter, Expression *node) {
     const Facts *facts = reader->pipeline->passes[reader->stage];
     Course course;
     if (node->stream && !node->stream->stored) node = stream_as_read(arena, facts->pass, node);
-    if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP)
+    if (node->kind != EXPRESSION_READ || !is_of_op(node->array))
         return rewrite_parts(rewriter, node);
     Access access = analyse_read(arena, &facts->loops, node);
     if (!find_course(arena, facts, &access, &course)) return rewrite_parts(rewriter, node);
@@ -66,9 +66,8 @@ static void specialize_for(Arena *arena, Kernel *kernel, const Facts *facts) {
 Kernel *schedule_pipeline(Scheduler *scheduler, const Op *op, Pipeline *pipeline) {
     Arena *arena = scheduler->arena;
     Kernel *kernel = NEW(arena, Kernel);
-    Pass *whole = pass_with_body(arena, last_stage(pipeline)->pass, (Block){0});
+    Pass *whole = empty_like(arena, last_stage(pipeline)->pass);
     *kernel = (Kernel){.count = pipeline->count, .pass = whole, .pipeline = pipeline};
-    whole->streams = (Streams){0};
     whole->origins = (Numbers){0};
     for (int i = 0; i < pipeline->count; i++) {
         const Pass *pass = pipeline->passes[i]->pass;

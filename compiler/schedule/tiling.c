@@ -191,10 +191,8 @@ static int64_t staged_cost(const Tiling *tiling, const SharedLoop *loop) {
     int64_t cost = 0;
     for (int i = 0; i < tiling->slabs.count; i++) {
         const Slab *slab = &tiling->slabs.items[i];
-        for (int k = 0; k < slab->read->nodes.count && slab->loop == loop; k++) {
-            Statement use = {STATEMENT_RETURN, .value = slab->read->nodes.items[k]};
-            cost += measure_block((Block){(Statement *[]){&use}, 1}).cost - 1;
-        }
+        for (int k = 0; k < slab->read->nodes.count && slab->loop == loop; k++)
+            cost += measure_of(slab->read->nodes.items[k]).cost - 1;
     }
     return cost;
 }
@@ -315,8 +313,7 @@ static bool scatters(const Facts *facts) {
     return false;
 }
 
-Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
-                       const Tiling **result) {
+Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts) {
     Arena *arena = scheduler->arena;
     const Pass *pass = facts->pass;
     Tiling *tiling = NEW(arena, Tiling);
@@ -352,7 +349,7 @@ Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
     lower_stages(scheduler, kernel);
     tiling->pass = loop_over(arena, kernel->stages.items[0].pass, tiling->folded);
     if (!find_tiles(arena, tiling, facts)) return NULL;
-    *result = tiling;
+    kernel->tiling = tiling;
     return kernel;
 }
 

@@ -46,8 +46,7 @@ typedef struct Tiling {
 } Tiling;
 
 /* A kernel that does the pass's work in the launches where that pays; NULL if it never would. */
-Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts,
-                       const Tiling **result);
+Kernel *schedule_tiled(Scheduler *scheduler, const Op *op, const Facts *facts);
 /* One for few points, in which a whole group works out the costly terms of each one's loop, and the
  * point only joins them. NULL if the tiled kernel has no such loop. */
 Kernel *schedule_terms(Arena *arena, const Kernel *tiled);

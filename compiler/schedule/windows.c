@@ -50,19 +50,12 @@ static void add_window(const Finder *finder, const Access *access) {
     APPEND(arena, finder->kernel->buffers, window);
 }
 
-void stretch_offsets(Arena *arena, Offsets *offsets, Interval values) {
+static void stretch_offsets(Arena *arena, Offsets *offsets, Interval values) {
     Interval *all = &offsets->stretch;
     all->low = all->low && !same_formula(all->low, values.low)
                    ? formula(arena, "min(%f, %f)", all->low, values.low)
                    : values.low;
     all->high = larger(arena, all->high, values.high);
-}
-
-Interval whole_interval(Arena *arena, Offsets offsets) {
-    stretch_offsets(
-        arena, &offsets,
-        (Interval){number_formula(arena, offsets.low), number_formula(arena, offsets.high)});
-    return offsets.stretch;
 }
 
 /* False if it is in no window. */
@@ -101,7 +94,7 @@ static void note_border(Locality *locality, const Access *access, bool in_window
 
 static Expression *read_window(Rewriter *rewriter, Expression *node) {
     const Finder *finder = rewriter->context;
-    if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP)
+    if (node->kind != EXPRESSION_READ || !is_of_op(node->array))
         return rewrite_parts(rewriter, node);
     Access access = analyse_read(finder->arena, &finder->kernel->facts->loops, node);
     int place = is_near(&access) ? window_for(finder, &access) : finder->kernel->buffers.count;

@@ -11,9 +11,6 @@ void add_windows(Arena *arena, Kernel *kernel);
  */
 void place_windows(Kernel *kernel);
 
-void stretch_offsets(Arena *arena, Offsets *offsets, Interval values);
-/* With its stretch, if it has one. */
-Interval whole_interval(Arena *arena, Offsets offsets);
 bool is_stretched(const Buffer *window);
 bool follows_columns(const Kernel *kernel, const Buffer *window);
 static inline Offsets along_rows(const Buffer *window) {

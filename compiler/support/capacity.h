@@ -2,11 +2,14 @@
 #ifndef KSPEC_SUPPORT_CAPACITY_H
 #define KSPEC_SUPPORT_CAPACITY_H
 
+#include <kernspec/format.h>
+
 enum {
     MAX_RANK = 4,
     MAX_LANES = 4,
     MAX_SOURCE_BYTES = 1 << 20, /* a spec and its imports together */
     MAX_IMPORTS = 100,
+    MAX_INCLUDE_DEPTH = 64, /* in an extern op's file */
     MAX_NAME_LENGTH = 200,
     MAX_EXPRESSION_DEPTH = 200,
     MAX_CONVERTED_DEPTH = 240, /* C and OpenCL compilers stop at 256 nested brackets */
@@ -23,11 +26,13 @@ enum {
     NODES_PER_PROOF_STEP = 2,
     MAX_PRIVATE_BYTES = 4096,
     MAX_CONSTANT_BYTES = 1 << 16, /* the least constant memory that OpenCL promises */
-    MAX_PARAMETERS = 64, /* with temps */
+    MAX_PARAMETERS = KSPEC_MOST_PARAMETERS, /* with temps */
     MAX_STREAMS = 128, /* distinct own-point elements in one pass */
     MAX_INSTANCES = 64,
     MAX_ERRORS = 20,
-    SIZE_BITS = 48, /* launchers refuse larger sizes, so index arithmetic cannot wrap */
+    LONGEST_LITERAL = 4000, /* in generated C, within what C99 and MSVC promise */
+    SIZE_BITS =
+        KSPEC_SIZE_BITS, /* launchers refuse larger sizes, so index arithmetic cannot wrap */
     SMALL_SIZE_BITS = 28, /* up to here, kernels index in 32 bits */
     MAX_BINS = 1 << 28,
 };

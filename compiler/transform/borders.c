@@ -47,8 +47,7 @@ static Expression *find_border(Rewriter *rewriter, Expression *node) {
     Arena *arena = rewriter->arena;
     Finder *finder = rewriter->context;
     node = rewrite_parts(rewriter, node);
-    if (node->kind != EXPRESSION_READ || !node->proven || node->array->role > ROLE_TEMP)
-        return node;
+    if (node->kind != EXPRESSION_READ || !node->proven || !is_of_op(node->array)) return node;
     Expression *read = copy_node(arena, node);
     for (int axis = 0; axis < node->operands.count; axis++) {
         read->operands.items[axis] = unclamped(operand(node, axis), node->array->extents[axis]);

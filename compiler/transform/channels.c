@@ -106,7 +106,7 @@ static Expression *read_lane(Rewriter *rewriter, Expression *node) {
     const Interleaver *interleaver = rewriter->context;
     if (node->stream) return copy_node(rewriter->arena, interleaver->channels[node->stream->index]);
     node = rewrite_parts(rewriter, node);
-    if (!node->array || node->array->role > ROLE_TEMP || !interleaver->vectors[node->array->index])
+    if (!node->array || !is_of_op(node->array) || !interleaver->vectors[node->array->index])
         return node;
     Expression *read = copy_node(rewriter->arena, node);
     read->array = interleaver->vectors[node->array->index];

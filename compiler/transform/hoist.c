@@ -68,8 +68,7 @@ static bool offer(Finder *finder, const Expression *node, Dependence dependence)
 /* Hoists the largest parts that can be, unless the whole node can. */
 static Dependence examine(Finder *finder, const Expression *node, bool guarded) {
     Dependence whole = own_dependence(finder, node, guarded);
-    bool guards =
-        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards = guards_operands(node);
     bool resamples = node->kind == EXPRESSION_BILINEAR && !whole.on && finder->options.by_column;
     Dependence *parts = NEW_ARRAY(finder->arena, Dependence, node->operands.count);
     for (int i = 0; i < node->operands.count; i++) {

@@ -14,7 +14,7 @@ static Pass *permute(Arena *arena, const Pass *pass, Order order) {
     Stream *streams[MAX_STREAMS];
     int places[MAX_RANK] = {0};
     Rewriter rewriter = {arena, .suffix = "", .streams = streams};
-    Pass *result = pass_with_body(arena, pass, (Block){0});
+    Pass *result = empty_like(arena, pass);
     for (int axis = 0; axis < pass->rank; axis++) {
         Variable *variable = result->grid[axis] = NEW(arena, Variable);
         *variable = *pass->grid[order.axes[axis]];
@@ -22,7 +22,6 @@ static Pass *permute(Arena *arena, const Pass *pass, Order order) {
         result->bounds[axis] = pass->bounds[order.axes[axis]];
         map_put(arena, &rewriter.variables, variable->label, variable);
     }
-    result->streams = (Streams){0};
     for (int i = 0; i < pass->streams.count; i++) {
         Stream *stream = streams[i] = add_stream(arena, result, pass->streams.items[i]);
         for (int axis = 0; axis < stream->array->rank; axis++)

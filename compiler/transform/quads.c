@@ -48,7 +48,7 @@ static ArraySet find_vectors(Arena *arena, const Facts *facts) {
 static Expression *read_column(Rewriter *rewriter, Expression *node) {
     const Quad *quad = rewriter->context;
     node = rewrite_parts(rewriter, node);
-    if (node->kind != EXPRESSION_READ || node->array->role > ROLE_TEMP ||
+    if (node->kind != EXPRESSION_READ || !is_of_op(node->array) ||
         !quad->vectors[node->array->index])
         return node;
     node->array = quad->vectors[node->array->index];

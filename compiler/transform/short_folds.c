@@ -4,8 +4,6 @@
 
 #include "ir/rewrite.h"
 
-enum { MOST_CHANNELS = 4 };
-
 /* What stands for one reducer. */
 typedef struct Total {
     Expression *value, *place; /* variables; only an `argmin` or `argmax` has the second */
@@ -90,8 +88,7 @@ static void offer_place(Arena *arena, const Statement *feed, Total total, const 
                                     total.value),
                *ties = binary_node(arena, OP_AND, binary_node(arena, OP_EQUAL, value, total.value),
                                    is_first);
-    Statement *test = NEW(arena, Statement);
-    *test = (Statement){STATEMENT_IF, .value = binary_node(arena, OP_OR, beats, ties)};
+    Statement *test = test_of(arena, binary_node(arena, OP_OR, beats, ties), (Block){0});
     APPEND(arena, test->body, assignment_of(arena, total.value, value));
     APPEND(arena, test->body, assignment_of(arena, total.place, feed->key));
     APPEND(arena, *result, test);
@@ -204,7 +201,7 @@ static bool folds_a_row(const Pass *pass, int grid_axis) {
     for (int i = 0; i < pass->streams.count; i++) {
         const Stream *stream = pass->streams.items[i];
         if (stream->array->rank && stream->pattern.grid_axis[stream->array->rank - 1] == grid_axis)
-            return integer_value(pass->bounds[grid_axis]) > MOST_CHANNELS;
+            return integer_value(pass->bounds[grid_axis]) > MAX_LANES;
     }
     return false;
 }

@@ -21,7 +21,7 @@ static void note_statement(Visitor *visitor, Statement *statement) {
 }
 
 static void note_read(Visitor *visitor, Expression *node) {
-    ((Contents *)visitor->context)->reads |= node->array && node->array->role <= ROLE_TEMP;
+    ((Contents *)visitor->context)->reads |= node->array && is_of_op(node->array);
 }
 
 static bool is_worth_writing_out(const Statement *loop) {

@@ -13,7 +13,7 @@ typedef struct Finder {
 /* Whether the element is the point's own, and in range at every point, whatever guards it. */
 static bool is_own_element(Arena *arena, const Pass *pass, const Expression *node) {
     const Array *array = node->array;
-    if (array->role > ROLE_TEMP || array->rank != pass->rank) return false;
+    if (!is_of_op(array) || array->rank != pass->rank) return false;
     for (int axis = 0; axis < pass->rank; axis++)
         if (grid_axis_of(operand(node, axis)) != axis || !spans(arena, pass, array, axis, axis))
             return false;

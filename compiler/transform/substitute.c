@@ -5,11 +5,6 @@
 
 enum { MAX_CALL_STEPS = 1 << 16 };
 
-Substitution new_substitution(Arena *arena) {
-    return (Substitution){{arena, substitute_expression, substitute_statement, .suffix = ""},
-                          .steps = MAX_CALL_STEPS};
-}
-
 static bool is_true(const Expression *constant) { return integer_value(constant) != 0; }
 
 static bool is_index_of(const Expression *index, int64_t extent) {
@@ -55,7 +50,7 @@ static Expression *shortcut(Substitution *substitution, const Expression *node) 
     return operand(node, is_true(operand(node, 0)) == is_operation(node, OP_AND));
 }
 
-Expression *substitute_expression(Rewriter *rewriter, Expression *node) {
+static Expression *substitute_expression(Rewriter *rewriter, Expression *node) {
     Substitution *substitution = (Substitution *)rewriter;
     const Expression *known =
         node->variable ? map_get(&substitution->constants, node->variable->label) : NULL;
@@ -111,4 +106,9 @@ void append_instance(Substitution *substitution, Block body, const Variable *var
     Block copy = rewrite_block(rewriter, body);
     APPEND_ALL(arena, *result, copy);
     rewriter->suffix = outer;
+}
+
+Substitution new_substitution(Arena *arena) {
+    return (Substitution){{arena, substitute_expression, substitute_statement, .suffix = ""},
+                          .steps = MAX_CALL_STEPS};
 }

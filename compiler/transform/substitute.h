@@ -12,9 +12,8 @@ typedef struct Substitution {
     int64_t steps; /* that calls may still take */
 } Substitution;
 
-/* Its rewriter has the two functions below. A caller may put others in front of them. */
+/* Its rewriter has the function below. A caller may put another in front of that. */
 Substitution new_substitution(Arena *arena);
-Expression *substitute_expression(Rewriter *rewriter, Expression *node);
 void substitute_statement(Rewriter *rewriter, const Statement *statement, Block *result);
 
 /* Appends a copy of `body` in which the variable has this value. What it declares gets labels of

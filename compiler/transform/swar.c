@@ -131,8 +131,7 @@ static Pair pack(Packer *packer, Expression *node) {
         operands[i] = pack(packer, operand(node, i));
         if (!operands[i].code) result.code = NULL;
         result.varies |= operands[i].varies;
-        packer->guarded |= node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) ||
-                           is_operation(node, OP_OR);
+        packer->guarded |= guards_operands(node);
     }
     packer->guarded = guarded;
     if (!result.code || !result.varies) return result;

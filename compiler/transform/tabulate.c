@@ -1,8 +1,8 @@
 #include "transform/tabulate.h"
 
 #include "ir/print.h"
-#include "ir/rewrite.h"
 #include "transform/transform.h"
+#include "transform/vectors.h"
 
 #include <math.h>
 
@@ -95,8 +95,7 @@ static Dependence join_parts(Tabulator *tabulator, Expression *node) {
         whole.varies |= whole.key && !is_plain_key(whole.key, true, &(int){MAX_KEY_NODES});
         return whole;
     }
-    bool guards =
-        node->kind == EXPRESSION_SELECT || is_operation(node, OP_AND) || is_operation(node, OP_OR);
+    bool guards = guards_operands(node);
     for (int i = 0; i < node->operands.count && !whole.varies; i++) {
         Dependence part = examine(tabulator, operand(node, i));
         /* A lookup always works out its key, which may be safe only under the condition. */
@@ -143,11 +142,7 @@ static Expression *entry_of(Rewriter *rewriter, Expression *node) {
 
 static Expression *lookup_node(Arena *arena, const Expression *value, int buffer, Expression *key,
                                int lane) {
-    if (key->type.lanes > 1) {
-        key = new_node(arena, EXPRESSION_SWIZZLE, scalar_type(SCALAR_U8), key->span, 1, &key);
-        key->lanes[0] = lane;
-        key = finish_node(arena, key);
-    }
+    if (key->type.lanes > 1) key = fixed_lane(arena, key, lane);
     Expression *node =
         new_node(arena, EXPRESSION_BUFFER, scalar_type(value->type.scalar), value->span, 1, &key);
     node->buffer = buffer;

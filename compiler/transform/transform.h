@@ -1,4 +1,5 @@
-/* Rewrites from tree to tree, a file each. None changes a result, or the tree that it is given. */
+/* Rewrites from tree to tree, a file each. None changes the tree that it is given, or a result but
+ * for the rounding of float sums. */
 #ifndef KSPEC_TRANSFORM_TRANSFORM_H
 #define KSPEC_TRANSFORM_TRANSFORM_H
 

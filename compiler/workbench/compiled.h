@@ -15,7 +15,6 @@ typedef struct Compiled {
     kspec_trace *checks, *steps; /* from the latest launch; the steps follow the checks */
 } Compiled;
 
-/* The planner marks an op's tree, so each can be compiled once. */
 Compiled *compile_op(Arena *arena, const Module *module, const Op *op);
 
 #endif

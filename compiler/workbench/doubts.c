@@ -44,8 +44,7 @@ static bool is_named(const Expression *node, const char *names) {
 }
 
 static unsigned own_doubts(const Spread *spread, const Expression *node) {
-    if (spread->follows_data)
-        return node->stream || (node->array && node->array->role <= ROLE_TEMP);
+    if (spread->follows_data) return node->stream || (node->array && is_of_op(node->array));
     if (!spread->device) return 0;
     if (node->kind == EXPRESSION_SAMPLE) return DOUBT_SAMPLES;
     /* The bits of a computed NaN or zero are open. */

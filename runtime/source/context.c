@@ -137,7 +137,7 @@ kspec_status kspec_unload(kspec_context *context, const kspec_op *op) {
         found = loaded;
     }
     lock_release(&context->lock);
-    kspec_loaded_free(&(kspec_context){.loaded = found});
+    kspec_loaded_free(found);
     return KSPEC_OK;
 }
 
@@ -157,7 +157,7 @@ void kspec_release(kspec_context *context) {
      * to finish. */
     if (context->queue && !context->adopted) clFinish(context->queue);
     kspec_profile_free(context);
-    kspec_loaded_free(context);
+    kspec_loaded_free(context->loaded);
     kspec_scratch_free(context);
     kspec_edges_free(context);
     kspec_probe_free(context);

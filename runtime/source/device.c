@@ -233,7 +233,7 @@ kspec_status kspec_choose_device(const char *wish, kspec_device_info *info) {
     if (!listing) return NO_MEMORY();
     kspec_status status =
         list_devices(listing->devices, listing->reasons, MAX_DEVICES, &listing->count);
-    if (!status) status = choose_among(listing, wish ? wish : "", info);
+    if (!status) status = choose_among(listing, wish, info);
     free(listing);
     return status;
 }

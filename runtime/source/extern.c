@@ -52,14 +52,10 @@ static bool is_empty(const Launch *launch, const Geometry *geometry) {
 /* A kernel's pointer cannot carry an offset, so a slice becomes a sub-buffer. */
 static kspec_status cut_buffer(const Launch *launch, const kspec_array *view, cl_mem *part) {
     cl_uint bits = 0;
-    cl_mem parent = NULL;
     cl_buffer_region region = {0, kspec_view_span(view)};
     TRY(kspec_opencl(clGetDeviceInfo(launch->context->device.device, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
                                      sizeof bits, &bits, NULL),
                      "query the device"));
-    TRY(kspec_opencl(clGetMemObjectInfo(view->memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
-                                        &parent, NULL),
-                     "query the buffer"));
     TRY(kspec_opencl(
         clGetMemObjectInfo(view->memory, CL_MEM_OFFSET, sizeof region.origin, &region.origin, NULL),
         "query the buffer"));
@@ -70,8 +66,7 @@ static kspec_status cut_buffer(const Launch *launch, const kspec_array *view, cl
             "it starts at byte %zu, but an extern op's array must start at a multiple of %u",
             region.origin, bits / 8);
     cl_int code = CL_SUCCESS;
-    *part = clCreateSubBuffer(parent ? parent : view->memory, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                              &region, &code);
+    *part = clCreateSubBuffer(view->root, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     return kspec_opencl(code, "create a sub-buffer");
 }
 

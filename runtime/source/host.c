@@ -119,16 +119,18 @@ static kspec_status check(kspec_context *context, const kspec_op *op, const Call
     return status;
 }
 
+static kspec_status find_shapes(kspec_context *context, const kspec_op *op,
+                                const void *const *arguments, const size_t *sizes,
+                                kspec_array *views) {
+    return check(context, op,
+                 &(Call){arguments, .on_host = true, sizes, views, .shapes_only = true});
+}
+
 kspec_status kspec_find_shapes_in(kspec_context *context, const kspec_op *op,
                                   const void *const *arguments, const size_t *sizes,
                                   kspec_array *views) {
     TRY(kspec_check_version(op));
-    const Call call = {.arguments = arguments,
-                       .on_host = true,
-                       .sizes = sizes,
-                       .views = views,
-                       .shapes_only = true};
-    return kspec_blame(check(context, op, &call), op->name);
+    return kspec_blame(find_shapes(context, op, arguments, sizes, views), op->name);
 }
 
 /* Spreads a dense view. */
@@ -152,12 +154,7 @@ static kspec_status check_pitched(HostCall *call, const size_t *const *pitches,
     const kspec_op *op = call->op;
     kspec_array views[MAX_PARAMETERS];
     const void *arguments[MAX_PARAMETERS] = {0};
-    TRY(check(call->context, op,
-              &(Call){.arguments = call->arguments,
-                      .on_host = true,
-                      .sizes = sizes,
-                      .views = views,
-                      .shapes_only = true}));
+    TRY(find_shapes(call->context, op, call->arguments, sizes, views));
     for (int i = 0; i < op->parameter_count && op->parameters[i].role != KSPEC_TEMP; i++) {
         arguments[i] = is_argument_array(&op->parameters[i]) ? &views[i] : call->arguments[i];
         if (!is_argument_array(&op->parameters[i])) continue;

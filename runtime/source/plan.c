@@ -162,9 +162,12 @@ kspec_status kspec_enqueue(Launch *launch, const Step *run) {
 
 kspec_status kspec_find_edges(Launch *launch) {
     Script *script = &launch->loaded->script;
-    for (int i = 0; i < script->check_count; i++)
-        if (script->steps[i].source->action == KSPEC_EDGES)
-            TRY(kspec_edges_get(launch->context, script, &script->steps[i]));
+    for (int i = 0; i < script->check_count; i++) {
+        if (script->steps[i].source->action != KSPEC_EDGES) continue;
+        int rounding = kspec_round_to_nearest();
+        TRY(kspec_restore_rounding(rounding,
+                                   kspec_edges_get(launch->context, script, &script->steps[i])));
+    }
     return KSPEC_OK;
 }
 

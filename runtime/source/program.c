@@ -47,8 +47,8 @@ static void free_loaded(Loaded *loaded) {
     free(loaded);
 }
 
-void kspec_loaded_free(kspec_context *context) {
-    for (Loaded *loaded = context->loaded, *next = NULL; loaded; loaded = next) {
+void kspec_loaded_free(Loaded *first) {
+    for (Loaded *loaded = first, *next = NULL; loaded; loaded = next) {
         next = loaded->next;
         free_loaded(loaded);
     }

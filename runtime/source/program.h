@@ -57,7 +57,7 @@ Program *kspec_find_variant(const Loaded *loaded, const Step *run);
  * let go of the lock for a build: the script may then hold another launch's values. */
 kspec_status kspec_find_kernel(kspec_context *context, Loaded *loaded, Step *run, Kernel **kernel);
 kspec_status kspec_find_extern_kernel(kspec_context *context, Loaded *loaded, Kernel **kernel);
-void kspec_loaded_free(kspec_context *context);
+void kspec_loaded_free(Loaded *first);
 
 /* Whether `step` is a define or an argument, as `action` says, that still stands at `run`. */
 static inline bool stands_at(const Step *step, kspec_action action, const Step *run) {

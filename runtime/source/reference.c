@@ -7,8 +7,11 @@
 
 static kspec_status make_checks(Script *script, const Call *call) {
     TRY(kspec_resolve_checks(script, call));
-    for (const Step *step = script->steps; step < script->steps + script->check_count; step++)
-        if (step->source->action == KSPEC_EDGES) TRY(kspec_edges_check(script, step));
+    for (const Step *step = script->steps; step < script->steps + script->check_count; step++) {
+        if (step->source->action != KSPEC_EDGES) continue;
+        int rounding = kspec_round_to_nearest();
+        TRY(kspec_restore_rounding(rounding, kspec_edges_check(script, step)));
+    }
     return KSPEC_OK;
 }
 

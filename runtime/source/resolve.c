@@ -167,14 +167,20 @@ static kspec_status make_checks(Script *script, const Call *call) {
     return call->shapes_only ? KSPEC_OK : check_overlaps(script->op, call->views);
 }
 
-/* Shapes must not depend on how the calling thread happens to round. */
-kspec_status kspec_resolve_checks(Script *script, const Call *call) {
+int kspec_round_to_nearest(void) {
     int rounding = fegetround();
-    if (rounding == FE_TONEAREST) return make_checks(script, call);
-    fesetround(FE_TONEAREST);
-    kspec_status status = make_checks(script, call);
-    fesetround(rounding);
+    if (rounding != FE_TONEAREST) fesetround(FE_TONEAREST);
+    return rounding;
+}
+
+kspec_status kspec_restore_rounding(int rounding, kspec_status status) {
+    if (rounding != FE_TONEAREST) fesetround(rounding);
     return status;
+}
+
+kspec_status kspec_resolve_checks(Script *script, const Call *call) {
+    int rounding = kspec_round_to_nearest();
+    return kspec_restore_rounding(rounding, make_checks(script, call));
 }
 
 static kspec_status check_turn(Script *script, const Step *counter) {
@@ -188,13 +194,10 @@ static kspec_status check_turn(Script *script, const Step *counter) {
 }
 
 kspec_status kspec_start_turn(Script *script, const Step *counter, int64_t value) {
-    int rounding = fegetround();
+    int rounding = kspec_round_to_nearest();
     script->slots[counter->slots[0]] = kspec_integer(value);
     script->epoch += counter->is_read;
-    if (rounding != FE_TONEAREST) fesetround(FE_TONEAREST);
-    kspec_status status = check_turn(script, counter);
-    if (rounding != FE_TONEAREST) fesetround(rounding);
-    return status;
+    return kspec_restore_rounding(rounding, check_turn(script, counter));
 }
 
 void kspec_swap_slots(Script *script, int first, int second) {

@@ -19,6 +19,11 @@ typedef struct Call {
     bool shapes_only; /* on the host, with no arrays yet */
 } Call;
 
+/* Shapes and bin edges must not depend on how the calling thread happens to round. The first
+ * returns its mode, and the second passes `status` on. */
+int kspec_round_to_nearest(void);
+kspec_status kspec_restore_rounding(int rounding, kspec_status status);
+
 kspec_status kspec_check_version(const kspec_op *op);
 kspec_status kspec_resolve_checks(Script *script, const Call *call);
 /* After the checks. */

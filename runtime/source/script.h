@@ -7,7 +7,7 @@
 #include "kernspec/descriptor.h"
 #include "number.h"
 
-enum { MAX_FORMULAS = 5, MAX_PARAMETERS = 64 };
+enum { MAX_FORMULAS = 5, MAX_PARAMETERS = KSPEC_MOST_PARAMETERS };
 
 /* The first slots are the runtime's to set; then each parameter has a row of them. */
 enum {

@@ -3,9 +3,10 @@
 #define KSPEC_RUNTIME_VIEW_H
 
 #include "error.h"
+#include <kernspec/format.h>
 
 /* Kernels rely on this limit for extents: their index arithmetic cannot wrap below it. */
-#define KSPEC_LARGEST_EXTENT ((uint64_t)1 << 48)
+#define KSPEC_LARGEST_EXTENT ((uint64_t)1 << KSPEC_SIZE_BITS)
 
 typedef struct Words {
     char text[128];

@@ -37,6 +37,7 @@ expect(0 "^$" --check x.kspec)
 expect(0 "^$" --check -o unwanted --depfile unwanted.d x.kspec)
 expect(0 "^$" --check --shared-defines -D OTHER=1 x.kspec)
 expect(0 "^op count {.*histogram" --verify --dump=structure x.kspec)
+expect(0 "^op count {.*histogram" --check --dump=structure x.kspec)
 expect_files(. x.kspec)
 
 expect(0 "^$" -o first x.kspec)

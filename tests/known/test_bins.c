@@ -3,6 +3,8 @@
 #include "histogram.h"
 #include "known.h"
 
+#include <fenv.h>
+
 static void bin_widths_are_not_cut_to_integers(void **state) {
     const int32_t values[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, -1, 10};
     uint32_t counts[4];
@@ -60,6 +62,21 @@ static void every_edge_parts_its_neighbours(void **state) {
     }
     RUN(bins_floats, values, 0.1, 0.7, counts, LENGTH(values), BINS);
     for (int bin = 0; bin < BINS; bin++) assert_int_equal(counts[bin], bin < BINS - 1 ? 2 : 1);
+}
+
+/* Edges that were rounded up would lie past some of these values. */
+static void edges_ignore_the_threads_rounding(void **state) {
+    enum { BINS = 10 };
+    float values[BINS];
+    uint32_t counts[BINS];
+    for (int bin = 0; bin < BINS; bin++) values[bin] = (float)(bin * (3.0 / BINS));
+    /* Only the runtime promises this: `_ref` computes as its caller does. */
+    if (*state) fesetround(FE_UPWARD);
+    kspec_status status = *state ? bins_floats_host(*state, values, 0, 3, counts, BINS, BINS)
+                                 : bins_floats_ref(values, 0, 3, counts, BINS, BINS);
+    fesetround(FE_TONEAREST);
+    assert_ok(status);
+    for (int bin = 0; bin < BINS; bin++) assert_int_equal(counts[bin], 1);
 }
 
 static void the_top_edge_counts_only_when_closed(void **state) {
@@ -204,6 +221,7 @@ int main(int count, char **words) {
         cmocka_unit_test(bins_may_outgrow_local_memory),
         cmocka_unit_test(a_float_on_an_edge_goes_above_it),
         cmocka_unit_test(every_edge_parts_its_neighbours),
+        cmocka_unit_test(edges_ignore_the_threads_rounding),
         cmocka_unit_test(a_range_may_come_from_an_earlier_pass),
         cmocka_unit_test(a_found_range_may_be_one_value_or_endless),
         cmocka_unit_test(a_backward_range_holds_nothing),

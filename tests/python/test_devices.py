@@ -177,3 +177,22 @@ def test_arrays_of_two_contexts_do_not_mix(ops, grid, queue):
         ops.add(ours, 1, c=pyopencl.array.to_device(queue, grid))
     with pytest.raises(ValueError, match="'c' is on another device or queue"):
         ops.add(ours, 1, c=kernspec.to_device(ours, queue))
+
+
+def test_a_loop_that_is_refused_midway_runs_once():
+    ops = kernspec.compile(
+        """op count(inout v: i32[n], limit: i32) {
+            for turn in 0..limit {
+                temp top: max i32;
+                require turn < 3;
+                each i < n { v[i] += 1; top <- v[i]; }
+                if top >= 5 { break; }
+            }
+        }"""
+    )
+    v = kernspec.zeros(1, "i4")
+    for _ in range(2):
+        v.set([0])
+        with pytest.raises(ValueError, match="requires turn < 3"):
+            ops.count(v, 10)
+        assert_array_equal(v, [3])

@@ -12,6 +12,8 @@ holds best.csv 9 3
 exits 0 kspec explain "$specs/orders.kspec" filtered n=1000000 room=10
 said "to sample the keys of 'r'" "to find a cutoff for the keys of 'r'" "'r' is sorted by 2 digits" \
     "scatter_digits moves the records"
+exits 0 kspec explain "$specs/orders.kspec" rows h=1 w=10000000
+said "The body counts the first digit of 'r'" "count_digits"
 exits 0 kspec explain "$specs/orders.kspec" rows h=100 w=30
 said "'r' is sorted in rows of 30 points, each within one group."
 exits 0 kspec explain "$specs/orders.kspec" painted h=100 w=30

@@ -83,3 +83,8 @@ ln -s reds.csv link.csv
 exits 0 kspec run ops.kspec ramp h=2 w=2 levels=link.csv
 holds reds.csv 0,1 -1,0
 [ -n "$(find reds.csv -perm 640)" ] || fail "the permissions changed"
+
+# Only the device knows this range, so the axis counts bins.
+exits 0 kspec run "$checkout/specs/histogram.kspec" spanning data=10,20,30 bins=4 counts=found.svg
+exits 0 cat found.svg
+said "counts, by bin"

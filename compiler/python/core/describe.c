@@ -59,11 +59,12 @@ static PyObject *describe_call(Arena *arena, const Compiled *compiled) {
         parameters = with_item(parameters, describe_parameter(arena, compiled, i));
     for (int i = 0; parameters && sizes && i < op->sizes.count; i++)
         sizes = with_item(sizes, lenient_text(op->sizes.items[i]->name));
-    return Py_BuildValue("{ss sz sN sN sN sN sN}", "name", op->name, "generic_name",
+    return Py_BuildValue("{ss sz sN sN sN sN sN sN}", "name", op->name, "generic_name",
                          op->generic_name, "documentation", text_or_empty(op->documentation),
-                         "is_extern", PyBool_FromLong(op->kernel_source != NULL),
-                         "is_shaped_by_scalars", PyBool_FromLong(is_shaped_by_scalars(op)),
-                         "parameters", parameters, "sizes", sizes);
+                         "is_extern", PyBool_FromLong(op->kernel_source != NULL), "has_loops",
+                         PyBool_FromLong(op->controls.count), "is_shaped_by_scalars",
+                         PyBool_FromLong(is_shaped_by_scalars(op)), "parameters", parameters,
+                         "sizes", sizes);
 }
 
 static PyObject *constant_value(Arena *arena, const Expression *constant) {

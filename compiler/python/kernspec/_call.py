@@ -38,6 +38,7 @@ class Instance:
         self.pack_quickly = struct.Struct("=" + "".join(each.format for each in self.scalars)).pack
         self.has_vectors = any(scalar.lanes > 1 for scalar in self.scalars)
         self.is_shaped_by_scalars = op["is_shaped_by_scalars"]
+        self.has_loops = op["has_loops"]
         self.known_gaps: dict[Values, list[Gap]] = {}
         # For each size, where arrays show it, inputs first: the array, its axis and the excess.
         self.sources: list[list[tuple[int, int, int]]] = [[] for _ in op["sizes"]]
@@ -57,7 +58,8 @@ class Instance:
         except (struct.error, OverflowError, TypeError):
             packed = self.pack(scalars)
         extent = self.read_range(work) if work else None
-        results = self.run_again(packed, arrays, sizes, extent)
+        # A loop may be refused after some turns, which must not then run again.
+        results = None if self.has_loops else self.run_again(packed, arrays, sizes, extent)
         if results is None:
             results = self.run(packed, arrays, sizes, extent)
         return self.pick_outputs(results) if self.pick_outputs else None

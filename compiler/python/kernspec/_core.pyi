@@ -29,6 +29,7 @@ class Op(TypedDict):
     generic_name: str | None
     documentation: str
     is_extern: bool
+    has_loops: bool  # or swaps, between its passes
     is_shaped_by_scalars: bool  # the sizes alone may not settle its arrays' shapes
     parameters: list[Parameter]
     sizes: list[str]

@@ -1,4 +1,4 @@
-/* What every kernel starts from. The runtime builds a module's source once for each kernel and
+/* What every kernel starts from. The runtime builds an op's source once for each kernel and
  * variant, choosing them with -D:
  *   CPU          the kernel family
  *   TRAVERSAL    how the grid is walked; SWEEP: which of several walks this is

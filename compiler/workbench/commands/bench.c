@@ -14,7 +14,7 @@ static void note_read(Visitor *visitor, Expression *node) {
     Traffic *traffic = visitor->context;
     /* What a point reads back of an output is mostly still in a cache. */
     if (node->kind == EXPRESSION_OWNED && node->array->role != ROLE_INOUT) return;
-    if (node->array && node->array->role <= ROLE_TEMP) traffic->reads[node->array->index] = true;
+    if (node->array && is_of_op(node->array)) traffic->reads[node->array->index] = true;
 }
 
 static void note_feed(Visitor *visitor, Statement *statement) {

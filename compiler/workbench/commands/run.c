@@ -38,7 +38,8 @@ static bool is_fine(Job *job, const Argument *argument, const char *problem) {
                                 argument->name, argument->output, problem);
 }
 
-/* A histogram's axis shows its samples, not the numbers of its bins. */
+/* A histogram's axis shows its samples, not the numbers of its bins, unless only the device knows
+ * their range. */
 static const Chart *chart_of(const Job *job, const Argument *argument) {
     Arena *arena = job->workbench->arena;
     Chart *chart = NEW(arena, Chart);
@@ -47,6 +48,7 @@ static const Chart *chart_of(const Job *job, const Argument *argument) {
     if (!chart->is_histogram) return chart;
     const Checks *checks = job->compiled->plan->checks;
     const Binning *binning = argument->array->binning;
+    if (binning->computed) chart->title = format(arena, "%s, by bin", argument->name);
     chart->left = job->compiled->checks[range_check(arena, checks, binning, false)].values[0].real;
     chart->right = job->compiled->checks[range_check(arena, checks, binning, true)].values[0].real;
     return chart;

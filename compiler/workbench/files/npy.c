@@ -103,7 +103,6 @@ static const char *read_header(FILE *file, Header *header) {
     return fread(text, 1, length, file) == length ? read_dictionary(header) : truncated;
 }
 
-/* A pipe cannot tell its length, and shows a shortfall only when it is read. */
 static const char *check_size(const Reading *reading, const HostArray *array) {
     double bytes = (double)lane_size(array->type);
     for (int axis = 0; axis < array->type.rank; axis++) bytes *= (double)array->shape[axis];
@@ -111,7 +110,7 @@ static const char *check_size(const Reading *reading, const HostArray *array) {
         return format(reading->arena, "it is too large: %s is past the device's limit of %zu bytes",
                       array_type_text(reading->arena, array), reading->most_bytes);
     off_t start = ftello(reading->file);
-    if (start < 0 || fseeko(reading->file, 0, SEEK_END) != 0) return NULL;
+    fseeko(reading->file, 0, SEEK_END);
     size_t present = (size_t)(ftello(reading->file) - start);
     fseeko(reading->file, start, SEEK_SET);
     return present >= byte_count(array)

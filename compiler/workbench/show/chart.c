@@ -47,3 +47,10 @@ const char *series_name(Arena *arena, const Chart *chart, int series) {
                                                   : "lane",
                   series);
 }
+
+/* Halved first, so that the gap between any two doubles is finite. */
+double share_of(Extremes scale, double value) {
+    return scale.least == scale.greatest
+               ? 0.5
+               : (value / 2 - scale.least / 2) / (scale.greatest / 2 - scale.least / 2);
+}

@@ -27,6 +27,8 @@ bool make_chart(Chart *chart, const char *title, const HostArray *values);
 Extremes column_extremes(const Chart *chart, int series, size_t column, size_t columns);
 /* A vertical axis that holds every series, and is never empty. */
 Extremes chart_scale(const Chart *chart);
+/* How far up the scale the value lies, from 0 to 1. */
+double share_of(Extremes scale, double value);
 const char *series_name(Arena *arena, const Chart *chart, int series);
 
 void write_svg(Arena *arena, FILE *file, const Chart *chart);

@@ -5,13 +5,6 @@
 
 enum { LEFT = 80, TOP = 44, WIDTH = 768, HEIGHT = 360, RIGHT = 40, BOTTOM = 40, MOST_MARKS = 64 };
 
-/* Halved first, so that the gap between any two doubles is finite. */
-static double share_of(Extremes scale, double value) {
-    return scale.least == scale.greatest
-               ? 0.5
-               : (value / 2 - scale.least / 2) / (scale.greatest / 2 - scale.least / 2);
-}
-
 static double height_of(Extremes scale, double value) {
     return TOP + HEIGHT * (1 - share_of(scale, value));
 }

@@ -16,8 +16,7 @@ static void draw_series(Arena *arena, const Chart *chart, int series, Extremes s
     /* Rounded up, so that only the foot of the scale is blank. */
     for (size_t x = 0; x < columns; x++) {
         double peak = fmax(column_extremes(chart, series, x, columns).greatest, scale.least);
-        heights[x] = (int)ceil((peak / 2 - scale.least / 2) /
-                               (scale.greatest / 2 - scale.least / 2) * lines * EIGHTHS);
+        heights[x] = (int)ceil(share_of(scale, peak) * lines * EIGHTHS);
     }
     if (chart->series > 1) printf("%14s%s\n", "", series_name(arena, chart, series));
     for (int y = lines - 1; y >= 0; y--) {

@@ -11,8 +11,9 @@
  *     `$nvidia`, which is the major compute capability of NVIDIA's GPUs and 0 for other devices;
  *   - in the plan, `$specialize`, which is 1 once the arguments' values have been used enough to be
  *     worth kernels of their own. It changes between launches, so no result may depend on it;
- *   - `min max abs sqrt floor ceil ldexp f32 f64 int`, `cover(a, b)` for a / b rounded up,
- *     `power(a)` for the largest power of two up to a, and `lowest(a)` for a's lowest set bit;
+ *   - `min max abs sqrt floor ceil ldexp f32 f64 int isnan isinf isfinite`, `cover(a, b)` for a / b
+ * rounded up, `power(a)` for the largest power of two up to a, and `lowest(a)` for a's lowest set
+ * bit;
  *   - three functions whose values may need all of u64, as scalars may: `before(a)` for a - 1,
  *     `distance(a, b)` for b - a, and `fraction(a, b)` for the first 64 bits of a / b's fraction.
  */
@@ -20,6 +21,8 @@
 #define KERNSPEC_FORMAT_H
 
 #define KSPEC_DESCRIPTOR_VERSION 3
+
+enum { KSPEC_MOST_PARAMETERS = 64, KSPEC_SIZE_BITS = 48 }; /* of an op, and of an extent */
 
 typedef enum kspec_action {
     KSPEC_END,
@@ -36,7 +39,9 @@ typedef enum kspec_action {
     /* Its plan, which may use LET too. */
     KSPEC_SCRATCH, /* names a buffer of so many bytes; with a second formula, one that kernels find
                       and leave all zero */
-    KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments */
+    KSPEC_SECTION, /* selects the named part of the source, and forgets defines and arguments. Its
+                      builds also get NVIDIA_GENERATION, which is `$nvidia`, and NEVER_SKIPS if no
+                      kernel may return early at a BREAK */
     KSPEC_DEFINE, /* a LET that is also a -D option, less its `$` */
     KSPEC_ARGUMENT, /* a long or a long4; with no formula, the named buffer or scalar. Numbers
                        replace earlier ones of their name */
