@@ -3,14 +3,14 @@
 
 #include "schedule/pipeline.h"
 
-static void explain_ring(Explainer *explainer, const Ring *ring) {
+static void explain_ring(Explainer *explainer, const Ring *ring, bool is_second) {
     const char *rows = ring->depth.formula ? "the rows that a point needs"
                                            : counted(explainer, ring->depth.value, "row"),
                *place = explainer->is_cpu ? "the cache" : "registers";
     if (!ring->is_read) say(explainer, "'%s' is stored a row at a time.", ring->array->name);
     else
         say(explainer, "'%s' is %s, and a ring in %s has %s of it.", ring->array->name,
-            ring->is_loaded   ? "loaded"
+            ring->is_loaded   ? is_second ? "loaded again for a later pass" : "loaded"
             : ring->is_stored ? "stored"
                               : "never stored",
             place, rows);
@@ -30,8 +30,12 @@ void explain_pipeline(Explainer *explainer) {
                 is_one_row ? "piece" : "row"),
         counted(explainer, value_of(explainer, plan->pieces), "column"));
     explainer->label = "Arrays";
-    for (int i = 0; i < pipeline->rings.count; i++)
-        explain_ring(explainer, pipeline->rings.items[i]);
+    ArraySet told = 0;
+    for (int i = 0; i < pipeline->rings.count; i++) {
+        const Ring *ring = pipeline->rings.items[i];
+        explain_ring(explainer, ring, told & set_of(ring->array));
+        told |= set_of(ring->array);
+    }
     explain_sinks(explainer);
 }
 

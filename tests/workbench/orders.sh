@@ -28,3 +28,12 @@ said "'r' is a keyed scan from the far end down the columns"
 exits 0 kspec explain "$checkout/specs/sort.kspec" places_f32 n=16777216
 bytes=$(sed -n 's/^ *Scratch *\([0-9]*\) bytes.*/\1/p' "$log")
 [ "$bytes" -le $((2 * 8 * 16777216 + (64 << 20))) ] || fail "a sort takes $bytes bytes of scratch"
+
+# A `var` that has become a reducer keeps its name.
+cat >peaks.kspec <<'END'
+op peaks(in v: f32[h, w], out peak: f32[h]) {
+    each y < h { var most = -INFINITY; for x in 0..w { most = max(most, v[y, x]); } peak[y] = most; }
+}
+END
+exits 0 kspec explain peaks.kspec h=512 w=512
+said "'most' folds along the rows"

@@ -23,7 +23,7 @@ static const Command commands[] = {
      "or else by cc. With --seconds it goes on to further cases, for that long on each op.\n",
      "kspec verify histogram.kspec rgb", "--seconds", verify_ops},
     {"bench", "SPEC [OP] [NAME=VALUE]...", "time each pass, against the device's bandwidth",
-     ASSUMED "It launches the op for 1 second by default.\n",
+     ASSUMED "It launches the op for 1 second by default, and at most 1000 times.\n",
      "kspec bench filter.kspec sobel h=4096 w=4096", "--json --seconds --global --local", bench_op},
     {"tune", "SPEC [OP] [NAME=VALUE]...", "search for a faster layout",
      ASSUMED "It searches for at most 45 seconds by default, and checks each layout's results.\n",
