@@ -34,7 +34,7 @@ INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk
 /* The counts of a batch wait for the barrier that ends it. */
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
 #if SELF(SORTS)
-    SELF(spill_counts)(&given->counter, &state->counting, walk, 1);
+    SELF(spill_counting)(&given->counter, &state->counting, walk, 1);
 #endif
 }
 

@@ -21,7 +21,7 @@ INLINE void SELF(clear_result)(const SELF(Given) *given, const Walk *walk) {
          k += walk->groups * GROUP)
         given->result[k] = zero;
 #if SELF(SORTS)
-    SELF(clear_counts)(&given->counter, walk);
+    SELF(clear_counter)(&given->counter, walk);
 #endif
 }
 
@@ -101,7 +101,7 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SELF(close)(&state->prefix, walk, given->totals);
 #if SELF(SORTS) &&!TOTALS
-    SELF(spill_counts)(&given->counter, &state->counting, walk, 2);
+    SELF(spill_counting)(&given->counter, &state->counting, walk, 2);
 #endif
 }
 #endif

@@ -6,7 +6,7 @@ typedef struct {
 typedef SELF(Counting) SELF(State);
 
 INLINE void SELF(prepare)(const SELF(Given) *given, const Walk *walk) {
-    SELF(clear_counts)(&given->counter, walk);
+    SELF(clear_counter)(&given->counter, walk);
 }
 
 INLINE void SELF(start)(const SELF(Given) *given, SELF(State) *state, const Walk *walk,
@@ -27,5 +27,5 @@ INLINE void SELF(step)(const SELF(Given) *given, SELF(State) *state, const Walk 
 
 INLINE void SELF(finish)(const SELF(Given) *given, SELF(State) *state, const Walk *walk) {
     SYNC();
-    SELF(spill_counts)(&given->counter, state, walk, 2);
+    SELF(spill_counting)(&given->counter, state, walk, 2);
 }

@@ -17,7 +17,7 @@ typedef struct {
     i64 split; /* the first point of the second */
 } SELF(Counting);
 
-INLINE void SELF(clear_counts)(const SELF(Counter) *counter, const Walk *walk) {
+INLINE void SELF(clear_counter)(const SELF(Counter) *counter, const Walk *walk) {
     const i64 words = SELF(counted) *counter->sizes.x * (counter->sizes.w + 1) * 256;
     for (i64 k = walk->group * GROUP + walk->item; k < words; k += walk->groups * GROUP)
         counter->counts[k] = 0;
@@ -61,8 +61,8 @@ INLINE void SELF(count_run)(const SELF(Counting) *counting, const Walk *walk,
 }
 
 /* Adds the counts of the first `chunks` to those of all groups, after a barrier. */
-INLINE void SELF(spill_counts)(const SELF(Counter) *counter, const SELF(Counting) *counting,
-                               const Walk *walk, int chunks) {
+INLINE void SELF(spill_counting)(const SELF(Counter) *counter, const SELF(Counting) *counting,
+                                 const Walk *walk, int chunks) {
 #if SELF(counted)
     UNROLL for (int part = 0; part < chunks; part++) {
         for (int value = walk->item; value < 256; value += GROUP) {
