@@ -68,6 +68,10 @@ static void open_section(const Printer *printer, Text *text, const Op *op) {
 }
 
 static void print_bindings(Printer *printer, Text *bindings) {
+    if (stage_at(printer->kernel, LEVEL_PAIR)) {
+        need_skeleton(printer, "common/words");
+        need_skeleton(printer, "common/swar");
+    }
     print_shape(printer, bindings);
     for (int i = 0; i < printer->plan->binnings.count; i++)
         print_binning(printer, bindings, printer->plan->binnings.items[i].binning);

@@ -261,7 +261,6 @@ void print_window_reads(Printer *printer, Text *text, const Buffer *window) {
              element_code(printer, window, true));
     line(text, "return %s;\n}", element_code(printer, window, false));
     if (!stage_at(printer->kernel, LEVEL_PAIR) || !gives_pairs(window)) return;
-    need_skeleton(printer, "common/swar");
     open_read(printer, text, window, true);
     line(text, "return %s;\n}",
          pair_code(printer, element, loaded_place(printer, window), along_rows(window).scale));

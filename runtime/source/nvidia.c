@@ -5,8 +5,12 @@
 #include <string.h>
 
 #define NEGATION "\tneg.s32"
+#define SHORT_REGISTER "%rs"
 /* The assembler cannot know that the third axis has only group 0. */
-#define SUBTRACTION "\t{ .reg .b32 zero; mov.u32 zero, %%ctaid.z; sub.s32%.*s, zero%.*s; }"
+#define SUBTRACTION "\t{ .reg .b32 zero; mov.u32 zero, %%ctaid.z; sub.s32%.*s, zero%.*s; }\n"
+#define DISGUISE "\t{ .reg .b16 zero; mov.u16 zero, %%ctaid.z; or.b16 %%rs%ld, %%rs%ld, zero; }\n"
+
+enum { MARKS = 1 << 14, LONGEST_MEND = sizeof DISGUISE + 2 * sizeof "9223372036854775807" };
 
 cl_int kspec_nvidia_generation(const kspec_device_info *device, cl_uint *generation) {
     enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000 };
@@ -16,21 +20,55 @@ cl_int kspec_nvidia_generation(const kspec_device_info *device, cl_uint *generat
                            generation, NULL);
 }
 
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+static bool opens_with(const char *line, const char *start) {
+    return strncmp(line, start, strlen(start)) == 0;
+}
+
+/* The number of the line's next register of 16 bits, past which `*at` moves; -1 if there is none.
+ */
+static long next_short(const char **at) {
+    for (; **at && **at != '\n'; ++*at)
+        if (opens_with(*at, SHORT_REGISTER)) return strtol(*at += strlen(SHORT_REGISTER), NULL, 10);
+    return -1;
+}
+
+/* Registers may share a mark, since a needless mend does no harm. */
+static void mark_compared(const char *assembly, bool *compared) {
+    for (const char *line = assembly; *line; line = next_line(line)) {
+        const char *at = line;
+        for (long number = 0; opens_with(line, "\tsetp.eq.") && (number = next_short(&at)) >= 0;)
+            compared[number % MARKS] = true;
+    }
+}
+
 char *kspec_nvidia_mend(const char *assembly) {
+    bool compared[MARKS] = {0};
     size_t room = strlen(assembly) + 1, used = 0;
-    for (const char *at = strstr(assembly, NEGATION); at; at = strstr(at + 1, NEGATION))
-        room += sizeof SUBTRACTION;
+    for (const char *line = assembly; *line; line = next_line(line)) room += LONGEST_MEND;
     char *mended = malloc(room);
     if (!mended) return NULL;
-    for (const char *at = strstr(assembly, NEGATION); at; at = strstr(assembly, NEGATION)) {
-        const char *result = at + strlen(NEGATION), *value = result + strcspn(result, ","),
-                   *end = value + strcspn(value, ";");
-        used +=
-            (size_t)snprintf(mended + used, room - used, "%.*s" SUBTRACTION, (int)(at - assembly),
-                             assembly, (int)(value - result), result, (int)(end - value), value);
-        assembly = end + (*end == ';');
+    mark_compared(assembly, compared);
+    *mended = 0;
+    for (const char *line = assembly; *line; line = next_line(line)) {
+        if (opens_with(line, NEGATION)) {
+            const char *result = line + strlen(NEGATION), *value = result + strcspn(result, ",");
+            used += (size_t)snprintf(mended + used, room - used, SUBTRACTION, (int)(value - result),
+                                     result, (int)strcspn(value, ";"), value);
+            continue;
+        }
+        used += (size_t)snprintf(mended + used, room - used, "%.*s", (int)(next_line(line) - line),
+                                 line);
+        const char *at = line;
+        long extreme =
+            opens_with(line, "\tmin.") || opens_with(line, "\tmax.") ? next_short(&at) : -1;
+        if (extreme >= 0 && compared[extreme % MARKS])
+            used += (size_t)snprintf(mended + used, room - used, DISGUISE, extreme, extreme);
     }
-    snprintf(mended + used, room - used, "%s", assembly);
     return mended;
 }
 
@@ -61,11 +99,10 @@ static cl_int assemble(const kspec_context *context, const char *assembly, cl_pr
 cl_int kspec_nvidia_rebuild(const kspec_context *context, cl_program *program) {
     char *assembly = NULL;
     cl_int code = read_assembly(*program, &assembly);
-    if (code == CL_SUCCESS && strstr(assembly, NEGATION)) {
-        char *mended = kspec_nvidia_mend(assembly);
-        code = mended ? assemble(context, mended, program) : CL_OUT_OF_HOST_MEMORY;
-        free(mended);
-    }
+    char *mended = code == CL_SUCCESS ? kspec_nvidia_mend(assembly) : NULL;
+    if (code == CL_SUCCESS && !mended) code = CL_OUT_OF_HOST_MEMORY;
+    if (mended && strcmp(mended, assembly) != 0) code = assemble(context, mended, program);
+    free(mended);
     free(assembly);
     return code;
 }

@@ -48,6 +48,13 @@ static void a_minus_survives_among_three_extremes(void **state) {
     assert_values(int32_t, extremes, -5, 2, 1, 5);
 }
 
+/* And with this. */
+static void a_least_byte_equals_its_bound(void **state) {
+    uint8_t quotients[3];
+    assert_ok(pitfalls_floored_host(*state, (uint8_t[]){112, 0, 7}, quotients, 3));
+    assert_values(uint8_t, quotients, 0, 0, 0);
+}
+
 /* NVIDIA's compiler would read a literal of more than 16 bytes from address 0. */
 static void wide_constant_vectors_can_be_indexed(void **state) {
     uint64_t picked[5];
@@ -120,6 +127,7 @@ int main(int count, char **words) {
         cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(names_that_drivers_reserve_are_free),
         cmocka_unit_test(a_minus_survives_among_three_extremes),
+        cmocka_unit_test(a_least_byte_equals_its_bound),
         cmocka_unit_test(wide_constant_vectors_can_be_indexed),
         cmocka_unit_test(every_byte_survives_an_image),
         cmocka_unit_test(whole_coordinates_land_on_texels),

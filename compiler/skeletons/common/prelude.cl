@@ -92,13 +92,18 @@ typedef uint4 MAY_ALIAS FourWords;
 #define SYNC()
 #endif
 
+#if CPU && defined(__clang__)
+#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
+#else
+#define ONE_BY_ONE
+#endif
+
 /* CPU drivers built on Clang vectorize a loop only when told to, and not around OpenCL's own
  * functions. PoCL's `abs` takes it that its result is never negative. */
 #if CPU && defined(__clang__) && (defined(__SSE4_1__) || defined(__aarch64__))
 #define VECTORIZES 1
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #define VECTORIZE_TWICE _Pragma("clang loop vectorize(assume_safety) interleave_count(2)")
-#define ONE_BY_ONE _Pragma("clang loop vectorize(disable) unroll(disable)")
 #define VECTORIZE_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #define PREFETCH(start, bytes)                                                                     \
     for (int k = 0; k < (bytes); k += 64) __builtin_prefetch((const void *)(size_t)((start) + k))
@@ -120,7 +125,6 @@ typedef uint4 MAY_ALIAS FourWords;
 #define VECTORIZES 0
 #define VECTORIZE
 #define VECTORIZE_TWICE
-#define ONE_BY_ONE
 #define VECTORIZE_IF_SAFE
 #define PREFETCH(start, bytes)
 #define IN_LOOP INLINE
@@ -258,7 +262,12 @@ INLINE Point point_of(long4 axes) { return (Point){axes.x, axes.y, axes.z, axes.
             (uint)get_group_id(0), (uint)get_num_groups(0), GROUP > 1 ? get_local_id(0) : 0, 1, 0, \
             exchange                                                                               \
     }
+/* Without the hint, Intel's compiler vectorizes across a group of one, and may crash in that. */
+#if CPU
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1), vec_type_hint(uint4)))
+#else
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
 
 INLINE i64 cover(i64 length, i64 step) { return (length + step - 1) / step; }
 

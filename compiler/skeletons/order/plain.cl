@@ -18,7 +18,8 @@ INLINE void SELF(hold)(SELF(Run) *run, int k, SELF(Fed) fed) { run->values[k] = 
 /* Scans a run in place, and returns its last value. A CPU works on several pieces at once. */
 INLINE SELF(Value) SELF(scan_run)(SELF(Run) *run, int count) {
     SELF(Value) end = SELF(identity)();
-    for (int first = 0; first < (CPU ? count : RUN); first += SCAN_PIECE) {
+    /* Intel's vectorizer takes this loop for a fold, and loses what it stores. */
+    ONE_BY_ONE for (int first = 0; first < (CPU ? count : RUN); first += SCAN_PIECE) {
         SELF(Value) running = SELF(identity)();
         UNROLL for (int step = 0; step < SCAN_PIECE; step++) {
             const int k = first + step;
