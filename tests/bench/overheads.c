@@ -145,7 +145,7 @@ static void run_process(const Trial *trial, const char *option) {
     const pid_t child = sent ? fork() : -1;
     if (child == 0) {
         dup2(ends[0], STDIN_FILENO);
-        _exit(execl(program, program, "--first-call", option, (char *)NULL));
+        _exit(execlp(program, program, "--first-call", option, (char *)NULL));
     }
     close(ends[0]);
     close(ends[1]);
