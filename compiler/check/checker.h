@@ -140,6 +140,7 @@ typedef struct Frame {
     Repetition *repetition; /* the innermost loop around passes in the current op's own text */
     const PassLoop *pass_loop; /* the innermost that is not written out, in a caller too */
     bool has_families;
+    bool waits; /* for the device, at a `break` */
     Pass *pass;
     Ragged ragged; /* of that pass, if it is */
     Flow flow;
@@ -407,6 +408,8 @@ bool add_array(Checker *checker, Array *array);
 Variable *add_derived(Checker *checker, Word name, Expression *value, const Syntax *syntax);
 /* Reports an output or a temp that the passes so far have not filled. */
 void check_filled(Checker *checker, const Array *array);
+/* Adds a line to what the op's header says of it. */
+void add_documentation(Checker *checker, const char *sentence);
 /* Of the op's arrays from `first` on, whose scope ends. */
 void finish_temps(Checker *checker, int first);
 void check_exports(Checker *checker, Span module_span);

@@ -294,3 +294,10 @@ void finish_temps(Checker *checker, int first) {
         frame->usage[i].complete = true;
     }
 }
+
+void add_documentation(Checker *checker, const char *sentence) {
+    Op *op = checker->frame->op;
+    op->documentation = op->documentation
+                            ? format(checker->arena, "%s\n%s", op->documentation, sentence)
+                            : sentence;
+}

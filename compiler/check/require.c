@@ -68,9 +68,7 @@ void check_require(Checker *checker, const Syntax *condition) {
         text = format(checker->arena, "%s in its call of %s", text,
                       checker->diagnostics->call->callee);
     if (op->requirements.count <= MAX_PARAMETERS)
-        op->documentation =
-            format(checker->arena, "%s%sRequires %s.", op->documentation ? op->documentation : "",
-                   op->documentation ? "\n" : "", text);
+        add_documentation(checker, format(checker->arena, "Requires %s.", text));
     linearize(&checker->prover, formula, true);
     assume_condition(&checker->prover, formula, true);
 }

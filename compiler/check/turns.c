@@ -236,12 +236,9 @@ void check_break(Checker *checker, const Syntax *syntax) {
         memcpy(repetition->at_break, frame->usage, sizeof repetition->at_break);
         repetition->has_broken = true;
     }
-    if (!frame->op->waits)
-        frame->op->documentation =
-            format(checker->arena, "%s%sIt has a `break`, so its launcher waits for the device.",
-                   frame->op->documentation ? frame->op->documentation : "",
-                   frame->op->documentation ? "\n" : "");
-    frame->op->waits = true;
+    if (!frame->waits)
+        add_documentation(checker, "It has a `break`, so its launcher waits for the device.");
+    frame->waits = true;
 }
 
 static Array *check_swapped(Checker *checker, const Syntax *syntax) {

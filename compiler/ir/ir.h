@@ -347,7 +347,6 @@ typedef struct Op {
     Controls controls;
     int reserved_temps; /* that lowering will add */
     int lowered_names; /* that it has made */
-    bool waits; /* for the device, at a `break` */
     const Source *kernel_source; /* extern */
     const char *kernel_path; /* extern: as the spec wrote it */
 } Op;
