@@ -22,6 +22,8 @@ add_test(NAME random.prover COMMAND test_random_prover $<TARGET_FILE:Kernspec::k
 add_test(NAME random.prover.more COMMAND test_random_prover $<TARGET_FILE:Kernspec::kspecc> 200 1200)
 add_test(NAME random.reference COMMAND test_random --seeds 20..40 --only reference --points 2000)
 add_test(NAME random.reference.more COMMAND test_random --seeds 40..140 --only reference --points 2000)
+# This spec has no size or parameter yet when its first expression asks for one.
+add_test(NAME random.reference.bare COMMAND test_random --seeds 31697 --only reference --points 2000)
 # These seeds have each theme.
 add_test(NAME random.kernels COMMAND ${unoptimized} $<TARGET_FILE:test_random> --seeds 17..31)
 foreach(theme orders ragged loops)

@@ -91,6 +91,7 @@ static Node *some_variable(Generator *generator, bool truth) {
 
 static Node *launch_value(Generator *generator, Type wish) {
     Spec *spec = generator->spec;
+    if (!spec->variable_count) return new_parameter(generator, wish, 0, 0);
     Variable *known = spec->variables[between(&generator->dice, 0, spec->variable_count - 1)];
     if (spec->varying && chance(&generator->dice, 60))
         return cast(spec, wish, variable(spec, spec->varying));
