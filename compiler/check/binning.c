@@ -186,7 +186,7 @@ static Expression *binned_sample(Checker *checker, Array *array, Expression *val
 }
 
 Expression *check_sample(Checker *checker, Array *array, Expression *value) {
-    Type *first = &checker->frame->usage[array->index].sample;
+    Type *first = &usage_of(checker, array)->sample;
     if (!is_error(*first)) return binned_sample(checker, array, coerce(checker, value, *first));
     value = settle(checker, value, SCALAR_ERROR);
     int channels = array->channels ? array->channels : 1;

@@ -3,7 +3,7 @@
 
 static void check_frequency(Checker *checker, Array *array, Span span) {
     Frame *frame = checker->frame;
-    Usage *usage = &frame->usage[array->index];
+    Usage *usage = usage_of(checker, array);
     bool ordered = array->reducer == REDUCER_SCAN || is_list(array);
     if (array->feeder && array->feeder != frame->pass) {
         report(checker->diagnostics, span, "'%s' is fed in two passes", array->name);
@@ -121,7 +121,7 @@ static void check_fold(Checker *checker, const Statement *feed, const Statement 
 
 static void check_key(Checker *checker, Statement *feed, const Syntax *syntax) {
     const Array *array = feed->array;
-    const Statement *first = checker->frame->usage[array->index].first_feed;
+    const Statement *first = usage_of(checker, array)->first_feed;
     const Syntax *key = part(syntax, 2);
     bool sorts = array->reducer == REDUCER_SORTED;
     if (key && !sorts && array->reducer != REDUCER_SCAN) {
@@ -169,7 +169,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
     Expression *value = check_expression(checker, part(syntax, 1));
     if (array && is_read_only(checker, target)) return NULL;
     if (array && is_of_op(array))
-        checker->frame->usage[array->index].faulty |= !array->reducer || is_error(array->element);
+        usage_of(checker, array)->faulty |= !array->reducer || is_error(array->element);
     if (array && is_error(array->element)) return NULL;
     if (!array || !array->reducer) {
         if (!array && name->kind == SYNTAX_NAME && is_error(check_expression(checker, name)->type))
@@ -190,7 +190,7 @@ Statement *check_feed(Checker *checker, const Syntax *syntax) {
                                  indices.count, indices.items);
     statement->value = array->reducer == REDUCER_HISTOGRAM ? check_sample(checker, array, value)
                                                            : coerce(checker, value, array->fed);
-    const Statement **first = &checker->frame->usage[array->index].first_feed;
+    const Statement **first = &usage_of(checker, array)->first_feed;
     if (!*first) afford_lowering(checker, *first = statement);
     if (array->reducer == REDUCER_SORTED && checker->frame->pass->is_ragged)
         limit_rows(checker, array, target->span);

@@ -28,8 +28,7 @@ static const char *claim_numbered(Arena *arena, Map *labels, const char *stem) {
 }
 
 /* Later stages make labels of their own from an array's, such as `a_near2`, `a_lines1_` and
- * `a__0_`.
- */
+ * `a__0_`. */
 static bool ends_like_derived(const char *name) {
     const char *last = strrchr(name, '_');
     return last && (starts_with(last, "_near") || starts_with(last, "_lines") ||

@@ -42,7 +42,7 @@ void find_count(Checker *checker, Array *list) {
     const char *name = "count";
     for (int number = 2; lookup(checker, name); number++)
         name = format(checker->arena, "count%d", number);
-    report(checker->diagnostics, frame->usage[list->index].fed_at,
+    report(checker->diagnostics, usage_of(checker, list)->fed_at,
            "only some points feed the list '%s', so a caller needs a count to read it", list->name);
     hint(checker->diagnostics,
          "add the parameter 'out %s: sum u64', and write '%s <- 1;' beside each feed of '%s'", name,

@@ -56,7 +56,7 @@ void check_narrow_sum(Checker *checker, const Statement *feed, const Syntax *val
         (value->kind == SYNTAX_CALL && starts_with(value->word.text, "as_") &&
          !global_named(checker, value->word.text)))
         return;
-    Range *total = &checker->frame->usage[array->index].total,
+    Range *total = &usage_of(checker, array)->total,
           each = range_hull(feed->value->range[ANY_SIZES], (Range){0});
     Wide feeds = wide(array->role == ROLE_INOUT ? TOO_MANY : feeds_per_cell(checker, feed));
     *total = (Range){wide_add(total->low, wide_multiply(feeds, each.low)),

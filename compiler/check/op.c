@@ -47,7 +47,7 @@ bool add_array(Checker *checker, Array *array) {
         array->element = scalar_type(SCALAR_ERROR);
     }
     array->index = op->arrays.count;
-    frame->usage[array->index] =
+    *usage_of(checker, array) =
         (Usage){.complete = array->role == ROLE_IN || array->role == ROLE_INOUT,
                 .callee = checker->diagnostics->call ? checker->diagnostics->call->callee : NULL};
     APPEND(checker->arena, op->arrays, array);
@@ -146,7 +146,7 @@ static void check_let(Checker *checker, const Syntax *syntax) {
 }
 
 void hint_at_loop(Checker *checker, const Array *array) {
-    Span loop = checker->frame->usage[array->index].filled_in_loop;
+    Span loop = usage_of(checker, array)->filled_in_loop;
     if (!loop.source) return;
     note(checker->diagnostics, loop, "this loop may end before it fills '%s'", array->name);
     hint(checker->diagnostics,
@@ -154,7 +154,7 @@ void hint_at_loop(Checker *checker, const Array *array) {
 }
 
 void check_filled(Checker *checker, const Array *array) {
-    const Usage *usage = &checker->frame->usage[array->index];
+    const Usage *usage = usage_of(checker, array);
     if (usage->complete || usage->faulty || is_error(array->element) ||
         (array->role == ROLE_TEMP && (usage->written.count || usage->filled_in_loop.source)))
         return;

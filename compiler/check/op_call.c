@@ -78,8 +78,7 @@ static bool suits(Checker *checker, const Call *call, int index) {
         report(checker->diagnostics, span, "'%s' is %s, but %s is written", given->name,
                given->role == ROLE_IN ? "an input" : "a constant", words);
         if (given->role == ROLE_IN) hint(checker->diagnostics, "declare it 'inout'");
-    } else if (view->role != ROLE_OUT && is_of_op(given) &&
-               !checker->frame->usage[given->index].complete) {
+    } else if (view->role != ROLE_OUT && is_of_op(given) && !usage_of(checker, given)->complete) {
         report(checker->diagnostics, span, "'%s' has not been filled yet, but %s is read",
                given->name, words);
         hint_at_loop(checker, given);
@@ -129,13 +128,13 @@ static bool attach_view(Checker *checker, Call *call, int index) {
                             .range = view->range};
         for (int axis = 0; axis < view->rank; axis++) stand_in->extents[axis] = view->extents[axis];
         if (!add_array(checker, storage = stand_in)) return false;
-        checker->frame->usage[stand_in->index].complete = true;
+        usage_of(checker, stand_in)->complete = true;
     }
     view->storage = storage;
     view->index = storage->index;
     view->label = storage->label;
     if (view->binning) view->binning->label = storage->label;
-    Usage *usage = &checker->frame->usage[view->index];
+    Usage *usage = usage_of(checker, view);
     if (is_written(view))
         *usage = (Usage){.complete = view->role == ROLE_INOUT, .callee = usage->callee};
     for (int axis = 0; axis < view->rank; axis++)
@@ -253,6 +252,6 @@ void check_op_call(Checker *checker, const Syntax *syntax) {
          (!sound || errors < checker->diagnostics->errors) && i < part(syntax, 1)->parts.count;
          i++) {
         const Array *array = array_named(checker, part(part(syntax, 1), i));
-        if (array && is_written(array)) checker->frame->usage[array->index].complete = true;
+        if (array && is_written(array)) usage_of(checker, array)->complete = true;
     }
 }

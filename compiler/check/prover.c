@@ -197,8 +197,6 @@ void linearize_condition(Prover *prover, Expression *condition) {
     prover->steps = steps;
 }
 
-/* Definitions are filed when their atom is made, before any assumption about it, so the latest
- * assumption always heads its atom's list. */
 Prover suspend_proofs(Prover *prover) {
     Prover suspended = *prover;
     *prover = (Prover){prover->arena, .identities = prover->identities, .spent = prover->spent};
@@ -211,6 +209,8 @@ void resume_proofs(Prover *prover, Prover suspended) {
     *prover = suspended;
 }
 
+/* Definitions are filed when their atom is made, before any assumption about it, so the latest
+ * assumption always heads its atom's list. */
 void retract(Prover *prover, const Fact *mark) {
     for (; prover->assumed != mark; prover->assumed = prover->assumed->earlier)
         if (prover->assumed == prover->absurdity) prover->absurdity = NULL;

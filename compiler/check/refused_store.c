@@ -2,7 +2,7 @@
 #include "check/checker.h"
 
 void explain_store(Checker *checker, const Array *array, Expressions indices, Span span) {
-    const Usage *usage = &checker->frame->usage[array->index];
+    const Usage *usage = usage_of(checker, array);
     Array plain = *array;
     plain.border = BORDER_NONE;
     plain.is_image = false;

@@ -95,7 +95,7 @@ static Expression *check_target(Checker *checker, const Syntax *syntax) {
             report(checker->diagnostics, syntax->span,
                    "'%s' is fixed by 'let', so it cannot be assigned", array->name);
         Expression *node = check_store(checker, array, syntax);
-        if (is_of_op(array)) checker->frame->usage[array->index].faulty |= is_error(node->type);
+        if (is_of_op(array)) usage_of(checker, array)->faulty |= is_error(node->type);
         return node;
     }
     if (syntax->kind == SYNTAX_NAME) return check_assignable(checker, syntax);

@@ -46,7 +46,7 @@ static Arrays find_reducers(Checker *checker, const Syntax *items) {
     for (const Symbol *symbol = checker->frame->scope.latest; symbol; symbol = symbol->earlier) {
         Array *array = symbol->array;
         if (array && array->reducer && !array->feeder && !is_error(array->element) &&
-            (array->role == ROLE_INOUT || !checker->frame->usage[array->index].complete) &&
+            (array->role == ROLE_INOUT || !usage_of(checker, array)->complete) &&
             afford(checker, items->descendants / NODES_PER_CALL, items->span) &&
             may_feed(items, symbol->family ? symbol->family : symbol->word.text, false))
             APPEND(checker->arena, found, array);
@@ -85,8 +85,8 @@ static void write_out(Checker *checker, const Syntax *syntax, Wide first, Wide e
             Array *array = reducers.items[i];
             if (!array->feeder) continue;
             array->feeder = NULL;
-            checker->frame->usage[array->index].fed = NULL;
-            checker->frame->usage[array->index].total = (Range){0};
+            usage_of(checker, array)->fed = NULL;
+            usage_of(checker, array)->total = (Range){0};
         }
         enter_scope(checker);
         declare(checker, syntax->word)->value =
@@ -253,7 +253,7 @@ static Array *check_swapped(Checker *checker, const Syntax *syntax) {
                  array->name);
         return NULL;
     }
-    if (checker->frame->usage[array->index].complete) return array;
+    if (usage_of(checker, array)->complete) return array;
     report(checker->diagnostics, syntax->span,
            "'%s' has not been filled yet, so it cannot be swapped", array->name);
     return NULL;

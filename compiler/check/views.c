@@ -164,7 +164,7 @@ static void make_names_unique(Checker *checker) {
             map_claim(arena, &taken, op->parameters.items[i].scalar->name);
     for (int i = 0; i < 2 * op->arrays.count; i++) {
         Array *array = op->arrays.items[i % op->arrays.count];
-        const char *callee = checker->frame->usage[array->index].callee;
+        const char *callee = usage_of(checker, array)->callee;
         if (!callee == (i < op->arrays.count))
             array->name = unique_name(
                 arena, &taken, callee ? format(arena, "%s_%s", callee, array->name) : array->name);

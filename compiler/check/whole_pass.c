@@ -55,7 +55,7 @@ Array *start_tests(Checker *checker, Span span) {
                      scalar_type(SCALAR_I64),
                      .range = scalar_range(SCALAR_I64)};
     if (!add_array(checker, tests)) return NULL;
-    checker->frame->usage[tests->index] = (Usage){.complete = true, .callee = "loop"};
+    *usage_of(checker, tests) = (Usage){.complete = true, .callee = "loop"};
     fill(checker, tests, integer_node(checker->arena, SCALAR_I64, span, wide(0)), span);
     return tests;
 }

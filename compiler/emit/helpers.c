@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* A device without f64 or images must still build the module's other ops. */
-/* Text that is already laid out, for devices with `feature` or, if that is NULL, for all. */
+/* Text that is already laid out, for devices with `feature` or, if that is NULL, for all. A device
+ * without f64 or images must still build the module's other ops. */
 static void add_text(Printer *printer, const char *feature, const char *text) {
     /* One-liners stand together. */
     if (feature || strchr(text, '\n')[1]) blank_line(&printer->helpers);

@@ -131,10 +131,10 @@ struct Array {
      * has the name and the index of its storage, and a stream never has one. */
     Array *storage;
 };
+typedef LIST(Array *) Arrays;
 
 /* A parameter or a temp, and so neither private nor constant. */
 static inline bool is_of_op(const Array *array) { return array->role <= ROLE_TEMP; }
-typedef LIST(Array *) Arrays;
 
 /* Which element of an array a grid point means: each axis takes a grid variable or a constant. */
 enum { FIXED_AXIS = -1 };

@@ -163,8 +163,7 @@ typedef struct Kernel {
     int count; /* of passes */
     const Pass *pass; /* their grid, with the streams and the bodies of them all */
     const Facts *facts; /* of that */
-    const struct Tiling
-        *tiling; /* NULL unless it runs in tiles, and so has no sinks or traversal */
+    const struct Tiling *tiling; /* NULL unless it runs in tiles, with no sinks or traversal */
     struct Pipeline *pipeline; /* which then takes the place of buffers and sweeps */
     const char *why_apart; /* from the kernel before it, whose rows it reads; may be NULL */
     const struct Kernel *same; /* an earlier one whose code it runs, on its own arrays */
@@ -215,11 +214,11 @@ const char *kernel_name(Arena *arena, const char *kind, const Op *op, const Pass
 /* "pass 2", or "passes 2 to 4", by the spec's numbers. */
 const char *passes_text(Arena *arena, const Kernel *kernel);
 /* What follows that for a helper, such as ", to clear 'a'". */
+const char *purpose_text(Arena *arena, const Kernel *kernel);
 /* Whether neighbouring points may update the same state of a sink. */
 bool feeds_in_turn(const Kernel *kernel);
 /* The work of a pipeline's stages before this one, in 32nds of a step's. */
 int work_before(const Kernel *kernel, int stage);
-const char *purpose_text(Arena *arena, const Kernel *kernel);
 
 static inline bool is_specialized(const Kernel *kernel) {
     return kernel->unrolling == UNROLL_IF_SPECIALIZED;

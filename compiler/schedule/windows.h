@@ -24,8 +24,7 @@ int64_t window_rows(const Buffer *window);
 int64_t reads_of(const Kernel *kernel, int place);
 /* Whether a CPU could gather its elements as parts of words. */
 static inline bool fits_in_word(const Array *array) {
-    return array->role <= ROLE_TEMP && array->rank && !array->is_image &&
-           type_size(array->element) <= 4;
+    return is_of_op(array) && array->rank && !array->is_image && type_size(array->element) <= 4;
 }
 /* For each point along its last axis. */
 int bytes_along(const Buffer *window);

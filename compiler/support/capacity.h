@@ -31,8 +31,7 @@ enum {
     MAX_INSTANCES = 64,
     MAX_ERRORS = 20,
     LONGEST_LITERAL = 4000, /* in generated C, within what C99 and MSVC promise */
-    SIZE_BITS =
-        KSPEC_SIZE_BITS, /* launchers refuse larger sizes, so index arithmetic cannot wrap */
+    SIZE_BITS = KSPEC_SIZE_BITS, /* launchers refuse more, so index arithmetic cannot wrap */
     SMALL_SIZE_BITS = 28, /* up to here, kernels index in 32 bits */
     MAX_BINS = 1 << 28,
 };

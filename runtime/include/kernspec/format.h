@@ -11,9 +11,9 @@
  *     `$nvidia`, which is the major compute capability of NVIDIA's GPUs and 0 for other devices;
  *   - in the plan, `$specialize`, which is 1 once the arguments' values have been used enough to be
  *     worth kernels of their own. It changes between launches, so no result may depend on it;
- *   - `min max abs sqrt floor ceil ldexp f32 f64 int isnan isinf isfinite`, `cover(a, b)` for a / b
- * rounded up, `power(a)` for the largest power of two up to a, and `lowest(a)` for a's lowest set
- * bit;
+ *   - `min max abs sqrt floor ceil ldexp f32 f64 int isnan isinf isfinite`, `cover(a, b)` for
+ *     a / b rounded up, `power(a)` for the largest power of two up to a, and `lowest(a)` for a's
+ *     lowest set bit;
  *   - three functions whose values may need all of u64, as scalars may: `before(a)` for a - 1,
  *     `distance(a, b)` for b - a, and `fraction(a, b)` for the first 64 bits of a / b's fraction.
  */
